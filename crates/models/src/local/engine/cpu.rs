@@ -1,0 +1,119 @@
+//! The [`Engine`] that runs a GGUF file on the CPU, with candle.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::architecture::Architecture;
+use super::attention::LayerCache;
+use super::decoder::Decoder;
+use super::gguf::Gguf;
+use super::{Engine, FeedError, Sequence, Token, Vocabulary};
+use crate::local::{LoadError, Progress};
+
+/// Tokens read at once: few enough that a stop is prompt, and whole tiles of four. From 32 up,
+/// candle would keep a further copy of the weights on CPUs with AMX.
+const BATCH: usize = 28;
+
+pub(super) struct CpuEngine {
+    decoder: Arc<Decoder>,
+    vocabulary: Arc<Vocabulary>,
+    chat_template: Option<String>,
+    context_size: usize,
+}
+
+struct CpuSequence {
+    decoder: Arc<Decoder>,
+    context_size: usize,
+    tokens: Vec<Token>,
+    cache: Vec<LayerCache>,
+}
+
+impl CpuEngine {
+    pub(super) fn load(path: &Path, progress: &mut dyn FnMut(Progress)) -> Result<Self, LoadError> {
+        let file = Gguf::open(path)?;
+        let architecture = Architecture::read(&file)?;
+        let vocabulary = Vocabulary::read(&file)?;
+        let decoder = Decoder::load(&file, &architecture, vocabulary.size(), progress)?;
+        file.ensure_all_read()?;
+        let engine = Self {
+            decoder: Arc::new(decoder),
+            vocabulary: Arc::new(vocabulary),
+            chat_template: file.optional("tokenizer.chat_template")?.map(str::to_owned),
+            context_size: architecture.context_size,
+        };
+        // One token passes through every matrix, so it finds weights that are not numbers, and
+        // brings back the blocks that candle reads without repacking.
+        let trial = engine
+            .sequence()
+            .feed(&[engine.vocabulary.eos()], &|| false);
+        trial.map_err(|error| file.damaged(error))?;
+        Ok(engine)
+    }
+}
+
+impl Engine for CpuEngine {
+    fn vocabulary(&self) -> &Arc<Vocabulary> {
+        &self.vocabulary
+    }
+
+    fn chat_template(&self) -> Option<&str> {
+        self.chat_template.as_deref()
+    }
+
+    fn context_size(&self) -> usize {
+        self.context_size
+    }
+
+    fn sequence(&self) -> Box<dyn Sequence> {
+        Box::new(CpuSequence {
+            decoder: Arc::clone(&self.decoder),
+            context_size: self.context_size,
+            tokens: Vec::new(),
+            cache: self.decoder.empty_cache(),
+        })
+    }
+}
+
+impl Sequence for CpuSequence {
+    fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    fn feed(
+        &mut self,
+        tokens: &[Token],
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Vec<f32>, FeedError> {
+        let failed = |error: candle_core::Error| FeedError::Failed(error.to_string());
+        if tokens.is_empty() {
+            return Err(FeedError::Failed("there are no tokens to read".to_owned()));
+        }
+        if self.tokens.len() + tokens.len() > self.context_size {
+            return Err(FeedError::ContextFull);
+        }
+        let mut state = Vec::new();
+        for batch in tokens.chunks(BATCH) {
+            if cancelled() {
+                return Err(FeedError::Cancelled);
+            }
+            state = self
+                .decoder
+                .read(batch, self.tokens.len(), &mut self.cache)
+                .map_err(failed)?;
+            self.tokens.extend(batch);
+        }
+        let logits = self.decoder.logits(&state).map_err(failed)?;
+        // The state is checked too, as quantising it for the last product would hide a NaN.
+        if !state.iter().chain(&logits).all(|value| value.is_finite()) {
+            return Err(FeedError::Failed(
+                "the weights give values that are not numbers".to_owned(),
+            ));
+        }
+        Ok(logits)
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.tokens.truncate(len);
+        self.cache.iter_mut().for_each(|layer| layer.truncate(len));
+    }
+}

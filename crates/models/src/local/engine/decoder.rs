@@ -1,0 +1,228 @@
+//! The transformer that Llama, Qwen2 and Qwen3 share. Activations are rows of `f32`, one for
+//! each token.
+
+use std::sync::mpsc;
+
+use rayon::prelude::*;
+
+use super::Token;
+use super::architecture::{Architecture, Family, Heads};
+use super::attention::LayerCache;
+use super::gguf::Gguf;
+use super::matrix::{Matrix, Usage};
+use super::parallel::for_each_chunk;
+use super::rope::{Rope, Rotation};
+use crate::local::{LoadError, Progress};
+
+pub(super) struct Decoder {
+    embedding: Matrix,
+    layers: Vec<Layer>,
+    output_norm: Norm,
+    /// Absent where the model ties its output to its embedding.
+    output: Option<Matrix>,
+    rope: Rope,
+    heads: Heads,
+}
+
+struct Layer {
+    attention_norm: Norm,
+    query: Matrix,
+    key: Matrix,
+    value: Matrix,
+    /// Qwen3 normalises each head of its queries and keys.
+    head_norms: Option<(Norm, Norm)>,
+    attention_output: Matrix,
+    feed_forward_norm: Norm,
+    gate: Matrix,
+    up: Matrix,
+    down: Matrix,
+}
+
+/// Root-mean-square normalisation.
+struct Norm {
+    gains: Vec<f32>,
+    epsilon: f32,
+}
+
+impl Decoder {
+    pub(super) fn load(
+        file: &Gguf,
+        architecture: &Architecture,
+        vocabulary_size: usize,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Self, LoadError> {
+        let layers = load_layers(file, architecture, progress)?;
+        let table =
+            |name, usage| Matrix::load(file, name, [vocabulary_size, architecture.width], usage);
+        let (embedding, output) = if file.has_tensor("output.weight") {
+            (
+                table("token_embd", Usage::Lookups)?,
+                Some(table("output", Usage::SingleRows)?),
+            )
+        } else {
+            (table("token_embd", Usage::SingleRows)?, None)
+        };
+        Ok(Self {
+            embedding,
+            layers,
+            output_norm: Norm::load(file, "output_norm", architecture.width, architecture)?,
+            output,
+            rope: Rope::read(file, architecture)?,
+            heads: architecture.heads,
+        })
+    }
+
+    pub(super) fn empty_cache(&self) -> Vec<LayerCache> {
+        self.layers
+            .iter()
+            .map(|_| LayerCache::new(self.heads))
+            .collect()
+    }
+
+    /// Reads `tokens` at the positions from `start` on, and returns the last one's final state.
+    pub(super) fn read(
+        &self,
+        tokens: &[Token],
+        start: usize,
+        cache: &mut [LayerCache],
+    ) -> candle_core::Result<Vec<f32>> {
+        let rotation = self.rope.at(start..start + tokens.len());
+        let mut states = self.embedding.look_up(tokens)?;
+        for (layer, cache) in self.layers.iter().zip(cache) {
+            let attended = layer.attend(&states, start, &rotation, cache)?;
+            add(&mut states, &attended);
+            let fed = layer.feed_forward(&states)?;
+            add(&mut states, &fed);
+        }
+        Ok(states.split_off(states.len() - states.len() / tokens.len()))
+    }
+
+    pub(super) fn logits(&self, state: &[f32]) -> candle_core::Result<Vec<f32>> {
+        self.output
+            .as_ref()
+            .unwrap_or(&self.embedding)
+            .apply(&self.output_norm.apply(state))
+    }
+}
+
+/// candle repacks a matrix on one thread, so the layers are loaded side by side.
+fn load_layers(
+    file: &Gguf,
+    architecture: &Architecture,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Vec<Layer>, LoadError> {
+    let total = architecture.layers as u64;
+    progress(Progress::Loading { done: 0, total });
+    let (loaded, arrivals) = mpsc::channel();
+    std::thread::scope(|scope| {
+        let loader = scope.spawn(move || {
+            let layers = (0..architecture.layers).into_par_iter();
+            let layers = layers.map(|index| Layer::load(file, architecture, index));
+            layers.inspect(|_| _ = loaded.send(())).collect()
+        });
+        for (done, ()) in (1..).zip(arrivals) {
+            progress(Progress::Loading { done, total });
+        }
+        loader
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+impl Layer {
+    fn load(file: &Gguf, architecture: &Architecture, index: usize) -> Result<Self, LoadError> {
+        let Architecture {
+            width,
+            feed_forward_width,
+            heads,
+            ..
+        } = *architecture;
+        let matrix =
+            |name, shape| Matrix::load(file, &format!("blk.{index}.{name}"), shape, Usage::Batches);
+        let norm = |name, len| Norm::load(file, &format!("blk.{index}.{name}"), len, architecture);
+        Ok(Self {
+            attention_norm: norm("attn_norm", width)?,
+            query: matrix("attn_q", [heads.queries * heads.width, width])?,
+            key: matrix("attn_k", [heads.keys * heads.width, width])?,
+            value: matrix("attn_v", [heads.keys * heads.width, width])?,
+            head_norms: match architecture.family {
+                Family::Qwen3 => Some((
+                    norm("attn_q_norm", heads.width)?,
+                    norm("attn_k_norm", heads.width)?,
+                )),
+                Family::Llama | Family::Qwen2 => None,
+            },
+            attention_output: matrix("attn_output", [width, heads.queries * heads.width])?,
+            feed_forward_norm: norm("ffn_norm", width)?,
+            gate: matrix("ffn_gate", [feed_forward_width, width])?,
+            up: matrix("ffn_up", [feed_forward_width, width])?,
+            down: matrix("ffn_down", [width, feed_forward_width])?,
+        })
+    }
+
+    fn attend(
+        &self,
+        states: &[f32],
+        start: usize,
+        rotation: &Rotation,
+        cache: &mut LayerCache,
+    ) -> candle_core::Result<Vec<f32>> {
+        let input = self.attention_norm.apply(states);
+        let (mut queries, mut keys) = (self.query.apply(&input)?, self.key.apply(&input)?);
+        if let Some((query_norm, key_norm)) = &self.head_norms {
+            (queries, keys) = (query_norm.apply(&queries), key_norm.apply(&keys));
+        }
+        rotation.apply(&mut queries);
+        rotation.apply(&mut keys);
+        cache.store(start, &keys, &self.value.apply(&input)?);
+        self.attention_output.apply(&cache.attend(start, &queries))
+    }
+
+    fn feed_forward(&self, states: &[f32]) -> candle_core::Result<Vec<f32>> {
+        const CHUNK: usize = 1024;
+        let input = self.feed_forward_norm.apply(states);
+        let (gates, mut hidden) = (self.gate.apply(&input)?, self.up.apply(&input)?);
+        for_each_chunk(&mut hidden, CHUNK, |index, values| {
+            for (value, gate) in values.iter_mut().zip(&gates[index * CHUNK..]) {
+                *value *= gate / (1.0 + (-gate).exp());
+            }
+        });
+        self.down.apply(&hidden)
+    }
+}
+
+impl Norm {
+    fn load(
+        file: &Gguf,
+        name: &str,
+        len: usize,
+        architecture: &Architecture,
+    ) -> Result<Self, LoadError> {
+        let gains = file.vector(&format!("{name}.weight"), len)?;
+        Ok(Self {
+            gains,
+            epsilon: architecture.norm_epsilon,
+        })
+    }
+
+    fn apply(&self, rows: &[f32]) -> Vec<f32> {
+        let mut normalized = Vec::with_capacity(rows.len());
+        for row in rows.chunks_exact(self.gains.len()) {
+            let mean_square = row.iter().map(|x| x * x).sum::<f32>() / row.len() as f32;
+            let scale = (mean_square + self.epsilon).sqrt().recip();
+            normalized.extend(
+                row.iter()
+                    .zip(&self.gains)
+                    .map(|(x, gain)| x * scale * gain),
+            );
+        }
+        normalized
+    }
+}
+
+fn add(states: &mut [f32], changes: &[f32]) {
+    states
+        .iter_mut()
+        .zip(changes)
+        .for_each(|(state, change)| *state += change);
+}

@@ -1,0 +1,144 @@
+//! Why a model could not be loaded.
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Why a model could not be loaded. Each message is complete: it says what happened, where, and
+/// what to do next.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The name leads to no model.
+    #[error("cannot find the model `{model}`: {reason}")]
+    #[non_exhaustive]
+    NotFound {
+        /// The name or path that was asked for.
+        model: String,
+        /// What is missing, and what would work.
+        reason: String,
+    },
+    /// The hub answered, but does not give this model out.
+    #[error(
+        "the hub refused {url} (HTTP {status}). Check the model's name; if it is private or \
+         gated, accept its terms and set HF_TOKEN"
+    )]
+    #[non_exhaustive]
+    Refused {
+        /// What was requested.
+        url: String,
+        /// The status of the answer.
+        status: u16,
+    },
+    /// The hub could not be reached, or a download broke off or arrived altered.
+    #[error(
+        "cannot download {url}: {reason}. Check the connection and try again, or give the path \
+         of a model on this device"
+    )]
+    #[non_exhaustive]
+    Network {
+        /// What was requested.
+        url: String,
+        /// What went wrong.
+        reason: String,
+    },
+    /// A model file is truncated, corrupt, or not a model file at all.
+    #[error(
+        "{} is not a whole model file: {reason}. Delete it and download it again",
+        path.display()
+    )]
+    #[non_exhaustive]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A sound model that needs something this engine lacks.
+    #[error(
+        "{} cannot be run: {feature} is not supported. Choose a Llama 3, SmolLM2, Qwen2 or Qwen3 \
+         chat model, as safetensors or as a Q4_K_M or Q8_0 GGUF file",
+        path.display()
+    )]
+    #[non_exhaustive]
+    Unsupported {
+        /// The file that asks for it.
+        path: PathBuf,
+        /// What it asks for.
+        feature: String,
+    },
+    /// A model's file could not be read.
+    #[error("cannot read {}: {error}. Check that it exists and is readable", path.display())]
+    #[non_exhaustive]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        error: io::Error,
+    },
+    /// The cache could not be written, as when the disk is full.
+    #[error(
+        "cannot write {}: {error}. Free some space there, or set HF_HOME to another folder",
+        path.display()
+    )]
+    #[non_exhaustive]
+    Write {
+        /// The file or folder in the cache.
+        path: PathBuf,
+        /// What the system said.
+        error: io::Error,
+    },
+}
+
+impl LoadError {
+    pub(crate) fn not_found(model: impl Display, reason: impl Display) -> Self {
+        Self::NotFound {
+            model: model.to_string(),
+            reason: reason.to_string(),
+        }
+    }
+
+    pub(crate) fn network(url: &str, reason: impl Display) -> Self {
+        Self::Network {
+            url: url.to_owned(),
+            reason: reason.to_string(),
+        }
+    }
+
+    pub(crate) fn damaged(path: &Path, reason: impl Display) -> Self {
+        Self::Damaged {
+            path: path.to_owned(),
+            reason: first_line(reason),
+        }
+    }
+
+    pub(crate) fn unsupported(path: &Path, feature: impl Display) -> Self {
+        Self::Unsupported {
+            path: path.to_owned(),
+            feature: feature.to_string(),
+        }
+    }
+
+    pub(crate) fn read(path: &Path, error: io::Error) -> Self {
+        Self::Read {
+            path: path.to_owned(),
+            error,
+        }
+    }
+
+    pub(crate) fn write(path: &Path, error: io::Error) -> Self {
+        Self::Write {
+            path: path.to_owned(),
+            error,
+        }
+    }
+}
+
+/// candle appends a backtrace to its messages when `RUST_BACKTRACE` is set.
+fn first_line(text: impl Display) -> String {
+    text.to_string()
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .to_owned()
+}
