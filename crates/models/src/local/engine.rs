@@ -13,6 +13,8 @@ mod matrix;
 mod parallel;
 mod rope;
 mod splitting;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 
 use std::sync::Arc;

@@ -1,5 +1,7 @@
 //! What loading a model reports while it works.
 
+use std::path::PathBuf;
+
 /// A step in getting a model ready. Each step is reported first with the work already done, then
 /// as it advances. A step with nothing to do is never reported.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,6 +30,8 @@ pub enum Progress {
     /// Weights are being read and arranged for this CPU.
     #[non_exhaustive]
     Loading {
+        /// The GGUF file that is being read.
+        path: PathBuf,
         /// Layers ready.
         done: u64,
         /// Layers in the model.

@@ -8,6 +8,10 @@ mod name;
 mod quantize;
 mod settings;
 mod shelf;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+pub(super) mod tiny;
 mod tokenizer;
 
 use std::fs;

@@ -112,7 +112,14 @@ fn load_layers(
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Vec<Layer>, LoadError> {
     let total = architecture.layers as u64;
-    progress(Progress::Loading { done: 0, total });
+    let mut report = |done| {
+        progress(Progress::Loading {
+            path: file.path().to_owned(),
+            done,
+            total,
+        })
+    };
+    report(0);
     let (loaded, arrivals) = mpsc::channel();
     std::thread::scope(|scope| {
         let loader = scope.spawn(move || {
@@ -121,7 +128,7 @@ fn load_layers(
             layers.inspect(|_| _ = loaded.send(())).collect()
         });
         for (done, ()) in (1..).zip(arrivals) {
-            progress(Progress::Loading { done, total });
+            report(done);
         }
         loader
             .join()

@@ -66,6 +66,10 @@ impl Gguf {
         Ok(gguf)
     }
 
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub(super) fn optional<'a, T: FromValue<'a>>(
         &'a self,
         key: &str,

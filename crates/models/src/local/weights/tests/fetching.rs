@@ -1,0 +1,404 @@
+use std::fs;
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::mock_hub::{Fault, MockHub};
+use crate::local::weights::shelf::file_names;
+use crate::local::weights::tiny::Tiny;
+use crate::local::weights::{DEFAULT_MODEL, DEFAULT_SAFETENSORS, Locator, Settings};
+use crate::local::{LoadError, Progress};
+
+const REPOSITORY: &str = "maker/model";
+const FILE: &str = "model-q4_k_m.gguf";
+
+/// Someone with an empty cache, and a hub that has one GGUF file.
+struct User {
+    hub: MockHub,
+    settings: Settings,
+    content: Vec<u8>,
+    home: TempDir,
+}
+
+impl User {
+    fn new() -> Self {
+        let (hub, home) = (MockHub::start(), TempDir::new().unwrap());
+        let content: Vec<_> = (0..3_000_000_u32).map(|at| (at % 251) as u8).collect();
+        hub.put(REPOSITORY, FILE, &content);
+        let settings = super::settings(&[
+            ("HF_ENDPOINT", &hub.url),
+            ("HF_HOME", home.path().to_str().unwrap()),
+        ]);
+        Self {
+            hub,
+            settings,
+            content,
+            home,
+        }
+    }
+
+    fn watch(&self, model: &str, progress: &mut dyn FnMut(Progress)) -> Result<PathBuf, LoadError> {
+        Locator {
+            settings: &self.settings,
+            progress,
+        }
+        .locate(model)
+    }
+
+    fn locate(&self, model: &str) -> Result<PathBuf, LoadError> {
+        self.watch(model, &mut |_| {})
+    }
+
+    fn read(&self, model: &str) -> Vec<u8> {
+        fs::read(self.locate(model).unwrap()).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_gets_the_file(&self) {
+        assert!(
+            self.read(REPOSITORY) == self.content,
+            "the file's bytes differ"
+        );
+    }
+
+    fn spoil(&self, faults: impl IntoIterator<Item = Fault>) {
+        self.hub.state.lock().faults.extend(faults);
+    }
+
+    fn download_starts(&self) -> Vec<usize> {
+        self.hub
+            .downloads()
+            .iter()
+            .map(|request| request.start)
+            .collect()
+    }
+
+    fn shelf(&self) -> PathBuf {
+        self.home.path().join("countersign/hub").join(REPOSITORY)
+    }
+
+    /// Makes `repository` hold nothing but `model`, in two shards.
+    fn publish(&self, repository: &str, model: &Tiny) {
+        self.hub.state.lock().files.remove(repository);
+        let folder = model.save(2);
+        for name in file_names(&folder) {
+            self.hub
+                .put(repository, &name, &fs::read(folder.join(&name)).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_download_reports_its_bytes_from_none_to_all() {
+    let (user, mut seen) = (User::new(), Vec::new());
+    let result = user.watch(REPOSITORY, &mut |progress| match progress {
+        Progress::Downloading { file, done, total } if file == FILE && total == 3_000_000 => {
+            seen.push(done)
+        }
+        other => panic!("unexpected {other:?}"),
+    });
+    assert!(fs::read(result.unwrap()).unwrap() == user.content);
+    assert!(seen.len() > 2 && seen.is_sorted());
+    assert_eq!((seen[0], seen[seen.len() - 1]), (0, 3_000_000));
+}
+
+#[test]
+fn a_cached_model_needs_no_request_by_any_of_its_names() {
+    let user = User::new();
+    let path = user.locate(REPOSITORY).unwrap();
+    user.hub.state.lock().requests.clear();
+    for variant in ["", ":Q4_K_M", ":model-q4_k_m.gguf"] {
+        assert_eq!(
+            user.locate(&format!("{REPOSITORY}{variant}")).unwrap(),
+            path
+        );
+    }
+    assert!(user.hub.state.lock().requests.is_empty());
+}
+
+#[test]
+fn offline_uses_the_cache_and_never_the_hub() {
+    let mut user = User::new();
+    user.settings.offline = true;
+    assert!(
+        user.locate(REPOSITORY)
+            .unwrap_err()
+            .to_string()
+            .contains("HF_HUB_OFFLINE")
+    );
+    assert!(user.hub.state.lock().requests.is_empty());
+    user.settings.offline = false;
+    user.assert_gets_the_file();
+    user.settings.offline = true;
+    user.assert_gets_the_file();
+}
+
+#[test]
+fn a_variant_picks_a_quantisation_or_a_file() {
+    let user = User::new();
+    for path in [
+        "model-Q8_0.gguf",
+        "mmproj-Q8_0.gguf",
+        "more/odd name#1.gguf",
+        "model-bf16.gguf",
+        "model.f16.gguf",
+    ] {
+        user.hub.put(REPOSITORY, path, path.as_bytes());
+    }
+    assert_eq!(user.read("maker/model:q8_0"), b"model-Q8_0.gguf");
+    assert_eq!(user.read("maker/model:F16"), b"model.f16.gguf");
+    assert_eq!(
+        user.read("maker/model:more/odd name#1.gguf"),
+        b"more/odd name#1.gguf"
+    );
+    user.assert_gets_the_file();
+
+    let message = user.locate("maker/model:Q2_K").unwrap_err().to_string();
+    assert!(
+        message.contains("model-Q8_0.gguf") && !message.contains("mmproj"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_bare_name_remembers_a_file_that_is_not_q4() {
+    let mut user = User::new();
+    user.hub.put("maker/other", "other-Q8_0.gguf", b"eight");
+    assert_eq!(user.read("maker/other"), b"eight");
+    user.settings.offline = true;
+    assert_eq!(user.read("maker/other"), b"eight");
+}
+
+#[test]
+fn a_broken_download_goes_on_where_it_stopped() {
+    let user = User::new();
+    user.spoil([Fault::HangUpAfter(1000), Fault::HangUpAfter(500)]);
+    user.assert_gets_the_file();
+    assert_eq!(user.download_starts(), [0, 1000, 1500]);
+}
+
+#[test]
+fn half_a_file_is_never_taken_for_the_model_and_is_resumed_later() {
+    let mut user = User::new();
+    user.spoil([Fault::HangUpAfter(1000), Fault::Status(503)]);
+    assert!(matches!(
+        user.locate(REPOSITORY),
+        Err(LoadError::Network { .. })
+    ));
+    user.settings.offline = true;
+    assert!(matches!(
+        user.locate(REPOSITORY),
+        Err(LoadError::NotFound { .. })
+    ));
+    user.settings.offline = false;
+    user.assert_gets_the_file();
+    assert_eq!(user.download_starts(), [0, 1000, 1000]);
+}
+
+#[test]
+fn a_server_that_ignores_ranges_starts_the_file_again() {
+    let user = User::new();
+    user.hub.state.lock().ignores_ranges = true;
+    user.spoil([Fault::HangUpAfter(1000)]);
+    user.assert_gets_the_file();
+}
+
+#[test]
+fn the_start_of_an_older_revision_is_thrown_away() {
+    for len in [1000, 4_000_000] {
+        let user = User::new();
+        fs::create_dir_all(user.shelf()).unwrap();
+        fs::write(user.shelf().join(format!("{FILE}.part")), vec![9; len]).unwrap();
+        user.assert_gets_the_file();
+    }
+}
+
+#[test]
+fn a_stalled_download_ends_in_an_error() {
+    let mut user = User::new();
+    user.settings.patience = Duration::from_millis(300);
+    user.spoil([Fault::StallAfter(1000), Fault::StallAfter(0)]);
+    assert!(matches!(
+        user.locate(REPOSITORY),
+        Err(LoadError::Network { .. })
+    ));
+    assert!(!user.shelf().join(FILE).exists());
+}
+
+#[test]
+fn altered_bytes_are_refused_and_not_kept() {
+    let user = User::new();
+    user.spoil([Fault::FlipAByte]);
+    assert!(
+        user.locate(REPOSITORY)
+            .unwrap_err()
+            .to_string()
+            .contains("SHA-256")
+    );
+    assert_eq!(file_names(&user.shelf()), ["lock"]);
+    user.assert_gets_the_file();
+}
+
+#[test]
+fn an_unreachable_hub_is_named() {
+    let mut user = User::new();
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    user.settings.endpoint = format!("http://{}", silent.local_addr().unwrap());
+    user.settings.patience = Duration::from_millis(100);
+    let error = user.locate(DEFAULT_MODEL).unwrap_err();
+    assert!(
+        matches!(&error, LoadError::Network { url, .. } if url.starts_with(&user.settings.endpoint))
+    );
+}
+
+#[test]
+fn a_refusal_mentions_the_token_and_leaves_nothing_in_the_cache() {
+    let user = User::new();
+    assert!(
+        user.locate("maker/private")
+            .unwrap_err()
+            .to_string()
+            .contains("HF_TOKEN")
+    );
+    assert!(file_names(user.home.path()).is_empty());
+}
+
+#[test]
+fn the_token_goes_to_the_hub_and_not_where_it_redirects() {
+    let (mut user, storage) = (User::new(), MockHub::start());
+    storage.put(REPOSITORY, FILE, &user.content);
+    user.settings.token = Some("secret".to_owned());
+    let elsewhere = storage.url.replace("127.0.0.1", "localhost");
+    user.spoil([Fault::HangUpAfter(1000), Fault::RedirectTo(elsewhere)]);
+    user.assert_gets_the_file();
+    assert_eq!(
+        user.hub.downloads()[0].authorization.as_deref(),
+        Some("Bearer secret")
+    );
+    let redirected = &storage.downloads()[0];
+    assert_eq!((redirected.start, &redirected.authorization), (1000, &None));
+}
+
+#[test]
+fn two_fetches_at_once_download_once() {
+    let user = User::new();
+    let (waits, waiting) = mpsc::channel();
+    std::thread::scope(|scope| {
+        let (user, mut waits, mut second) = (&user, Some(waits), None);
+        let first = user.watch(REPOSITORY, &mut |_| {
+            if let Some(waits) = waits.take() {
+                second =
+                    Some(scope.spawn(move || {
+                        user.watch(REPOSITORY, &mut |step| waits.send(step).unwrap())
+                    }));
+                assert_eq!(waiting.recv(), Ok(Progress::Waiting));
+            }
+        });
+        assert_eq!(first.unwrap(), second.unwrap().join().unwrap().unwrap());
+    });
+    assert_eq!(user.download_starts(), [0]);
+}
+
+#[test]
+fn the_default_is_the_publishers_gguf_file() {
+    let user = User::new();
+    user.hub.put(
+        DEFAULT_MODEL,
+        "smollm2-1.7b-instruct-q4_k_m.gguf",
+        b"published",
+    );
+    user.publish(DEFAULT_SAFETENSORS, &Tiny::new("llama", json!({})));
+    assert_eq!(user.read(DEFAULT_MODEL), b"published");
+}
+
+#[test]
+fn a_refused_default_is_quantised_from_safetensors_once() {
+    let (user, model) = (User::new(), Tiny::new("llama", json!({})));
+    user.publish(DEFAULT_SAFETENSORS, &model);
+    let mut last = None;
+    let path = user
+        .watch(DEFAULT_MODEL, &mut |progress| last = Some(progress))
+        .unwrap();
+    assert!(matches!(last, Some(Progress::Quantizing { done, total }) if done == total));
+    assert!(fs::read(&path).unwrap() == fs::read(model.gguf()).unwrap());
+    assert!(!path.with_file_name("safetensors").exists());
+
+    user.hub.state.lock().requests.clear();
+    assert_eq!(user.locate(DEFAULT_MODEL).unwrap(), path);
+    assert!(user.hub.state.lock().requests.is_empty());
+}
+
+#[test]
+fn safetensors_can_be_quantised_to_eight_bits() {
+    let user = User::new();
+    let changes = json!({"hidden_size": 256, "intermediate_size": 256, "num_attention_heads": 4});
+    user.publish(REPOSITORY, &Tiny::new("llama", changes));
+    assert!(user.read("maker/model:q8_0").len() > user.read(REPOSITORY).len() * 5 / 4);
+    assert!(
+        user.locate("maker/model:Q2_K")
+            .unwrap_err()
+            .to_string()
+            .contains("Q4_K_M, Q8_0")
+    );
+}
+
+#[test]
+fn an_unsupported_model_is_refused_before_its_weights_are_fetched() {
+    let user = User::new();
+    user.publish(REPOSITORY, &Tiny::new("gemma", json!({})));
+    assert!(matches!(
+        user.locate(REPOSITORY),
+        Err(LoadError::Unsupported { .. })
+    ));
+    assert!(
+        user.hub
+            .downloads()
+            .iter()
+            .all(|request| request.path.ends_with(".json"))
+    );
+}
+
+/// Writes to `/dev/full` fail as those to a full disk do.
+#[cfg(target_os = "linux")]
+mod full_disk {
+    use super::*;
+
+    fn fail_to_write(user: &User, file: &str) {
+        let part = user.shelf().join(format!("{file}.part"));
+        fs::create_dir_all(user.shelf()).unwrap();
+        std::os::unix::fs::symlink("/dev/full", &part).unwrap();
+        let message = user.locate(REPOSITORY).unwrap_err().to_string();
+        assert!(
+            message.contains("No space left") && message.contains("HF_HOME"),
+            "{message}"
+        );
+        assert!(!user.shelf().join(file).exists());
+        _ = fs::remove_file(part);
+    }
+
+    #[test]
+    fn a_download_fails_clearly_and_works_once_there_is_room() {
+        let user = User::new();
+        fail_to_write(&user, FILE);
+        user.assert_gets_the_file();
+    }
+
+    #[test]
+    fn quantising_fails_clearly_and_keeps_what_was_downloaded() {
+        let (user, model) = (User::new(), Tiny::new("llama", json!({})));
+        user.publish(REPOSITORY, &model);
+        fail_to_write(&user, "quantized-Q4_K_M.gguf");
+        user.hub.state.lock().requests.clear();
+        assert!(user.read(REPOSITORY) == fs::read(model.gguf()).unwrap());
+        assert!(
+            user.hub
+                .downloads()
+                .iter()
+                .all(|request| request.path.ends_with(".json"))
+        );
+    }
+}

@@ -1,0 +1,160 @@
+//! A hub on loopback that can be told to misbehave.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread;
+
+use parking_lot::Mutex;
+use percent_encoding::percent_decode_str;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+#[derive(Clone)]
+pub(super) struct MockHub {
+    pub(super) url: String,
+    pub(super) state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    /// By repository, then path. Any other repository is refused.
+    pub(super) files: BTreeMap<String, BTreeMap<String, Vec<u8>>>,
+    /// Each spoils one download, in order.
+    pub(super) faults: VecDeque<Fault>,
+    pub(super) ignores_ranges: bool,
+    pub(super) requests: Vec<Request>,
+}
+
+pub(super) enum Fault {
+    HangUpAfter(usize),
+    StallAfter(usize),
+    FlipAByte,
+    Status(u16),
+    RedirectTo(String),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Request {
+    pub(super) path: String,
+    pub(super) start: usize,
+    pub(super) authorization: Option<String>,
+}
+
+impl MockHub {
+    pub(super) fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let hub = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            state: Arc::default(),
+        };
+        let server = hub.clone();
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let server = server.clone();
+                thread::spawn(move || server.answer(stream));
+            }
+        });
+        hub
+    }
+
+    pub(super) fn put(&self, repository: &str, path: &str, bytes: &[u8]) {
+        let mut state = self.state.lock();
+        state
+            .files
+            .entry(repository.to_owned())
+            .or_default()
+            .insert(path.to_owned(), bytes.to_vec());
+    }
+
+    pub(super) fn downloads(&self) -> Vec<Request> {
+        let state = self.state.lock();
+        state
+            .requests
+            .iter()
+            .filter(|request| request.path.contains("/resolve/"))
+            .cloned()
+            .collect()
+    }
+
+    fn answer(&self, mut stream: TcpStream) -> io::Result<()> {
+        let request = read_request(&stream);
+        let mut state = self.state.lock();
+        state.requests.push(request.clone());
+
+        if let Some(rest) = request.path.strip_prefix("/api/models/") {
+            let Some(files) = rest
+                .split_once("/tree/main")
+                .and_then(|(name, _)| state.files.get(name))
+            else {
+                return write_head(&mut stream, 403, "", 0);
+            };
+            let listing = listing(files);
+            write_head(&mut stream, 200, "", listing.len())?;
+            return stream.write_all(listing.as_bytes());
+        }
+
+        let (repository, path) = request.path[1..].split_once("/resolve/main/").unwrap();
+        let start = if state.ignores_ranges {
+            0
+        } else {
+            request.start
+        };
+        let mut body = state.files[repository][path][start..].to_vec();
+        let (len, fault) = (body.len(), state.faults.pop_front());
+        drop(state);
+        match &fault {
+            Some(Fault::Status(status)) => return write_head(&mut stream, *status, "", 0),
+            Some(Fault::RedirectTo(url)) => {
+                return write_head(
+                    &mut stream,
+                    302,
+                    &format!("location: {url}{}\r\n", request.path),
+                    0,
+                );
+            }
+            Some(Fault::HangUpAfter(count) | Fault::StallAfter(count)) => body.truncate(*count),
+            Some(Fault::FlipAByte) => body[len / 2] ^= 1,
+            None => {}
+        }
+        write_head(&mut stream, if start > 0 { 206 } else { 200 }, "", len)?;
+        stream.write_all(&body)?;
+        if let Some(Fault::StallAfter(_)) = fault {
+            // Silent until the client gives up.
+            io::copy(&mut stream, &mut io::sink())?;
+        }
+        Ok(())
+    }
+}
+
+/// As on the real hub, only weights come with a SHA-256.
+fn listing(files: &BTreeMap<String, Vec<u8>>) -> String {
+    let entries = files.iter().map(|(path, bytes)| {
+        let lfs = (!path.ends_with(".json"))
+            .then(|| json!({"oid": format!("{:x}", Sha256::digest(bytes))}));
+        json!({"type": "file", "path": path, "size": bytes.len(), "lfs": lfs})
+    });
+    json!(entries.collect::<Vec<_>>()).to_string()
+}
+
+fn read_request(stream: &TcpStream) -> Request {
+    let lines = BufReader::new(stream).lines().map_while(Result::ok);
+    let lines: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+    let header = |prefix| lines.iter().find_map(|line| line.strip_prefix(prefix));
+    Request {
+        path: percent_decode_str(lines[0].split(' ').nth(1).unwrap())
+            .decode_utf8_lossy()
+            .into_owned(),
+        start: header("range: bytes=")
+            .map_or(0, |range| range.trim_end_matches('-').parse().unwrap()),
+        authorization: header("authorization: ").map(str::to_owned),
+    }
+}
+
+fn write_head(stream: &mut TcpStream, status: u16, headers: &str, len: usize) -> io::Result<()> {
+    write!(
+        stream,
+        "HTTP/1.1 {status} \r\n{headers}content-length: {len}\r\nconnection: close\r\n\r\n"
+    )
+}
