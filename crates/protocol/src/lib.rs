@@ -1,1 +1,58 @@
-//! countersign-protocol
+//! The AG-UI 1.0 protocol, with no I/O and no async.
+//!
+//! A producer writes a run with a [`RunWriter`]. A consumer passes each [`Frame`] through a
+//! [`Pipeline`], and applies the events that come out to a [`Conversation`].
+//!
+//! ```
+//! use countersign_protocol::{Conversation, Pipeline, RunAgentInput, RunWriter};
+//!
+//! let input = RunAgentInput::new("thread", "run", Vec::new());
+//! let mut run = RunWriter::new(&input);
+//! run.text("Hello, ");
+//! run.text("world");
+//!
+//! let mut pipeline = Pipeline::new();
+//! let mut conversation = Conversation::new();
+//! for event in run.finish() {
+//!     pipeline.push(event.into(), |event| {
+//!         conversation.apply(&event);
+//!     })?;
+//! }
+//! assert_eq!(conversation.messages()[0].text(), "Hello, world");
+//! # Ok::<(), countersign_protocol::Violation>(())
+//! ```
+
+mod content;
+mod conversation;
+pub mod event;
+mod expand;
+mod id;
+mod input;
+pub mod message;
+mod outcome;
+mod patch;
+mod pipeline;
+mod record;
+mod verify;
+mod violation;
+mod writer;
+
+pub use content::{
+    Content, ContentPart, DataSource, FileSource, MediaPart, PartSource, TextPart, UrlSource,
+};
+pub use conversation::{Conversation, Warning};
+pub use event::Event;
+pub use id::{InterruptId, MessageId, RunId, SubagentRunId, ThreadId, ToolCallId};
+pub use input::{Context, ResumeEntry, ResumeStatus, RunAgentInput, ToolDefinition};
+pub use message::{Message, ToolCall};
+pub use outcome::{Interrupt, RunOutcome, SubagentOutcome, TokenUsage};
+pub use patch::Patch;
+pub use pipeline::{Frame, Pipeline};
+pub use violation::Violation;
+pub use writer::RunWriter;
+
+/// The version of AG-UI that this crate speaks.
+pub const PROTOCOL_VERSION: &str = "1.0";
+
+/// A JSON object with free keys.
+pub type Object = serde_json::Map<String, serde_json::Value>;

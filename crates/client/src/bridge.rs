@@ -1,0 +1,93 @@
+//! Makes a model a connection.
+
+use std::pin::pin;
+use std::sync::Arc;
+
+use countersign_protocol::{Event, Frame, Message, RunAgentInput, RunWriter};
+use futures::StreamExt;
+
+use crate::error::describe;
+use crate::{BoxError, BoxStream, Cancellation, Connection, Model, ModelRequest, Piece};
+
+/// The name of the `CUSTOM` event that carries a [`Piece::Notice`].
+pub(crate) const NOTICE_EVENT: &str = "countersign.notice";
+
+/// A [`Model`] as a [`Connection`]. It owns ids, the order of events, the handover of calls, usage
+/// and cancellation.
+#[derive(Clone)]
+pub struct Bridge(Arc<dyn Model>);
+
+impl Bridge {
+    /// Wraps a model.
+    pub fn new(model: impl Model) -> Self {
+        Self(Arc::new(model))
+    }
+}
+
+impl Connection for Bridge {
+    fn connect(
+        &self,
+        input: RunAgentInput,
+        cancellation: Cancellation,
+    ) -> BoxStream<Result<Frame, BoxError>> {
+        let mut run = RunWriter::new(&input);
+        let pieces = self.0.generate(request(input), cancellation.clone());
+        let batches = async_stream::stream! {
+            let mut pieces = pin!(pieces.take_until(cancellation.cancelled()));
+            let mut replied = false;
+            let ending = loop {
+                yield run.drain();
+                let Some(piece) = pieces.next().await else { break Ok(()) };
+                match piece.and_then(|piece| write(&mut run, piece)) {
+                    Ok(was_reply) => replied |= was_reply,
+                    Err(error) => break Err(error),
+                }
+            };
+            yield match ending {
+                _ if cancellation.is_cancelled() => run.cancel(),
+                Err(error) => run.fail(describe(&*error)),
+                Ok(()) if replied => run.finish(),
+                Ok(()) => run.fail("the model gave an empty reply; retry, or ask in other words"),
+            };
+        };
+        Box::pin(
+            batches
+                .flat_map(futures::stream::iter)
+                .map(|event: Event| Ok(event.into())),
+        )
+    }
+}
+
+fn request(input: RunAgentInput) -> ModelRequest {
+    let mut messages = input.messages;
+    let facts = input.context.iter().flatten();
+    let facts: Vec<_> = facts
+        .map(|fact| format!("{}: {}", fact.description, fact.value))
+        .collect();
+    if !facts.is_empty() {
+        let instructions = messages
+            .iter()
+            .take_while(|m| matches!(m, Message::System(_)))
+            .count();
+        let id = format!("{}-context", input.run_id);
+        messages.insert(instructions, Message::system(id, facts.join("\n")));
+    }
+    ModelRequest::new(messages, input.tools.unwrap_or_default())
+}
+
+/// Returns whether the piece was part of an answer or a call.
+fn write(run: &mut RunWriter, piece: Piece) -> Result<bool, BoxError> {
+    let is_reply = match &piece {
+        Piece::Text(text) => !text.is_empty(),
+        piece => matches!(piece, Piece::Call(_)),
+    };
+    match piece {
+        Piece::Text(text) => run.text(text),
+        Piece::Reasoning(text) => run.reasoning(text),
+        Piece::Call(tool) => drop(run.start_call(tool)),
+        Piece::Arguments(text) => run.arguments(text)?,
+        Piece::Usage(usage) => run.usage(usage),
+        Piece::Notice(text) => run.custom(NOTICE_EVENT, text),
+    }
+    Ok(is_reply)
+}

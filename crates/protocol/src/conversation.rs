@@ -1,0 +1,227 @@
+//! The messages and state that a stream of events builds.
+
+mod activity;
+mod calls;
+mod list;
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::event::{EncryptedSubtype, ReasoningEncryptedValue, TextMessageStart, TextRole};
+use crate::message::{AssistantMessage, InstructionMessage, ReasoningMessage, UserMessage};
+use crate::{Content, ContentPart, Event, Message, MessageId, Object, TextPart, ToolCallId};
+use list::MessageList;
+
+/// A thread's messages and shared state. An event costs what its own bytes cost, however long the
+/// conversation is.
+#[derive(Debug, Clone)]
+pub struct Conversation {
+    messages: MessageList,
+    state: Value,
+    /// For each call id, its latest use: the message that holds it, and its place there.
+    calls: HashMap<ToolCallId, (MessageId, usize)>,
+    /// Only these can be reopened. An id from an earlier run names a new call.
+    calls_of_run: HashSet<ToolCallId>,
+    /// The last user message when this run began.
+    prompt: Option<MessageId>,
+}
+
+impl Default for Conversation {
+    fn default() -> Self {
+        Self {
+            messages: MessageList::default(),
+            state: Value::Object(Object::new()),
+            calls: HashMap::new(),
+            calls_of_run: HashSet::new(),
+            prompt: None,
+        }
+    }
+}
+
+impl Conversation {
+    /// A conversation with no messages, and `{}` as its state.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The messages, in order.
+    pub fn messages(&self) -> &[Message] {
+        self.messages.as_slice()
+    }
+
+    /// The message with this id.
+    pub fn message(&self, id: &MessageId) -> Option<&Message> {
+        self.messages.get(id)
+    }
+
+    /// The shared state.
+    pub fn state(&self) -> &Value {
+        &self.state
+    }
+
+    /// Adds a message at the end. If its id is taken, it gets a suffix.
+    pub fn push(&mut self, mut message: Message) {
+        *message.id_mut() = self.messages.unused_id(message.id().as_str());
+        self.index_calls(&message);
+        self.messages.push(message);
+    }
+
+    /// Applies an event that came out of a [`Pipeline`](crate::Pipeline). One that cannot take
+    /// effect, such as a patch that does not fit, is skipped with a warning.
+    pub fn apply(&mut self, event: &Event) -> Option<Warning> {
+        let problem = self.try_apply(event).err()?;
+        Some(Warning(format!("{} was skipped: {problem}", event.name())))
+    }
+
+    fn try_apply(&mut self, event: &Event) -> Result<(), String> {
+        match event {
+            Event::RunStarted(e) => {
+                self.start_run(e.input.as_ref().map_or(&[], |input| &input.messages));
+            }
+            Event::TextMessageStart(e) => {
+                self.open(&e.message_id, || text_message(e));
+                self.append(&e.message_id, "", &e.metadata)?;
+            }
+            Event::TextMessageContent(e) => self.append(&e.message_id, &e.delta, &e.metadata)?,
+            Event::TextMessageEnd(e) => self.append(&e.message_id, "", &e.metadata)?,
+            Event::ReasoningMessageStart(e) => {
+                let mut message = ReasoningMessage::new(&e.message_id, "");
+                message.subagent_run_id.clone_from(&e.subagent_run_id);
+                self.open(&e.message_id, || Message::Reasoning(message));
+                self.append(&e.message_id, "", &e.metadata)?;
+            }
+            Event::ReasoningMessageContent(e) => {
+                self.append(&e.message_id, &e.delta, &e.metadata)?
+            }
+            Event::ReasoningMessageEnd(e) => self.append(&e.message_id, "", &e.metadata)?,
+            Event::ReasoningEncryptedValue(e) => self.attach_encrypted(e)?,
+            Event::ToolCallStart(e) => {
+                self.open_call(e);
+                self.extend_call(&e.tool_call_id, "", &e.metadata)?;
+            }
+            Event::ToolCallArgs(e) => self.extend_call(&e.tool_call_id, &e.delta, &e.metadata)?,
+            Event::ToolCallEnd(e) => self.extend_call(&e.tool_call_id, "", &e.metadata)?,
+            Event::ToolCallResult(e) => self.add_result(e),
+            Event::StateSnapshot(e) => self.state.clone_from(&e.snapshot),
+            Event::StateDelta(e) => e.delta.apply(&mut self.state).map_err(|e| e.to_string())?,
+            Event::MessagesSnapshot(e) => {
+                self.messages.reconcile(&e.messages);
+                self.reindex_calls();
+            }
+            Event::ActivitySnapshot(e) => self.set_activity(e),
+            Event::ActivityDelta(e) => self.patch_activity(e)?,
+            Event::TextMessageChunk(_)
+            | Event::ToolCallChunk(_)
+            | Event::ReasoningMessageChunk(_) => {
+                return Err("chunks must pass through a pipeline first".to_owned());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn start_run(&mut self, echoed: &[Message]) {
+        for message in echoed {
+            self.open(message.id(), || message.clone());
+        }
+        self.calls_of_run.clear();
+        self.prompt = self.messages.last_user_id().cloned();
+    }
+
+    fn open(&mut self, id: &MessageId, new: impl FnOnce() -> Message) {
+        if self.messages.get(id).is_none() {
+            self.push(new());
+        }
+    }
+
+    fn append(
+        &mut self,
+        id: &MessageId,
+        delta: &str,
+        metadata: &Option<Object>,
+    ) -> Result<(), String> {
+        let message = self
+            .messages
+            .get_mut(id)
+            .ok_or_else(|| missing("message", id.as_str()))?;
+        match message {
+            Message::Developer(m) | Message::System(m) => m.content.push_str(delta),
+            Message::Assistant(m) => m.content.get_or_insert_default().push_str(delta),
+            Message::Reasoning(m) => m.content.push_str(delta),
+            Message::User(m) => append_content(&mut m.content, delta),
+            Message::Tool(m) => append_content(&mut m.content, delta),
+            Message::Activity(_) => return Err(format!("{:?} is an activity", id.as_str())),
+        }
+        merge(message.metadata_mut(), metadata);
+        Ok(())
+    }
+
+    fn attach_encrypted(&mut self, event: &ReasoningEncryptedValue) -> Result<(), String> {
+        let id = event.entity_id.as_str();
+        let slot = match event.subtype {
+            EncryptedSubtype::ToolCall => &mut self.call_mut(&id.into())?.encrypted_value,
+            EncryptedSubtype::Message => match self.messages.get_mut(&id.into()) {
+                Some(Message::Developer(m) | Message::System(m)) => &mut m.encrypted_value,
+                Some(Message::User(m)) => &mut m.encrypted_value,
+                Some(Message::Assistant(m)) => &mut m.encrypted_value,
+                Some(Message::Tool(m)) => &mut m.encrypted_value,
+                Some(Message::Reasoning(m)) => &mut m.encrypted_value,
+                Some(Message::Activity(_)) | None => return Err(missing("message", id)),
+            },
+        };
+        *slot = Some(event.encrypted_value.clone());
+        Ok(())
+    }
+}
+
+/// Something that an event could not do. The run goes on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Warning(String);
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+fn text_message(start: &TextMessageStart) -> Message {
+    macro_rules! named {
+        ($message:expr) => {{
+            let mut message = $message;
+            message.name.clone_from(&start.name);
+            message.subagent_run_id.clone_from(&start.subagent_run_id);
+            message
+        }};
+    }
+    let id = &start.message_id;
+    match start.role.unwrap_or_default() {
+        TextRole::Developer => Message::Developer(named!(InstructionMessage::new(id, ""))),
+        TextRole::System => Message::System(named!(InstructionMessage::new(id, ""))),
+        TextRole::Assistant => Message::Assistant(named!(AssistantMessage::new(id))),
+        TextRole::User => Message::User(named!(UserMessage::new(id, ""))),
+    }
+}
+
+fn append_content(content: &mut Content, delta: &str) {
+    match content {
+        Content::Text(text) => text.push_str(delta),
+        Content::Parts(parts) => match parts.last_mut() {
+            Some(ContentPart::Text(part)) => part.text.push_str(delta),
+            _ if delta.is_empty() => {}
+            _ => parts.push(ContentPart::Text(TextPart::new(delta))),
+        },
+    }
+}
+
+/// Merges by top-level key. The later value wins.
+fn merge(held: &mut Option<Object>, later: &Option<Object>) {
+    if let Some(later) = later {
+        held.get_or_insert_default().extend(later.clone());
+    }
+}
+
+fn missing(noun: &str, id: &str) -> String {
+    format!("there is no {noun} {id:?}")
+}

@@ -1,0 +1,116 @@
+//! Where tool calls and their results go.
+
+use std::collections::HashMap;
+
+use super::{Conversation, merge, missing};
+use crate::event::{ToolCallResult, ToolCallStart};
+use crate::message::{AssistantMessage, FunctionCall, ToolMessage};
+use crate::{Message, MessageId, Object, ToolCall, ToolCallId};
+
+impl Conversation {
+    /// The message that holds the latest call with this id.
+    pub fn holder_of(&self, call: &ToolCallId) -> Option<&MessageId> {
+        self.calls.get(call).map(|(holder, _)| holder)
+    }
+
+    pub(super) fn open_call(&mut self, start: &ToolCallStart) {
+        let id = &start.tool_call_id;
+        let reopened = !self.calls_of_run.insert(id.clone());
+        if reopened && self.calls.contains_key(id) {
+            return;
+        }
+        let call = ToolCall::new(id, FunctionCall::new(&start.tool_call_name, ""));
+        let parent = start.parent_message_id.as_ref();
+        if let Some(parent) = parent.filter(|parent| self.can_hold(parent, id))
+            && let Some(Message::Assistant(holder)) = self.messages.get_mut(parent)
+        {
+            let calls = holder.tool_calls.get_or_insert_default();
+            self.calls.insert(id.clone(), (parent.clone(), calls.len()));
+            calls.push(call);
+            return;
+        }
+        let unknown_parent = parent.filter(|parent| self.messages.get(parent).is_none());
+        let holder_id = unknown_parent.map_or(id.as_str(), MessageId::as_str);
+        let mut holder = AssistantMessage::new(holder_id).tool_calls([call]);
+        holder.subagent_run_id.clone_from(&start.subagent_run_id);
+        self.push(Message::Assistant(holder));
+    }
+
+    /// Producers reuse ids. A new call must not land beside its namesake, nor in an earlier turn.
+    fn can_hold(&self, parent: &MessageId, call: &ToolCallId) -> bool {
+        let prompt = self
+            .prompt
+            .as_ref()
+            .and_then(|id| self.messages.position(id));
+        let holds_namesake = |m: &Message| m.tool_calls().iter().any(|held| held.id == *call);
+        let reused = self.calls.contains_key(call);
+        self.messages.position(parent) > prompt
+            && !(reused && self.messages.get(parent).is_some_and(holds_namesake))
+    }
+
+    pub(super) fn extend_call(
+        &mut self,
+        id: &ToolCallId,
+        delta: &str,
+        metadata: &Option<Object>,
+    ) -> Result<(), String> {
+        let call = self.call_mut(id)?;
+        call.function.arguments.push_str(delta);
+        merge(&mut call.metadata, metadata);
+        Ok(())
+    }
+
+    pub(super) fn call_mut(&mut self, id: &ToolCallId) -> Result<&mut ToolCall, String> {
+        let call =
+            self.calls
+                .get(id)
+                .and_then(|(holder, at)| match self.messages.get_mut(holder)? {
+                    Message::Assistant(holder) => holder.tool_calls.as_mut()?.get_mut(*at),
+                    _ => None,
+                });
+        call.ok_or_else(|| missing("tool call", id.as_str()))
+    }
+
+    pub(super) fn add_result(&mut self, event: &ToolCallResult) {
+        let mut result = ToolMessage::new(
+            &event.message_id,
+            &event.tool_call_id,
+            event.content.clone(),
+        );
+        result.subagent_run_id.clone_from(&event.subagent_run_id);
+        result.metadata.clone_from(&event.metadata);
+
+        let holder = self
+            .holder_of(&event.tool_call_id)
+            .and_then(|id| self.messages.position(id));
+        if self.messages.position(&event.message_id) > holder
+            && let Some(Message::Tool(earlier)) = self.messages.get_mut(&event.message_id)
+            && earlier.tool_call_id == event.tool_call_id
+        {
+            *earlier = result;
+            return;
+        }
+        result.id = self.messages.unused_id(result.id.as_str());
+        let messages = self.messages.as_slice();
+        let after_holder = holder.map_or(messages.len(), |at| at + 1);
+        let results = messages[after_holder..]
+            .iter()
+            .take_while(|m| matches!(m, Message::Tool(_) | Message::Activity(_)))
+            .count();
+        self.messages
+            .insert(after_holder + results, Message::Tool(result));
+    }
+
+    pub(super) fn index_calls(&mut self, message: &Message) {
+        self.calls.extend(places(message));
+    }
+
+    pub(super) fn reindex_calls(&mut self) {
+        self.calls = HashMap::from_iter(self.messages.as_slice().iter().flat_map(places));
+    }
+}
+
+fn places(message: &Message) -> impl Iterator<Item = (ToolCallId, (MessageId, usize))> {
+    let calls = message.tool_calls().iter().enumerate();
+    calls.map(|(at, call)| (call.id.clone(), (message.id().clone(), at)))
+}

@@ -1,0 +1,292 @@
+//! Rewrites the three chunk events as start, content and end.
+
+use serde_json::Value;
+
+use crate::event::{
+    ReasoningMessageContent, ReasoningMessageEnd, ReasoningMessageStart, TextMessageContent,
+    TextMessageEnd, TextMessageStart, TextRole, ToolCallArgs, ToolCallEnd, ToolCallStart,
+};
+use crate::violation::Fault;
+use crate::{Event, MessageId, Object, SubagentRunId, Violation};
+
+type Emit<'a> = dyn FnMut(Event) -> Result<(), Violation> + 'a;
+
+/// The open chunk streams. The agent and each subagent have a lane, which holds at most one.
+#[derive(Debug, Default)]
+pub(crate) struct Expander {
+    streams: Vec<Stream>,
+}
+
+impl Expander {
+    pub(crate) fn expand(&mut self, event: Event, emit: &mut Emit<'_>) -> Result<(), Violation> {
+        macro_rules! chunk {
+            ($event:ident, $kind:ident, $id:ident, $opener:expr) => {
+                Chunk {
+                    kind: Kind::$kind,
+                    id: $event.$id.map(|id| id.to_string()),
+                    opener: $opener,
+                    lane: $event.subagent_run_id,
+                    delta: $event.delta,
+                    timestamp: $event.timestamp,
+                    raw_event: $event.raw_event,
+                    metadata: $event.metadata,
+                }
+            };
+        }
+        let chunk = match event {
+            Event::TextMessageChunk(e) => {
+                chunk!(
+                    e,
+                    Text,
+                    message_id,
+                    Opener {
+                        role: e.role,
+                        name: e.name,
+                        parent: None
+                    }
+                )
+            }
+            Event::ToolCallChunk(e) => {
+                let opener = Opener {
+                    role: None,
+                    name: e.tool_call_name,
+                    parent: e.parent_message_id,
+                };
+                chunk!(e, Call, tool_call_id, opener)
+            }
+            Event::ReasoningMessageChunk(e) => chunk!(e, Reasoning, message_id, Opener::default()),
+            event => {
+                self.close_before(&event, emit)?;
+                return emit(event);
+            }
+        };
+        self.chunk(chunk, emit)
+    }
+
+    fn close_before(&mut self, event: &Event, emit: &mut Emit<'_>) -> Result<(), Violation> {
+        match event {
+            Event::RunStarted(_)
+            | Event::RunFinished(_)
+            | Event::RunError(_)
+            | Event::MessagesSnapshot(_) => self.streams.drain(..).try_for_each(|s| emit(s.end())),
+            Event::SubagentFinished(e) => self.close(Some(&e.subagent_run_id), emit),
+            Event::SubagentError(e) => self.close(Some(&e.subagent_run_id), emit),
+            Event::Raw(_)
+            | Event::ActivitySnapshot(_)
+            | Event::ActivityDelta(_)
+            | Event::ReasoningEncryptedValue(_)
+            | Event::SubagentStarted(_) => Ok(()),
+            _ => self.close(event.tag(), emit),
+        }
+    }
+
+    fn close(
+        &mut self,
+        lane: Option<&SubagentRunId>,
+        emit: &mut Emit<'_>,
+    ) -> Result<(), Violation> {
+        match self
+            .streams
+            .iter()
+            .position(|stream| stream.lane.as_ref() == lane)
+        {
+            Some(at) => emit(self.streams.remove(at).end()),
+            None => Ok(()),
+        }
+    }
+
+    fn chunk(&mut self, chunk: Chunk, emit: &mut Emit<'_>) -> Result<(), Violation> {
+        if let Some(stream) = self.continued_by(&chunk)? {
+            stream.check_repeats(&chunk)?;
+            if chunk.has_content() || chunk.metadata.is_some() {
+                emit(stream.content(chunk))?;
+            }
+            return Ok(());
+        }
+        let stream = Stream::opened_by(&chunk)?;
+        self.close(stream.lane.as_ref(), emit)?;
+        emit(stream.start(&chunk))?;
+        if chunk.has_content() {
+            emit(stream.content(chunk))?;
+        }
+        self.streams.push(stream);
+        Ok(())
+    }
+
+    fn continued_by(&self, chunk: &Chunk) -> Result<Option<&Stream>, Violation> {
+        let mut streams = self
+            .streams
+            .iter()
+            .filter(|stream| stream.kind == chunk.kind);
+        if let Some(id) = &chunk.id {
+            return Ok(streams.find(|stream| stream.id == *id));
+        }
+        let own = streams.clone().find(|stream| stream.lane == chunk.lane);
+        if own.is_some() || chunk.lane.is_some() {
+            return Ok(own);
+        }
+        match (streams.next(), streams.next()) {
+            (only, None) => Ok(only),
+            _ => {
+                let name = chunk.kind.name();
+                let message =
+                    format!("{name} could continue several subagents; give it an id or a tag");
+                Err(Violation::new(Fault::ChunkAmbiguous, message))
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Kind {
+    Text,
+    Call,
+    Reasoning,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Text => "TEXT_MESSAGE_CHUNK",
+            Self::Call => "TOOL_CALL_CHUNK",
+            Self::Reasoning => "REASONING_MESSAGE_CHUNK",
+        }
+    }
+}
+
+/// Any of the three chunk events.
+struct Chunk {
+    kind: Kind,
+    id: Option<String>,
+    opener: Opener,
+    lane: Option<SubagentRunId>,
+    delta: Option<String>,
+    timestamp: Option<i64>,
+    raw_event: Option<Value>,
+    metadata: Option<Object>,
+}
+
+impl Chunk {
+    fn has_content(&self) -> bool {
+        self.delta.is_some() || self.raw_event.is_some()
+    }
+}
+
+/// The fields that the first chunk fixes.
+#[derive(Debug, Clone, Default)]
+struct Opener {
+    role: Option<TextRole>,
+    name: Option<String>,
+    parent: Option<MessageId>,
+}
+
+#[derive(Debug)]
+struct Stream {
+    kind: Kind,
+    id: String,
+    opener: Opener,
+    lane: Option<SubagentRunId>,
+}
+
+/// Finishes a generated event with its stream's tag and the given fields.
+macro_rules! generated {
+    ($stream:ident, $event:expr $(, $field:ident = $value:expr)*) => {{
+        let mut event = $event;
+        event.subagent_run_id = $stream.lane.clone();
+        $(event.$field = $value;)*
+        Event::from(event)
+    }};
+}
+
+impl Stream {
+    fn opened_by(chunk: &Chunk) -> Result<Self, Violation> {
+        let missing = |field: &str| {
+            let message = format!("the first {} has no {field}; add it", chunk.kind.name());
+            Violation::new(Fault::ChunkIncomplete, message)
+        };
+        let id_field = if chunk.kind == Kind::Call {
+            "toolCallId"
+        } else {
+            "messageId"
+        };
+        let id = chunk.id.clone().ok_or_else(|| missing(id_field))?;
+        if chunk.kind == Kind::Call && chunk.opener.name.is_none() {
+            return Err(missing("toolCallName"));
+        }
+        let opener = Opener {
+            role: Some(chunk.opener.role.unwrap_or_default()),
+            ..chunk.opener.clone()
+        };
+        Ok(Self {
+            kind: chunk.kind,
+            id,
+            opener,
+            lane: chunk.lane.clone(),
+        })
+    }
+
+    fn check_repeats(&self, chunk: &Chunk) -> Result<(), Violation> {
+        fn differs<T: PartialEq>(later: &Option<T>, first: &Option<T>) -> bool {
+            later.is_some() && later != first
+        }
+        let (fault, field) = if differs(&chunk.lane, &self.lane) {
+            (Fault::WrongOwner, "subagent")
+        } else if differs(&chunk.opener.role, &self.opener.role) {
+            (Fault::ChunkConflict, "role")
+        } else if differs(&chunk.opener.name, &self.opener.name) {
+            (Fault::ChunkConflict, "name")
+        } else if differs(&chunk.opener.parent, &self.opener.parent) {
+            (Fault::ChunkConflict, "parent message")
+        } else {
+            return Ok(());
+        };
+        let (name, id) = (self.kind.name(), &self.id);
+        let message =
+            format!("{name} changes the {field} of {id:?}; repeat it unchanged or leave it out");
+        Err(Violation::new(fault, message))
+    }
+
+    fn start(&self, chunk: &Chunk) -> Event {
+        macro_rules! start {
+            ($($rest:tt)*) => {
+                generated!(self, $($rest)*, timestamp = chunk.timestamp, metadata = chunk.metadata.clone())
+            };
+        }
+        let (id, Opener { role, name, parent }) = (self.id.as_str(), self.opener.clone());
+        match self.kind {
+            Kind::Text => start!(TextMessageStart::new(id), role = role, name = name),
+            Kind::Call => start!(
+                ToolCallStart::new(id, name.unwrap_or_default()),
+                parent_message_id = parent
+            ),
+            Kind::Reasoning => start!(ReasoningMessageStart::new(id)),
+        }
+    }
+
+    fn content(&self, chunk: Chunk) -> Event {
+        macro_rules! content {
+            ($event:ident) => {
+                generated!(
+                    self,
+                    $event::new(self.id.as_str(), chunk.delta.unwrap_or_default()),
+                    timestamp = chunk.timestamp,
+                    raw_event = chunk.raw_event,
+                    metadata = chunk.metadata
+                )
+            };
+        }
+        match self.kind {
+            Kind::Text => content!(TextMessageContent),
+            Kind::Call => content!(ToolCallArgs),
+            Kind::Reasoning => content!(ReasoningMessageContent),
+        }
+    }
+
+    fn end(self) -> Event {
+        match self.kind {
+            Kind::Text => generated!(self, TextMessageEnd::new(self.id)),
+            Kind::Call => generated!(self, ToolCallEnd::new(self.id)),
+            Kind::Reasoning => generated!(self, ReasoningMessageEnd::new(self.id)),
+        }
+    }
+}
