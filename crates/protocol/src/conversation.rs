@@ -56,6 +56,11 @@ impl Conversation {
         self.messages.get(id)
     }
 
+    /// Where the message with this id stands among the [`messages`](Self::messages).
+    pub fn position(&self, id: &MessageId) -> Option<usize> {
+        self.messages.position(id)
+    }
+
     /// The shared state.
     pub fn state(&self) -> &Value {
         &self.state

@@ -1,0 +1,92 @@
+//! The application's handle to a thread.
+
+use countersign_protocol::{Content, InterruptId};
+use futures::channel::{mpsc, oneshot};
+
+use crate::driver::{Command, Reply, Request};
+use crate::{BoxStream, ChatBuilder, Connection, Decision, Error, Snapshot, Turn, Update};
+
+/// A cheap handle to one thread. Clone it to answer or stop from another task.
+///
+/// Each command returns once the thread is no longer running. Dropping a command's future does not
+/// stop the turn; [`stop`](Self::stop) does. Dropping the last handle cancels what is running, and
+/// leaves open questions in the journal.
+///
+/// Any command can fail with [`Error::Journal`], [`Error::InUse`] or [`Error::NoDriver`].
+#[derive(Debug, Clone)]
+pub struct ChatClient {
+    pub(crate) requests: mpsc::UnboundedSender<Request>,
+}
+
+impl ChatClient {
+    /// Starts building a client. To chat with a [`Model`](crate::Model), wrap it in a
+    /// [`Bridge`](crate::Bridge).
+    pub fn builder(connection: impl Connection) -> ChatBuilder {
+        ChatBuilder::new(connection)
+    }
+
+    /// Sends the person's message. Any question that is waiting is declined first.
+    ///
+    /// # Errors
+    /// [`Error::Busy`] if a turn is running.
+    pub async fn send(&self, content: impl Into<Content>) -> Result<Turn, Error> {
+        self.command(Command::Send(content.into())).await
+    }
+
+    /// Answers one question, and carries the turn on as far as it can go.
+    ///
+    /// # Errors
+    /// The question is unknown, already decided or expired, or the decision does not fit it.
+    pub async fn resolve(
+        &self,
+        id: impl Into<InterruptId>,
+        decision: Decision,
+    ) -> Result<Turn, Error> {
+        self.command(Command::Resolve(id.into(), decision)).await
+    }
+
+    /// Ends the turn. Text so far is kept, waiting calls are declined, and the outcome of a running
+    /// tool is unknown. With no turn under way, it does nothing.
+    pub async fn stop(&self) -> Result<Turn, Error> {
+        self.command(Command::Stop).await
+    }
+
+    /// Carries on a turn that failed or was stopped. Saved results are sent, and no call runs again.
+    ///
+    /// # Errors
+    /// [`Error::Busy`] or [`Error::NothingToRetry`] after any other ending.
+    pub async fn retry(&self) -> Result<Turn, Error> {
+        self.command(Command::Retry).await
+    }
+
+    /// The latest turn, once it is no longer running.
+    pub async fn settled(&self) -> Result<Turn, Error> {
+        self.command(Command::Wait).await
+    }
+
+    /// A copy of the thread as it is now, even in the middle of a run.
+    pub async fn snapshot(&self) -> Result<Snapshot, Error> {
+        self.request(Request::Snapshot).await
+    }
+
+    /// Every change from now on. A command's updates are all queued before the command returns.
+    /// They queue without bound, so read the stream or drop it.
+    pub fn updates(&self) -> BoxStream<Update> {
+        let (subscriber, updates) = mpsc::unbounded();
+        // With no driver, the stream simply ends.
+        let _ = self.requests.unbounded_send(Request::Subscribe(subscriber));
+        Box::pin(updates)
+    }
+
+    async fn command(&self, command: Command) -> Result<Turn, Error> {
+        self.request(|reply| Request::Command(command, reply)).await
+    }
+
+    async fn request<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Error> {
+        let (reply, replied) = oneshot::channel();
+        self.requests
+            .unbounded_send(request(reply))
+            .map_err(|_| Error::NoDriver)?;
+        replied.await.map_err(|_| Error::NoDriver)?
+    }
+}

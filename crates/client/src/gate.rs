@@ -1,0 +1,203 @@
+//! The one path from a proposed call to a running tool.
+
+mod consent;
+mod exact;
+mod permit;
+
+use std::sync::Arc;
+
+use countersign_protocol::{ToolCallId, ToolDefinition};
+use jsonschema::Validator;
+use serde_json::{Value, json};
+
+use crate::{Error, Tool};
+pub(crate) use consent::{Consent, Fingerprint, Signer};
+pub(crate) use exact::parse as parse_exactly;
+pub(crate) use permit::{Clearance, Permit};
+
+/// Holds the tools. Nothing else can reach them.
+pub(crate) struct Gate {
+    tools: Vec<(Arc<Tool>, Validator)>,
+}
+
+/// Arguments that are valid for a tool, and exactly what it would get.
+pub(crate) struct Proposal {
+    tool: Arc<Tool>,
+    arguments: Value,
+    fingerprint: Fingerprint,
+}
+
+/// What a call that has a consent may do now.
+pub(crate) enum Passage {
+    Start(Clearance),
+    /// The tool has no implementation, so the application is asked for the result.
+    Delegate,
+    /// The tool or its target is no longer what the person agreed to.
+    Changed(Proposal),
+    /// A rule let it through earlier, and would not now.
+    Ask(Proposal),
+}
+
+impl Gate {
+    pub(crate) fn new(tools: Vec<Tool>) -> Result<Self, Error> {
+        let mut gate = Self { tools: Vec::new() };
+        for tool in tools {
+            let name = &tool.definition.name;
+            let invalid = |problem: String| Error::InvalidTool {
+                name: name.clone(),
+                problem,
+            };
+            if name.is_empty() || gate.offers(name) {
+                return Err(invalid("each tool needs a name of its own".into()));
+            }
+            if tool.schema()["type"]
+                .as_str()
+                .is_some_and(|kind| kind != "object")
+            {
+                return Err(invalid(
+                    "its arguments must be an object, such as a struct".into(),
+                ));
+            }
+            let validator = compile(tool.schema()).map_err(invalid)?;
+            gate.tools.push((Arc::new(tool), validator));
+        }
+        Ok(gate)
+    }
+
+    pub(crate) fn definitions(&self) -> Vec<ToolDefinition> {
+        self.tools
+            .iter()
+            .map(|(tool, _)| tool.definition.clone())
+            .collect()
+    }
+
+    pub(crate) fn offers(&self, name: &str) -> bool {
+        self.tools
+            .iter()
+            .any(|(tool, _)| tool.definition.name == name)
+    }
+
+    pub(crate) fn is_manual(&self, name: &str) -> bool {
+        self.find(name).is_ok_and(|(tool, _)| tool.is_manual())
+    }
+
+    /// Parses and validates the arguments that a model wrote. The error is for the model to read.
+    pub(crate) fn propose(&self, name: &str, text: &str) -> Result<Proposal, String> {
+        let (tool, _) = self.find(name)?;
+        let parameters = tool.schema()["properties"].as_object();
+        if text.trim().is_empty() && parameters.is_none_or(|all| all.is_empty()) {
+            return self.admit(name, json!({}));
+        }
+        self.admit(name, parse_arguments(text)?)
+    }
+
+    /// Validates arguments that are already a value.
+    pub(crate) fn admit(&self, name: &str, mut arguments: Value) -> Result<Proposal, String> {
+        let (tool, validator) = self.find(name)?;
+        if !arguments.is_object() {
+            return Err("the arguments must be a JSON object".into());
+        }
+        validate(validator, &arguments)
+            .and_then(|()| tool.complete(&mut arguments))
+            .map_err(|problem| format!("invalid arguments for {name}: {problem}"))?;
+        let fingerprint = Fingerprint::of(tool, &arguments);
+        Ok(Proposal {
+            tool: tool.clone(),
+            arguments,
+            fingerprint,
+        })
+    }
+
+    /// Judges a proposal again, against the consent that it has, just before it would start.
+    pub(crate) fn pass(
+        proposal: Proposal,
+        id: &ToolCallId,
+        consent: &Consent,
+        in_doubt: bool,
+    ) -> Passage {
+        match consent.by {
+            Signer::Person if consent.fingerprint != proposal.fingerprint => {
+                Passage::Changed(proposal)
+            }
+            Signer::Rule
+                if in_doubt || proposal.asks() || consent.fingerprint != proposal.fingerprint =>
+            {
+                Passage::Ask(proposal)
+            }
+            _ if proposal.tool.is_manual() => Passage::Delegate,
+            _ => Passage::Start(Clearance::new(proposal, id.clone())),
+        }
+    }
+
+    fn find(&self, name: &str) -> Result<&(Arc<Tool>, Validator), String> {
+        self.tools
+            .iter()
+            .find(|(tool, _)| tool.definition.name == name)
+            .ok_or_else(|| {
+                let names: Vec<_> = self
+                    .tools
+                    .iter()
+                    .map(|(tool, _)| &*tool.definition.name)
+                    .collect();
+                match names.as_slice() {
+                    [] => format!("there is no tool named {name:?}, nor any other"),
+                    names => format!(
+                        "there is no tool named {name:?}; the tools are: {}",
+                        names.join(", ")
+                    ),
+                }
+            })
+    }
+}
+
+impl Proposal {
+    pub(crate) fn arguments(&self) -> &Value {
+        &self.arguments
+    }
+
+    pub(crate) fn fingerprint(&self) -> &Fingerprint {
+        &self.fingerprint
+    }
+
+    pub(crate) fn asks(&self) -> bool {
+        self.tool.asks(&self.arguments)
+    }
+
+    pub(crate) fn question(&self) -> String {
+        self.tool.question_about(&self.arguments)
+    }
+}
+
+/// Parses a model's arguments. Some models encode them twice, which has only one meaning.
+pub(crate) fn parse_arguments(text: &str) -> Result<Value, String> {
+    let parsed = match exact::parse(text) {
+        Ok(Value::String(inner)) => exact::parse(&inner),
+        other => other,
+    };
+    parsed.map_err(|problem| format!("the arguments cannot be used: {problem}"))
+}
+
+pub(crate) fn compile(schema: &Value) -> Result<Validator, String> {
+    // Another crate in the build can turn on jsonschema's fetching of files and URLs.
+    jsonschema::options()
+        .offline()
+        .build(schema)
+        .map_err(|error| format!("the JSON Schema is not valid: {error}"))
+}
+
+pub(crate) fn validate(validator: &Validator, value: &Value) -> Result<(), String> {
+    const SHOWN: usize = 5;
+    exact::check_depth(value)?;
+    let faults = validator.iter_errors(value).take(SHOWN).map(|error| {
+        match error.instance_path().as_str() {
+            "" => error.to_string(),
+            path => format!("at {path}, {error}"),
+        }
+    });
+    let faults = Vec::from_iter(faults);
+    if faults.is_empty() {
+        Ok(())
+    } else {
+        Err(faults.join("; "))
+    }
+}

@@ -1,0 +1,139 @@
+//! Parses JSON, and refuses what a `Value` cannot carry exactly.
+
+use std::collections::HashSet;
+
+use serde_json::{Number, Value};
+
+/// Well under serde_json's limit of 128, so that a record that holds the value can be read back.
+const MAX_DEPTH: usize = 64;
+
+pub(crate) fn parse(text: &str) -> Result<Value, String> {
+    let value = serde_json::from_str(text).map_err(|error| format!("not valid JSON ({error})"))?;
+    check_depth(&value)?;
+    check_tokens(text)?;
+    Ok(value)
+}
+
+pub(super) fn check_depth(value: &Value) -> Result<(), String> {
+    fn within(value: &Value, depth: usize) -> bool {
+        match value {
+            Value::Array(items) => depth > 0 && items.iter().all(|item| within(item, depth - 1)),
+            Value::Object(members) => depth > 0 && members.values().all(|m| within(m, depth - 1)),
+            _ => true,
+        }
+    }
+    if within(value, MAX_DEPTH) {
+        return Ok(());
+    }
+    Err(format!(
+        "the nesting is past the limit of {MAX_DEPTH} levels"
+    ))
+}
+
+/// Finds repeated keys and rounded numbers in text that is known to be valid JSON.
+fn check_tokens(mut rest: &str) -> Result<(), String> {
+    let mut objects: Vec<HashSet<String>> = Vec::new();
+    while let Some(first) = rest.chars().next() {
+        let length = match first {
+            '"' => string_length(rest),
+            '-' | '0'..='9' => rest
+                .find(|c| !"+-.eE0123456789".contains(c))
+                .unwrap_or(rest.len()),
+            _ => first.len_utf8(),
+        };
+        let token;
+        (token, rest) = rest.split_at(length);
+        match first {
+            '{' => objects.push(HashSet::new()),
+            '}' => drop(objects.pop()),
+            '"' if rest.trim_start().starts_with(':') => {
+                let key = serde_json::from_str(token).map_err(|error| error.to_string())?;
+                if objects.last_mut().is_some_and(|keys| !keys.insert(key)) {
+                    return Err(format!("the key {token} appears twice"));
+                }
+            }
+            '-' | '0'..='9' if !is_exact(token) => {
+                return Err(format!(
+                    "the number {token} would be rounded; use fewer digits"
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn string_length(text: &str) -> usize {
+    let mut escaped = false;
+    let end = text.bytes().skip(1).position(|byte| {
+        let closes = byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    });
+    end.map_or(text.len(), |at| at + 2)
+}
+
+/// Whether the number, once parsed, prints as the same decimal value.
+fn is_exact(literal: &str) -> bool {
+    let Ok(number) = literal.parse::<Number>() else {
+        return false;
+    };
+    decimal(literal).is_some_and(|written| Some(written) == decimal(&number.to_string()))
+}
+
+/// The significant digits, and the power of ten of the last one.
+fn decimal(literal: &str) -> Option<(String, i128)> {
+    let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = format!("{}{fraction}", whole.trim_start_matches('-'));
+    let significant = digits.trim_matches('0');
+    if significant.is_empty() {
+        return Some((String::new(), 0));
+    }
+    let zeros = digits.len() - digits.trim_end_matches('0').len();
+    let exponent = i128::from(exponent.parse::<i64>().ok()?);
+    Some((
+        significant.to_owned(),
+        exponent + zeros as i128 - fraction.len() as i128,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_can_be_carried_is_accepted() {
+        let texts = [
+            "[0, -0.0, 0.1, 1.50, 1e2, 1E-7, 100000000000000000000, 18446744073709551615, true, false]",
+            "[-9223372036854775808, 0.30000000000000004, 5e-324, 0e99999999999999999999]",
+            r#"{"a": {"a": 1}, "b": [{"a": 1}, {"a": 2}], "c": "a", "d": "\\", "é": "\": 1e999"}"#,
+        ];
+        for text in texts {
+            assert_eq!(
+                parse(text),
+                Ok(serde_json::from_str(text).unwrap()),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn what_would_change_is_refused() {
+        let deep = format!("{}{}", "[".repeat(65), "]".repeat(65));
+        let cases = [
+            (r#"{"n": 1, "n": 2}"#, "twice"),
+            (r#"{"a": {"b": 1}, "\u0061" : 2}"#, "twice"),
+            ("18446744073709551617", "rounded"),
+            ("0.1234567890123456789", "rounded"),
+            ("1e-999", "rounded"),
+            ("1e999", "not valid JSON"),
+            (r#""\ud800""#, "not valid JSON"),
+            ("{} {}", "not valid JSON"),
+            (&deep, "limit"),
+        ];
+        for (text, problem) in cases {
+            assert!(parse(text).unwrap_err().contains(problem), "{text}");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The right to start a tool once.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use countersign_protocol::ToolCallId;
+use serde_json::Value;
+
+use super::Proposal;
+use crate::Tool;
+use crate::thread::Saved;
+
+/// A call that passed the gate, and waits for its `started` record to be durable.
+pub(crate) struct Clearance {
+    proposal: Proposal,
+    id: ToolCallId,
+}
+
+impl Clearance {
+    pub(super) fn new(proposal: Proposal, id: ToolCallId) -> Self {
+        Self { proposal, id }
+    }
+
+    pub(crate) fn timeout(&self) -> Duration {
+        self.proposal.tool.timeout
+    }
+
+    pub(crate) fn into_permit(self, _proof: Saved) -> Permit {
+        Permit(self)
+    }
+}
+
+/// The right to start one tool with one set of arguments. It cannot be cloned, and
+/// [`Tool::start`] consumes it.
+pub(crate) struct Permit(Clearance);
+
+impl Permit {
+    pub(crate) fn spend(self) -> (Arc<Tool>, ToolCallId, Value) {
+        let Clearance { proposal, id } = self.0;
+        (proposal.tool, id, proposal.arguments)
+    }
+}

@@ -1,0 +1,74 @@
+//! Questions that a thread waits on.
+
+use countersign_protocol::{InterruptId, ToolCallId};
+use serde_json::Value;
+
+/// A question that waits for a [`Decision`](crate::Decision).
+///
+/// Its text and arguments come from a model. Escape them before they reach a terminal or a page.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Interrupt {
+    pub(crate) id: InterruptId,
+    pub(crate) kind: InterruptKind,
+    pub(crate) message: String,
+    pub(crate) tool_call_id: Option<ToolCallId>,
+    pub(crate) tool: Option<String>,
+    pub(crate) arguments: Option<Value>,
+    pub(crate) response_schema: Option<Value>,
+    pub(crate) expires_at: Option<String>,
+}
+
+impl Interrupt {
+    /// The client's own id for the question. It stays the same after a restart.
+    pub fn id(&self) -> &InterruptId {
+        &self.id
+    }
+
+    /// Who asks, and for what.
+    pub fn kind(&self) -> InterruptKind {
+        self.kind
+    }
+
+    /// The question, for a person.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The agent's id for the call that the question is about.
+    pub fn tool_call_id(&self) -> Option<&ToolCallId> {
+        self.tool_call_id.as_ref()
+    }
+
+    /// The local tool that the question is about.
+    pub fn tool(&self) -> Option<&str> {
+        self.tool.as_deref()
+    }
+
+    /// Exactly what that tool would get.
+    pub fn arguments(&self) -> Option<&Value> {
+        self.arguments.as_ref()
+    }
+
+    /// The JSON Schema that an agent wants its answer to fit.
+    pub fn response_schema(&self) -> Option<&Value> {
+        self.response_schema.as_ref()
+    }
+
+    /// When an agent's question can no longer be answered, as the agent wrote it.
+    pub fn expires_at(&self) -> Option<&str> {
+        self.expires_at.as_deref()
+    }
+}
+
+/// The kinds of [`Interrupt`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum InterruptKind {
+    /// May this local tool run? Approve, edit, deny or cancel.
+    ToolApproval,
+    /// What is the result of this [manual](crate::Tool::manual) tool? Answer, fail, deny or cancel.
+    ToolResult,
+    /// The agent's own question. Answer or cancel.
+    Agent,
+}

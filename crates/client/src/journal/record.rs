@@ -1,0 +1,151 @@
+//! What a journal holds. Users store these, so their JSON can be added to and never changed.
+
+use countersign_protocol::{
+    Event, Interrupt, InterruptId, Message, MessageId, ResumeEntry, RunId, ToolCallId,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::gate::{Consent, Fingerprint};
+use crate::{Failure, Outcome};
+
+/// One step in a thread's life. A journal stores it as JSON, and does not look inside.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    v: Version,
+    /// In Unix milliseconds.
+    at: u64,
+    pub(crate) entry: Entry,
+}
+
+impl Record {
+    pub(crate) fn new(at: u64, entry: Entry) -> Self {
+        Self {
+            v: Version,
+            at,
+            entry,
+        }
+    }
+
+    /// Whether a promise depends on this record surviving a power cut.
+    pub fn must_sync(&self) -> bool {
+        !matches!(
+            self.entry,
+            Entry::Events(_) | Entry::RunEnded | Entry::Finished
+        )
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u64", into = "u64")]
+struct Version;
+
+impl Version {
+    const CURRENT: u64 = 1;
+}
+
+impl From<Version> for u64 {
+    fn from(_: Version) -> Self {
+        Version::CURRENT
+    }
+}
+
+impl TryFrom<u64> for Version {
+    type Error = String;
+
+    fn try_from(version: u64) -> Result<Self, String> {
+        match version {
+            Self::CURRENT => Ok(Self),
+            _ => Err(format!(
+                "a record has format {version}; upgrade Countersign to read it"
+            )),
+        }
+    }
+}
+
+/// A `call` is a position in the ledger, because agents reuse their ids.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Entry {
+    /// The messages that the thread started from.
+    Imported(Vec<Message>),
+    /// The person's message, which begins a turn.
+    Said(Box<Message>),
+    Retried,
+    RunStarted {
+        run: RunId,
+        resume: Vec<ResumeEntry>,
+    },
+    /// The events that changed the conversation, with their deltas joined.
+    Events(Vec<Event>),
+    RunEnded,
+
+    Proposed(Proposed),
+    /// The call waits for a person.
+    Asked {
+        call: usize,
+        question: Question,
+        arguments: Value,
+        fingerprint: Fingerprint,
+    },
+    /// The call may run, with other arguments if a person edited them.
+    Allowed {
+        call: usize,
+        consent: Consent,
+        edited: Option<Value>,
+    },
+    Started {
+        call: usize,
+    },
+    /// The call waits for the application to supply its result.
+    Delegated {
+        call: usize,
+        question: Question,
+    },
+    Answered {
+        call: usize,
+        outcome: Outcome,
+        content: String,
+    },
+    /// The model proposed a call that was already denied in this turn.
+    Repeated,
+
+    AgentAsked {
+        id: InterruptId,
+        interrupt: Box<Interrupt>,
+    },
+    AgentAnswered {
+        id: InterruptId,
+        entry: ResumeEntry,
+    },
+    Expired {
+        id: InterruptId,
+    },
+    /// A person closed a question. The record that follows says with what effect.
+    Decided {
+        id: InterruptId,
+    },
+
+    Finished,
+    Cancelled,
+    Failed(Failure),
+}
+
+/// A call as the agent made it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Proposed {
+    pub(crate) id: ToolCallId,
+    /// The assistant message that holds it.
+    pub(crate) holder: MessageId,
+    pub(crate) tool: String,
+    /// The arguments as the model wrote them.
+    pub(crate) text: String,
+    /// The arguments as the tool would get them, if they are valid.
+    pub(crate) arguments: Option<Value>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Question {
+    pub(crate) id: InterruptId,
+    pub(crate) message: String,
+}

@@ -1,0 +1,245 @@
+//! The history as it goes out: the conversation, corrected by the ledger.
+
+use std::collections::{HashMap, HashSet};
+
+use countersign_protocol::message::{AssistantMessage, FunctionCall, ToolMessage};
+use countersign_protocol::{Message, MessageId, Object, ToolCall, ToolCallId};
+use serde_json::{Value, json};
+
+use super::ledger::{LedgerCall, Stage};
+use super::state::State;
+use crate::Outcome;
+use crate::gate::parse_arguments;
+use crate::journal::Proposed;
+
+/// The client's own system message. It goes in front of each input, and is no part of the history.
+pub(super) const INSTRUCTIONS_ID: &str = "countersign-instructions";
+const OUTCOME_KEY: &str = "countersign.outcome";
+
+/// Messages with unique ids, in which each result comes right after its own call.
+#[derive(Default)]
+pub(super) struct History {
+    pub(super) messages: Vec<Message>,
+    /// The calls that have no result and are not in the ledger.
+    pub(super) dangling: Vec<Proposed>,
+    ids: HashSet<MessageId>,
+}
+
+/// One call of an assistant message.
+#[derive(Default)]
+struct Slot<'a> {
+    /// Absent if a snapshot erased it.
+    said: Option<&'a ToolCall>,
+    ledger: Option<usize>,
+    agent_result: Option<&'a Message>,
+}
+
+impl History {
+    pub(super) fn of(state: &State) -> Self {
+        let (messages, ledger) = (state.conversation.messages(), state.ledger.calls());
+        let mut slots = slots_of(messages);
+        let erased = match_ledger(messages, ledger, &mut slots);
+        let orphans = put_back(state, erased, &mut slots);
+
+        let mut history = Self::default();
+        let mut orphans = orphans.into_iter().peekable();
+        for (at, (message, slots)) in messages.iter().zip(&slots).enumerate() {
+            while let Some((_, call)) = orphans.next_if(|(before, _)| *before <= at) {
+                history.add_orphan(call, ledger);
+            }
+            match message {
+                Message::Assistant(holder) => history.add_calls(holder.clone(), slots, ledger),
+                Message::Tool(_) => {}
+                _ if *message.id() == INSTRUCTIONS_ID => {}
+                _ => history.add(message.clone()),
+            }
+        }
+        orphans.for_each(|(_, call)| history.add_orphan(call, ledger));
+        history
+    }
+
+    fn add_orphan(&mut self, call: usize, ledger: &[LedgerCall]) {
+        let holder = AssistantMessage::new(&ledger[call].proposed.holder);
+        self.add_calls(
+            holder,
+            &[Slot {
+                ledger: Some(call),
+                ..Slot::default()
+            }],
+            ledger,
+        );
+    }
+
+    fn add_calls(
+        &mut self,
+        mut holder: AssistantMessage,
+        slots: &[Slot<'_>],
+        ledger: &[LedgerCall],
+    ) {
+        let calls = slots.iter().filter_map(|slot| match slot.ledger {
+            Some(at) => Some(restated(&ledger[at].proposed, slot.said)),
+            None => slot.said.cloned(),
+        });
+        holder.tool_calls = Some(Vec::from_iter(calls)).filter(|calls| !calls.is_empty());
+        let holder_id = holder.id.clone();
+        self.add(Message::Assistant(holder));
+        for slot in slots {
+            match (slot.ledger, slot.agent_result, slot.said) {
+                (Some(at), ..) => result_of(at, &ledger[at])
+                    .into_iter()
+                    .for_each(|m| self.add(m)),
+                (None, Some(result), _) => self.add(result.clone()),
+                (None, None, call) => self.dangling.extend(call.map(|call| Proposed {
+                    id: call.id.clone(),
+                    holder: holder_id.clone(),
+                    tool: call.function.name.clone(),
+                    text: call.function.arguments.clone(),
+                    arguments: None,
+                })),
+            }
+        }
+    }
+
+    fn add(&mut self, mut message: Message) {
+        while !self.ids.insert(message.id().clone()) {
+            *message.id_mut() = format!("{}~{}", message.id(), self.messages.len()).into();
+        }
+        self.messages.push(message);
+    }
+}
+
+/// A slot for each call. A tool message answers the nearest call before it that has its id.
+fn slots_of(messages: &[Message]) -> Vec<Vec<Slot<'_>>> {
+    let mut slots: Vec<Vec<Slot<'_>>> = Vec::with_capacity(messages.len());
+    let mut nearest: HashMap<&ToolCallId, (usize, usize)> = HashMap::new();
+    for (at, message) in messages.iter().enumerate() {
+        let calls = message.tool_calls();
+        nearest.extend(
+            calls
+                .iter()
+                .enumerate()
+                .map(|(place, call)| (&call.id, (at, place))),
+        );
+        slots.push(
+            calls
+                .iter()
+                .map(|call| Slot {
+                    said: Some(call),
+                    ..Slot::default()
+                })
+                .collect(),
+        );
+        if let Message::Tool(result) = message
+            && let Some((holder, place)) = nearest.remove(&result.tool_call_id)
+        {
+            slots[holder][place].agent_result = Some(message);
+        }
+    }
+    slots
+}
+
+/// Pairs calls with the ledger's, and returns those of the ledger that the conversation has lost.
+fn match_ledger(
+    messages: &[Message],
+    ledger: &[LedgerCall],
+    slots: &mut [Vec<Slot<'_>>],
+) -> Vec<usize> {
+    let mut unmatched = Vec::from_iter(0..ledger.len());
+    // First by the holder's id; then by the tool's name, since a snapshot may rename messages.
+    for by_holder in [true, false] {
+        let mut waiting: HashMap<(&ToolCallId, &str), Vec<usize>> = HashMap::new();
+        for at in unmatched {
+            let call = &ledger[at].proposed;
+            let mark = if by_holder {
+                call.holder.as_str()
+            } else {
+                &call.tool
+            };
+            waiting.entry((&call.id, mark)).or_default().push(at);
+        }
+        for (message, slots) in messages.iter().zip(&mut *slots).rev() {
+            for (call, slot) in message.tool_calls().iter().zip(slots).rev() {
+                let mark = if by_holder {
+                    message.id().as_str()
+                } else {
+                    &call.function.name
+                };
+                slot.ledger = slot
+                    .ledger
+                    .or_else(|| waiting.get_mut(&(&call.id, mark))?.pop());
+            }
+        }
+        unmatched = waiting.into_values().flatten().collect();
+        unmatched.sort_unstable();
+    }
+    unmatched
+}
+
+/// Returns lost calls to their messages. Those whose message is lost too come back in order, each
+/// with the position that it goes before.
+fn put_back(state: &State, erased: Vec<usize>, slots: &mut [Vec<Slot<'_>>]) -> Vec<(usize, usize)> {
+    let conversation = &state.conversation;
+    let mut orphans = Vec::new();
+    for at in erased {
+        let call = &state.ledger[at];
+        let holder = conversation.position(&call.proposed.holder);
+        match holder
+            .filter(|holder| matches!(conversation.messages()[*holder], Message::Assistant(_)))
+        {
+            Some(holder) => slots[holder].push(Slot {
+                ledger: Some(at),
+                ..Slot::default()
+            }),
+            None if at >= state.turn.first_of_run => orphans.push((slots.len(), at)),
+            None => {
+                let prompt = call
+                    .prompt
+                    .as_ref()
+                    .and_then(|prompt| conversation.position(prompt));
+                orphans.push((prompt.map_or(0, |prompt| prompt + 1), at));
+            }
+        }
+    }
+    // Some servers pair results with calls by position, so the model's order must hold.
+    for slots in slots {
+        if !slots.iter().filter_map(|slot| slot.ledger).is_sorted() {
+            slots.sort_by_key(|slot| slot.ledger);
+        }
+    }
+    orphans.sort_unstable();
+    orphans
+}
+
+/// The model's own call, with arguments that every server accepts as JSON.
+fn restated(proposed: &Proposed, said: Option<&ToolCall>) -> ToolCall {
+    let text = &proposed.text;
+    let arguments = match parse_arguments(text) {
+        Ok(Value::Object(_)) if text.trim_start().starts_with('{') => text.clone(),
+        Ok(decoded @ Value::Object(_)) => decoded.to_string(),
+        _ => "{}".to_owned(),
+    };
+    let mut call = ToolCall::new(&proposed.id, FunctionCall::new(&proposed.tool, arguments));
+    if let Some(said) = said {
+        call.encrypted_value.clone_from(&said.encrypted_value);
+        call.metadata.clone_from(&said.metadata);
+    }
+    call
+}
+
+fn result_of(at: usize, call: &LedgerCall) -> Option<Message> {
+    let Stage::Answered(outcome, content) = &call.stage else {
+        return None;
+    };
+    let id = format!("{}-result-{at}", call.proposed.holder);
+    let mut result = ToolMessage::new(id, &call.proposed.id, content.as_str());
+    if *outcome != Outcome::Done {
+        result.metadata = Some(Object::from_iter([(
+            OUTCOME_KEY.to_owned(),
+            json!(outcome),
+        )]));
+    }
+    if !matches!(outcome, Outcome::Done | Outcome::Denied) {
+        result.error = Some(content.clone());
+    }
+    Some(Message::Tool(result))
+}

@@ -1,0 +1,141 @@
+//! What a thread wants done. No effect leaves before the records that precede it are durable.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use countersign_protocol::{Event, RunAgentInput};
+
+use crate::gate::{Clearance, Permit};
+use crate::journal::Entry;
+use crate::{Record, Update};
+
+/// Something for the driver to do.
+#[allow(
+    clippy::large_enum_variant,
+    reason = "nearly all are updates, which a box would slow"
+)]
+pub(crate) enum Action {
+    /// Append these, then call `handle_saved`. If that fails, drop the thread and restore it.
+    Append {
+        expected: u64,
+        records: Vec<Record>,
+    },
+    StartRun(Box<RunAgentInput>),
+    /// Drop the run's stream, if it is still open.
+    EndRun,
+    StartTool(usize, Permit),
+    CancelTool(usize),
+    Notify(Update),
+}
+
+/// Proof that every record so far is durable.
+pub(crate) struct Saved(());
+
+#[allow(
+    clippy::large_enum_variant,
+    reason = "nearly all are updates, which a box would slow"
+)]
+pub(super) enum Effect {
+    StartRun(Box<RunAgentInput>),
+    EndRun,
+    StartTool(usize, Clearance),
+    CancelTool(usize),
+    Notify(Update),
+}
+
+pub(super) struct Outbox {
+    saved: u64,
+    saving: u64,
+    records: Vec<Record>,
+    /// Events that are applied, and wait for their message to close before they are recorded.
+    events: Vec<Event>,
+    effects: VecDeque<Effect>,
+}
+
+impl Outbox {
+    pub(super) fn new(saved: u64) -> Self {
+        Self {
+            saved,
+            saving: 0,
+            records: Vec::new(),
+            events: Vec::new(),
+            effects: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn saved(&self) -> u64 {
+        self.saved
+    }
+
+    pub(super) fn record(&mut self, now: Duration, entry: Entry) {
+        self.flush_events(now);
+        let at = u64::try_from(now.as_millis()).unwrap_or(u64::MAX);
+        self.records.push(Record::new(at, entry));
+    }
+
+    /// Keeps an event for the journal, joined to the one before where both are deltas of one item.
+    pub(super) fn keep(&mut self, event: &Event) {
+        macro_rules! join {
+            ($($kind:ident by $id:ident),*) => {
+                match (self.events.last_mut(), event) {
+                    $((Some(Event::$kind(last)), Event::$kind(next))
+                        if last.$id == next.$id && next.metadata.is_none() =>
+                    {
+                        return last.delta.push_str(&next.delta);
+                    })*
+                    _ => {}
+                }
+            };
+        }
+        join!(
+            TextMessageContent by message_id,
+            ReasoningMessageContent by message_id,
+            ToolCallArgs by tool_call_id
+        );
+        let mut event = event.clone();
+        *event.raw_event_mut() = None;
+        self.events.push(event);
+    }
+
+    pub(super) fn flush_events(&mut self, now: Duration) {
+        if !self.events.is_empty() {
+            let events = std::mem::take(&mut self.events);
+            self.record(now, Entry::Events(events));
+        }
+    }
+
+    pub(super) fn push(&mut self, effect: Effect) {
+        self.effects.push_back(effect);
+    }
+
+    pub(super) fn notify(&mut self, update: Update) {
+        self.push(Effect::Notify(update));
+    }
+
+    pub(super) fn handle_saved(&mut self) {
+        self.saved += std::mem::take(&mut self.saving);
+    }
+
+    pub(super) fn poll(&mut self) -> Option<Action> {
+        if self.saving > 0 {
+            return None;
+        }
+        if !self.records.is_empty() {
+            let records = std::mem::take(&mut self.records);
+            self.saving = records.len() as u64;
+            return Some(Action::Append {
+                expected: self.saved,
+                records,
+            });
+        }
+        Some(match self.effects.pop_front()? {
+            Effect::StartRun(input) => Action::StartRun(input),
+            Effect::EndRun => Action::EndRun,
+            Effect::StartTool(call, clearance) => {
+                Action::StartTool(call, clearance.into_permit(Saved(())))
+            }
+            Effect::CancelTool(call) => Action::CancelTool(call),
+            Effect::Notify(update) => Action::Notify(update),
+        })
+    }
+}

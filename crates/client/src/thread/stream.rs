@@ -1,0 +1,159 @@
+//! Reading a run's stream, and telling its endings apart.
+
+use std::time::Duration;
+
+use countersign_protocol::event::{Custom, RunStarted};
+use countersign_protocol::{Event, Frame, Pipeline, RunAgentInput, RunOutcome};
+
+use super::outbox::Effect;
+use super::{Thread, wording};
+use crate::bridge::NOTICE_EVENT;
+use crate::journal::Entry;
+use crate::{Failure, FailureKind, Update};
+
+/// How long a stream may stay open after its run has ended.
+const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
+
+#[derive(Default)]
+pub(super) struct Reader {
+    pipeline: Pipeline,
+    /// How the latest run ended, and when. More may follow, so it counts only once the stream ends.
+    ending: Option<(Result<RunOutcome, Failure>, Duration)>,
+}
+
+impl Reader {
+    pub(super) fn deadline(&self) -> Option<Duration> {
+        self.ending
+            .as_ref()
+            .map(|(_, at)| at.saturating_add(TIME_TO_CLOSE))
+    }
+}
+
+impl Thread {
+    pub(crate) fn handle_frame(&mut self, now: Duration, frame: Frame) {
+        let Some(mut reader) = self.reader.take() else {
+            return;
+        };
+        self.now = now;
+        let verdict = reader.pipeline.push(frame, |event| {
+            match &event {
+                Event::RunStarted(_) => reader.ending = None,
+                Event::RunFinished(finished) => {
+                    let success = RunOutcome::Success {
+                        pending_tool_call_ids: None,
+                    };
+                    reader.ending = Some((Ok(finished.outcome.clone().unwrap_or(success)), now));
+                }
+                Event::RunError(error) => {
+                    reader.ending = Some((
+                        Err(Failure::new(FailureKind::RunError, &error.message)),
+                        now,
+                    ));
+                }
+                _ => {}
+            }
+            self.take_event(event);
+        });
+        self.reader = Some(reader);
+        if let Err(violation) = verdict {
+            self.fail_run(
+                FailureKind::Violation,
+                format!("the agent broke the protocol: {violation}"),
+            );
+        }
+    }
+
+    pub(crate) fn handle_stream_end(&mut self, now: Duration, end: Result<(), String>) {
+        let Some(reader) = &mut self.reader else {
+            return;
+        };
+        self.now = now;
+        if let Err(problem) = end {
+            return self.fail_run(
+                FailureKind::Connection,
+                format!("the connection failed: {problem}"),
+            );
+        }
+        match reader.ending.take() {
+            Some((Ok(outcome), _)) => self.hand_over(outcome),
+            Some((Err(failure), _)) => self.fail_run(failure.kind(), failure.to_string()),
+            None => {
+                let message = "the stream ended before its run did; retry";
+                self.fail_run(FailureKind::Truncated, message.into());
+            }
+        }
+    }
+
+    pub(super) fn check_stream_closed(&mut self) {
+        if self
+            .reader
+            .as_ref()
+            .and_then(Reader::deadline)
+            .is_some_and(|at| at <= self.now)
+        {
+            let message =
+                "the stream stayed open after its run ended; the connection must close it";
+            self.fail_run(FailureKind::Connection, message.into());
+        }
+    }
+
+    pub(super) fn fail_run(&mut self, kind: FailureKind, mut message: String) {
+        if let Some(Reader {
+            ending: Some((Err(first), _)),
+            ..
+        }) = &self.reader
+        {
+            message = format!("{first} (and then {message})");
+        }
+        self.abandon_run(wording::RUN_FAILED);
+        self.commit(Entry::Failed(Failure::new(kind, message)));
+        self.announce();
+    }
+
+    pub(super) fn close_stream(&mut self) {
+        if self.reader.take().is_some() {
+            self.outbox.push(Effect::EndRun);
+        }
+        self.commit(Entry::RunEnded);
+    }
+
+    fn take_event(&mut self, event: Event) {
+        match &event {
+            Event::RunStarted(started) => self.outbox.keep(&self.without_known_messages(started)),
+            Event::Raw(_) | Event::Custom(_) | Event::StepStarted(_) | Event::StepFinished(_) => {}
+            event => self.outbox.keep(event),
+        }
+        let confirms_resume =
+            matches!(event, Event::RunStarted(_)) && !self.state.agent.resume().is_empty();
+        if confirms_resume || matches!(event, Event::TextMessageEnd(_) | Event::ToolCallResult(_)) {
+            self.outbox.flush_events(self.now);
+        }
+        let warning = self
+            .state
+            .observe(&event)
+            .map(|warning| warning.to_string());
+        let notice = match &event {
+            Event::Custom(Custom { name, value, .. }) if name == NOTICE_EVENT => {
+                value.as_str().map(str::to_owned)
+            }
+            _ => warning,
+        };
+        self.outbox.notify(Update::Event(event));
+        if let Some(notice) = notice {
+            self.outbox.notify(Update::Notice(notice));
+        }
+    }
+
+    /// An agent may echo the whole history with each run, and the journal must not grow by that.
+    fn without_known_messages(&self, started: &RunStarted) -> Event {
+        let echoed = started.input.iter().flat_map(|input| &input.messages);
+        let new = echoed.filter(|message| self.state.conversation.message(message.id()).is_none());
+        let new = Vec::from_iter(new.cloned());
+        let kept = RunStarted::new(&started.thread_id, &started.run_id);
+        if new.is_empty() {
+            return kept.into();
+        }
+        kept.input(RunAgentInput::new(&started.thread_id, &started.run_id, new))
+            .into()
+    }
+}

@@ -1,0 +1,129 @@
+//! The thread as the application sees it.
+
+use countersign_protocol::InterruptId;
+
+use super::Thread;
+use super::agent::AgentQuestion;
+use super::history::History;
+use super::ledger::{LedgerCall, Stage};
+use super::state::Phase;
+use crate::journal::Entry;
+use crate::{Call, Interrupt, InterruptKind, Snapshot, Status, Turn, Update};
+
+impl Thread {
+    pub(crate) fn status(&self) -> Status {
+        let any = |wanted: fn(&LedgerCall) -> bool| {
+            self.state.ledger.open().any(|(_, call)| wanted(call))
+        };
+        match &self.state.phase {
+            Phase::Streaming(_) => Status::Running,
+            _ if any(|call| matches!(call.stage, Stage::Started)) => Status::Running,
+            _ if any(|call| call.question().is_some()) => Status::Waiting,
+            _ if self.state.agent.open().next().is_some() => Status::Waiting,
+            Phase::Working => Status::Running,
+            Phase::Idle => Status::Idle,
+            Phase::Cancelled => Status::Cancelled,
+            Phase::Failed(failure) => Status::Failed(failure.clone()),
+        }
+    }
+
+    pub(crate) fn turn(&self) -> Turn {
+        let ledger = &self.state.ledger;
+        let local = ledger.open().filter_map(|(_, call)| call_interrupt(call));
+        Turn {
+            status: self.status(),
+            text: self.state.turn.text.clone(),
+            calls: ledger.calls()[self.state.turn.first_shown..]
+                .iter()
+                .map(report)
+                .collect(),
+            interrupts: local
+                .chain(self.state.agent.open().map(agent_interrupt))
+                .collect(),
+        }
+    }
+
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            thread_id: self.config.id.clone(),
+            messages: History::of(&self.state).messages,
+            state: self.state.conversation.state().clone(),
+            turn: self.turn(),
+        }
+    }
+
+    /// Call this before the entry is applied.
+    pub(super) fn question_closed_by(&self, entry: &Entry) -> Option<InterruptId> {
+        match entry {
+            Entry::Allowed { call, .. } | Entry::Answered { call, .. } => {
+                Some(self.state.ledger[*call].question()?.id.clone())
+            }
+            Entry::AgentAnswered { id, .. } | Entry::Expired { id } => Some(id.clone()),
+            _ => None,
+        }
+    }
+
+    /// Call this after the entry is applied.
+    pub(super) fn update_for(&self, entry: &Entry) -> Option<Update> {
+        let ledger = &self.state.ledger;
+        Some(match entry {
+            Entry::Asked { call, .. } | Entry::Delegated { call, .. } => {
+                Update::Asked(call_interrupt(&ledger[*call])?)
+            }
+            Entry::AgentAsked { .. } => {
+                Update::Asked(agent_interrupt(self.state.agent.open().next_back()?))
+            }
+            Entry::Started { call } => Update::CallStarted(report(&ledger[*call])),
+            Entry::Answered { call, .. } => Update::CallAnswered(report(&ledger[*call])),
+            Entry::Expired { id } => {
+                Update::Notice(format!("question {id} expired, and counts as cancelled"))
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn report(call: &LedgerCall) -> Call {
+    Call {
+        id: call.proposed.id.clone(),
+        tool: call.proposed.tool.clone(),
+        arguments: call.arguments().cloned(),
+        outcome: call.outcome(),
+        result: match &call.stage {
+            Stage::Answered(_, content) => Some(content.clone()),
+            _ => None,
+        },
+    }
+}
+
+fn call_interrupt(call: &LedgerCall) -> Option<Interrupt> {
+    let question = call.question()?;
+    Some(Interrupt {
+        id: question.id.clone(),
+        kind: if call.has_begun() {
+            InterruptKind::ToolResult
+        } else {
+            InterruptKind::ToolApproval
+        },
+        message: question.message.clone(),
+        tool_call_id: Some(call.proposed.id.clone()),
+        tool: Some(call.proposed.tool.clone()),
+        arguments: call.arguments().cloned(),
+        response_schema: None,
+        expires_at: None,
+    })
+}
+
+fn agent_interrupt(question: &AgentQuestion) -> Interrupt {
+    let asked = &question.interrupt;
+    Interrupt {
+        id: question.id.clone(),
+        kind: InterruptKind::Agent,
+        message: asked.message.as_ref().unwrap_or(&asked.reason).clone(),
+        tool_call_id: asked.tool_call_id.clone(),
+        tool: None,
+        arguments: None,
+        response_schema: asked.response_schema.clone().map(Into::into),
+        expires_at: asked.expires_at.clone(),
+    }
+}

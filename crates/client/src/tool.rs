@@ -1,0 +1,280 @@
+//! Tools: what a model may propose, and what runs once it is countersigned.
+
+mod schema;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use countersign_protocol::{ToolCallId, ToolDefinition};
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::error::describe;
+use crate::gate::Permit;
+use crate::portable::shared_fn;
+use crate::unwind::{guard, guard_future};
+use crate::{BoxError, BoxFuture, Cancellation, MaybeSend, Shareable};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+shared_fn!(Run = Fn(Value, ToolContext) -> BoxFuture<'static, Result<String, BoxError>>);
+shared_fn!(Predicate = Fn(&Value) -> bool);
+shared_fn!(Check = Fn(&Value) -> Result<(), BoxError>);
+shared_fn!(Question = Fn(&Value) -> Option<String>);
+
+/// Something that a model may ask to do. It runs freely unless it
+/// [needs approval](Self::needs_approval).
+///
+/// A tool's result goes to the model as it is if it is a string, and otherwise as JSON. An error or
+/// a panic goes to the model too, and the chat goes on. Tools run on the client's own task, so move
+/// blocking work to a thread.
+#[derive(Clone)]
+pub struct Tool {
+    pub(crate) definition: ToolDefinition,
+    pub(crate) target: Option<String>,
+    pub(crate) timeout: Duration,
+    /// Present for typed tools: whether the arguments fit the Rust type.
+    fits_type: Option<fn(&Value) -> Result<(), serde_json::Error>>,
+    checks: Vec<Check>,
+    approval: Vec<Predicate>,
+    question: Option<Question>,
+    run: Option<Run>,
+}
+
+impl Tool {
+    /// A tool whose schema comes from the type of its arguments.
+    ///
+    /// The type's defaults are filled in before anyone is asked, and an argument that the type
+    /// lacks is refused, so what is shown is what the tool gets.
+    pub fn new<A, R, F>(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        run: impl Fn(A) -> F + Shareable,
+    ) -> Self
+    where
+        A: DeserializeOwned + JsonSchema,
+        R: Serialize,
+        F: Future<Output = Result<R, BoxError>> + MaybeSend + 'static,
+    {
+        Self::with_context(name, description, move |arguments, _| run(arguments))
+    }
+
+    /// Like [`new`](Self::new), for a tool that also wants its [`ToolContext`].
+    pub fn with_context<A, R, F>(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        run: impl Fn(A, ToolContext) -> F + Shareable,
+    ) -> Self
+    where
+        A: DeserializeOwned + JsonSchema,
+        R: Serialize,
+        F: Future<Output = Result<R, BoxError>> + MaybeSend + 'static,
+    {
+        Self {
+            fits_type: Some(|arguments| A::deserialize(arguments).map(drop)),
+            run: Some(erase(run)),
+            ..Self::manual(name, description, schema::of::<A>())
+        }
+    }
+
+    /// A tool with a JSON Schema of its own. The schema cannot refer to other documents.
+    pub fn from_schema<R, F>(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        schema: impl Into<Value>,
+        run: impl Fn(Value, ToolContext) -> F + Shareable,
+    ) -> Self
+    where
+        R: Serialize,
+        F: Future<Output = Result<R, BoxError>> + MaybeSend + 'static,
+    {
+        Self {
+            run: Some(erase(run)),
+            ..Self::manual(name, description, schema)
+        }
+    }
+
+    /// A tool with no implementation. Each call raises a
+    /// [`ToolResult`](crate::InterruptKind::ToolResult) interrupt, after its approval if it needs
+    /// one, and the application supplies the result.
+    pub fn manual(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        schema: impl Into<Value>,
+    ) -> Self {
+        Self {
+            definition: ToolDefinition::new(name, description).parameters(schema),
+            target: None,
+            timeout: DEFAULT_TIMEOUT,
+            fits_type: None,
+            checks: Vec::new(),
+            approval: Vec::new(),
+            question: None,
+            run: None,
+        }
+    }
+
+    /// Makes every call wait for a person.
+    #[must_use]
+    pub fn needs_approval(mut self) -> Self {
+        self.approval.push(Arc::new(|_| true));
+        self
+    }
+
+    /// Makes a call wait for a person when `predicate` holds for its arguments. It also waits if
+    /// the arguments do not fit `A`, or the predicate panics.
+    #[must_use]
+    pub fn needs_approval_if<A: DeserializeOwned>(
+        mut self,
+        predicate: impl Fn(A) -> bool + Shareable,
+    ) -> Self {
+        self.approval.push(Arc::new(move |value| {
+            A::deserialize(value).map_or(true, &predicate)
+        }));
+        self
+    }
+
+    /// Refuses arguments for a reason that the schema cannot express, before anyone is asked. The
+    /// check runs again on an edit, and just before the tool starts.
+    #[must_use]
+    pub fn check<A: DeserializeOwned>(
+        mut self,
+        check: impl Fn(A) -> Result<(), BoxError> + Shareable,
+    ) -> Self {
+        self.checks
+            .push(Arc::new(move |value| check(A::deserialize(value)?)));
+        self
+    }
+
+    /// Words the question that a person is asked about a call. The default is "Run *name*?".
+    #[must_use]
+    pub fn question<A: DeserializeOwned>(
+        mut self,
+        question: impl Fn(A) -> String + Shareable,
+    ) -> Self {
+        self.question = Some(Arc::new(move |value| {
+            A::deserialize(value).ok().map(&question)
+        }));
+        self
+    }
+
+    /// Names what the tool acts on, such as a folder or an account. A consent given for one target
+    /// does not hold for another.
+    #[must_use]
+    pub fn target(mut self, target: impl Into<String>) -> Self {
+        self.target = Some(target.into());
+        self
+    }
+
+    /// How long a call may run before its outcome counts as unknown. The default is a minute.
+    #[must_use]
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// The tool as a model sees it.
+    pub fn definition(&self) -> &ToolDefinition {
+        &self.definition
+    }
+
+    pub(crate) fn schema(&self) -> &Value {
+        self.definition.parameters.as_ref().unwrap_or(&Value::Null)
+    }
+
+    pub(crate) fn is_manual(&self) -> bool {
+        self.run.is_none()
+    }
+
+    /// Turns arguments that fit the schema into exactly what the tool would get.
+    pub(crate) fn complete(&self, arguments: &mut Value) -> Result<(), String> {
+        let checked = guard(|| {
+            if let Some(fits_type) = self.fits_type {
+                schema::complete(self.schema(), arguments)?;
+                fits_type(arguments)?;
+            }
+            self.checks.iter().try_for_each(|check| check(arguments))
+        });
+        checked
+            .map_err(|panic| format!("checking the arguments panicked: {panic}"))?
+            .map_err(|error| describe(&*error))
+    }
+
+    pub(crate) fn asks(&self, arguments: &Value) -> bool {
+        guard(|| self.approval.iter().any(|predicate| predicate(arguments))).unwrap_or(true)
+    }
+
+    pub(crate) fn question_about(&self, arguments: &Value) -> String {
+        let worded = self
+            .question
+            .as_ref()
+            .and_then(|word| guard(|| word(arguments)).ok()?);
+        worded.unwrap_or_else(|| format!("Run {}?", self.definition.name))
+    }
+
+    /// The only way into a tool's implementation.
+    pub(crate) fn start(
+        permit: Permit,
+        cancellation: Cancellation,
+    ) -> BoxFuture<'static, Result<String, String>> {
+        let (tool, call_id, arguments) = permit.spend();
+        Box::pin(async move {
+            let run = tool.run.as_ref().ok_or("the tool has no implementation")?;
+            let context = ToolContext {
+                call_id,
+                cancellation,
+                timeout: tool.timeout,
+            };
+            guard_future(async { run(arguments, context).await })
+                .await
+                .map_err(|panic| format!("the tool panicked: {panic}"))?
+                .map_err(|error| describe(&*error))
+        })
+    }
+}
+
+impl fmt::Debug for Tool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tool")
+            .field("name", &self.definition.name)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a running tool knows about its call.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ToolContext {
+    /// The id that the agent gave the call. Agents reuse ids.
+    pub call_id: ToolCallId,
+    /// Fires when the call is over: it returned, timed out or was stopped.
+    pub cancellation: Cancellation,
+    /// How long the call may run.
+    pub timeout: Duration,
+}
+
+/// A result as the model reads it.
+pub(crate) fn result_text(result: Value) -> String {
+    match result {
+        Value::String(text) => text,
+        other => other.to_string(),
+    }
+}
+
+fn erase<A, R, F>(run: impl Fn(A, ToolContext) -> F + Shareable) -> Run
+where
+    A: DeserializeOwned,
+    R: Serialize,
+    F: Future<Output = Result<R, BoxError>> + MaybeSend + 'static,
+{
+    Arc::new(move |arguments, context| {
+        let running = serde_json::from_value(arguments).map(|arguments| run(arguments, context));
+        Box::pin(async move {
+            let result = serde_json::to_value(running?.await?)
+                .map_err(|error| format!("the tool ran, but its result is not JSON: {error}"))?;
+            Ok(result_text(result))
+        })
+    })
+}
