@@ -1,10 +1,142 @@
 //! A model that runs in this process.
 
+mod call_reader;
+mod coached;
+mod context;
 mod engine;
+mod grammar;
 mod load_error;
+mod markup;
+mod native;
 mod progress;
+mod reply;
+mod reply_error;
+mod responder;
+mod sampler;
+mod schema;
+mod template;
+mod transcript;
+mod utf8;
 mod weights;
+mod worker;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece};
+
+use engine::Engine;
+use responder::Responder;
+use worker::Worker;
 
 pub use load_error::LoadError;
 pub use progress::Progress;
 pub use weights::DEFAULT_MODEL;
+
+/// A language model that runs in this process, on the CPU.
+///
+/// It generates on a thread of its own, one reply at a time, and keeps what it has read, so a
+/// request that extends the last one costs only its new tokens. Every tool call is held to the
+/// tool's schema while it is written.
+///
+/// A clone is cheap. It shares the weights, the thread and what was read, and has its own options.
+#[derive(Clone)]
+pub struct LocalModel {
+    name: Arc<str>,
+    worker: Arc<Worker>,
+    options: Options,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Options {
+    context_size: usize,
+    reply_limit: usize,
+    temperature: f32,
+    seed: Option<u64>,
+}
+
+impl LocalModel {
+    /// Loads `model`: [`DEFAULT_MODEL`], another name on the Hugging Face hub, or the path of a
+    /// GGUF file or of a folder of safetensors. A model from the hub is downloaded once.
+    ///
+    /// This blocks, for minutes if there is a download, and calls `progress` on the same thread.
+    /// In async code, call it through the runtime's `spawn_blocking`.
+    pub fn load(model: &str, mut progress: impl FnMut(Progress)) -> Result<Self, LoadError> {
+        Self::start(model, engine::load(model, &mut progress)?)
+    }
+
+    /// Sets the most tokens that a prompt and its reply may hold together. The default is 4,096,
+    /// and the model's own maximum is never exceeded.
+    ///
+    /// When a conversation outgrows it, the oldest turns are left out, with a [`Piece::Notice`].
+    #[must_use]
+    pub fn context_size(mut self, tokens: usize) -> Self {
+        self.options.context_size = tokens;
+        self
+    }
+
+    /// Sets the most tokens in one reply, reasoning and calls included. The default is 2,048.
+    ///
+    /// A reply that reaches it ends with a [`Piece::Notice`]. A call that it cuts off stays
+    /// unfinished, so it cannot run.
+    #[must_use]
+    pub fn reply_limit(mut self, tokens: usize) -> Self {
+        self.options.reply_limit = tokens;
+        self
+    }
+
+    /// Sets how freely words are chosen. The default, 0, always takes the likeliest token, as
+    /// the arguments of a call do at any temperature.
+    #[must_use]
+    pub fn temperature(mut self, temperature: f32) -> Self {
+        self.options.temperature = temperature;
+        self
+    }
+
+    /// Makes replies at a [temperature](Self::temperature) above 0 repeatable.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.options.seed = Some(seed);
+        self
+    }
+
+    /// The name or path that the model was loaded by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Reads, in the background, all that will come before the next user message: the tools and
+    /// the messages of `request`, which may be none. Call it whenever the person starts to type.
+    ///
+    /// It returns at once. A later request interrupts the reading, and uses what was read.
+    pub fn warm_up(&self, request: &ModelRequest) {
+        self.worker.warm_up(request.clone(), self.options);
+    }
+
+    fn start(name: &str, engine: Box<dyn Engine>) -> Result<Self, LoadError> {
+        let responder = Responder::new(name, engine)
+            .map_err(|feature| LoadError::unsupported(Path::new(name), feature))?;
+        let options = Options { context_size: 4096, reply_limit: 2048, temperature: 0.0, seed: None };
+        Ok(Self { name: name.into(), worker: Arc::new(Worker::spawn(responder)), options })
+    }
+}
+
+impl Model for LocalModel {
+    fn generate(
+        &self,
+        request: ModelRequest,
+        cancellation: Cancellation,
+    ) -> BoxStream<Result<Piece, BoxError>> {
+        self.worker.generate(request, self.options, cancellation)
+    }
+}
+
+impl fmt::Debug for LocalModel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LocalModel")
+            .field("name", &self.name)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,138 @@
+//! Separates reasoning from the answer as text arrives, wherever it is split.
+
+use std::mem;
+
+use countersign::Piece;
+
+pub(super) const CALL_START: &str = "<tool_call>";
+pub(super) const CALL_END: &str = "</tool_call>";
+pub(super) const THINK_START: &str = "<think>";
+const THINK_END: &str = "</think>";
+
+/// Reasoning is a `<think>` block at the very start. Later tags are the model talking about tags.
+/// Blanks around the reasoning and around the answer are dropped.
+pub(super) struct Splitter {
+    part: Part,
+    /// Text that may yet turn out to be a tag, or blanks at the end of a part.
+    held: String,
+    /// Whether any of the current part has been emitted.
+    begun: bool,
+    answer: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Undecided,
+    Reasoning,
+    Answer,
+}
+
+impl Splitter {
+    /// `thinking` says that the prompt has already opened the reasoning.
+    pub(super) fn new(thinking: bool) -> Self {
+        let part = if thinking { Part::Reasoning } else { Part::Undecided };
+        Self { part, held: String::new(), begun: false, answer: String::new() }
+    }
+
+    pub(super) fn is_thinking(&self) -> bool {
+        self.part == Part::Reasoning
+    }
+
+    /// Whether the answer holds what looks like a call.
+    pub(super) fn saw_call_markup(&self) -> bool {
+        self.answer.contains(CALL_START)
+    }
+
+    pub(super) fn push(&mut self, text: &str, emit: &mut dyn FnMut(Piece)) {
+        self.held.push_str(text);
+        if self.part == Part::Undecided {
+            let start = self.held.trim_start();
+            match start.strip_prefix(THINK_START) {
+                Some(rest) => (self.held, self.part) = (rest.to_owned(), Part::Reasoning),
+                None if THINK_START.starts_with(start) => return,
+                None => self.part = Part::Answer,
+            }
+        }
+        if self.part == Part::Reasoning {
+            let Some(end) = self.held.find(THINK_END) else {
+                let tag = self.held.rfind('<').filter(|&at| THINK_END.starts_with(&self.held[at..]));
+                return self.release(tag.unwrap_or(self.held.len()), emit);
+            };
+            let answer = self.held.split_off(end).split_off(THINK_END.len());
+            self.release(end, emit);
+            (self.held, self.part, self.begun) = (answer, Part::Answer, false);
+        }
+        self.release(self.held.len(), emit);
+    }
+
+    /// Emits what was held back in case it was a tag.
+    pub(super) fn flush(&mut self, emit: &mut dyn FnMut(Piece)) {
+        self.release(self.held.len(), emit);
+        self.held.clear();
+        self.part = Part::Answer;
+    }
+
+    /// Emits the first `len` bytes of what is held, less the blanks at their end.
+    fn release(&mut self, len: usize, emit: &mut dyn FnMut(Piece)) {
+        let rest = self.held.split_off(self.held[..len].trim_end().len());
+        let text = mem::replace(&mut self.held, rest);
+        let text = if self.begun { text } else { text.trim_start().to_owned() };
+        if text.is_empty() {
+            return;
+        }
+        self.begun = true;
+        if self.part == Part::Reasoning {
+            emit(Piece::Reasoning(text));
+        } else {
+            self.answer.push_str(&text);
+            emit(Piece::Text(text));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Checks every way to cut `text` into three chunks.
+    fn assert_splits(thinking: bool, text: &str, expected: (&str, &str)) {
+        for second in 0..=text.len() {
+            for first in 0..=second {
+                let (mut reasoning, mut answer) = (String::new(), String::new());
+                let mut emit = |piece| match piece {
+                    Piece::Reasoning(text) => reasoning.push_str(&text),
+                    Piece::Text(text) => answer.push_str(&text),
+                    other => panic!("unexpected {other:?}"),
+                };
+                let mut splitter = Splitter::new(thinking);
+                for chunk in [&text[..first], &text[first..second], &text[second..]] {
+                    splitter.push(chunk, &mut emit);
+                }
+                splitter.flush(&mut emit);
+                assert_eq!((&*reasoning, &*answer), expected, "cut at {first} and {second}");
+            }
+        }
+    }
+
+    #[test]
+    fn reasoning_and_answer_part_at_any_split() {
+        assert_splits(false, "<think>hm</think>Hi", ("hm", "Hi"));
+        assert_splits(false, "\n<think>\na < b\n</think>\n\nHi\n\nthere\n", ("a < b", "Hi\n\nthere"));
+    }
+
+    #[test]
+    fn the_prompt_may_open_the_reasoning() {
+        assert_splits(true, "hm</think>Hi", ("hm", "Hi"));
+    }
+
+    #[test]
+    fn a_tag_within_the_answer_is_text() {
+        assert_splits(false, "Use <think>x</think>.", ("", "Use <think>x</think>."));
+    }
+
+    #[test]
+    fn an_unfinished_tag_is_not_lost() {
+        assert_splits(false, "<thi", ("", "<thi"));
+        assert_splits(false, "<think>hm</th", ("hm</th", ""));
+    }
+}

@@ -1,0 +1,205 @@
+//! One reply as it is written: the loops that generate words and calls, and what they have used.
+
+use countersign::Piece;
+use countersign::protocol::TokenUsage;
+
+use super::Options;
+use super::call_reader::CallReader;
+use super::engine::{Sequence, Token, TokenKind, Vocabulary};
+use super::grammar::Grammar;
+use super::markup::{Splitter, THINK_START};
+use super::reply_error::ReplyError;
+use super::responder::Prompt;
+use super::sampler::{Sampler, likeliest};
+use super::utf8::Utf8Decoder;
+
+/// Whoever a reply is for.
+pub(super) trait Listener {
+    fn hear(&self, piece: Piece);
+
+    /// Whether the work is no longer wanted.
+    fn has_left(&self) -> bool;
+}
+
+pub(super) struct Reply<'a> {
+    vocabulary: &'a Vocabulary,
+    options: Options,
+    listener: &'a dyn Listener,
+    sampler: Sampler,
+    input: usize,
+    cached: usize,
+    output: usize,
+}
+
+/// A prompt with what has been written after it. Tokens are read only when logits are needed.
+pub(super) struct Draft<'a> {
+    sequence: &'a mut dyn Sequence,
+    unread: Vec<Token>,
+    decoder: Utf8Decoder,
+}
+
+/// Why a stretch of generation ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Complete,
+    /// The words gave way to a call.
+    Call,
+    /// The reply limit or the end of the context was reached.
+    CutOff,
+}
+
+impl<'a> Reply<'a> {
+    pub(super) fn new(vocabulary: &'a Vocabulary, options: Options, listener: &'a dyn Listener) -> Self {
+        let sampler = Sampler::new(options.temperature, options.seed);
+        Self { vocabulary, options, listener, sampler, input: 0, cached: 0, output: 0 }
+    }
+
+    pub(super) fn listener(&self) -> &'a dyn Listener {
+        self.listener
+    }
+
+    pub(super) fn notice(&self, text: impl Into<String>) {
+        self.listener.hear(Piece::Notice(text.into()));
+    }
+
+    /// Starts writing after `prompt`, keeping as much of its cache as still applies.
+    pub(super) fn draft<'p>(&mut self, prompt: &'p mut Prompt<'_>) -> Draft<'p> {
+        // The last token is read even if it is held, since its logits are not kept.
+        let reusable = &prompt.tokens[..prompt.tokens.len().saturating_sub(1)];
+        let held = shared_len(prompt.sequence.tokens(), reusable);
+        prompt.sequence.truncate(held);
+        self.input += prompt.tokens.len();
+        self.cached += held;
+        let unread = prompt.tokens[held..].to_vec();
+        Draft { sequence: prompt.sequence, unread, decoder: Utf8Decoder::default() }
+    }
+
+    /// A splitter for the words after `prompt`, which some templates end inside the reasoning.
+    pub(super) fn splitter(&self, prompt: &[Token]) -> Splitter {
+        let tail = &prompt[prompt.len().saturating_sub(THINK_START.len() + 2)..];
+        let tail: Vec<u8> = tail.iter().flat_map(|&token| self.vocabulary.bytes(token)).copied().collect();
+        Splitter::new(tail.trim_ascii_end().ends_with(THINK_START.as_bytes()))
+    }
+
+    /// Generates words until the model ends its turn, or writes `call_opener` outside its reasoning.
+    pub(super) fn words(
+        &mut self,
+        draft: &mut Draft<'_>,
+        splitter: &mut Splitter,
+        call_opener: Option<Token>,
+    ) -> Result<Ending, ReplyError> {
+        let (vocabulary, listener) = (self.vocabulary, self.listener);
+        let mut emit = |piece| listener.hear(piece);
+        let ending = loop {
+            if self.is_full(draft) {
+                break Ending::CutOff;
+            }
+            let logits = self.logits(draft)?;
+            let allowed = |token| vocabulary.kind(token) != TokenKind::Control || call_opener == Some(token);
+            let token = self.sampler.draw(&logits, allowed).expect("the end token is always allowed");
+            let text = self.write(draft, token);
+            if vocabulary.kind(token) == TokenKind::End {
+                break Ending::Complete;
+            }
+            if call_opener == Some(token) && !splitter.is_thinking() {
+                break Ending::Call;
+            }
+            splitter.push(&text, &mut emit);
+        };
+        splitter.flush(&mut emit);
+        if ending != Ending::Call && splitter.saw_call_markup() {
+            self.notice(
+                "The model wrote what looks like a tool call as part of its answer. It is only \
+                 text, and nothing ran. If you wanted the action, ask for it directly.",
+            );
+        }
+        if ending == Ending::CutOff {
+            self.notice(format!("The reply was cut off {}.", self.limit_reached()));
+        }
+        Ok(ending)
+    }
+
+    /// Generates calls under `grammar`, until it is complete or `take` returns false for a piece.
+    pub(super) fn calls(
+        &mut self,
+        draft: &mut Draft<'_>,
+        mut grammar: Grammar,
+        take: &mut dyn FnMut(Piece) -> bool,
+    ) -> Result<Ending, ReplyError> {
+        let mut reader = CallReader::new();
+        let mut forced = Vec::new().into_iter();
+        let mut wanted = true;
+        while wanted && !grammar.is_complete() {
+            if self.is_full(draft) {
+                self.notice(format!(
+                    "The reply was cut off {} while calling a tool. An unfinished call cannot run.",
+                    self.limit_reached()
+                ));
+                return Ok(Ending::CutOff);
+            }
+            if forced.len() == 0 {
+                forced = grammar.forced().into_iter();
+            }
+            let token = match forced.next() {
+                Some(token) => token,
+                None => {
+                    let allowed = grammar.allowed()?;
+                    likeliest(&self.logits(draft)?, |token| allowed.is_allowed(token))
+                        .ok_or_else(|| ReplyError::Grammar("no token can continue it".to_owned()))?
+                }
+            };
+            grammar.advance(token)?;
+            reader.push(&self.write(draft, token), &mut |piece| {
+                if let Piece::Call(tool) = &piece
+                    && grammar.unchecked.contains(tool)
+                {
+                    self.notice(format!("The schema of {tool} could not be used to guide the model."));
+                }
+                wanted = wanted && take(piece);
+            });
+        }
+        Ok(Ending::Complete)
+    }
+
+    /// Reports the usage.
+    pub(super) fn finish(self, model: &str) {
+        let usage = TokenUsage::new()
+            .model(model)
+            .input_tokens(self.input as u64)
+            .cached_input_tokens(self.cached as u64)
+            .output_tokens(self.output as u64)
+            .total_tokens((self.input + self.output) as u64);
+        self.listener.hear(Piece::Usage(usage));
+    }
+
+    fn logits(&self, draft: &mut Draft<'_>) -> Result<Vec<f32>, ReplyError> {
+        let logits = draft.sequence.feed(&draft.unread, &|| self.listener.has_left())?;
+        draft.unread.clear();
+        Ok(logits)
+    }
+
+    /// Appends `token`, and returns the text that it completes.
+    fn write(&mut self, draft: &mut Draft<'_>, token: Token) -> String {
+        self.output += 1;
+        draft.unread.push(token);
+        draft.decoder.push(self.vocabulary.bytes(token))
+    }
+
+    fn is_full(&self, draft: &Draft<'_>) -> bool {
+        self.output >= self.options.reply_limit
+            || draft.sequence.tokens().len() + draft.unread.len() >= self.options.context_size
+    }
+
+    fn limit_reached(&self) -> String {
+        if self.output >= self.options.reply_limit {
+            format!("at its limit of {} tokens", self.options.reply_limit)
+        } else {
+            format!("at the end of the model's context of {} tokens", self.options.context_size)
+        }
+    }
+}
+
+/// How many tokens `a` and `b` have in common at their start.
+pub(super) fn shared_len(a: &[Token], b: &[Token]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}

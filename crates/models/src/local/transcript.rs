@@ -1,0 +1,172 @@
+//! A history in the shape that prompts need: turns, with each call joined to its result.
+
+use std::mem;
+
+use countersign::protocol::message::ToolMessage;
+use countersign::protocol::{Content, ContentPart, Message, Object, ToolCall};
+use serde_json::Value;
+
+use super::reply_error::ReplyError;
+
+/// The metadata key under which the client says how a call ended, unless it succeeded.
+const OUTCOME_KEY: &str = "countersign.outcome";
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Transcript {
+    /// All system and developer messages, joined.
+    pub(super) system: String,
+    pub(super) turns: Vec<Turn>,
+    /// Whether a message that the model has not yet replied to holds media.
+    pub(super) lost_media: bool,
+}
+
+/// A user message, and all that the model did about it.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Turn {
+    /// Absent where the assistant spoke first.
+    pub(super) request: Option<String>,
+    pub(super) steps: Vec<Step>,
+}
+
+/// One assistant message.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Step {
+    pub(super) reasoning: String,
+    pub(super) text: String,
+    pub(super) calls: Vec<Call>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Call {
+    pub(super) name: String,
+    /// Always an object: empty where the model's own arguments were cut off or malformed.
+    pub(super) arguments: Value,
+    pub(super) result: String,
+    pub(super) outcome: Outcome,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Done,
+    Denied,
+    Failed,
+    NotRun,
+    Unknown,
+}
+
+impl Transcript {
+    /// The result has at least one turn.
+    pub(super) fn new(messages: &[Message]) -> Result<Self, ReplyError> {
+        let mut turns: Vec<Turn> = Vec::new();
+        let mut instructions = Vec::new();
+        let mut reasoning = String::new();
+        let mut lost_media = false;
+        for (at, message) in messages.iter().enumerate() {
+            match message {
+                Message::System(_) | Message::Developer(_) => instructions.push(message.text()),
+                Message::Reasoning(thought) => reasoning.push_str(&thought.content),
+                Message::User(user) => {
+                    lost_media |= has_media(&user.content);
+                    reasoning.clear();
+                    turns.push(Turn { request: Some(readable(&user.content)), steps: Vec::new() });
+                }
+                Message::Tool(tool) => lost_media |= has_media(&tool.content),
+                Message::Assistant(_) => {
+                    let step = Step {
+                        reasoning: mem::take(&mut reasoning),
+                        text: message.text().into_owned(),
+                        calls: answered(message.tool_calls(), &messages[at + 1..]),
+                    };
+                    if step.text.is_empty() && step.calls.is_empty() {
+                        continue;
+                    }
+                    lost_media = false;
+                    match turns.last_mut() {
+                        Some(turn) => turn.steps.push(step),
+                        None => turns.push(Turn { request: None, steps: vec![step] }),
+                    }
+                }
+                _ => {}
+            }
+        }
+        // Words at the very end are a reply that was stopped or is retried: it starts afresh.
+        let last = turns.last_mut().ok_or(ReplyError::NoMessage)?;
+        while last.steps.pop_if(|step| step.calls.is_empty()).is_some() {}
+        if last.request.is_none() && last.steps.is_empty() {
+            return Err(ReplyError::NoMessage);
+        }
+        Ok(Self { system: instructions.join("\n\n"), turns, lost_media })
+    }
+
+    /// The turn that is being answered.
+    pub(super) fn current(&self) -> &Turn {
+        self.turns.last().expect("a transcript has at least one turn")
+    }
+}
+
+impl Turn {
+    pub(super) fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.steps.iter().flat_map(|step| &step.calls)
+    }
+
+    /// The calls of the last step.
+    pub(super) fn latest_calls(&self) -> &[Call] {
+        self.steps.last().map_or(&[], |step| &step.calls)
+    }
+}
+
+/// Joins `calls` to their results. Ids may be reused, so only the results up to the next assistant
+/// message count.
+fn answered(calls: &[ToolCall], later: &[Message]) -> Vec<Call> {
+    let mut results: Vec<&ToolMessage> = later
+        .iter()
+        .take_while(|message| !matches!(message, Message::Assistant(_)))
+        .filter_map(|message| match message {
+            Message::Tool(result) => Some(result),
+            _ => None,
+        })
+        .collect();
+    let join = |call: &ToolCall| {
+        let position = results.iter().position(|result| result.tool_call_id == call.id);
+        let (result, outcome) = match position.map(|at| results.remove(at)) {
+            Some(message) => (result_text(message), outcome(message)),
+            None => ("This call has no result.".to_owned(), Outcome::Unknown),
+        };
+        let arguments: Object = serde_json::from_str(&call.function.arguments).unwrap_or_default();
+        Call { name: call.function.name.clone(), arguments: arguments.into(), result, outcome }
+    };
+    calls.iter().map(join).collect()
+}
+
+fn result_text(message: &ToolMessage) -> String {
+    match (readable(&message.content), &message.error) {
+        (text, Some(error)) if text.is_empty() => format!("Error: {error}"),
+        (text, _) => text,
+    }
+}
+
+fn outcome(message: &ToolMessage) -> Outcome {
+    let stated = message.metadata.as_ref().and_then(|metadata| metadata.get(OUTCOME_KEY));
+    match stated.and_then(Value::as_str) {
+        Some("denied") => Outcome::Denied,
+        Some("failed") => Outcome::Failed,
+        Some("not-run") => Outcome::NotRun,
+        Some("unknown") => Outcome::Unknown,
+        _ if message.error.is_some() => Outcome::Failed,
+        _ => Outcome::Done,
+    }
+}
+
+/// The text, with a note for media, so that the model does not make up what it cannot see.
+fn readable(content: &Content) -> String {
+    let mut text = content.text().into_owned();
+    if has_media(content) {
+        text.push_str("\n[An attachment was left out, because you can read only text.]");
+    }
+    text
+}
+
+fn has_media(content: &Content) -> bool {
+    matches!(content, Content::Parts(parts)
+        if parts.iter().any(|part| !matches!(part, ContentPart::Text(_))))
+}
