@@ -5,12 +5,12 @@ mod calls;
 mod list;
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 
 use serde_json::Value;
 
 use crate::event::{EncryptedSubtype, ReasoningEncryptedValue, TextMessageStart, TextRole};
 use crate::message::{AssistantMessage, InstructionMessage, ReasoningMessage, UserMessage};
+use crate::warning::{Notice, Warning};
 use crate::{Content, ContentPart, Event, Message, MessageId, Object, TextPart, ToolCallId};
 use list::MessageList;
 
@@ -77,7 +77,10 @@ impl Conversation {
     /// effect, such as a patch that does not fit, is skipped with a warning.
     pub fn apply(&mut self, event: &Event) -> Option<Warning> {
         let problem = self.try_apply(event).err()?;
-        Some(Warning(format!("{} was skipped: {problem}", event.name())))
+        Some(Warning::new(
+            Notice::MissingTarget,
+            format!("{} was skipped: {problem}", event.name()),
+        ))
     }
 
     fn try_apply(&mut self, event: &Event) -> Result<(), String> {
@@ -147,10 +150,7 @@ impl Conversation {
         delta: &str,
         metadata: &Option<Object>,
     ) -> Result<(), String> {
-        let message = self
-            .messages
-            .get_mut(id)
-            .ok_or_else(|| missing("message", id.as_str()))?;
+        let message = self.messages.get_mut(id).ok_or_else(|| missing("message", id.as_str()))?;
         match message {
             Message::Developer(m) | Message::System(m) => m.content.push_str(delta),
             Message::Assistant(m) => m.content.get_or_insert_default().push_str(delta),
@@ -178,16 +178,6 @@ impl Conversation {
         };
         *slot = Some(event.encrypted_value.clone());
         Ok(())
-    }
-}
-
-/// Something that an event could not do. The run goes on.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Warning(String);
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 

@@ -62,6 +62,13 @@ macro_rules! events {
                 }
             }
 
+            pub(crate) fn untag(&mut self) {
+                match self {
+                    $(Self::$u(_) => {})*
+                    $(Self::$a(event) => event.subagent_run_id = None,)*
+                }
+            }
+
             /// The subagent that the event is attributed to.
             pub(crate) fn tag(&self) -> Option<&SubagentRunId> {
                 match self {

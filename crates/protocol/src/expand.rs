@@ -35,23 +35,11 @@ impl Expander {
         }
         let chunk = match event {
             Event::TextMessageChunk(e) => {
-                chunk!(
-                    e,
-                    Text,
-                    message_id,
-                    Opener {
-                        role: e.role,
-                        name: e.name,
-                        parent: None
-                    }
-                )
+                chunk!(e, Text, message_id, Opener { role: e.role, name: e.name, parent: None })
             }
             Event::ToolCallChunk(e) => {
-                let opener = Opener {
-                    role: None,
-                    name: e.tool_call_name,
-                    parent: e.parent_message_id,
-                };
+                let opener =
+                    Opener { role: None, name: e.tool_call_name, parent: e.parent_message_id };
                 chunk!(e, Call, tool_call_id, opener)
             }
             Event::ReasoningMessageChunk(e) => chunk!(e, Reasoning, message_id, Opener::default()),
@@ -85,11 +73,7 @@ impl Expander {
         lane: Option<&SubagentRunId>,
         emit: &mut Emit<'_>,
     ) -> Result<(), Violation> {
-        match self
-            .streams
-            .iter()
-            .position(|stream| stream.lane.as_ref() == lane)
-        {
+        match self.streams.iter().position(|stream| stream.lane.as_ref() == lane) {
             Some(at) => emit(self.streams.remove(at).end()),
             None => Ok(()),
         }
@@ -114,10 +98,7 @@ impl Expander {
     }
 
     fn continued_by(&self, chunk: &Chunk) -> Result<Option<&Stream>, Violation> {
-        let mut streams = self
-            .streams
-            .iter()
-            .filter(|stream| stream.kind == chunk.kind);
+        let mut streams = self.streams.iter().filter(|stream| stream.kind == chunk.kind);
         if let Some(id) = &chunk.id {
             return Ok(streams.find(|stream| stream.id == *id));
         }
@@ -204,25 +185,14 @@ impl Stream {
             let message = format!("the first {} has no {field}; add it", chunk.kind.name());
             Violation::new(Fault::ChunkIncomplete, message)
         };
-        let id_field = if chunk.kind == Kind::Call {
-            "toolCallId"
-        } else {
-            "messageId"
-        };
+        let id_field = if chunk.kind == Kind::Call { "toolCallId" } else { "messageId" };
         let id = chunk.id.clone().ok_or_else(|| missing(id_field))?;
         if chunk.kind == Kind::Call && chunk.opener.name.is_none() {
             return Err(missing("toolCallName"));
         }
-        let opener = Opener {
-            role: Some(chunk.opener.role.unwrap_or_default()),
-            ..chunk.opener.clone()
-        };
-        Ok(Self {
-            kind: chunk.kind,
-            id,
-            opener,
-            lane: chunk.lane.clone(),
-        })
+        let opener =
+            Opener { role: Some(chunk.opener.role.unwrap_or_default()), ..chunk.opener.clone() };
+        Ok(Self { kind: chunk.kind, id, opener, lane: chunk.lane.clone() })
     }
 
     fn check_repeats(&self, chunk: &Chunk) -> Result<(), Violation> {
@@ -255,10 +225,9 @@ impl Stream {
         let (id, Opener { role, name, parent }) = (self.id.as_str(), self.opener.clone());
         match self.kind {
             Kind::Text => start!(TextMessageStart::new(id), role = role, name = name),
-            Kind::Call => start!(
-                ToolCallStart::new(id, name.unwrap_or_default()),
-                parent_message_id = parent
-            ),
+            Kind::Call => {
+                start!(ToolCallStart::new(id, name.unwrap_or_default()), parent_message_id = parent)
+            }
             Kind::Reasoning => start!(ReasoningMessageStart::new(id)),
         }
     }

@@ -22,33 +22,52 @@
 //! # Ok::<(), countersign_protocol::Violation>(())
 //! ```
 
+mod approval;
+mod codec;
 mod content;
 mod conversation;
+mod dialect;
+mod downgrade;
+mod enforce;
 pub mod event;
 mod expand;
 mod id;
 mod input;
+mod json;
 pub mod message;
+mod middleware;
 mod outcome;
 mod patch;
 mod pipeline;
+mod protobuf;
 mod record;
+mod retired;
+mod stages;
 mod verify;
+mod version;
 mod violation;
+mod warning;
 mod writer;
 
+pub use approval::Approval;
+pub use codec::{DecodeError, Decoder, Format};
 pub use content::{
     Content, ContentPart, DataSource, FileSource, MediaPart, PartSource, TextPart, UrlSource,
 };
-pub use conversation::{Conversation, Warning};
+pub use conversation::Conversation;
+pub use dialect::Dialect;
 pub use event::Event;
 pub use id::{InterruptId, MessageId, RunId, SubagentRunId, ThreadId, ToolCallId};
 pub use input::{Context, ResumeEntry, ResumeStatus, RunAgentInput, ToolDefinition};
 pub use message::{Message, ToolCall};
+pub use middleware::Middleware;
 pub use outcome::{Interrupt, RunOutcome, SubagentOutcome, TokenUsage};
 pub use patch::Patch;
 pub use pipeline::{Frame, Pipeline};
+pub use stages::Stages;
+pub use version::Version;
 pub use violation::Violation;
+pub use warning::Warning;
 pub use writer::RunWriter;
 
 /// The version of AG-UI that this crate speaks.

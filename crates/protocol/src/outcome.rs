@@ -7,21 +7,13 @@ use crate::{InterruptId, Object, SubagentRunId, ToolCallId};
 
 /// How a run ended, when it did not fail.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(
-    tag = "type",
-    rename_all = "lowercase",
-    rename_all_fields = "camelCase"
-)]
+#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum RunOutcome {
     /// The agent did all that it could. It may have left calls for the consumer.
     Success {
         /// The calls that have no result yet. Absent does not mean that there are none.
-        #[serde(
-            default,
-            deserialize_with = "not_null",
-            skip_serializing_if = "Option::is_none"
-        )]
+        #[serde(default, deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
         pending_tool_call_ids: Option<Vec<ToolCallId>>,
     },
     /// The agent stopped to ask.
@@ -44,11 +36,7 @@ fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Interr
 
 /// How a subagent's invocation ended, when it did not fail.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(
-    tag = "type",
-    rename_all = "lowercase",
-    rename_all_fields = "camelCase"
-)]
+#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum SubagentOutcome {
     /// It did its work.
@@ -56,11 +44,7 @@ pub enum SubagentOutcome {
     /// It waits for outside input.
     Suspended {
         /// The interrupts that it raised.
-        #[serde(
-            default,
-            deserialize_with = "not_null",
-            skip_serializing_if = "Option::is_none"
-        )]
+        #[serde(default, deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
         interrupt_ids: Option<Vec<InterruptId>>,
     },
 }

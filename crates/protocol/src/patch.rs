@@ -25,9 +25,7 @@ impl Patch {
     }
 
     pub(crate) fn touches_root(&self) -> bool {
-        self.operations
-            .iter()
-            .any(|operation| operation.path().is_root())
+        self.operations.iter().any(|operation| operation.path().is_root())
     }
 }
 
@@ -41,9 +39,6 @@ impl<'de> Deserialize<'de> for Patch {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let source = Vec::<Value>::deserialize(deserializer)?;
         let operations: Result<_, _> = source.iter().map(PatchOperation::deserialize).collect();
-        Ok(Self {
-            operations: operations.map_err(D::Error::custom)?,
-            source,
-        })
+        Ok(Self { operations: operations.map_err(D::Error::custom)?, source })
     }
 }

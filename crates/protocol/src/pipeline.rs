@@ -1,13 +1,27 @@
 //! The one way from a connection to the application.
 
-use crate::{Event, Violation, expand::Expander, verify::Verifier};
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::dialect::Repair;
+use crate::middleware::Chain;
+use crate::retired::Translator;
+use crate::warning::{Notice, Warnings};
+use crate::{Dialect, Event, Stages, Version, Violation, Warning};
+use crate::{downgrade, enforce, expand::Expander, json, protobuf, verify::Verifier, version};
 
 /// One item of a connection's stream.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a box would cost an allocation for each event")]
 pub enum Frame {
     /// An event that is already typed.
     Event(Event),
+    /// The JSON text of one event, not yet decoded.
+    Json(Vec<u8>),
+    /// The protobuf bytes of one event, without the length that framed them.
+    Protobuf(Vec<u8>),
 }
 
 impl<E: Into<Event>> From<E> for Frame {
@@ -16,18 +30,44 @@ impl<E: Into<Event>> From<E> for Frame {
     }
 }
 
-/// Turns the frames of one stream into verified events: it expands chunks, then checks the order.
-#[derive(Debug, Default)]
+/// Turns the frames of one stream into verified events.
+///
+/// It translates retired shapes, repairs a dialect, runs middleware, drops unknown material,
+/// expands chunks and checks the order. [`Stages`] makes one with the optional stages.
 pub struct Pipeline {
+    parser: json::Parser,
+    translator: Translator,
+    repair: Option<Repair>,
+    raw: Chain<Value>,
+    typed: Chain<Event>,
+    peer: Option<Version>,
     expander: Expander,
     verifier: Verifier,
+    warnings: Warnings,
     rejected: Option<Violation>,
 }
 
+type Deliver<'a> = dyn FnMut(Event) + 'a;
+
 impl Pipeline {
-    /// A pipeline for a new stream.
+    /// A pipeline for a new stream, with none of the optional [`Stages`].
     pub fn new() -> Self {
-        Self::default()
+        Self::with(&Stages::new())
+    }
+
+    pub(crate) fn with(stages: &Stages) -> Self {
+        Self {
+            parser: json::Parser::default(),
+            translator: Translator::default(),
+            repair: stages.dialect.map(Dialect::repair),
+            raw: Chain::new(&stages.raw),
+            typed: Chain::new(&stages.typed),
+            peer: stages.peer,
+            expander: Expander::default(),
+            verifier: Verifier::default(),
+            warnings: Warnings::default(),
+            rejected: None,
+        }
     }
 
     /// Gives `deliver` each event that the frame stands for.
@@ -35,21 +75,141 @@ impl Pipeline {
     /// # Errors
     /// The frame breaks the protocol. The stream is then rejected, and so is every later frame.
     pub fn push(&mut self, frame: Frame, mut deliver: impl FnMut(Event)) -> Result<(), Violation> {
-        if let Some(violation) = &self.rejected {
-            return Err(violation.clone());
-        }
-        let Frame::Event(event) = frame;
-        self.expander
-            .expand(event, &mut |event| {
-                self.verifier.check(&event)?;
-                deliver(event);
-                Ok(())
-            })
-            .inspect_err(|violation| self.rejected = Some(violation.clone()))
+        self.unless_rejected(|this| this.accept_frame(frame, &mut deliver))
+    }
+
+    /// Ends the stream, and gives `deliver` the events that a dialect or middleware held back. Then
+    /// ask [`is_complete`](Self::is_complete): truncation is an ending of its own, not a violation.
+    ///
+    /// # Errors
+    /// One of those events breaks the protocol, or the stream was already rejected.
+    pub fn finish(&mut self, mut deliver: impl FnMut(Event)) -> Result<(), Violation> {
+        self.unless_rejected(|this| {
+            let mut held = Vec::new();
+            if let Some(repair) = &mut this.repair {
+                repair.finish(&mut held, &mut this.warnings);
+            }
+            this.accept_repaired(held, true, &mut deliver)?;
+            let held = this.typed.run(Vec::new(), true);
+            held.into_iter().try_for_each(|event| this.verify(event, &mut deliver))
+        })
     }
 
     /// Whether the stream may end here. If it ends anywhere else, it was truncated.
     pub fn is_complete(&self) -> bool {
         self.rejected.is_none() && self.verifier.is_between_runs()
+    }
+
+    /// Takes the warnings since the last time. A stream gives the same warning once, and at most 20
+    /// with one code.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        self.warnings.take()
+    }
+
+    fn unless_rejected(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> Result<(), Violation>,
+    ) -> Result<(), Violation> {
+        if let Some(violation) = &self.rejected {
+            return Err(violation.clone());
+        }
+        step(self).inspect_err(|violation| self.rejected = Some(violation.clone()))
+    }
+
+    fn accept_frame(&mut self, frame: Frame, deliver: &mut Deliver<'_>) -> Result<(), Violation> {
+        let direct = self.repair.is_none() && self.raw.is_empty();
+        let value = match frame {
+            Frame::Event(event) if direct => return self.accept_typed(event, deliver),
+            Frame::Event(event) => json::to_value(&event),
+            Frame::Json(text) => {
+                if direct && let Some(event) = json::exact_event(&text) {
+                    return self.accept_typed(event, deliver);
+                }
+                if text.trim_ascii() == b"[DONE]" {
+                    let message = "ignored [DONE], which is no AG-UI event; end the stream with \
+                                   RUN_FINISHED or RUN_ERROR";
+                    self.warnings.push(Warning::new(Notice::Sentinel, message));
+                    return Ok(());
+                }
+                self.parser.event(&text, &mut self.warnings)?
+            }
+            Frame::Protobuf(bytes) => match protobuf::decode(&bytes, &mut self.warnings)? {
+                Some(value) => value,
+                None => return Ok(()),
+            },
+        };
+        self.accept_raw(value, deliver)
+    }
+
+    fn accept_raw(&mut self, mut event: Value, deliver: &mut Deliver<'_>) -> Result<(), Violation> {
+        self.translator.event(&mut event, &mut self.warnings);
+        let mut events = Vec::with_capacity(1);
+        match &mut self.repair {
+            Some(repair) => repair.push(event, &mut events, &mut self.warnings),
+            None => events.push(event),
+        }
+        self.accept_repaired(events, false, deliver)
+    }
+
+    fn accept_repaired(
+        &mut self,
+        events: Vec<Value>,
+        last: bool,
+        deliver: &mut Deliver<'_>,
+    ) -> Result<(), Violation> {
+        for event in self.raw.run(events, last) {
+            if let Some(event) = enforce::event(event, &mut self.warnings)? {
+                self.accept_typed(event, deliver)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn accept_typed(&mut self, event: Event, deliver: &mut Deliver<'_>) -> Result<(), Violation> {
+        if self.typed.is_empty() {
+            return self.verify(event, deliver);
+        }
+        let events = self.typed.run(vec![event], false);
+        events.into_iter().try_for_each(|event| self.verify(event, deliver))
+    }
+
+    fn verify(&mut self, mut event: Event, deliver: &mut Deliver<'_>) -> Result<(), Violation> {
+        enforce::ranges(&event)?;
+        if let Event::RunStarted(started) = &event
+            && let Some(warning) = started.protocol_version.as_deref().and_then(version::judge)
+        {
+            self.warnings.push(warning);
+        }
+        if let Some(peer) = self.peer {
+            match downgrade::event(event, peer, &mut self.warnings) {
+                Some(downgraded) => event = downgraded,
+                None => return Ok(()),
+            }
+        }
+        self.expander.expand(event, &mut |event| {
+            self.verifier.check(&event).map_err(|violation| {
+                match Dialect::hint(&violation, &event).filter(|_| self.repair.is_none()) {
+                    Some(hint) => violation.with_hint(hint),
+                    None => violation,
+                }
+            })?;
+            deliver(event);
+            Ok(())
+        })
+    }
+}
+
+impl Default for Pipeline {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pipeline")
+            .field("verifier", &self.verifier)
+            .field("rejected", &self.rejected)
+            .finish_non_exhaustive()
     }
 }

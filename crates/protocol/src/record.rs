@@ -63,15 +63,11 @@ where
 {
     match Option::deserialize(deserializer)? {
         Some(value) => Ok(Some(value)),
-        None => Err(D::Error::custom(
-            "an optional field is null; leave it out instead",
-        )),
+        None => Err(D::Error::custom("an optional field is null; leave it out instead")),
     }
 }
 
 /// A free-form field set to JSON `null` counts as absent, so that it is never written.
 pub(crate) fn is_absent<T: Any>(field: &Option<T>) -> bool {
-    field
-        .as_ref()
-        .is_none_or(|value| (value as &dyn Any).downcast_ref() == Some(&Value::Null))
+    field.as_ref().is_none_or(|value| (value as &dyn Any).downcast_ref() == Some(&Value::Null))
 }

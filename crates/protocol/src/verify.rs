@@ -21,10 +21,8 @@ impl Verifier {
         let name = event.name();
         match (&mut *self, event) {
             (Self::Active(run), Event::RunStarted(_)) => {
-                let message = format!(
-                    "{name} while run {:?} is active; end it first",
-                    run.id.as_str()
-                );
+                let message =
+                    format!("{name} while run {:?} is active; end it first", run.id.as_str());
                 return Err(Violation::new(Fault::NestedRun, message));
             }
             (_, Event::RunStarted(started)) => {
@@ -115,19 +113,13 @@ impl Run {
                 Ok(())
             }
             Event::StepStarted(e) => {
-                if self
-                    .steps
-                    .insert((e.subagent_run_id.clone(), e.step_name.clone()))
-                {
+                if self.steps.insert((e.subagent_run_id.clone(), e.step_name.clone())) {
                     return Ok(());
                 }
                 Err(already_open(event, "step", &e.step_name))
             }
             Event::StepFinished(e) => {
-                if self
-                    .steps
-                    .remove(&(e.subagent_run_id.clone(), e.step_name.clone()))
-                {
+                if self.steps.remove(&(e.subagent_run_id.clone(), e.step_name.clone())) {
                     return Ok(());
                 }
                 Err(not_open(event, "step", &e.step_name))
@@ -156,10 +148,7 @@ impl Run {
                 format!("subagent {id:?} was already announced in this run; use a new id");
             return Err(Violation::new(Fault::ReusedId, message));
         }
-        if let Some(parent) = start
-            .parent_subagent_run_id
-            .as_ref()
-            .map(SubagentRunId::as_str)
+        if let Some(parent) = start.parent_subagent_run_id.as_ref().map(SubagentRunId::as_str)
             && !self.subagents.known.contains_key(parent)
         {
             let message =
@@ -190,20 +179,9 @@ impl Run {
                 format!("RUN_FINISHED names run {ended:?}; the active run is {started:?}");
             return Err(Violation::new(Fault::RunMismatch, message));
         }
-        let items = [
-            &self.texts,
-            &self.thoughts,
-            &self.spans,
-            &self.calls,
-            &self.subagents,
-        ];
+        let items = [&self.texts, &self.thoughts, &self.spans, &self.calls, &self.subagents];
         let steps = self.steps.iter().map(|(_, name)| ("step", name));
-        if let Some((noun, id)) = items
-            .into_iter()
-            .flat_map(Items::still_open)
-            .chain(steps)
-            .min()
-        {
+        if let Some((noun, id)) = items.into_iter().flat_map(Items::still_open).chain(steps).min() {
             let message = format!("RUN_FINISHED while {noun} {id:?} is open; close it first");
             return Err(Violation::new(Fault::LeftOpen, message));
         }
@@ -215,14 +193,9 @@ impl Run {
             return Err(Violation::new(Fault::NoInterrupts, message));
         }
         let mut seen = HashSet::new();
-        if let Some(twin) = interrupts
-            .iter()
-            .find(|interrupt| !seen.insert(&interrupt.id))
-        {
-            let message = format!(
-                "two interrupts have the id {:?}; give each its own",
-                twin.id.as_str()
-            );
+        if let Some(twin) = interrupts.iter().find(|interrupt| !seen.insert(&interrupt.id)) {
+            let message =
+                format!("two interrupts have the id {:?}; give each its own", twin.id.as_str());
             return Err(Violation::new(Fault::ReusedId, message));
         }
         Ok(())
@@ -244,17 +217,11 @@ struct Item {
 
 impl Items {
     fn new(noun: &'static str) -> Self {
-        Self {
-            noun,
-            known: HashMap::new(),
-        }
+        Self { noun, known: HashMap::new() }
     }
 
     fn open(&mut self, id: &str, event: &Event) -> Result<(), Violation> {
-        let new = || Item {
-            owner: event.tag().cloned(),
-            open: false,
-        };
+        let new = || Item { owner: event.tag().cloned(), open: false };
         let item = self.known.entry(id.to_owned()).or_insert_with(new);
         item.check_owner(self.noun, id, event)?;
         if std::mem::replace(&mut item.open, true) {
@@ -279,24 +246,15 @@ impl Items {
     }
 
     fn check_owner(&self, id: &str, event: &Event) -> Result<(), Violation> {
-        self.known
-            .get(id)
-            .map_or(Ok(()), |item| item.check_owner(self.noun, id, event))
+        self.known.get(id).map_or(Ok(()), |item| item.check_owner(self.noun, id, event))
     }
 
     fn set_owner(&mut self, id: &str, owner: &Option<SubagentRunId>) {
-        self.known
-            .entry(id.to_owned())
-            .or_default()
-            .owner
-            .clone_from(owner);
+        self.known.entry(id.to_owned()).or_default().owner.clone_from(owner);
     }
 
     fn still_open(&self) -> impl Iterator<Item = (&'static str, &String)> {
-        self.known
-            .iter()
-            .filter(|(_, item)| item.open)
-            .map(|(id, _)| (self.noun, id))
+        self.known.iter().filter(|(_, item)| item.open).map(|(id, _)| (self.noun, id))
     }
 }
 
@@ -318,17 +276,12 @@ impl Item {
 }
 
 fn already_open(event: &Event, noun: &str, id: &str) -> Violation {
-    let message = format!(
-        "{} for {noun} {id:?}, which is already open; close it first",
-        event.name()
-    );
+    let message =
+        format!("{} for {noun} {id:?}, which is already open; close it first", event.name());
     Violation::new(Fault::AlreadyOpen, message)
 }
 
 fn not_open(event: &Event, noun: &str, id: &str) -> Violation {
-    let message = format!(
-        "{} for {noun} {id:?}, which is not open; start it first",
-        event.name()
-    );
+    let message = format!("{} for {noun} {id:?}, which is not open; start it first", event.name());
     Violation::new(Fault::NotOpen, message)
 }

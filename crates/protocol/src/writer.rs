@@ -109,10 +109,7 @@ impl RunWriter {
     ) -> Result<(), Violation> {
         let id = id.into();
         if self.calls.contains(&id) {
-            let message = format!(
-                "this run already has a call {:?}; use a new id",
-                id.as_str()
-            );
+            let message = format!("this run already has a call {:?}; use a new id", id.as_str());
             return Err(Violation::new(Fault::ReusedId, message));
         }
         self.open_call(id, tool.into());
@@ -177,9 +174,7 @@ impl RunWriter {
     pub fn finish(mut self) -> Vec<Event> {
         let pending = std::mem::take(&mut self.pending);
         let pending_tool_call_ids = (!pending.is_empty()).then_some(pending);
-        self.end(RunOutcome::Success {
-            pending_tool_call_ids,
-        })
+        self.end(RunOutcome::Success { pending_tool_call_ids })
     }
 
     /// Ends the run with the agent's own questions. With none, this is [`finish`](Self::finish).
@@ -193,6 +188,17 @@ impl RunWriter {
             n if n < interrupts.len() => self.fail("the agent gave two interrupts the same id"),
             _ => self.end(RunOutcome::Interrupt { interrupts }),
         }
+    }
+
+    /// Ends the run by asking whether a call may run. [`RunAgentInput::approval`] reads the answer
+    /// from the next input.
+    #[must_use]
+    pub fn request_approval(
+        self,
+        call: impl Into<ToolCallId>,
+        message: impl Into<String>,
+    ) -> Vec<Event> {
+        self.interrupt([Interrupt::tool_approval(call, message)])
     }
 
     /// Ends a run that was stopped on purpose.

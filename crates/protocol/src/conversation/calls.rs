@@ -38,10 +38,7 @@ impl Conversation {
 
     /// Producers reuse ids. A new call must not land beside its namesake, nor in an earlier turn.
     fn can_hold(&self, parent: &MessageId, call: &ToolCallId) -> bool {
-        let prompt = self
-            .prompt
-            .as_ref()
-            .and_then(|id| self.messages.position(id));
+        let prompt = self.prompt.as_ref().and_then(|id| self.messages.position(id));
         let holds_namesake = |m: &Message| m.tool_calls().iter().any(|held| held.id == *call);
         let reused = self.calls.contains_key(call);
         self.messages.position(parent) > prompt
@@ -62,27 +59,20 @@ impl Conversation {
 
     pub(super) fn call_mut(&mut self, id: &ToolCallId) -> Result<&mut ToolCall, String> {
         let call =
-            self.calls
-                .get(id)
-                .and_then(|(holder, at)| match self.messages.get_mut(holder)? {
-                    Message::Assistant(holder) => holder.tool_calls.as_mut()?.get_mut(*at),
-                    _ => None,
-                });
+            self.calls.get(id).and_then(|(holder, at)| match self.messages.get_mut(holder)? {
+                Message::Assistant(holder) => holder.tool_calls.as_mut()?.get_mut(*at),
+                _ => None,
+            });
         call.ok_or_else(|| missing("tool call", id.as_str()))
     }
 
     pub(super) fn add_result(&mut self, event: &ToolCallResult) {
-        let mut result = ToolMessage::new(
-            &event.message_id,
-            &event.tool_call_id,
-            event.content.clone(),
-        );
+        let mut result =
+            ToolMessage::new(&event.message_id, &event.tool_call_id, event.content.clone());
         result.subagent_run_id.clone_from(&event.subagent_run_id);
         result.metadata.clone_from(&event.metadata);
 
-        let holder = self
-            .holder_of(&event.tool_call_id)
-            .and_then(|id| self.messages.position(id));
+        let holder = self.holder_of(&event.tool_call_id).and_then(|id| self.messages.position(id));
         if self.messages.position(&event.message_id) > holder
             && let Some(Message::Tool(earlier)) = self.messages.get_mut(&event.message_id)
             && earlier.tool_call_id == event.tool_call_id
@@ -97,8 +87,7 @@ impl Conversation {
             .iter()
             .take_while(|m| matches!(m, Message::Tool(_) | Message::Activity(_)))
             .count();
-        self.messages
-            .insert(after_holder + results, Message::Tool(result));
+        self.messages.insert(after_holder + results, Message::Tool(result));
     }
 
     pub(super) fn index_calls(&mut self, message: &Message) {

@@ -57,24 +57,18 @@ impl MessageList {
         let has_activity = snapshot.iter().any(|m| matches!(m, Message::Activity(_)));
         let has_reasoning = snapshot.iter().any(|m| matches!(m, Message::Reasoning(_)));
         let mut unplaced: HashMap<_, _> = snapshot.iter().map(|m| (m.id(), m)).collect();
-        self.messages
-            .retain_mut(|held| match unplaced.remove(held.id()) {
-                Some(restated) => {
-                    held.clone_from(restated);
-                    true
-                }
-                None => match held {
-                    Message::Activity(_) => !has_activity,
-                    Message::Reasoning(_) => !has_reasoning,
-                    _ => false,
-                },
-            });
-        self.messages.extend(
-            snapshot
-                .iter()
-                .filter_map(|m| unplaced.remove(m.id()))
-                .cloned(),
-        );
+        self.messages.retain_mut(|held| match unplaced.remove(held.id()) {
+            Some(restated) => {
+                held.clone_from(restated);
+                true
+            }
+            None => match held {
+                Message::Activity(_) => !has_activity,
+                Message::Reasoning(_) => !has_reasoning,
+                _ => false,
+            },
+        });
+        self.messages.extend(snapshot.iter().filter_map(|m| unplaced.remove(m.id())).cloned());
         self.positions.clear();
         self.last_user = None;
         self.index_from(0);
