@@ -1,0 +1,164 @@
+//! One run: the request, and the reply as frames.
+
+use std::time::Duration;
+
+use countersign::protocol::{DecodeError, Decoder, Format, Frame, Object, RunAgentInput};
+use futures::Stream;
+use reqwest::Response;
+use reqwest::header::{CONTENT_TYPE, LOCATION};
+use tokio::time::{sleep, timeout};
+use url::Url;
+
+use super::error::{Problem, RequestError};
+use super::redact::{self, Secrets};
+use crate::cause::with_causes;
+
+/// Enough to ride out a server that is restarting, and too little to hide one that is down.
+const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
+/// How long the body of a reply that is already a failure is waited for.
+const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// Where runs are sent, and how.
+pub(super) struct Target {
+    pub(super) http: reqwest::Client,
+    pub(super) url: Url,
+    pub(super) secrets: Secrets,
+    pub(super) idle_timeout: Duration,
+}
+
+impl Target {
+    pub(super) fn run(
+        &self,
+        input: RunAgentInput,
+    ) -> impl Stream<Item = Result<Frame, RequestError>> {
+        async_stream::try_stream! {
+            let mut reply = Reply::new(self, self.send(request_body(input)).await?);
+            let mut decoder = Decoder::new(reply.format().await?);
+            let mut frames = Vec::new();
+            let mut had_frames = false;
+            loop {
+                let bytes = reply.read().await?;
+                let decoded = match &bytes {
+                    Some(bytes) => decoder.push(bytes.as_ref(), |frame| frames.push(frame)),
+                    None => decoder.finish(|frame| frames.push(frame)),
+                };
+                for frame in frames.drain(..) {
+                    had_frames = true;
+                    yield frame;
+                }
+                decoded.map_err(|error| reply.fail(undecodable(&error)))?;
+                if bytes.is_none() {
+                    break;
+                }
+            }
+            if !had_frames {
+                Err(reply.fail(Problem::NoEvents))?;
+            }
+        }
+    }
+
+    async fn send(&self, body: Vec<u8>) -> Result<Response, RequestError> {
+        let mut delays = RETRY_DELAYS.into_iter();
+        loop {
+            let request = self.http.post(self.url.clone()).body(body.clone());
+            let error = match timeout(self.idle_timeout, request.send()).await {
+                Ok(Ok(response)) => return Ok(response),
+                Ok(Err(error)) => error,
+                Err(_) => return Err(self.fail(Problem::Silent(self.idle_timeout))),
+            };
+            // Only a request that never had a connection is certain not to have been acted on.
+            if !error.is_connect() {
+                return Err(self.fail(Problem::NoReply(cause(error))));
+            }
+            match delays.next().filter(|_| !error.is_timeout()) {
+                Some(delay) => sleep(delay).await,
+                None => return Err(self.fail(Problem::Unreachable(cause(error)))),
+            }
+        }
+    }
+
+    fn fail(&self, problem: Problem) -> RequestError {
+        RequestError { url: redact::url(&self.url), problem, reply: None }
+    }
+}
+
+/// A response that remembers how its body began.
+struct Reply<'a> {
+    target: &'a Target,
+    response: Response,
+    start: Vec<u8>,
+}
+
+impl<'a> Reply<'a> {
+    fn new(target: &'a Target, response: Response) -> Self {
+        Self { target, response, start: Vec::new() }
+    }
+
+    /// The format of the events, or why there are none.
+    async fn format(&mut self) -> Result<Format, RequestError> {
+        let status = self.response.status();
+        let header = |name| self.response.headers().get(name)?.to_str().ok();
+        let quote = |text: &str| self.target.secrets.quote(text.as_bytes());
+        let location = header(LOCATION).and_then(|to| self.response.url().join(to).ok());
+        let problem = match (location, header(CONTENT_TYPE)) {
+            (Some(to), _) if status.is_redirection() => {
+                Problem::Redirected(quote(&redact::url(&to)))
+            }
+            _ if !status.is_success() => Problem::Refused,
+            (_, None) => Problem::NotEvents("a reply with no Content-Type".to_owned()),
+            (_, Some(content_type)) => match Format::from_content_type(content_type) {
+                Some(format) => return Ok(format),
+                None => Problem::NotEvents(quote(content_type)),
+            },
+        };
+        let read_start =
+            async { while self.room() > 0 && matches!(self.read().await, Ok(Some(_))) {} };
+        // The error is the same with less of the body.
+        let _ = timeout(ERROR_BODY_TIMEOUT, read_start).await;
+        Err(self.fail(problem))
+    }
+
+    async fn read(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, RequestError> {
+        let patience = self.target.idle_timeout;
+        let bytes = timeout(patience, self.response.chunk())
+            .await
+            .map_err(|_| self.fail(Problem::Silent(patience)))?
+            .map_err(|error| self.fail(Problem::Cut(cause(error))))?;
+        if let Some(bytes) = &bytes {
+            let room = self.room();
+            self.start.extend(bytes.iter().take(room));
+        }
+        Ok(bytes)
+    }
+
+    fn room(&self) -> usize {
+        self.target.secrets.bytes_needed() - self.start.len()
+    }
+
+    fn fail(&self, problem: Problem) -> RequestError {
+        let start = self.target.secrets.quote(&self.start);
+        RequestError { reply: Some((self.response.status(), start)), ..self.target.fail(problem) }
+    }
+}
+
+fn request_body(mut input: RunAgentInput) -> Vec<u8> {
+    // Empty means the same as absent, but some servers refuse an input that lacks these.
+    input.tools.get_or_insert_default();
+    input.context.get_or_insert_default();
+    input.state.get_or_insert(Object::new().into());
+    input.forwarded_props.get_or_insert(Object::new().into());
+    serde_json::to_vec(&input).expect("an input's keys are all strings")
+}
+
+fn undecodable(error: &DecodeError) -> Problem {
+    match error {
+        DecodeError::Truncated => Problem::Cut("it ends in the middle of an event".to_owned()),
+        other => Problem::Undecodable(other.to_string()),
+    }
+}
+
+/// The error's own text says little, and has the URL with its query.
+fn cause(error: reqwest::Error) -> String {
+    let error: &dyn std::error::Error = &error.without_url();
+    with_causes(error.source().unwrap_or(error))
+}

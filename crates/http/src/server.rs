@@ -1,0 +1,12 @@
+//! A connection as an HTTP endpoint.
+
+mod endpoint;
+mod guard;
+mod listener;
+mod refusal;
+mod relay;
+mod request;
+
+pub use endpoint::Endpoint;
+pub use guard::Guard;
+pub use listener::Listener;

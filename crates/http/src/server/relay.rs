@@ -1,0 +1,99 @@
+//! Makes a valid stream of whatever a connection does.
+
+use std::panic::AssertUnwindSafe;
+use std::pin::pin;
+use std::sync::Arc;
+
+use countersign::protocol::event::RunError;
+use countersign::protocol::{Event, Pipeline, RunAgentInput, RunId, ThreadId, Violation};
+use countersign::{Cancellation, Connection};
+use futures::{Stream, StreamExt};
+
+use crate::cause::with_causes;
+
+/// The run's verified events. Dropping the stream cancels the run.
+pub(super) fn run(
+    connection: Arc<dyn Connection>,
+    input: RunAgentInput,
+) -> impl Stream<Item = Event> {
+    async_stream::stream! {
+        let mut progress = Progress::new(&input);
+        let (cancellation, _cancel_on_drop) = Cancellation::new();
+        // Connecting happens inside the stream so that a panic there is caught too.
+        let frames = futures::stream::once(async move { connection.connect(input, cancellation) });
+        let mut frames = pin!(AssertUnwindSafe(frames.flatten()).catch_unwind());
+        let mut pipeline = Pipeline::new();
+        let mut events = Vec::new();
+        let failure = loop {
+            let next = frames.next().await;
+            let has_ended = next.is_none();
+            let step = match next {
+                Some(Ok(Ok(frame))) => pipeline.push(frame, |event| events.push(event)).map_err(invalid),
+                Some(Ok(Err(error))) => Err(RunError::new(with_causes(&*error)).code("connection")),
+                // The panic's text is for the server's own log, where the panic hook has put it.
+                Some(Err(_)) => Err(RunError::new("the agent crashed; see the server's log").code("panic")),
+                None => pipeline.finish(|event| events.push(event)).map_err(invalid),
+            };
+            for warning in pipeline.take_warnings() {
+                tracing::warn!(run = ?progress.run.as_str(), "in the agent's events: {warning}");
+            }
+            for event in events.drain(..) {
+                progress.note(&event);
+                yield event;
+            }
+            if step.is_err() || has_ended {
+                break step.and_then(|()| progress.check_end(&pipeline)).err();
+            }
+        };
+        if let Some(failure) = failure {
+            tracing::warn!(run = ?progress.run.as_str(), "the run failed: {}", failure.message);
+            // A second RUN_ERROR would make the stream invalid, and hide the first.
+            if !progress.has_failed {
+                yield failure.into();
+            }
+        }
+    }
+}
+
+/// How far the stream is with the run that was asked for.
+struct Progress {
+    thread: ThreadId,
+    run: RunId,
+    is_requested_run: bool,
+    has_failed: bool,
+}
+
+impl Progress {
+    fn new(input: &RunAgentInput) -> Self {
+        Self {
+            thread: input.thread_id.clone(),
+            run: input.run_id.clone(),
+            is_requested_run: false,
+            has_failed: false,
+        }
+    }
+
+    fn note(&mut self, event: &Event) {
+        self.has_failed = matches!(event, Event::RunError(_));
+        if let Event::RunStarted(started) = event {
+            self.is_requested_run = started.run_id == self.run && started.thread_id == self.thread;
+        }
+    }
+
+    fn check_end(&self, pipeline: &Pipeline) -> Result<(), RunError> {
+        if !pipeline.is_complete() {
+            let message = "the agent's stream ended before its run did; start a new run";
+            return Err(RunError::new(message).code("truncated"));
+        }
+        if !self.is_requested_run && !self.has_failed {
+            let message = "the agent's last run is not the requested one; it must echo the \
+                           input's threadId and runId";
+            return Err(RunError::new(message).code("violation"));
+        }
+        Ok(())
+    }
+}
+
+fn invalid(violation: Violation) -> RunError {
+    RunError::new(format!("the agent broke the protocol: {violation}")).code("violation")
+}

@@ -1,0 +1,84 @@
+//! What a request asks for.
+
+use std::time::Duration;
+
+use axum::body::{Body, HttpBody};
+use axum::extract::Request;
+use axum::http::header::{ACCEPT, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
+use countersign::protocol::{Format, RunAgentInput};
+use futures::StreamExt;
+use tokio::time::timeout;
+
+use super::refusal::Refusal;
+
+/// How long a client may pause in the middle of its request.
+const BODY_PAUSE: Duration = Duration::from_secs(60);
+
+/// Protobuf if `Accept` names it, and otherwise SSE, for which every client must be ready.
+///
+/// The specification would have `*/*` choose protobuf too. But that is what curl and `fetch` send
+/// when nobody has chosen, and they could not read it.
+pub(super) fn reply_format(headers: &HeaderMap) -> Format {
+    let lists = headers.get_all(ACCEPT).into_iter();
+    let wants_protobuf = lists
+        .flat_map(|list| list.to_str().unwrap_or_default().split(','))
+        .any(|range| Format::from_content_type(range) == Some(Format::Protobuf) && admits(range));
+    if wants_protobuf { Format::Protobuf } else { Format::Sse }
+}
+
+fn admits(range: &str) -> bool {
+    let mut parameters = range.split(';').filter_map(|part| part.split_once('='));
+    parameters
+        .find(|(name, _)| name.trim().eq_ignore_ascii_case("q"))
+        .is_none_or(|(_, weight)| weight.trim().parse().is_ok_and(|weight: f32| weight > 0.0))
+}
+
+pub(super) async fn input(request: Request, limit: usize) -> Result<RunAgentInput, Refusal> {
+    // A page can send a form or plain text anywhere, but JSON only where a preflight allows it.
+    if !is_json(request.headers()) {
+        return Err(Refusal::new(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            "the body is not declared as JSON; send `Content-Type: application/json`",
+        ));
+    }
+    let body = read(request.into_body(), limit).await?;
+    let (input, warnings) = RunAgentInput::from_json(&body).map_err(|violation| {
+        let message = format!("the body is not a usable RunAgentInput: {violation}");
+        Refusal::new(StatusCode::BAD_REQUEST, message)
+    })?;
+    for warning in warnings {
+        tracing::warn!(run = ?input.run_id.as_str(), "in the input: {warning}");
+    }
+    Ok(input)
+}
+
+fn is_json(headers: &HeaderMap) -> bool {
+    headers
+        .get(CONTENT_TYPE)
+        .and_then(|value| value.to_str().ok()?.split(';').next())
+        .is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json"))
+}
+
+async fn read(body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
+    let too_large = || {
+        let message = format!("the body is over the limit of {limit} bytes; send less history");
+        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
+    };
+    let stalled = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body stalled; send it again");
+    let cut = |_| Refusal::new(StatusCode::BAD_REQUEST, "the body broke off; send it again");
+
+    if body.size_hint().lower() > limit as u64 {
+        return Err(too_large());
+    }
+    let mut chunks = body.into_data_stream();
+    let mut bytes = Vec::new();
+    while let Some(chunk) = timeout(BODY_PAUSE, chunks.next()).await.map_err(stalled)? {
+        let chunk = chunk.map_err(cut)?;
+        if chunk.len() > limit - bytes.len() {
+            return Err(too_large());
+        }
+        bytes.extend_from_slice(&chunk);
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,227 @@
+//! What an endpoint makes of each kind of request, and of each way a connection can behave.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use axum::Router;
+use axum::body::{Body, to_bytes};
+use axum::http::Request;
+use axum::http::request::Builder;
+use axum::response::Response;
+use countersign::protocol::event::{Custom, RunError, TextMessageEnd};
+use countersign::protocol::{Event, Format, RunAgentInput, RunWriter};
+use countersign::{BoxError, Cancellation, Connection};
+use countersign_http::{Endpoint, Guard, RemoteAgent};
+use futures::{StreamExt, stream};
+use tokio::sync::mpsc;
+use tower::ServiceExt;
+
+use crate::agents::{
+    assert_greets, assert_mentions, encoded, greeting, input, playing, run, serve,
+};
+
+pub(crate) fn post() -> Builder {
+    Request::post("/").header("content-type", "application/json")
+}
+
+pub(crate) fn valid_body() -> Body {
+    serde_json::to_vec(&input()).unwrap().into()
+}
+
+pub(crate) async fn send(
+    routes: impl Into<Router>,
+    request: Builder,
+    body: impl Into<Body>,
+) -> Response {
+    routes.into().oneshot(request.body(body.into()).unwrap()).await.unwrap()
+}
+
+async fn bytes(response: Response) -> Vec<u8> {
+    to_bytes(response.into_body(), usize::MAX).await.unwrap().into()
+}
+
+fn greeter() -> Endpoint {
+    Endpoint::new(playing(greeting()))
+}
+
+fn never_run() -> Endpoint {
+    Endpoint::new(|_, _| -> stream::Empty<Event> { panic!("a refused request started a run") })
+}
+
+fn start_then_hang() -> impl futures::Stream<Item = Event> {
+    stream::iter(greeting()).take(1).chain(stream::pending())
+}
+
+#[tokio::test]
+async fn our_client_and_server_agree_in_both_formats() {
+    let url = serve(greeter(), Guard::new()).await;
+    for protobuf in [false, true] {
+        assert_greets(&RemoteAgent::builder(&url).protobuf(protobuf).build().unwrap()).await;
+    }
+}
+
+#[tokio::test]
+async fn protobuf_is_sent_only_when_accept_names_it() {
+    for (accept, format) in [
+        ("text/event-stream", Format::Sse),
+        ("*/*", Format::Sse),
+        ("text/html", Format::Sse),
+        ("application/vnd.ag-ui.event+proto; q=0, */*", Format::Sse),
+        ("application/vnd.ag-ui.event+proto", Format::Protobuf),
+        ("text/event-stream, Application/Vnd.AG-UI.Event+Proto;q=0.1", Format::Protobuf),
+    ] {
+        let response = send(greeter(), post().header("accept", accept), valid_body()).await;
+        assert_eq!(response.headers()["content-type"], format.media_type(), "{accept}");
+        assert_eq!(bytes(response).await, encoded(format, &greeting()));
+    }
+}
+
+#[tokio::test]
+async fn bad_input_gets_a_status_and_no_stream() {
+    let form = Request::post("/").header("content-type", "text/plain");
+    let in_pieces = Body::from_stream(stream::repeat(Ok::<_, std::convert::Infallible>("    ")));
+    for (request, body, status, named) in [
+        (post(), Body::from("{"), 400, "RunAgentInput"),
+        (post(), Body::from(r#"{"threadId":"t","messages":[]}"#), 400, "runId"),
+        (form, valid_body(), 415, "application/json"),
+        (post(), Body::from(" ".repeat(101)), 413, "100 bytes"),
+        (post(), in_pieces, 413, "100 bytes"),
+        (Request::get("/"), Body::empty(), 405, ""),
+    ] {
+        let response = send(never_run().body_limit(100), request, body).await;
+        assert_eq!(response.status(), status);
+        assert_mentions(String::from_utf8(bytes(response).await).unwrap(), &[named]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_body_that_stalls_is_given_up_on() {
+    let stalled = Body::from_stream(stream::pending::<Result<Vec<u8>, BoxError>>());
+    assert_eq!(send(never_run(), post(), stalled).await.status(), 408);
+}
+
+#[tokio::test]
+async fn unknown_material_in_the_input_does_not_stop_the_run() {
+    let body =
+        r#"{"threadId":"thread","runId":"run","novel":1,"messages":[{"id":"m","role":"novel"}]}"#;
+    let response = send(greeter(), post(), body).await;
+    assert_eq!(bytes(response).await, encoded(Format::Sse, &greeting()));
+}
+
+/// The events before the closing `RUN_ERROR`, and that error. The stream must be valid.
+async fn failed_run(connection: impl Connection) -> (Vec<Event>, RunError) {
+    let url = serve(Endpoint::new(connection), Guard::new()).await;
+    let (mut events, error) = run(&RemoteAgent::new(url).unwrap()).await;
+    assert!(error.is_none(), "{error:?}");
+    match events.pop() {
+        Some(Event::RunError(error)) => (events, error),
+        last => panic!("the stream ends with {last:?}"),
+    }
+}
+
+#[tokio::test]
+async fn a_connections_error_becomes_a_run_error() {
+    let failing = |_, _| stream::iter([Ok(greeting().remove(0)), Err("out of memory")]);
+    let (events, error) = failed_run(failing).await;
+    assert_eq!(events, greeting()[..1]);
+    assert_eq!(error, RunError::new("out of memory").code("connection"));
+}
+
+#[tokio::test]
+async fn a_panic_becomes_a_run_error_that_does_not_quote_it() {
+    let at_once = |_, _| -> stream::Empty<Event> { panic!("private") };
+    let later = |_, _| {
+        stream::iter(greeting()).inspect(|event| assert_eq!(event.name(), "RUN_STARTED", "private"))
+    };
+    for ((events, error), kept) in [(failed_run(at_once).await, 0), (failed_run(later).await, 1)] {
+        assert_eq!(events, greeting()[..kept]);
+        assert_eq!(error.code.unwrap(), "panic");
+        assert!(!error.message.contains("private"));
+    }
+}
+
+#[tokio::test]
+async fn a_stream_that_ends_early_becomes_a_run_error() {
+    for kept in [0, 3] {
+        let (events, error) = failed_run(playing(greeting()[..kept].into())).await;
+        assert_eq!(events, greeting()[..kept]);
+        assert_eq!(error.code.unwrap(), "truncated");
+    }
+}
+
+#[tokio::test]
+async fn an_invalid_event_is_replaced_by_a_run_error() {
+    let mut script = greeting();
+    script.insert(1, TextMessageEnd::new("never-started").into());
+    let (events, error) = failed_run(playing(script)).await;
+    assert_eq!(events, greeting()[..1]);
+    assert_eq!(error.code.unwrap(), "violation");
+    assert_mentions(error.message, &["never-started"]);
+}
+
+#[tokio::test]
+async fn answering_another_run_becomes_a_run_error() {
+    let other = RunWriter::new(&RunAgentInput::new("thread", "other", Vec::new()));
+    let (_, error) = failed_run(playing(other.finish())).await;
+    assert_mentions(error.message, &["must echo"]);
+}
+
+#[tokio::test]
+async fn a_run_that_already_failed_gets_no_second_error() {
+    let script = vec![RunError::new("first").into(), RunError::new("second").into()];
+    assert_eq!(failed_run(playing(script)).await, (Vec::new(), RunError::new("first")));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_silent_run_gets_keep_alives_in_sse_and_nothing_in_protobuf() {
+    let endpoint = Endpoint::new(|_, _| start_then_hang());
+    let mut sse =
+        send(endpoint.clone(), post(), valid_body()).await.into_body().into_data_stream().skip(1);
+    for _ in 0..2 {
+        assert_eq!(sse.next().await.unwrap().unwrap(), ": keep-alive\n\n");
+    }
+
+    let request = post().header("accept", Format::Protobuf.media_type());
+    let mut protobuf =
+        send(endpoint, request, valid_body()).await.into_body().into_data_stream().skip(1);
+    let hour = std::time::Duration::from_secs(3600);
+    assert!(tokio::time::timeout(hour, protobuf.next()).await.is_err());
+}
+
+#[tokio::test]
+async fn the_connection_is_polled_only_as_fast_as_the_client_reads() {
+    let made = Arc::new(AtomicUsize::new(0));
+    let counter = made.clone();
+    let endless = move |_, _| {
+        let counter = counter.clone();
+        let ticks = stream::repeat(Event::from(Custom::new("tick", 1)));
+        let events = stream::iter(greeting()).take(1).chain(ticks);
+        events.inspect(move |_| _ = counter.fetch_add(1, Ordering::Relaxed))
+    };
+    let response = send(Endpoint::new(endless), post(), valid_body()).await;
+    let mut body = response.into_body().into_data_stream();
+    assert_eq!(body.by_ref().take(5).count().await, 5);
+    tokio::task::yield_now().await;
+    assert_eq!(made.load(Ordering::Relaxed), 5);
+}
+
+#[tokio::test]
+async fn the_run_is_cancelled_when_the_client_leaves() {
+    let (sender, mut signals) = mpsc::unbounded_channel();
+    let hanging = move |_, cancellation: Cancellation| {
+        sender.send(cancellation).unwrap();
+        start_then_hang()
+    };
+    let url = serve(Endpoint::new(hanging), Guard::new()).await;
+    // With protobuf there is no keep-alive whose failure could give the client's leaving away.
+    let agent = RemoteAgent::builder(url).protobuf(true).build().unwrap();
+    let (cancellation, _guard) = Cancellation::new();
+    let mut frames = agent.connect(input(), cancellation);
+    frames.next().await.unwrap().unwrap();
+    let on_server = signals.recv().await.unwrap();
+    assert!(!on_server.is_cancelled());
+
+    drop(frames);
+    on_server.cancelled().await;
+    assert!(on_server.is_cancelled());
+}
