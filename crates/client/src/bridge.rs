@@ -50,25 +50,16 @@ impl Connection for Bridge {
                 Ok(()) => run.fail("the model gave an empty reply; retry, or ask in other words"),
             };
         };
-        Box::pin(
-            batches
-                .flat_map(futures::stream::iter)
-                .map(|event: Event| Ok(event.into())),
-        )
+        Box::pin(batches.flat_map(futures::stream::iter).map(|event: Event| Ok(event.into())))
     }
 }
 
 fn request(input: RunAgentInput) -> ModelRequest {
     let mut messages = input.messages;
     let facts = input.context.iter().flatten();
-    let facts: Vec<_> = facts
-        .map(|fact| format!("{}: {}", fact.description, fact.value))
-        .collect();
+    let facts: Vec<_> = facts.map(|fact| format!("{}: {}", fact.description, fact.value)).collect();
     if !facts.is_empty() {
-        let instructions = messages
-            .iter()
-            .take_while(|m| matches!(m, Message::System(_)))
-            .count();
+        let instructions = messages.iter().take_while(|m| matches!(m, Message::System(_))).count();
         let id = format!("{}-context", input.run_id);
         messages.insert(instructions, Message::system(id, facts.join("\n")));
     }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use countersign_protocol::{Message, ThreadId};
+use countersign_protocol::{Context, Message, Stages, ThreadId};
 use futures::channel::mpsc;
+use serde_json::Value;
 
 use crate::driver::Driver;
 use crate::gate::Gate;
@@ -11,32 +12,24 @@ use crate::ids::Ids;
 use crate::thread::Config;
 use crate::{BoxFuture, ChatClient, Connection, Error, Host, Journal, MemoryJournal, Tool};
 
-const DEFAULT_RUN_LIMIT: u32 = 25;
-
 /// The settings of a [`ChatClient`].
 #[must_use]
 pub struct ChatBuilder {
     connection: Arc<dyn Connection>,
-    journal: Arc<dyn Journal>,
-    thread: Option<ThreadId>,
+    /// Absent until the application names a thread.
+    stored: Option<(ThreadId, Arc<dyn Journal>)>,
     tools: Vec<Tool>,
-    instructions: Option<String>,
-    messages: Vec<Message>,
-    run_limit: u32,
-    concurrent_tools: bool,
+    /// Its id and gate are filled in when the client is built.
+    config: Config,
 }
 
 impl ChatBuilder {
     pub(crate) fn new(connection: impl Connection) -> Self {
         Self {
             connection: Arc::new(connection),
-            journal: Arc::new(MemoryJournal::new()),
-            thread: None,
+            stored: None,
             tools: Vec::new(),
-            instructions: None,
-            messages: Vec::new(),
-            run_limit: DEFAULT_RUN_LIMIT,
-            concurrent_tools: false,
+            config: Config::new("".into()),
         }
     }
 
@@ -53,35 +46,52 @@ impl ChatBuilder {
 
     /// Puts a system message in front of every request.
     pub fn instructions(mut self, text: impl Into<String>) -> Self {
-        self.instructions = Some(text.into());
+        self.config.instructions = Some(text.into());
+        self
+    }
+
+    /// Adds a fact that goes to the agent with every request.
+    pub fn context(mut self, description: impl Into<String>, value: impl Into<String>) -> Self {
+        self.config.context.push(Context::new(description, value));
+        self
+    }
+
+    /// Data that goes to the agent with every request, and means nothing to the protocol.
+    pub fn forwarded_props(mut self, props: Value) -> Self {
+        self.config.forwarded_props = props;
         self
     }
 
     /// Starts from these messages, unless the journal already holds the thread. No call in them is
     /// ever run; one without a result is answered "outcome unknown".
     pub fn messages(mut self, messages: impl IntoIterator<Item = Message>) -> Self {
-        self.messages.extend(messages);
+        self.config.first_messages.extend(messages);
         self
     }
 
     /// Keeps the thread in `journal` under this id, and takes it up where it was left. The default
     /// is a new thread in a [`MemoryJournal`] of its own.
     pub fn thread(mut self, id: impl Into<ThreadId>, journal: impl Journal) -> Self {
-        self.thread = Some(id.into());
-        self.journal = Arc::new(journal);
+        self.stored = Some((id.into(), Arc::new(journal)));
+        self
+    }
+
+    /// Sets the middleware, dialect and peer version of the pipeline that every stream passes.
+    pub fn stages(mut self, stages: Stages) -> Self {
+        self.config.stages = stages;
         self
     }
 
     /// How many runs one turn may take before it fails. The default is 25, and the least is 1.
     pub fn run_limit(mut self, runs: u32) -> Self {
-        self.run_limit = runs.max(1);
+        self.config.run_limit = runs.max(1);
         self
     }
 
     /// Starts each call as soon as it is allowed, without waiting for those before it. The results
     /// still go to the model in call order.
     pub fn concurrent_tools(mut self, concurrent: bool) -> Self {
-        self.concurrent_tools = concurrent;
+        self.config.concurrent_tools = concurrent;
         self
     }
 
@@ -106,17 +116,10 @@ impl ChatBuilder {
         self,
         host: impl Host,
     ) -> Result<(ChatClient, BoxFuture<'static, ()>), Error> {
-        let config = Config {
-            id: self
-                .thread
-                .unwrap_or_else(|| Ids::new(host.random()).next(0)),
-            gate: Gate::new(self.tools)?,
-            instructions: self.instructions,
-            first_messages: self.messages,
-            run_limit: self.run_limit,
-            concurrent_tools: self.concurrent_tools,
-        };
-        let driver = Driver::new(config, self.connection, self.journal, Arc::new(host));
+        let fresh = || (Ids::new(host.random()).next(0), Arc::new(MemoryJournal::new()) as _);
+        let (id, journal) = self.stored.unwrap_or_else(fresh);
+        let config = Config { id, gate: Gate::new(self.tools)?, ..self.config };
+        let driver = Driver::new(config, self.connection, journal, Arc::new(host));
         let (requests, received) = mpsc::unbounded();
         Ok((ChatClient { requests }, Box::pin(driver.run(received))))
     }

@@ -22,17 +22,8 @@ impl Cancellation {
     pub fn new() -> (Self, CancelGuard) {
         let cancelled = Arc::new(AtomicBool::new(false));
         let (sender, receiver) = oneshot::channel();
-        let guard = CancelGuard {
-            cancelled: cancelled.clone(),
-            _sender: sender,
-        };
-        (
-            Self {
-                cancelled,
-                signal: receiver.shared(),
-            },
-            guard,
-        )
+        let guard = CancelGuard { cancelled: cancelled.clone(), _sender: sender };
+        (Self { cancelled, signal: receiver.shared() }, guard)
     }
 
     /// Whether the signal has fired.

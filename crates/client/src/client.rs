@@ -2,6 +2,7 @@
 
 use countersign_protocol::{Content, InterruptId};
 use futures::channel::{mpsc, oneshot};
+use serde::Serialize;
 
 use crate::driver::{Command, Reply, Request};
 use crate::{BoxStream, ChatBuilder, Connection, Decision, Error, Snapshot, Turn, Update};
@@ -69,6 +70,17 @@ impl ChatClient {
         self.request(Request::Snapshot).await
     }
 
+    /// Replaces the state that is shared with the agent. It goes out with the next request, and a
+    /// running tool may set it.
+    ///
+    /// # Errors
+    /// [`Error::Busy`] while the agent's stream is open, or [`Error::InvalidState`].
+    pub async fn set_state(&self, state: impl Serialize) -> Result<(), Error> {
+        let state =
+            serde_json::to_value(state).map_err(|error| Error::InvalidState(error.to_string()))?;
+        self.request(|reply| Request::SetState(state, reply)).await
+    }
+
     /// Every change from now on. A command's updates are all queued before the command returns.
     /// They queue without bound, so read the stream or drop it.
     pub fn updates(&self) -> BoxStream<Update> {
@@ -84,9 +96,7 @@ impl ChatClient {
 
     async fn request<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Error> {
         let (reply, replied) = oneshot::channel();
-        self.requests
-            .unbounded_send(request(reply))
-            .map_err(|_| Error::NoDriver)?;
+        self.requests.unbounded_send(request(reply)).map_err(|_| Error::NoDriver)?;
         replied.await.map_err(|_| Error::NoDriver)?
     }
 }

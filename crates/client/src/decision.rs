@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::gate::parse_exactly;
+
 /// The answer to an [`Interrupt`](crate::Interrupt). One that does not fit the interrupt's
 /// [kind](crate::InterruptKind) is refused, and the question stays open.
 #[derive(Debug, Clone, PartialEq)]
@@ -10,25 +12,31 @@ pub struct Decision(pub(crate) Choice);
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Choice {
-    Approve,
-    Edit(Value),
+    Verdict(Verdict),
     EditJson(String),
-    Deny(String),
-    Cancel,
     Answer(Value),
     Fail(String),
+}
+
+/// The ways to close an approval.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Verdict {
+    Approve,
+    Edit(Value),
+    Deny(String),
+    Cancel,
 }
 
 impl Decision {
     /// Lets the call run once, as it was shown.
     pub fn approve() -> Self {
-        Self(Choice::Approve)
+        Self(Choice::Verdict(Verdict::Approve))
     }
 
     /// Lets the call run once, with these arguments in place of all the model's. They are
     /// validated like the model's own, and the model is told of the change.
     pub fn edit(arguments: Value) -> Self {
-        Self(Choice::Edit(arguments))
+        Self(Choice::Verdict(Verdict::Edit(arguments)))
     }
 
     /// Like [`edit`](Self::edit), from JSON that a person typed. Text that cannot be carried
@@ -39,12 +47,12 @@ impl Decision {
 
     /// Declines the call. The model gets the reason word for word, unless it is blank.
     pub fn deny(reason: impl Into<String>) -> Self {
-        Self(Choice::Deny(reason.into()))
+        Self(Choice::Verdict(Verdict::Deny(reason.into())))
     }
 
     /// Dismisses the question without answering it. The rest of the turn goes on.
     pub fn cancel() -> Self {
-        Self(Choice::Cancel)
+        Self(Choice::Verdict(Verdict::Cancel))
     }
 
     /// Gives a manual tool's result, or the answer to an agent's question.
@@ -62,8 +70,23 @@ impl Decision {
 }
 
 impl Choice {
+    pub(crate) fn into_verdict(self) -> Result<Verdict, String> {
+        match self {
+            Self::Verdict(verdict) => Ok(verdict),
+            Self::EditJson(text) => parse_exactly(&text)
+                .map(Verdict::Edit)
+                .map_err(|problem| format!("the edit cannot be used: {problem}")),
+            Self::Answer(answer) => Verdict::from_answer(answer).ok_or_else(|| {
+                r#"an approval takes {"approved": true} or {"approved": false}"#.into()
+            }),
+            Self::Fail(_) => Err("an approval takes approve, edit, deny or cancel".into()),
+        }
+    }
+}
+
+impl Verdict {
     /// Reads an answer to an approval. Anything unclear approves nothing.
-    pub(crate) fn from_answer(answer: Value) -> Option<Self> {
+    fn from_answer(answer: Value) -> Option<Self> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
         struct Answer {
@@ -75,11 +98,7 @@ impl Choice {
         if answer.as_object()?.values().any(Value::is_null) {
             return None;
         }
-        let Answer {
-            approved,
-            edited_args,
-            reason,
-        } = serde_json::from_value(answer).ok()?;
+        let Answer { approved, edited_args, reason } = serde_json::from_value(answer).ok()?;
         match (approved, edited_args, reason) {
             (true, None, None) => Some(Self::Approve),
             (true, Some(arguments), None) => Some(Self::Edit(arguments)),

@@ -10,6 +10,7 @@ use std::time::Duration;
 use countersign_protocol::{Content, InterruptId};
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
+use serde_json::Value;
 
 use crate::thread::{Action, Config, Thread};
 use crate::{
@@ -30,6 +31,7 @@ pub(crate) enum Request {
     /// Replied to once the thread is no longer running.
     Command(Command, Reply<Turn>),
     Snapshot(Reply<Snapshot>),
+    SetState(Value, Reply<()>),
     Subscribe(mpsc::UnboundedSender<Update>),
 }
 
@@ -41,10 +43,7 @@ pub(crate) enum Command {
     Wait,
 }
 
-#[allow(
-    clippy::large_enum_variant,
-    reason = "nearly all are frames, which a box would slow"
-)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are frames, which a box would slow")]
 enum Input {
     /// `None` once every handle is dropped.
     Request(Option<Request>),
@@ -123,6 +122,7 @@ impl Driver {
             Request::Snapshot(reply) => {
                 drop(reply.send(self.open().await.map(|thread| thread.snapshot())))
             }
+            Request::SetState(state, reply) => drop(reply.send(self.set_state(state).await)),
             Request::Command(command, reply) => match self.command(command).await {
                 Ok(()) => self.waiters.push(reply),
                 Err(error) => drop(reply.send(Err(error))),
@@ -141,6 +141,12 @@ impl Driver {
             Command::Wait => {}
         }
         Ok(())
+    }
+
+    async fn set_state(&mut self, state: Value) -> Result<(), Error> {
+        let now = self.host.now();
+        self.open().await?.set_state(now, state)?;
+        Ok(self.act().await?)
     }
 
     fn feed(&mut self, progress: Progress) {
@@ -164,10 +170,7 @@ impl Driver {
             self.thread = Some(Thread::restore(self.config.clone(), &records, seed, now)?);
             self.act().await?;
         }
-        Ok(self
-            .thread
-            .as_mut()
-            .expect("only a failed append drops the thread, and that returned"))
+        Ok(self.thread.as_mut().expect("only a failed append drops the thread, and that returned"))
     }
 
     async fn take_lease(&mut self) -> Result<(), Error> {
@@ -190,10 +193,8 @@ impl Driver {
         while let Some(action) = thread.poll_action() {
             match action {
                 Action::Append { expected, records } => {
-                    if let Err(error) = self
-                        .journal
-                        .append(&self.config.id, expected, records)
-                        .await
+                    if let Err(error) =
+                        self.journal.append(&self.config.id, expected, records).await
                     {
                         self.abandon(&error);
                         return Err(error);
@@ -220,10 +221,7 @@ impl Driver {
         self.thread = None;
         self.work.cancel_all();
         let failure = Failure::new(FailureKind::Journal, error.to_string());
-        publish(
-            &mut self.subscribers,
-            Update::Status(Status::Failed(failure)),
-        );
+        publish(&mut self.subscribers, Update::Status(Status::Failed(failure)));
         for waiter in self.waiters.drain(..) {
             let _ = waiter.send(Err(error.clone().into()));
         }
@@ -232,9 +230,8 @@ impl Driver {
 
 fn publish(subscribers: &mut Vec<mpsc::UnboundedSender<Update>>, update: Update) {
     subscribers.retain(|subscriber| !subscriber.is_closed());
-    for (subscriber, update) in subscribers
-        .iter()
-        .zip(std::iter::repeat_n(update, subscribers.len()))
+    for (subscriber, update) in
+        subscribers.iter().zip(std::iter::repeat_n(update, subscribers.len()))
     {
         let _ = subscriber.unbounded_send(update);
     }

@@ -12,10 +12,11 @@ use serde_json::{Value, json};
 
 use crate::{Error, Tool};
 pub(crate) use consent::{Consent, Fingerprint, Signer};
-pub(crate) use exact::parse as parse_exactly;
+pub(crate) use exact::{check_depth, parse as parse_exactly};
 pub(crate) use permit::{Clearance, Permit};
 
 /// Holds the tools. Nothing else can reach them.
+#[derive(Default)]
 pub(crate) struct Gate {
     tools: Vec<(Arc<Tool>, Validator)>,
 }
@@ -43,20 +44,12 @@ impl Gate {
         let mut gate = Self { tools: Vec::new() };
         for tool in tools {
             let name = &tool.definition.name;
-            let invalid = |problem: String| Error::InvalidTool {
-                name: name.clone(),
-                problem,
-            };
+            let invalid = |problem: String| Error::InvalidTool { name: name.clone(), problem };
             if name.is_empty() || gate.offers(name) {
                 return Err(invalid("each tool needs a name of its own".into()));
             }
-            if tool.schema()["type"]
-                .as_str()
-                .is_some_and(|kind| kind != "object")
-            {
-                return Err(invalid(
-                    "its arguments must be an object, such as a struct".into(),
-                ));
+            if tool.schema()["type"].as_str().is_some_and(|kind| kind != "object") {
+                return Err(invalid("its arguments must be an object, such as a struct".into()));
             }
             let validator = compile(tool.schema()).map_err(invalid)?;
             gate.tools.push((Arc::new(tool), validator));
@@ -65,16 +58,11 @@ impl Gate {
     }
 
     pub(crate) fn definitions(&self) -> Vec<ToolDefinition> {
-        self.tools
-            .iter()
-            .map(|(tool, _)| tool.definition.clone())
-            .collect()
+        self.tools.iter().map(|(tool, _)| tool.definition.clone()).collect()
     }
 
     pub(crate) fn offers(&self, name: &str) -> bool {
-        self.tools
-            .iter()
-            .any(|(tool, _)| tool.definition.name == name)
+        self.tools.iter().any(|(tool, _)| tool.definition.name == name)
     }
 
     pub(crate) fn is_manual(&self, name: &str) -> bool {
@@ -101,11 +89,7 @@ impl Gate {
             .and_then(|()| tool.complete(&mut arguments))
             .map_err(|problem| format!("invalid arguments for {name}: {problem}"))?;
         let fingerprint = Fingerprint::of(tool, &arguments);
-        Ok(Proposal {
-            tool: tool.clone(),
-            arguments,
-            fingerprint,
-        })
+        Ok(Proposal { tool: tool.clone(), arguments, fingerprint })
     }
 
     /// Judges a proposal again, against the consent that it has, just before it would start.
@@ -130,23 +114,15 @@ impl Gate {
     }
 
     fn find(&self, name: &str) -> Result<&(Arc<Tool>, Validator), String> {
-        self.tools
-            .iter()
-            .find(|(tool, _)| tool.definition.name == name)
-            .ok_or_else(|| {
-                let names: Vec<_> = self
-                    .tools
-                    .iter()
-                    .map(|(tool, _)| &*tool.definition.name)
-                    .collect();
-                match names.as_slice() {
-                    [] => format!("there is no tool named {name:?}, nor any other"),
-                    names => format!(
-                        "there is no tool named {name:?}; the tools are: {}",
-                        names.join(", ")
-                    ),
+        self.tools.iter().find(|(tool, _)| tool.definition.name == name).ok_or_else(|| {
+            let names: Vec<_> = self.tools.iter().map(|(tool, _)| &*tool.definition.name).collect();
+            match names.as_slice() {
+                [] => format!("there is no tool named {name:?}, nor any other"),
+                names => {
+                    format!("there is no tool named {name:?}; the tools are: {}", names.join(", "))
                 }
-            })
+            }
+        })
     }
 }
 
@@ -195,9 +171,5 @@ pub(crate) fn validate(validator: &Validator, value: &Value) -> Result<(), Strin
         }
     });
     let faults = Vec::from_iter(faults);
-    if faults.is_empty() {
-        Ok(())
-    } else {
-        Err(faults.join("; "))
-    }
+    if faults.is_empty() { Ok(()) } else { Err(faults.join("; ")) }
 }

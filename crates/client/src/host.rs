@@ -36,9 +36,7 @@ mod native {
 
     impl TokioHost {
         pub(crate) fn new() -> Self {
-            Self {
-                began: (wall_clock(), Instant::now()),
-            }
+            Self { began: (wall_clock(), Instant::now()) }
         }
     }
 

@@ -20,17 +20,9 @@ impl Ids {
     /// `position` is the journal's length, so that even the same seed repeats no id in a thread.
     pub(crate) fn next<T: From<String>>(&mut self, position: u64) -> T {
         self.made += 1;
-        let digest = Sha256::digest(
-            [self.seed, self.made, position]
-                .map(u64::to_le_bytes)
-                .concat(),
-        );
+        let digest =
+            Sha256::digest([self.seed, self.made, position].map(u64::to_le_bytes).concat());
         let letter = |byte: &u8| char::from(ALPHABET[usize::from(*byte) % ALPHABET.len()]);
-        digest
-            .iter()
-            .take(LENGTH)
-            .map(letter)
-            .collect::<String>()
-            .into()
+        digest.iter().take(LENGTH).map(letter).collect::<String>().into()
     }
 }

@@ -13,6 +13,7 @@ pub struct Interrupt {
     pub(crate) message: String,
     pub(crate) tool_call_id: Option<ToolCallId>,
     pub(crate) tool: Option<String>,
+    pub(crate) remote: bool,
     pub(crate) arguments: Option<Value>,
     pub(crate) response_schema: Option<Value>,
     pub(crate) expires_at: Option<String>,
@@ -39,7 +40,7 @@ impl Interrupt {
         self.tool_call_id.as_ref()
     }
 
-    /// The local tool that the question is about.
+    /// The tool that the question is about.
     pub fn tool(&self) -> Option<&str> {
         self.tool.as_deref()
     }
@@ -47,6 +48,12 @@ impl Interrupt {
     /// Exactly what that tool would get.
     pub fn arguments(&self) -> Option<&Value> {
         self.arguments.as_ref()
+    }
+
+    /// Whether the agent acts on the answer, and not this client. The client's promises then end
+    /// where the answer is sent.
+    pub fn is_remote(&self) -> bool {
+        self.remote
     }
 
     /// The JSON Schema that an agent wants its answer to fit.
@@ -65,10 +72,10 @@ impl Interrupt {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum InterruptKind {
-    /// May this local tool run? Approve, edit, deny or cancel.
+    /// May this tool run? Approve, edit, deny or cancel.
     ToolApproval,
     /// What is the result of this [manual](crate::Tool::manual) tool? Answer, fail, deny or cancel.
     ToolResult,
-    /// The agent's own question. Answer or cancel.
+    /// Any other question from the agent. Answer or cancel.
     Agent,
 }

@@ -11,7 +11,7 @@ use countersign_protocol::ThreadId;
 use crate::{BoxFuture, Shareable};
 pub use memory::MemoryJournal;
 pub use record::Record;
-pub(crate) use record::{Entry, Proposed, Question};
+pub(crate) use record::{Entry, Proposed, Question, Subject};
 
 /// An append-only list of [`Record`]s for each thread. A thread's state is a fold over its list,
 /// and each step is appended before it takes effect.
@@ -50,9 +50,7 @@ pub struct Lease {
 impl Lease {
     /// A lease that lasts until `guard` is dropped.
     pub fn new(guard: impl Shareable) -> Self {
-        Self {
-            _guard: Arc::new(guard),
-        }
+        Self { _guard: Arc::new(guard) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod advance;
 mod agent;
+mod approval;
 mod decide;
 mod handover;
 mod history;
@@ -18,9 +19,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use countersign_protocol::{Content, Message, MessageId, ThreadId};
+use countersign_protocol::{Content, Context, Message, MessageId, Object, Stages, ThreadId};
+use serde_json::Value;
 
-use crate::gate::Gate;
+use crate::gate::{Gate, check_depth};
 use crate::ids::Ids;
 use crate::journal::Entry;
 use crate::{Error, Failure, FailureKind, JournalError, Outcome, Record, Status, Update};
@@ -30,21 +32,44 @@ use outbox::{Effect, Outbox};
 use state::{Phase, State};
 use stream::Reader;
 
+const DEFAULT_RUN_LIMIT: u32 = 25;
+
 /// What a thread is given, and never changes.
 pub(crate) struct Config {
     pub(crate) id: ThreadId,
     pub(crate) gate: Gate,
+    pub(crate) stages: Stages,
     pub(crate) instructions: Option<String>,
+    pub(crate) context: Vec<Context>,
+    pub(crate) forwarded_props: Value,
     pub(crate) first_messages: Vec<Message>,
     pub(crate) run_limit: u32,
     pub(crate) concurrent_tools: bool,
+}
+
+impl Config {
+    pub(crate) fn new(id: ThreadId) -> Self {
+        Self {
+            id,
+            gate: Gate::default(),
+            stages: Stages::default(),
+            instructions: None,
+            context: Vec::new(),
+            // Agents from before 1.0 refuse an input that lacks it.
+            forwarded_props: Value::Object(Object::new()),
+            first_messages: Vec::new(),
+            run_limit: DEFAULT_RUN_LIMIT,
+            concurrent_tools: false,
+        }
+    }
 }
 
 /// One conversation, with no I/O, clock or randomness. Its methods are of four kinds:
 ///
 /// - getters: [`status`](Self::status), [`turn`](Self::turn), [`snapshot`](Self::snapshot);
 /// - commands from the application: [`send`](Self::send), [`resolve`](Self::resolve),
-///   [`stop`](Self::stop), [`retry`](Self::retry), [`suspend`](Self::suspend);
+///   [`stop`](Self::stop), [`retry`](Self::retry), [`set_state`](Self::set_state),
+///   [`suspend`](Self::suspend);
 /// - `handle_*`, for what came in;
 /// - `poll_*`, for what should go out. Drain [`poll_action`](Self::poll_action) after every command
 ///   and input.
@@ -76,14 +101,8 @@ impl Thread {
             let damaged = |problem| JournalError::Damaged(format!("record {at} {problem}"));
             state.apply(&record.entry).map_err(damaged)?;
         }
-        if !state
-            .ledger
-            .open_where(|stage| matches!(stage, Stage::Proposed))
-            .is_empty()
-        {
-            return Err(JournalError::Damaged(
-                "it ends in the middle of an append".into(),
-            ));
+        if !state.ledger.open_where(|stage| matches!(stage, Stage::Proposed)).is_empty() {
+            return Err(JournalError::Damaged("it ends in the middle of an append".into()));
         }
         let mut thread = Self {
             config,
@@ -147,6 +166,17 @@ impl Thread {
         Ok(())
     }
 
+    /// An open run's patches are made against the state that it was sent, so it cannot change then.
+    pub(crate) fn set_state(&mut self, now: Duration, state: Value) -> Result<(), Error> {
+        if self.reader.is_some() {
+            return Err(Error::Busy);
+        }
+        check_depth(&state).map_err(Error::InvalidState)?;
+        self.now = now;
+        self.commit(Entry::StateSet(state));
+        Ok(())
+    }
+
     /// Saves the text that has arrived, before the thread is dropped. Restoring does the rest.
     pub(crate) fn suspend(&mut self) {
         self.outbox.flush_events(self.now);
@@ -174,10 +204,7 @@ impl Thread {
         self.now = now;
         self.check_stream_closed();
         self.expire_questions();
-        let late = self
-            .deadlines
-            .iter()
-            .filter(|(_, deadline)| **deadline <= now);
+        let late = self.deadlines.iter().filter(|(_, deadline)| **deadline <= now);
         for call in Vec::from_iter(late.map(|(call, _)| *call)) {
             self.lose_call(call, wording::TIMED_OUT);
         }
@@ -195,35 +222,19 @@ impl Thread {
 
     pub(crate) fn poll_timeout(&self) -> Option<Duration> {
         let stream = self.reader.as_ref().and_then(Reader::deadline);
-        let questions = self
-            .state
-            .agent
-            .open()
-            .filter_map(|question| question.expiry);
-        self.deadlines
-            .values()
-            .copied()
-            .chain(stream)
-            .chain(questions)
-            .min()
+        let questions = self.state.agent.unanswered().filter_map(|question| question.expiry);
+        self.deadlines.values().copied().chain(stream).chain(questions).min()
     }
 
     fn recover(&mut self) {
         self.abandon_run(wording::INTERRUPTED);
-        for call in self
-            .state
-            .ledger
-            .open_where(|stage| matches!(stage, Stage::Started))
-        {
+        for call in self.state.ledger.open_where(|stage| matches!(stage, Stage::Started)) {
             self.lose_call(call, wording::INTERRUPTED);
         }
         self.expire_questions();
         if self.next_step().is_some() {
             let message = "the client ended in the middle of the turn; retry to carry it on";
-            self.commit(Entry::Failed(Failure::new(
-                FailureKind::Interrupted,
-                message,
-            )));
+            self.commit(Entry::Failed(Failure::new(FailureKind::Interrupted, message)));
         }
     }
 
@@ -249,19 +260,14 @@ impl Thread {
         if let Some(arguments) = held.edit().filter(|_| held.has_begun()) {
             content = wording::edited(arguments, &content);
         }
-        self.commit(Entry::Answered {
-            call,
-            outcome,
-            content,
-        });
+        self.tell_agent(call, held.has_begun().then(|| approval::yes(held.edit())));
+        self.commit(Entry::Answered { call, outcome, content });
     }
 
     /// The only way in which durable state changes, apart from the events of a stream.
     fn commit(&mut self, entry: Entry) {
         let closed = self.question_closed_by(&entry);
-        self.state
-            .apply(&entry)
-            .expect("a thread makes only the records that its state allows");
+        self.state.apply(&entry).expect("a thread makes only the records that its state allows");
         let update = self.update_for(&entry);
         self.outbox.record(self.now, entry);
         for update in closed.map(Update::Closed).into_iter().chain(update) {

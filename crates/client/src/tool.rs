@@ -19,6 +19,7 @@ use crate::{BoxError, BoxFuture, Cancellation, MaybeSend, Shareable};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
+type TypeCheck = fn(&Value) -> Result<(), serde_json::Error>;
 shared_fn!(Run = Fn(Value, ToolContext) -> BoxFuture<'static, Result<String, BoxError>>);
 shared_fn!(Predicate = Fn(&Value) -> bool);
 shared_fn!(Check = Fn(&Value) -> Result<(), BoxError>);
@@ -36,7 +37,7 @@ pub struct Tool {
     pub(crate) target: Option<String>,
     pub(crate) timeout: Duration,
     /// Present for typed tools: whether the arguments fit the Rust type.
-    fits_type: Option<fn(&Value) -> Result<(), serde_json::Error>>,
+    fits_type: Option<TypeCheck>,
     checks: Vec<Check>,
     approval: Vec<Predicate>,
     question: Option<Question>,
@@ -90,10 +91,7 @@ impl Tool {
         R: Serialize,
         F: Future<Output = Result<R, BoxError>> + MaybeSend + 'static,
     {
-        Self {
-            run: Some(erase(run)),
-            ..Self::manual(name, description, schema)
-        }
+        Self { run: Some(erase(run)), ..Self::manual(name, description, schema) }
     }
 
     /// A tool with no implementation. Each call raises a
@@ -130,9 +128,7 @@ impl Tool {
         mut self,
         predicate: impl Fn(A) -> bool + Shareable,
     ) -> Self {
-        self.approval.push(Arc::new(move |value| {
-            A::deserialize(value).map_or(true, &predicate)
-        }));
+        self.approval.push(Arc::new(move |value| A::deserialize(value).map_or(true, &predicate)));
         self
     }
 
@@ -143,8 +139,7 @@ impl Tool {
         mut self,
         check: impl Fn(A) -> Result<(), BoxError> + Shareable,
     ) -> Self {
-        self.checks
-            .push(Arc::new(move |value| check(A::deserialize(value)?)));
+        self.checks.push(Arc::new(move |value| check(A::deserialize(value)?)));
         self
     }
 
@@ -154,9 +149,7 @@ impl Tool {
         mut self,
         question: impl Fn(A) -> String + Shareable,
     ) -> Self {
-        self.question = Some(Arc::new(move |value| {
-            A::deserialize(value).ok().map(&question)
-        }));
+        self.question = Some(Arc::new(move |value| A::deserialize(value).ok().map(&question)));
         self
     }
 
@@ -207,10 +200,7 @@ impl Tool {
     }
 
     pub(crate) fn question_about(&self, arguments: &Value) -> String {
-        let worded = self
-            .question
-            .as_ref()
-            .and_then(|word| guard(|| word(arguments)).ok()?);
+        let worded = self.question.as_ref().and_then(|word| guard(|| word(arguments)).ok()?);
         worded.unwrap_or_else(|| format!("Run {}?", self.definition.name))
     }
 
@@ -222,11 +212,7 @@ impl Tool {
         let (tool, call_id, arguments) = permit.spend();
         Box::pin(async move {
             let run = tool.run.as_ref().ok_or("the tool has no implementation")?;
-            let context = ToolContext {
-                call_id,
-                cancellation,
-                timeout: tool.timeout,
-            };
+            let context = ToolContext { call_id, cancellation, timeout: tool.timeout };
             guard_future(async { run(arguments, context).await })
                 .await
                 .map_err(|panic| format!("the tool panicked: {panic}"))?
@@ -237,9 +223,7 @@ impl Tool {
 
 impl fmt::Debug for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tool")
-            .field("name", &self.definition.name)
-            .finish_non_exhaustive()
+        f.debug_struct("Tool").field("name", &self.definition.name).finish_non_exhaustive()
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the application sees of a thread.
 
-use countersign_protocol::{Event, InterruptId, Message, ThreadId, ToolCallId};
-use serde::{Deserialize, Serialize};
+use countersign_protocol::{Event, InterruptId, Message, ThreadId, ToolCallId, Warning};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{Interrupt, Status};
@@ -51,6 +51,16 @@ pub struct Snapshot {
     pub turn: Turn,
 }
 
+impl Snapshot {
+    /// The shared state as the application's own type.
+    ///
+    /// # Errors
+    /// The state does not fit `T`.
+    pub fn state_as<T: DeserializeOwned>(&self) -> Result<T, serde_json::Error> {
+        T::deserialize(&self.state)
+    }
+}
+
 /// A call that the agent left to the client.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -87,10 +97,7 @@ pub enum Outcome {
 /// A small change to a thread. Apart from events, each is sent only once it is in the journal.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-#[allow(
-    clippy::large_enum_variant,
-    reason = "nearly all are events, which a box would slow"
-)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are events, which a box would slow")]
 pub enum Update {
     /// A verified event from the agent, such as a piece of text.
     Event(Event),
@@ -106,4 +113,6 @@ pub enum Update {
     Status(Status),
     /// Something that the person should know. The turn goes on.
     Notice(String),
+    /// Something in the stream or the request that was dropped, translated or skipped.
+    Warning(Warning),
 }

@@ -16,10 +16,6 @@ pub(crate) async fn guard_future<T>(work: impl Future<Output = T>) -> Result<T, 
 fn message(panic: Box<dyn Any + Send>) -> String {
     match panic.downcast::<String>() {
         Ok(message) => *message,
-        Err(panic) => panic
-            .downcast_ref::<&str>()
-            .copied()
-            .unwrap_or("no message")
-            .to_owned(),
+        Err(panic) => panic.downcast_ref::<&str>().copied().unwrap_or("no message").to_owned(),
     }
 }

@@ -16,10 +16,7 @@ use crate::{BoxError, BoxFuture, BoxStream, CancelGuard, Cancellation, Connectio
 /// Timers stand still while a machine sleeps, so a long wait looks at the clock now and then.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
-#[allow(
-    clippy::large_enum_variant,
-    reason = "nearly all are frames, which a box would slow"
-)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are frames, which a box would slow")]
 pub(super) enum Progress {
     Frame(Frame),
     StreamEnd(Result<(), String>),
@@ -40,13 +37,7 @@ pub(super) struct Work {
 
 impl Work {
     pub(super) fn new(connection: Arc<dyn Connection>, host: Arc<dyn Host>) -> Self {
-        Self {
-            connection,
-            host,
-            run: None,
-            tools: BTreeMap::new(),
-            timer: None,
-        }
+        Self { connection, host, run: None, tools: BTreeMap::new(), timer: None }
     }
 
     pub(super) fn start_run(&mut self, input: RunAgentInput) {
@@ -63,8 +54,7 @@ impl Work {
 
     pub(super) fn start_tool(&mut self, call: usize, permit: Permit) {
         let (cancellation, cancel) = Cancellation::new();
-        self.tools
-            .insert(call, (cancel, Tool::start(permit, cancellation)));
+        self.tools.insert(call, (cancel, Tool::start(permit, cancellation)));
     }
 
     pub(super) fn cancel_tool(&mut self, call: usize) {
@@ -108,12 +98,10 @@ impl Work {
 
     fn poll_tools(&mut self, cx: &mut Context<'_>) -> Poll<Progress> {
         let finished =
-            self.tools
-                .iter_mut()
-                .find_map(|(call, (_, tool))| match tool.poll_unpin(cx) {
-                    Poll::Ready(result) => Some((*call, result)),
-                    Poll::Pending => None,
-                });
+            self.tools.iter_mut().find_map(|(call, (_, tool))| match tool.poll_unpin(cx) {
+                Poll::Ready(result) => Some((*call, result)),
+                Poll::Pending => None,
+            });
         let Some((call, result)) = finished else {
             return Poll::Pending;
         };
@@ -122,8 +110,7 @@ impl Work {
     }
 
     fn poll_timer(&mut self, cx: &mut Context<'_>, deadline: Option<Duration>) -> Poll<Progress> {
-        self.timer
-            .take_if(|(set_for, _)| Some(*set_for) != deadline);
+        self.timer.take_if(|(set_for, _)| Some(*set_for) != deadline);
         let Some(deadline) = deadline else {
             return Poll::Pending;
         };

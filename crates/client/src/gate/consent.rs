@@ -71,18 +71,12 @@ mod tests {
                 Tool::manual("pay", "Pay!", json!({"type": "object"})).target("bank"),
                 arguments.clone(),
             ),
-            (
-                Tool::manual("pay", "Pay", json!({})).target("bank"),
-                arguments.clone(),
-            ),
+            (Tool::manual("pay", "Pay", json!({})).target("bank"), arguments.clone()),
             (pay().target("other bank"), arguments.clone()),
             (pay(), json!({"n": 9_007_199_254_740_992_u64})),
         ];
         for (tool, other) in others {
-            assert_ne!(
-                Fingerprint::of(&tool, &other),
-                Fingerprint::of(&pay(), &arguments)
-            );
+            assert_ne!(Fingerprint::of(&tool, &other), Fingerprint::of(&pay(), &arguments));
         }
     }
 }

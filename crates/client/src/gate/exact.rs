@@ -14,7 +14,7 @@ pub(crate) fn parse(text: &str) -> Result<Value, String> {
     Ok(value)
 }
 
-pub(super) fn check_depth(value: &Value) -> Result<(), String> {
+pub(crate) fn check_depth(value: &Value) -> Result<(), String> {
     fn within(value: &Value, depth: usize) -> bool {
         match value {
             Value::Array(items) => depth > 0 && items.iter().all(|item| within(item, depth - 1)),
@@ -25,9 +25,7 @@ pub(super) fn check_depth(value: &Value) -> Result<(), String> {
     if within(value, MAX_DEPTH) {
         return Ok(());
     }
-    Err(format!(
-        "the nesting is past the limit of {MAX_DEPTH} levels"
-    ))
+    Err(format!("the nesting is past the limit of {MAX_DEPTH} levels"))
 }
 
 /// Finds repeated keys and rounded numbers in text that is known to be valid JSON.
@@ -36,9 +34,7 @@ fn check_tokens(mut rest: &str) -> Result<(), String> {
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '"' => string_length(rest),
-            '-' | '0'..='9' => rest
-                .find(|c| !"+-.eE0123456789".contains(c))
-                .unwrap_or(rest.len()),
+            '-' | '0'..='9' => rest.find(|c| !"+-.eE0123456789".contains(c)).unwrap_or(rest.len()),
             _ => first.len_utf8(),
         };
         let token;
@@ -53,9 +49,7 @@ fn check_tokens(mut rest: &str) -> Result<(), String> {
                 }
             }
             '-' | '0'..='9' if !is_exact(token) => {
-                return Err(format!(
-                    "the number {token} would be rounded; use fewer digits"
-                ));
+                return Err(format!("the number {token} would be rounded; use fewer digits"));
             }
             _ => {}
         }
@@ -92,10 +86,7 @@ fn decimal(literal: &str) -> Option<(String, i128)> {
     }
     let zeros = digits.len() - digits.trim_end_matches('0').len();
     let exponent = i128::from(exponent.parse::<i64>().ok()?);
-    Some((
-        significant.to_owned(),
-        exponent + zeros as i128 - fraction.len() as i128,
-    ))
+    Some((significant.to_owned(), exponent + zeros as i128 - fraction.len() as i128))
 }
 
 #[cfg(test)]
@@ -110,11 +101,7 @@ mod tests {
             r#"{"a": {"a": 1}, "b": [{"a": 1}, {"a": 2}], "c": "a", "d": "\\", "é": "\": 1e999"}"#,
         ];
         for text in texts {
-            assert_eq!(
-                parse(text),
-                Ok(serde_json::from_str(text).unwrap()),
-                "{text}"
-            );
+            assert_eq!(parse(text), Ok(serde_json::from_str(text).unwrap()), "{text}");
         }
     }
 

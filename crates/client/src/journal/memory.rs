@@ -42,9 +42,7 @@ impl Journal for MemoryJournal {
         from: u64,
     ) -> BoxFuture<'a, Result<Vec<Record>, JournalError>> {
         let from = usize::try_from(from).unwrap_or(usize::MAX);
-        self.with(thread, |stored| {
-            Ok(stored.records.get(from..).unwrap_or_default().to_vec())
-        })
+        self.with(thread, |stored| Ok(stored.records.get(from..).unwrap_or_default().to_vec()))
     }
 
     fn append<'a>(

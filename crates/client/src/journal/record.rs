@@ -20,19 +20,12 @@ pub struct Record {
 
 impl Record {
     pub(crate) fn new(at: u64, entry: Entry) -> Self {
-        Self {
-            v: Version,
-            at,
-            entry,
-        }
+        Self { v: Version, at, entry }
     }
 
     /// Whether a promise depends on this record surviving a power cut.
     pub fn must_sync(&self) -> bool {
-        !matches!(
-            self.entry,
-            Entry::Events(_) | Entry::RunEnded | Entry::Finished
-        )
+        !matches!(self.entry, Entry::Events(_) | Entry::RunEnded | Entry::Finished)
     }
 }
 
@@ -56,9 +49,7 @@ impl TryFrom<u64> for Version {
     fn try_from(version: u64) -> Result<Self, String> {
         match version {
             Self::CURRENT => Ok(Self),
-            _ => Err(format!(
-                "a record has format {version}; upgrade Countersign to read it"
-            )),
+            _ => Err(format!("a record has format {version}; upgrade Countersign to read it")),
         }
     }
 }
@@ -72,6 +63,8 @@ pub(crate) enum Entry {
     /// The person's message, which begins a turn.
     Said(Box<Message>),
     Retried,
+    /// The application replaced the shared state.
+    StateSet(Value),
     RunStarted {
         run: RunId,
         resume: Vec<ResumeEntry>,
@@ -113,6 +106,7 @@ pub(crate) enum Entry {
     AgentAsked {
         id: InterruptId,
         interrupt: Box<Interrupt>,
+        subject: Subject,
     },
     AgentAnswered {
         id: InterruptId,
@@ -148,4 +142,18 @@ pub(crate) struct Proposed {
 pub(crate) struct Question {
     pub(crate) id: InterruptId,
     pub(crate) message: String,
+}
+
+/// What an agent's question is about.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Subject {
+    /// Whether a call in the ledger may run.
+    LocalCall(usize),
+    /// Whether the agent may run a tool of its own.
+    AgentCall {
+        tool: String,
+        arguments: Value,
+    },
+    Other,
 }

@@ -1,15 +1,14 @@
 //! Moving a turn on as far as it can go.
 
-use countersign_protocol::{Message, PROTOCOL_VERSION, RunAgentInput, RunId};
+use countersign_protocol::{Message, RunAgentInput, RunId};
 
 use super::handover::MAY_HAVE_RUN;
 use super::history::{History, INSTRUCTIONS_ID};
 use super::ledger::Stage;
 use super::outbox::Effect;
 use super::state::Phase;
-use super::stream::Reader;
 use super::{Thread, wording};
-use crate::gate::{Gate, Passage};
+use crate::gate::{Gate, Passage, Proposal};
 use crate::journal::{Entry, Question};
 use crate::{Failure, FailureKind, Outcome};
 
@@ -61,35 +60,35 @@ impl Thread {
             return;
         };
         let tool = &held.proposed.tool;
-        let proposal = match self
-            .config
-            .gate
-            .admit(tool, held.arguments().cloned().unwrap_or_default())
-        {
-            Ok(proposal) => proposal,
-            Err(problem) => return self.answer(call, Outcome::Failed, wording::failed(&problem)),
-        };
+        let proposal =
+            match self.config.gate.admit(tool, held.arguments().cloned().unwrap_or_default()) {
+                Ok(proposal) => proposal,
+                Err(problem) => {
+                    return self.answer(call, Outcome::Failed, wording::failed(&problem));
+                }
+            };
         let may_have_run = self.repeats(Outcome::Unknown, tool, proposal.arguments());
         match Gate::pass(proposal, &held.proposed.id, consent, may_have_run) {
-            Passage::Changed(proposal) => self.ask(call, &proposal, Some(CHANGED)),
+            Passage::Changed(proposal) => self.ask_again(call, &proposal, Some(CHANGED)),
             Passage::Ask(proposal) => {
-                self.ask(call, &proposal, may_have_run.then_some(MAY_HAVE_RUN))
+                self.ask_again(call, &proposal, may_have_run.then_some(MAY_HAVE_RUN))
             }
             Passage::Delegate => {
                 let message = format!("What is the result of {tool}?");
-                let question = Question {
-                    id: self.new_id(),
-                    message,
-                };
+                let question = Question { id: self.new_id(), message };
                 self.commit(Entry::Delegated { call, question });
             }
             Passage::Start(clearance) => {
-                self.deadlines
-                    .insert(call, self.now.saturating_add(clearance.timeout()));
+                self.deadlines.insert(call, self.now.saturating_add(clearance.timeout()));
                 self.commit(Entry::Started { call });
                 self.outbox.push(Effect::StartTool(call, clearance));
             }
         }
+    }
+
+    fn ask_again(&mut self, call: usize, proposal: &Proposal, why: Option<&str>) {
+        let id = self.new_id();
+        self.ask(call, id, proposal, why);
     }
 
     fn next_run(&mut self) {
@@ -99,7 +98,7 @@ impl Thread {
         let resume = self.state.agent.resume();
         let mut history = History::of(&self.state);
         // When it resumes, the agent still owes the results of its own calls.
-        if resume.is_empty() && !history.dangling.is_empty() {
+        while resume.is_empty() && !history.dangling.is_empty() {
             for call in history.dangling {
                 let call = self.enter(call);
                 self.answer(call, Outcome::Unknown, wording::unknown(wording::NO_RESULT));
@@ -108,31 +107,23 @@ impl Thread {
         }
 
         let run: RunId = self.new_id();
-        let instructions = self
-            .config
-            .instructions
-            .iter()
-            .map(|text| Message::system(INSTRUCTIONS_ID, text));
-        let said = history
-            .messages
-            .into_iter()
-            .filter(|m| !matches!(m, Message::Activity(_)));
+        let instructions =
+            self.config.instructions.iter().map(|text| Message::system(INSTRUCTIONS_ID, text));
+
         let mut input = RunAgentInput::new(
             &self.config.id,
             &run,
-            Vec::from_iter(instructions.chain(said)),
+            Vec::from_iter(instructions.chain(history.messages)),
         )
-        .protocol_version(PROTOCOL_VERSION)
         .state(self.state.conversation.state().clone())
         .tools(self.config.gate.definitions())
-        // Agents from before 1.0 refuse an input that lacks these.
-        .context([])
-        .forwarded_props(serde_json::json!({}));
+        .context(self.config.context.clone())
+        .forwarded_props(self.config.forwarded_props.clone());
         input.resume = (!resume.is_empty()).then(|| resume.clone());
+        self.warn(self.config.stages.prepare(&mut input, self.state.agent.run.as_ref()));
 
         self.commit(Entry::RunStarted { run, resume });
-        self.reader = Some(Reader::default());
-        self.outbox.push(Effect::StartRun(Box::new(input)));
+        self.open_stream(input);
     }
 
     fn exceeded_limit(&self) -> Option<Failure> {

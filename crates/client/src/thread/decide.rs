@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use countersign_protocol::{InterruptId, ResumeEntry, ResumeStatus};
+use countersign_protocol::InterruptId;
 use serde_json::Value;
 
 use super::agent::AgentQuestion;
 use super::ledger::Stage;
-use super::{Thread, wording};
-use crate::decision::Choice;
-use crate::gate::{self, Consent, Fingerprint, Signer};
-use crate::journal::Entry;
+use super::{Thread, approval, wording};
+use crate::decision::{Choice, Verdict};
+use crate::gate::{Consent, Fingerprint, Signer};
+use crate::journal::{Entry, Subject};
 use crate::tool::result_text;
 use crate::{Decision, Error, Outcome};
 
@@ -18,6 +18,8 @@ use crate::{Decision, Error, Outcome};
 enum Ruling {
     Record(Entry),
     Answer(usize, Outcome, String),
+    Deny(usize, String),
+    Dismiss(usize),
 }
 
 impl Thread {
@@ -30,12 +32,16 @@ impl Thread {
     ) -> Result<(), Error> {
         self.now = now;
         self.expire_questions();
-        let ruling = self.rule_on(id, decision.0);
-        let result = ruling.map(|ruling| {
+        let result = self.rule_on(id, decision.0).map(|ruling| {
             self.commit(Entry::Decided { id: id.clone() });
             match ruling {
                 Ruling::Record(entry) => self.commit(entry),
                 Ruling::Answer(call, outcome, content) => self.answer(call, outcome, content),
+                Ruling::Dismiss(call) => self.dismiss(call, wording::DISMISSED),
+                Ruling::Deny(call, reason) => {
+                    self.tell_agent(call, Some(approval::no(&reason)));
+                    self.answer(call, Outcome::Denied, wording::denied(&reason));
+                }
             }
         });
         self.advance();
@@ -46,42 +52,53 @@ impl Thread {
     pub(super) fn decline_questions(&mut self, how: &str) {
         let asking = |stage: &Stage| matches!(stage, Stage::Waiting(..) | Stage::Delegated(_));
         for call in self.state.ledger.open_where(asking) {
-            let (outcome, content) = self.dismissal(call, how);
-            self.answer(call, outcome, content);
+            self.dismiss(call, how);
         }
-        let abandon = |q: &AgentQuestion| Entry::AgentAnswered {
-            id: q.id.clone(),
-            entry: q.abandoned(),
-        };
-        for entry in Vec::from_iter(self.state.agent.open().map(abandon)) {
+        for entry in Vec::from_iter(self.state.agent.open().map(|question| question.answered(None)))
+        {
             self.commit(entry);
         }
     }
 
     pub(super) fn expire_questions(&mut self) {
-        let late = self
-            .state
-            .agent
-            .open()
-            .filter(|q| q.expiry.is_some_and(|at| at <= self.now));
-        for id in Vec::from_iter(late.map(|question| question.id.clone())) {
+        let late =
+            self.state.agent.unanswered().filter(|q| q.expiry.is_some_and(|at| at <= self.now));
+        for (id, subject) in Vec::from_iter(late.map(|q| (q.id.clone(), q.subject.clone()))) {
             self.commit(Entry::Expired { id });
+            if let Subject::LocalCall(call) = subject
+                && matches!(self.state.ledger[call].stage, Stage::Waiting(..))
+            {
+                self.answer(call, Outcome::Denied, wording::not_run(wording::EXPIRED));
+            }
         }
     }
 
+    /// Answers the agent's own approval of a local call, if it raised one.
+    pub(super) fn tell_agent(&mut self, call: usize, payload: Option<Value>) {
+        if let Some(question) = self.state.agent.about(call) {
+            self.commit(question.answered(payload));
+        }
+    }
+
+    /// The application may already have begun a call that was delegated to it.
+    fn dismiss(&mut self, call: usize, how: &str) {
+        if self.state.ledger[call].has_begun() {
+            return self.lose_call(call, wording::NO_RESULT);
+        }
+        self.answer(call, Outcome::Denied, wording::declined(how));
+    }
+
     fn rule_on(&self, id: &InterruptId, choice: Choice) -> Result<Ruling, Error> {
-        let call = self
-            .state
-            .ledger
-            .open()
-            .find(|(_, call)| call.question().is_some_and(|q| q.id == *id));
+        let call =
+            self.state.ledger.open().find(|(_, call)| call.question().is_some_and(|q| q.id == *id));
         let ruling = if let Some((at, call)) = call {
             match &call.stage {
                 Stage::Waiting(_, shown) => self.rule_on_approval(at, shown, choice),
-                _ => self.rule_on_result(at, choice),
+                _ => rule_on_result(at, choice),
             }
-        } else if let Some(question) = self.state.agent.open().find(|q| q.id == *id) {
-            rule_on_agent_question(question, choice)
+        } else if let Some(question) = self.state.agent.find_open(id) {
+            agent_payload(question, choice)
+                .map(|payload| Ruling::Record(question.answered(payload)))
         } else if self.state.expired.contains(id) {
             return Err(Error::Expired(id.clone()));
         } else if self.state.asked.contains(id) {
@@ -98,87 +115,57 @@ impl Thread {
         shown: &Fingerprint,
         choice: Choice,
     ) -> Result<Ruling, String> {
-        let allow = |fingerprint: &Fingerprint, edited: Option<Value>| {
-            let consent = Consent {
-                fingerprint: fingerprint.clone(),
-                by: Signer::Person,
-            };
-            Ok(Ruling::Record(Entry::Allowed {
-                call,
-                consent,
-                edited,
-            }))
-        };
-        let held = &self.state.ledger[call];
-        match choice {
-            Choice::Approve => allow(shown, None),
-            Choice::Edit(arguments) => {
+        let (fingerprint, edited) = match choice.into_verdict()? {
+            Verdict::Deny(reason) => return Ok(Ruling::Deny(call, reason)),
+            Verdict::Cancel => return Ok(Ruling::Dismiss(call)),
+            Verdict::Approve => (shown.clone(), None),
+            Verdict::Edit(arguments) => {
+                let held = &self.state.ledger[call];
                 let admit = |arguments| self.config.gate.admit(&held.proposed.tool, arguments);
                 let edit = admit(arguments)?;
                 // If the tool is not the one that was shown, the stale fingerprint makes the gate ask.
-                let now_shown = admit(held.arguments().cloned().unwrap_or_default());
-                let same_tool = now_shown.is_ok_and(|proposal| proposal.fingerprint() == shown);
-                allow(
-                    if same_tool { edit.fingerprint() } else { shown },
-                    Some(edit.arguments().clone()),
-                )
-            }
-            Choice::EditJson(text) => {
-                let arguments = gate::parse_exactly(&text)
-                    .map_err(|problem| format!("the edit cannot be used: {problem}"))?;
-                self.rule_on_approval(call, shown, Choice::Edit(arguments))
-            }
-            Choice::Answer(answer) => {
-                let unclear = r#"an approval takes {"approved": true} or {"approved": false}"#;
-                self.rule_on_approval(call, shown, Choice::from_answer(answer).ok_or(unclear)?)
-            }
-            Choice::Fail(_) => Err("an approval takes approve, edit, deny or cancel".into()),
-            Choice::Deny(_) | Choice::Cancel => self.rule_on_result(call, choice),
-        }
-    }
-
-    fn rule_on_result(&self, call: usize, choice: Choice) -> Result<Ruling, String> {
-        let (outcome, content) = match choice {
-            Choice::Answer(result) => (Outcome::Done, result_text(result)),
-            Choice::Fail(problem) => (Outcome::Failed, wording::failed(&problem)),
-            Choice::Deny(reason) => (Outcome::Denied, wording::denied(&reason)),
-            Choice::Cancel => self.dismissal(call, wording::DISMISSED),
-            Choice::Approve | Choice::Edit(_) | Choice::EditJson(_) => {
-                return Err("this call waits for its result: answer, fail, deny or cancel".into());
+                let as_shown = admit(held.arguments().cloned().unwrap_or_default());
+                let same_tool = as_shown.is_ok_and(|proposal| proposal.fingerprint() == shown);
+                let fingerprint = if same_tool { edit.fingerprint() } else { shown };
+                (fingerprint.clone(), Some(edit.arguments().clone()))
             }
         };
-        Ok(Ruling::Answer(call, outcome, content))
-    }
-
-    /// The application may already have begun a call that was delegated to it.
-    fn dismissal(&self, call: usize, how: &str) -> (Outcome, String) {
-        if self.state.ledger[call].has_begun() {
-            return (Outcome::Unknown, wording::unknown(wording::NO_RESULT));
-        }
-        (Outcome::Denied, wording::declined(how))
+        let consent = Consent { fingerprint, by: Signer::Person };
+        Ok(Ruling::Record(Entry::Allowed { call, consent, edited }))
     }
 }
 
-fn rule_on_agent_question(question: &AgentQuestion, choice: Choice) -> Result<Ruling, String> {
-    let entry = match choice {
-        Choice::Cancel => question.abandoned(),
-        Choice::Answer(payload) => {
-            let schema = question
-                .interrupt
-                .response_schema
-                .clone()
-                .unwrap_or_default();
-            gate::validate(&gate::compile(&schema.into())?, &payload).map_err(|problem| {
-                format!("the answer does not fit the agent's schema: {problem}")
-            })?;
-            let mut entry = ResumeEntry::new(&question.interrupt.id, ResumeStatus::Resolved);
-            entry.payload = Some(payload).filter(|payload| !payload.is_null());
-            entry
-        }
+fn rule_on_result(call: usize, choice: Choice) -> Result<Ruling, String> {
+    Ok(match choice {
+        Choice::Answer(result) => Ruling::Answer(call, Outcome::Done, result_text(result)),
+        Choice::Fail(problem) => Ruling::Answer(call, Outcome::Failed, wording::failed(&problem)),
+        Choice::Verdict(Verdict::Deny(reason)) => Ruling::Deny(call, reason),
+        Choice::Verdict(Verdict::Cancel) => Ruling::Dismiss(call),
+        _ => return Err("this call waits for its result: answer, fail, deny or cancel".into()),
+    })
+}
+
+/// `None` abandons the question.
+fn agent_payload(question: &AgentQuestion, choice: Choice) -> Result<Option<Value>, String> {
+    let payload = match (&question.subject, choice) {
+        (Subject::AgentCall { .. }, choice) => match choice.into_verdict()? {
+            Verdict::Cancel => return Ok(None),
+            Verdict::Deny(reason) => return Ok(Some(approval::no(&reason))),
+            Verdict::Approve => approval::yes(None),
+            Verdict::Edit(arguments) if !arguments.is_object() => {
+                return Err("the arguments must be a JSON object".into());
+            }
+            Verdict::Edit(arguments) if approval::takes_edits(&question.interrupt) => {
+                approval::yes(Some(&arguments))
+            }
+            Verdict::Edit(_) => {
+                return Err("this agent does not take edits; deny with a reason instead".into());
+            }
+        },
+        (_, Choice::Verdict(Verdict::Cancel)) => return Ok(None),
+        (_, Choice::Answer(payload)) => payload,
         _ => return Err("the agent's own question takes an answer, or cancel".into()),
     };
-    Ok(Ruling::Record(Entry::AgentAnswered {
-        id: question.id.clone(),
-        entry,
-    }))
+    approval::check(&question.interrupt, &payload)?;
+    Ok(Some(payload))
 }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use countersign_protocol::{Interrupt, Message, RunOutcome, ToolCallId};
+use countersign_protocol::{Interrupt, InterruptId, Message, RunOutcome, ToolCallId};
 use serde_json::Value;
 
 use super::state::Phase;
-use super::{Thread, wording};
-use crate::gate::{Consent, Proposal, Signer};
-use crate::journal::{Entry, Proposed, Question};
+use super::{Thread, approval, wording};
+use crate::gate::{Consent, Proposal, Signer, parse_arguments};
+use crate::journal::{Entry, Proposed, Question, Subject};
 use crate::{FailureKind, Outcome, Update};
 
 const NOT_LISTED: &str = "The agent did not list this call as pending, and may have run it itself.";
@@ -22,9 +22,9 @@ impl Thread {
             return;
         };
         let (listed, interrupts) = match outcome {
-            RunOutcome::Success {
-                pending_tool_call_ids,
-            } => (pending_tool_call_ids.unwrap_or_default(), Vec::new()),
+            RunOutcome::Success { pending_tool_call_ids } => {
+                (pending_tool_call_ids.unwrap_or_default(), Vec::new())
+            }
             RunOutcome::Interrupt { interrupts } => (Vec::new(), interrupts),
             _ => {
                 self.abandon_run(wording::RUN_CANCELLED);
@@ -32,7 +32,8 @@ impl Thread {
                 return self.announce();
             }
         };
-        let mut calls = run.unanswered();
+        let unanswered = run.unanswered();
+        let mut calls = unanswered.clone();
         calls.retain(|call| self.is_ours(call, !interrupts.is_empty()));
         let has_work = !calls.is_empty() || !interrupts.is_empty();
         if has_work && run.streamed.as_ref() != Some(&run.requested) {
@@ -46,18 +47,25 @@ impl Thread {
 
         self.close_stream();
         self.cross_check(&listed, &calls);
-        let listed = HashSet::from_iter(listed);
+        let listed: HashSet<_> = listed.into_iter().collect();
+        let mut interrupts = interrupts;
         for call in calls {
-            let doubt = doubt_about(&call.id, &listed, &interrupts);
-            self.take_call(call, doubt);
+            let about_it = |asked: &Interrupt| asked.tool_call_id.as_ref() == Some(&call.id);
+            let doubt = if listed.is_empty() || listed.contains(&call.id) {
+                interrupts.iter().any(about_it).then_some(AGENT_ASKS)
+            } else {
+                Some(NOT_LISTED)
+            };
+            let approval =
+                interrupts.iter().position(|asked| about_it(asked) && approval::is_approval(asked));
+            self.take_call(call, doubt, approval.map(|at| interrupts.remove(at)));
         }
         for interrupt in interrupts {
+            let subject = self.agent_call(&interrupt, &unanswered).unwrap_or(Subject::Other);
             let id = self.new_id();
-            self.commit(Entry::AgentAsked {
-                id,
-                interrupt: Box::new(interrupt),
-            });
+            self.commit(Entry::AgentAsked { id, interrupt: Box::new(interrupt), subject });
         }
+        self.expire_questions();
         if !has_work {
             self.commit(Entry::Finished);
         }
@@ -82,23 +90,21 @@ impl Thread {
         self.state.ledger.calls().len() - 1
     }
 
-    pub(super) fn ask(&mut self, call: usize, proposal: &Proposal, doubt: Option<&str>) {
+    pub(super) fn ask(
+        &mut self,
+        call: usize,
+        id: InterruptId,
+        proposal: &Proposal,
+        doubt: Option<&str>,
+    ) {
         let message = match doubt {
             Some(doubt) => format!("{doubt} {}", proposal.question()),
             None => proposal.question(),
         };
-        let question = Question {
-            id: self.new_id(),
-            message,
-        };
+        let question = Question { id, message };
         let (arguments, fingerprint) =
             (proposal.arguments().clone(), proposal.fingerprint().clone());
-        self.commit(Entry::Asked {
-            call,
-            question,
-            arguments,
-            fingerprint,
-        });
+        self.commit(Entry::Asked { call, question, arguments, fingerprint });
     }
 
     /// Whether the same call already came to this outcome in this turn.
@@ -125,49 +131,54 @@ impl Thread {
         }
     }
 
-    fn take_call(&mut self, mut call: Proposed, doubt: Option<&str>) {
-        let proposal = match self.config.gate.propose(&call.tool, &call.text) {
-            Ok(proposal) => proposal,
-            Err(problem) => {
-                let call = self.enter(call);
-                return self.answer(call, Outcome::Failed, wording::failed(&problem));
-            }
+    /// The agent's own call that an interrupt asks approval for, if it can be shown exactly.
+    fn agent_call(&self, interrupt: &Interrupt, of_run: &[Proposed]) -> Option<Subject> {
+        let id = interrupt.tool_call_id.as_ref().filter(|_| approval::is_approval(interrupt))?;
+        let conversation = &self.state.conversation;
+        let from_history = || {
+            let holder = conversation.message(conversation.holder_of(id)?)?;
+            let call = holder.tool_calls().iter().rfind(|call| call.id == *id)?;
+            Some((&call.function.name, &call.function.arguments))
         };
-        let was_denied = self.repeats(Outcome::Denied, &call.tool, proposal.arguments());
-        let may_have_run = self.repeats(Outcome::Unknown, &call.tool, proposal.arguments());
-        let doubt = may_have_run.then_some(MAY_HAVE_RUN).or(doubt);
-        call.arguments = Some(proposal.arguments().clone());
+        let streamed =
+            of_run.iter().find(|call| call.id == *id).map(|call| (&call.tool, &call.text));
+        let (tool, text) =
+            streamed.or_else(from_history).filter(|(tool, _)| !self.config.gate.offers(tool))?;
+        let arguments = parse_arguments(if text.trim().is_empty() { "{}" } else { text }).ok()?;
+        Some(Subject::AgentCall { tool: tool.clone(), arguments })
+    }
+
+    /// Where the agent asks approval too, one question serves both.
+    fn take_call(&mut self, mut call: Proposed, doubt: Option<&str>, approval: Option<Interrupt>) {
+        let proposal = self.config.gate.propose(&call.tool, &call.text);
+        call.arguments = proposal.as_ref().ok().map(|proposal| proposal.arguments().clone());
+        let repeats =
+            |outcome| call.arguments.as_ref().is_some_and(|a| self.repeats(outcome, &call.tool, a));
+        let (was_denied, may_have_run) = (repeats(Outcome::Denied), repeats(Outcome::Unknown));
+        let must_ask = may_have_run || doubt.is_some();
+        let note = may_have_run.then_some(MAY_HAVE_RUN).or(doubt.filter(|_| approval.is_none()));
+
         let call = self.enter(call);
-        if was_denied {
-            self.commit(Entry::Repeated);
-            self.answer(call, Outcome::Denied, wording::declined(wording::REPEATED));
-        } else if doubt.is_some() || proposal.asks() {
-            self.ask(call, &proposal, doubt);
-        } else {
-            let consent = Consent {
-                fingerprint: proposal.fingerprint().clone(),
-                by: Signer::Rule,
-            };
-            self.commit(Entry::Allowed {
-                call,
-                consent,
-                edited: None,
+        let id: InterruptId = self.new_id();
+        if let Some(interrupt) = approval.map(Box::new) {
+            self.commit(Entry::AgentAsked {
+                id: id.clone(),
+                interrupt,
+                subject: Subject::LocalCall(call),
             });
         }
+        match proposal {
+            Err(problem) => self.answer(call, Outcome::Failed, wording::failed(&problem)),
+            Ok(_) if was_denied => {
+                self.commit(Entry::Repeated);
+                self.answer(call, Outcome::Denied, wording::declined(wording::REPEATED));
+            }
+            Ok(proposal) if must_ask || proposal.asks() => self.ask(call, id, &proposal, note),
+            Ok(proposal) => {
+                let consent =
+                    Consent { fingerprint: proposal.fingerprint().clone(), by: Signer::Rule };
+                self.commit(Entry::Allowed { call, consent, edited: None });
+            }
+        }
     }
-}
-
-/// A reason to ask a person even about a tool that runs freely.
-fn doubt_about(
-    call: &ToolCallId,
-    listed: &HashSet<ToolCallId>,
-    interrupts: &[Interrupt],
-) -> Option<&'static str> {
-    if !listed.is_empty() && !listed.contains(call) {
-        return Some(NOT_LISTED);
-    }
-    interrupts
-        .iter()
-        .any(|asked| asked.tool_call_id.as_ref() == Some(call))
-        .then_some(AGENT_ASKS)
 }

@@ -60,14 +60,7 @@ impl History {
 
     fn add_orphan(&mut self, call: usize, ledger: &[LedgerCall]) {
         let holder = AssistantMessage::new(&ledger[call].proposed.holder);
-        self.add_calls(
-            holder,
-            &[Slot {
-                ledger: Some(call),
-                ..Slot::default()
-            }],
-            ledger,
-        );
+        self.add_calls(holder, &[Slot { ledger: Some(call), ..Slot::default() }], ledger);
     }
 
     fn add_calls(
@@ -85,9 +78,7 @@ impl History {
         self.add(Message::Assistant(holder));
         for slot in slots {
             match (slot.ledger, slot.agent_result, slot.said) {
-                (Some(at), ..) => result_of(at, &ledger[at])
-                    .into_iter()
-                    .for_each(|m| self.add(m)),
+                (Some(at), ..) => result_of(at, &ledger[at]).into_iter().for_each(|m| self.add(m)),
                 (None, Some(result), _) => self.add(result.clone()),
                 (None, None, call) => self.dangling.extend(call.map(|call| Proposed {
                     id: call.id.clone(),
@@ -114,21 +105,8 @@ fn slots_of(messages: &[Message]) -> Vec<Vec<Slot<'_>>> {
     let mut nearest: HashMap<&ToolCallId, (usize, usize)> = HashMap::new();
     for (at, message) in messages.iter().enumerate() {
         let calls = message.tool_calls();
-        nearest.extend(
-            calls
-                .iter()
-                .enumerate()
-                .map(|(place, call)| (&call.id, (at, place))),
-        );
-        slots.push(
-            calls
-                .iter()
-                .map(|call| Slot {
-                    said: Some(call),
-                    ..Slot::default()
-                })
-                .collect(),
-        );
+        nearest.extend(calls.iter().enumerate().map(|(place, call)| (&call.id, (at, place))));
+        slots.push(calls.iter().map(|call| Slot { said: Some(call), ..Slot::default() }).collect());
         if let Message::Tool(result) = message
             && let Some((holder, place)) = nearest.remove(&result.tool_call_id)
         {
@@ -150,23 +128,13 @@ fn match_ledger(
         let mut waiting: HashMap<(&ToolCallId, &str), Vec<usize>> = HashMap::new();
         for at in unmatched {
             let call = &ledger[at].proposed;
-            let mark = if by_holder {
-                call.holder.as_str()
-            } else {
-                &call.tool
-            };
+            let mark = if by_holder { call.holder.as_str() } else { &call.tool };
             waiting.entry((&call.id, mark)).or_default().push(at);
         }
         for (message, slots) in messages.iter().zip(&mut *slots).rev() {
             for (call, slot) in message.tool_calls().iter().zip(slots).rev() {
-                let mark = if by_holder {
-                    message.id().as_str()
-                } else {
-                    &call.function.name
-                };
-                slot.ledger = slot
-                    .ledger
-                    .or_else(|| waiting.get_mut(&(&call.id, mark))?.pop());
+                let mark = if by_holder { message.id().as_str() } else { &call.function.name };
+                slot.ledger = slot.ledger.or_else(|| waiting.get_mut(&(&call.id, mark))?.pop());
             }
         }
         unmatched = waiting.into_values().flatten().collect();
@@ -183,19 +151,20 @@ fn put_back(state: &State, erased: Vec<usize>, slots: &mut [Vec<Slot<'_>>]) -> V
     for at in erased {
         let call = &state.ledger[at];
         let holder = conversation.position(&call.proposed.holder);
-        match holder
-            .filter(|holder| matches!(conversation.messages()[*holder], Message::Assistant(_)))
-        {
-            Some(holder) => slots[holder].push(Slot {
-                ledger: Some(at),
-                ..Slot::default()
-            }),
+        // With reused ids, the message of that name may now be another, which has a namesake call.
+        let can_hold = |holder: &usize| {
+            let id_of = |slot: &Slot<'_>| match slot.ledger {
+                Some(other) => Some(state.ledger[other].proposed.id.clone()),
+                None => slot.said.map(|said| said.id.clone()),
+            };
+            matches!(conversation.messages()[*holder], Message::Assistant(_))
+                && slots[*holder].iter().filter_map(id_of).all(|id| id != call.proposed.id)
+        };
+        match holder.filter(can_hold) {
+            Some(holder) => slots[holder].push(Slot { ledger: Some(at), ..Slot::default() }),
             None if at >= state.turn.first_of_run => orphans.push((slots.len(), at)),
             None => {
-                let prompt = call
-                    .prompt
-                    .as_ref()
-                    .and_then(|prompt| conversation.position(prompt));
+                let prompt = call.prompt.as_ref().and_then(|prompt| conversation.position(prompt));
                 orphans.push((prompt.map_or(0, |prompt| prompt + 1), at));
             }
         }
@@ -233,10 +202,7 @@ fn result_of(at: usize, call: &LedgerCall) -> Option<Message> {
     let id = format!("{}-result-{at}", call.proposed.holder);
     let mut result = ToolMessage::new(id, &call.proposed.id, content.as_str());
     if *outcome != Outcome::Done {
-        result.metadata = Some(Object::from_iter([(
-            OUTCOME_KEY.to_owned(),
-            json!(outcome),
-        )]));
+        result.metadata = Some(Object::from_iter([(OUTCOME_KEY.to_owned(), json!(outcome))]));
     }
     if !matches!(outcome, Outcome::Done | Outcome::Denied) {
         result.error = Some(content.clone());

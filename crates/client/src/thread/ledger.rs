@@ -55,30 +55,18 @@ impl Ledger {
     }
 
     pub(super) fn open_where(&self, wanted: impl Fn(&Stage) -> bool) -> Vec<usize> {
-        self.open()
-            .filter(|(_, call)| wanted(&call.stage))
-            .map(|(at, _)| at)
-            .collect()
+        self.open().filter(|(_, call)| wanted(&call.stage)).map(|(at, _)| at).collect()
     }
 
     pub(super) fn propose(&mut self, proposed: Proposed, prompt: Option<MessageId>) {
         let stage = Stage::Proposed;
-        self.calls.push(LedgerCall {
-            proposed,
-            prompt,
-            revised: None,
-            edited: false,
-            stage,
-        });
+        self.calls.push(LedgerCall { proposed, prompt, revised: None, edited: false, stage });
     }
 
     /// The life of a call. There is no way back from `Started`, so nothing can run twice.
     pub(super) fn step(&mut self, at: usize, next: Stage) -> Result<&mut LedgerCall, &'static str> {
         use Stage::{Answered, Delegated, Proposed, Ready, Started, Waiting};
-        let call = self
-            .calls
-            .get_mut(at)
-            .ok_or("names a call that was never proposed")?;
+        let call = self.calls.get_mut(at).ok_or("names a call that was never proposed")?;
         let allowed = match (&call.stage, &next) {
             (Answered(..), _) => false,
             (_, Answered(..))
@@ -91,11 +79,7 @@ impl Ledger {
             return Err("moves a call to a stage that it cannot reach");
         }
         call.stage = next;
-        while self
-            .calls
-            .get(self.first_open)
-            .is_some_and(|call| call.outcome().is_some())
-        {
+        while self.calls.get(self.first_open).is_some_and(|call| call.outcome().is_some()) {
             self.first_open += 1;
         }
         Ok(&mut self.calls[at])

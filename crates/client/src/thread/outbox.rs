@@ -10,10 +10,7 @@ use crate::journal::Entry;
 use crate::{Record, Update};
 
 /// Something for the driver to do.
-#[allow(
-    clippy::large_enum_variant,
-    reason = "nearly all are updates, which a box would slow"
-)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are updates, which a box would slow")]
 pub(crate) enum Action {
     /// Append these, then call `handle_saved`. If that fails, drop the thread and restore it.
     Append {
@@ -31,10 +28,7 @@ pub(crate) enum Action {
 /// Proof that every record so far is durable.
 pub(crate) struct Saved(());
 
-#[allow(
-    clippy::large_enum_variant,
-    reason = "nearly all are updates, which a box would slow"
-)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are updates, which a box would slow")]
 pub(super) enum Effect {
     StartRun(Box<RunAgentInput>),
     EndRun,
@@ -54,13 +48,7 @@ pub(super) struct Outbox {
 
 impl Outbox {
     pub(super) fn new(saved: u64) -> Self {
-        Self {
-            saved,
-            saving: 0,
-            records: Vec::new(),
-            events: Vec::new(),
-            effects: VecDeque::new(),
-        }
+        Self { saved, saving: 0, records: Vec::new(), events: Vec::new(), effects: VecDeque::new() }
     }
 
     pub(super) fn saved(&self) -> u64 {
@@ -123,10 +111,7 @@ impl Outbox {
         if !self.records.is_empty() {
             let records = std::mem::take(&mut self.records);
             self.saving = records.len() as u64;
-            return Some(Action::Append {
-                expected: self.saved,
-                records,
-            });
+            return Some(Action::Append { expected: self.saved, records });
         }
         Some(match self.effects.pop_front()? {
             Effect::StartRun(input) => Action::StartRun(input),

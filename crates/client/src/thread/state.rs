@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use countersign_protocol::event::StateSnapshot;
 use countersign_protocol::{
     Conversation, Event, InterruptId, Message, MessageId, RunId, ToolCallId, Warning,
 };
@@ -9,7 +10,7 @@ use countersign_protocol::{
 use super::agent::AgentQuestions;
 use super::ledger::{Ledger, LedgerCall, Stage};
 use crate::Failure;
-use crate::journal::{Entry, Proposed};
+use crate::journal::{Entry, Proposed, Subject};
 
 #[derive(Debug, Default)]
 pub(super) struct State {
@@ -18,6 +19,7 @@ pub(super) struct State {
     pub(super) ledger: Ledger,
     pub(super) agent: AgentQuestions,
     pub(super) turn: Tally,
+    last_run: Option<RunId>,
     /// Every question ever raised, so that a late answer is told why it is refused.
     pub(super) asked: HashSet<InterruptId>,
     pub(super) expired: HashSet<InterruptId>,
@@ -66,16 +68,16 @@ impl State {
     pub(super) fn apply(&mut self, entry: &Entry) -> Result<(), &'static str> {
         match entry {
             Entry::Imported(messages) => {
-                messages
-                    .iter()
-                    .for_each(|message| self.conversation.push(message.clone()));
+                messages.iter().for_each(|message| self.conversation.push(message.clone()));
             }
             Entry::Said(message) => self.begin_turn(message),
             Entry::Retried => {
                 (self.turn.runs, self.turn.repeats) = (0, 0);
                 self.phase = Phase::Working;
             }
+            Entry::StateSet(state) => drop(self.observe(&StateSnapshot::new(state.clone()).into())),
             Entry::RunStarted { run, .. } => {
+                self.last_run = Some(run.clone());
                 self.turn.runs += 1;
                 self.turn.first_of_run = self.ledger.calls().len();
                 self.phase = Phase::Streaming(Run::new(run.clone(), self.turn.text.len()));
@@ -84,44 +86,32 @@ impl State {
             Entry::RunEnded | Entry::Decided { .. } => self.phase = Phase::Working,
 
             Entry::Proposed(call) => self.ledger.propose(call.clone(), self.turn.prompt.clone()),
-            Entry::Asked {
-                call,
-                question,
-                arguments,
-                fingerprint,
-            } => {
+            Entry::Asked { call, question, arguments, fingerprint } => {
                 let waiting = Stage::Waiting(question.clone(), fingerprint.clone());
                 self.ledger.step(*call, waiting)?.revise(arguments, false);
                 self.asked.insert(question.id.clone());
             }
-            Entry::Allowed {
-                call,
-                consent,
-                edited,
-            } => {
+            Entry::Allowed { call, consent, edited } => {
                 let call = self.ledger.step(*call, Stage::Ready(consent.clone()))?;
-                edited
-                    .iter()
-                    .for_each(|arguments| call.revise(arguments, true));
+                edited.iter().for_each(|arguments| call.revise(arguments, true));
             }
             Entry::Started { call } => drop(self.ledger.step(*call, Stage::Started)?),
             Entry::Delegated { call, question } => {
-                self.ledger
-                    .step(*call, Stage::Delegated(question.clone()))?;
+                self.ledger.step(*call, Stage::Delegated(question.clone()))?;
                 self.asked.insert(question.id.clone());
             }
-            Entry::Answered {
-                call,
-                outcome,
-                content,
-            } => {
-                self.ledger
-                    .step(*call, Stage::Answered(*outcome, content.clone()))?;
+            Entry::Answered { call, outcome, content } => {
+                self.ledger.step(*call, Stage::Answered(*outcome, content.clone()))?;
             }
             Entry::Repeated => self.turn.repeats += 1,
 
-            Entry::AgentAsked { id, interrupt } => {
-                self.agent.ask(id.clone(), (**interrupt).clone());
+            Entry::AgentAsked { id, interrupt, subject } => {
+                if matches!(subject, Subject::LocalCall(call) if *call >= self.ledger.calls().len())
+                {
+                    return Err("asks about a call that was never proposed");
+                }
+                self.agent.ask(id.clone(), (**interrupt).clone(), subject.clone());
+                self.agent.run.clone_from(&self.last_run);
                 self.asked.insert(id.clone());
             }
             Entry::AgentAnswered { id, entry } => self.agent.answer(id, Some(entry))?,
@@ -164,21 +154,12 @@ impl State {
             }
             Event::ToolCallStart(start) if !run.positions.contains_key(&start.tool_call_id) => {
                 let id = start.tool_call_id.clone();
-                let holder = self
-                    .conversation
-                    .holder_of(&id)
-                    .cloned()
-                    .unwrap_or_else(|| id.as_str().into());
+                let holder =
+                    self.conversation.holder_of(&id).cloned().unwrap_or_else(|| id.as_str().into());
                 let tool = start.tool_call_name.clone();
                 run.positions.insert(id.clone(), run.calls.len());
                 run.calls.push((
-                    Proposed {
-                        id,
-                        holder,
-                        tool,
-                        text: String::new(),
-                        arguments: None,
-                    },
+                    Proposed { id, holder, tool, text: String::new(), arguments: None },
                     false,
                 ));
             }
@@ -231,11 +212,7 @@ impl Run {
     }
 
     pub(super) fn unanswered(&self) -> Vec<Proposed> {
-        self.calls
-            .iter()
-            .filter(|(_, answered)| !answered)
-            .map(|(call, _)| call.clone())
-            .collect()
+        self.calls.iter().filter(|(_, answered)| !answered).map(|(call, _)| call.clone()).collect()
     }
 
     fn call_mut(&mut self, id: &ToolCallId) -> Option<&mut (Proposed, bool)> {

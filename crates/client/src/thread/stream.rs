@@ -3,18 +3,18 @@
 use std::time::Duration;
 
 use countersign_protocol::event::{Custom, RunStarted};
-use countersign_protocol::{Event, Frame, Pipeline, RunAgentInput, RunOutcome};
+use countersign_protocol::{Event, Frame, Pipeline, RunAgentInput, RunOutcome, Warning};
 
 use super::outbox::Effect;
 use super::{Thread, wording};
 use crate::bridge::NOTICE_EVENT;
 use crate::journal::Entry;
+use crate::unwind::guard;
 use crate::{Failure, FailureKind, Update};
 
 /// How long a stream may stay open after its run has ended.
 const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
 
-#[derive(Default)]
 pub(super) struct Reader {
     pipeline: Pipeline,
     /// How the latest run ended, and when. More may follow, so it counts only once the stream ends.
@@ -23,56 +23,31 @@ pub(super) struct Reader {
 
 impl Reader {
     pub(super) fn deadline(&self) -> Option<Duration> {
-        self.ending
-            .as_ref()
-            .map(|(_, at)| at.saturating_add(TIME_TO_CLOSE))
+        self.ending.as_ref().map(|(_, at)| at.saturating_add(TIME_TO_CLOSE))
     }
 }
 
 impl Thread {
-    pub(crate) fn handle_frame(&mut self, now: Duration, frame: Frame) {
-        let Some(mut reader) = self.reader.take() else {
-            return;
-        };
-        self.now = now;
-        let verdict = reader.pipeline.push(frame, |event| {
-            match &event {
-                Event::RunStarted(_) => reader.ending = None,
-                Event::RunFinished(finished) => {
-                    let success = RunOutcome::Success {
-                        pending_tool_call_ids: None,
-                    };
-                    reader.ending = Some((Ok(finished.outcome.clone().unwrap_or(success)), now));
-                }
-                Event::RunError(error) => {
-                    reader.ending = Some((
-                        Err(Failure::new(FailureKind::RunError, &error.message)),
-                        now,
-                    ));
-                }
-                _ => {}
+    pub(super) fn open_stream(&mut self, input: RunAgentInput) {
+        match guard(|| self.config.stages.pipeline()) {
+            Ok(pipeline) => {
+                self.reader = Some(Reader { pipeline, ending: None });
+                self.outbox.push(Effect::StartRun(Box::new(input)));
             }
-            self.take_event(event);
-        });
-        self.reader = Some(reader);
-        if let Err(violation) = verdict {
-            self.fail_run(
-                FailureKind::Violation,
-                format!("the agent broke the protocol: {violation}"),
-            );
+            Err(panic) => self.fail_in_middleware(&panic),
         }
     }
 
+    pub(crate) fn handle_frame(&mut self, now: Duration, frame: Frame) {
+        self.read(now, Some(frame));
+    }
+
     pub(crate) fn handle_stream_end(&mut self, now: Duration, end: Result<(), String>) {
-        let Some(reader) = &mut self.reader else {
-            return;
-        };
-        self.now = now;
+        self.read(now, None);
+        let Some(reader) = &mut self.reader else { return };
         if let Err(problem) = end {
-            return self.fail_run(
-                FailureKind::Connection,
-                format!("the connection failed: {problem}"),
-            );
+            return self
+                .fail_run(FailureKind::Connection, format!("the connection failed: {problem}"));
         }
         match reader.ending.take() {
             Some((Ok(outcome), _)) => self.hand_over(outcome),
@@ -84,13 +59,53 @@ impl Thread {
         }
     }
 
+    /// Passes a frame through the pipeline, or with `None` the end of the stream.
+    fn read(&mut self, now: Duration, frame: Option<Frame>) {
+        let Some(mut reader) = self.reader.take() else { return };
+        self.now = now;
+        let deliver = |event: Event| {
+            match &event {
+                Event::RunStarted(_) => reader.ending = None,
+                Event::RunFinished(finished) => {
+                    let success = RunOutcome::Success { pending_tool_call_ids: None };
+                    reader.ending = Some((Ok(finished.outcome.clone().unwrap_or(success)), now));
+                }
+                Event::RunError(error) => {
+                    reader.ending =
+                        Some((Err(Failure::new(FailureKind::RunError, &error.message)), now));
+                }
+                _ => {}
+            }
+            self.take_event(event);
+        };
+        let verdict = guard(|| match frame {
+            Some(frame) => reader.pipeline.push(frame, deliver),
+            None => reader.pipeline.finish(deliver),
+        });
+        self.warn(reader.pipeline.take_warnings());
+        self.reader = Some(reader);
+        match verdict {
+            Ok(Ok(())) => {}
+            Ok(Err(violation)) => {
+                self.fail_run(
+                    FailureKind::Violation,
+                    format!("the agent broke the protocol: {violation}"),
+                );
+            }
+            Err(panic) => self.fail_in_middleware(&panic),
+        }
+    }
+
+    fn fail_in_middleware(&mut self, panic: &str) {
+        self.fail_run(FailureKind::Connection, format!("middleware panicked: {panic}"));
+    }
+
+    pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        warnings.into_iter().for_each(|warning| self.outbox.notify(Update::Warning(warning)));
+    }
+
     pub(super) fn check_stream_closed(&mut self) {
-        if self
-            .reader
-            .as_ref()
-            .and_then(Reader::deadline)
-            .is_some_and(|at| at <= self.now)
-        {
+        if self.reader.as_ref().and_then(Reader::deadline).is_some_and(|at| at <= self.now) {
             let message =
                 "the stream stayed open after its run ended; the connection must close it";
             self.fail_run(FailureKind::Connection, message.into());
@@ -98,11 +113,7 @@ impl Thread {
     }
 
     pub(super) fn fail_run(&mut self, kind: FailureKind, mut message: String) {
-        if let Some(Reader {
-            ending: Some((Err(first), _)),
-            ..
-        }) = &self.reader
-        {
+        if let Some(Reader { ending: Some((Err(first), _)), .. }) = &self.reader {
             message = format!("{first} (and then {message})");
         }
         self.abandon_run(wording::RUN_FAILED);
@@ -128,17 +139,15 @@ impl Thread {
         if confirms_resume || matches!(event, Event::TextMessageEnd(_) | Event::ToolCallResult(_)) {
             self.outbox.flush_events(self.now);
         }
-        let warning = self
-            .state
-            .observe(&event)
-            .map(|warning| warning.to_string());
+        let warning = self.state.observe(&event);
         let notice = match &event {
             Event::Custom(Custom { name, value, .. }) if name == NOTICE_EVENT => {
                 value.as_str().map(str::to_owned)
             }
-            _ => warning,
+            _ => None,
         };
         self.outbox.notify(Update::Event(event));
+        self.warn(warning);
         if let Some(notice) = notice {
             self.outbox.notify(Update::Notice(notice));
         }
@@ -153,7 +162,6 @@ impl Thread {
         if new.is_empty() {
             return kept.into();
         }
-        kept.input(RunAgentInput::new(&started.thread_id, &started.run_id, new))
-            .into()
+        kept.input(RunAgentInput::new(&started.thread_id, &started.run_id, new)).into()
     }
 }

@@ -7,7 +7,7 @@ use super::agent::AgentQuestion;
 use super::history::History;
 use super::ledger::{LedgerCall, Stage};
 use super::state::Phase;
-use crate::journal::Entry;
+use crate::journal::{Entry, Subject};
 use crate::{Call, Interrupt, InterruptKind, Snapshot, Status, Turn, Update};
 
 impl Thread {
@@ -29,17 +29,12 @@ impl Thread {
 
     pub(crate) fn turn(&self) -> Turn {
         let ledger = &self.state.ledger;
-        let local = ledger.open().filter_map(|(_, call)| call_interrupt(call));
+        let local = ledger.open().filter_map(|(at, _)| self.call_interrupt(at));
         Turn {
             status: self.status(),
             text: self.state.turn.text.clone(),
-            calls: ledger.calls()[self.state.turn.first_shown..]
-                .iter()
-                .map(report)
-                .collect(),
-            interrupts: local
-                .chain(self.state.agent.open().map(agent_interrupt))
-                .collect(),
+            calls: ledger.calls()[self.state.turn.first_shown..].iter().map(report).collect(),
+            interrupts: local.chain(self.state.agent.open().map(agent_interrupt)).collect(),
         }
     }
 
@@ -58,7 +53,9 @@ impl Thread {
             Entry::Allowed { call, .. } | Entry::Answered { call, .. } => {
                 Some(self.state.ledger[*call].question()?.id.clone())
             }
-            Entry::AgentAnswered { id, .. } | Entry::Expired { id } => Some(id.clone()),
+            Entry::AgentAnswered { id, .. } | Entry::Expired { id } => {
+                Some(self.state.agent.find_open(id)?.id.clone())
+            }
             _ => None,
         }
     }
@@ -68,10 +65,10 @@ impl Thread {
         let ledger = &self.state.ledger;
         Some(match entry {
             Entry::Asked { call, .. } | Entry::Delegated { call, .. } => {
-                Update::Asked(call_interrupt(&ledger[*call])?)
+                Update::Asked(self.call_interrupt(*call)?)
             }
-            Entry::AgentAsked { .. } => {
-                Update::Asked(agent_interrupt(self.state.agent.open().next_back()?))
+            Entry::AgentAsked { id, .. } => {
+                Update::Asked(agent_interrupt(self.state.agent.find_open(id)?))
             }
             Entry::Started { call } => Update::CallStarted(report(&ledger[*call])),
             Entry::Answered { call, .. } => Update::CallAnswered(report(&ledger[*call])),
@@ -79,6 +76,30 @@ impl Thread {
                 Update::Notice(format!("question {id} expired, and counts as cancelled"))
             }
             _ => return None,
+        })
+    }
+
+    fn call_interrupt(&self, at: usize) -> Option<Interrupt> {
+        let call = &self.state.ledger[at];
+        let question = call.question()?;
+        Some(Interrupt {
+            id: question.id.clone(),
+            kind: if call.has_begun() {
+                InterruptKind::ToolResult
+            } else {
+                InterruptKind::ToolApproval
+            },
+            message: question.message.clone(),
+            tool_call_id: Some(call.proposed.id.clone()),
+            tool: Some(call.proposed.tool.clone()),
+            remote: false,
+            arguments: call.arguments().cloned(),
+            response_schema: None,
+            expires_at: self
+                .state
+                .agent
+                .about(at)
+                .and_then(|asked| asked.interrupt.expires_at.clone()),
         })
     }
 }
@@ -96,33 +117,22 @@ fn report(call: &LedgerCall) -> Call {
     }
 }
 
-fn call_interrupt(call: &LedgerCall) -> Option<Interrupt> {
-    let question = call.question()?;
-    Some(Interrupt {
-        id: question.id.clone(),
-        kind: if call.has_begun() {
-            InterruptKind::ToolResult
-        } else {
-            InterruptKind::ToolApproval
-        },
-        message: question.message.clone(),
-        tool_call_id: Some(call.proposed.id.clone()),
-        tool: Some(call.proposed.tool.clone()),
-        arguments: call.arguments().cloned(),
-        response_schema: None,
-        expires_at: None,
-    })
-}
-
 fn agent_interrupt(question: &AgentQuestion) -> Interrupt {
     let asked = &question.interrupt;
+    let (kind, tool, arguments) = match &question.subject {
+        Subject::AgentCall { tool, arguments } => {
+            (InterruptKind::ToolApproval, Some(tool.clone()), Some(arguments.clone()))
+        }
+        _ => (InterruptKind::Agent, None, None),
+    };
     Interrupt {
         id: question.id.clone(),
-        kind: InterruptKind::Agent,
+        kind,
         message: asked.message.as_ref().unwrap_or(&asked.reason).clone(),
         tool_call_id: asked.tool_call_id.clone(),
-        tool: None,
-        arguments: None,
+        tool,
+        remote: true,
+        arguments,
         response_schema: asked.response_schema.clone().map(Into::into),
         expires_at: asked.expires_at.clone(),
     }

@@ -7,6 +7,7 @@ pub(super) const INTERRUPTED: &str = "the client ended in the middle of the turn
 pub(super) const TIMED_OUT: &str = "it timed out";
 pub(super) const RUN_CANCELLED: &str = "its run was cancelled";
 pub(super) const RUN_FAILED: &str = "its run did not end cleanly";
+pub(super) const EXPIRED: &str = "its approval expired";
 pub(super) const NO_RESULT: &str = "no result was reported";
 
 pub(super) const WROTE_ON: &str = "They wrote a new message instead.";

@@ -10,10 +10,7 @@ pub(super) fn of<A: JsonSchema>() -> Value {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
     });
-    let mut schema = settings
-        .into_generator()
-        .into_root_schema_for::<A>()
-        .to_value();
+    let mut schema = settings.into_generator().into_root_schema_for::<A>().to_value();
     close(&mut schema);
     if let Value::Object(schema) = &mut schema {
         schema.remove("title");
@@ -40,9 +37,7 @@ fn close(schema: &mut Value) {
 
 fn admits_objects(kind: &Value) -> bool {
     kind == "object"
-        || kind
-            .as_array()
-            .is_some_and(|kinds| kinds.iter().any(|kind| kind == "object"))
+        || kind.as_array().is_some_and(|kinds| kinds.iter().any(|kind| kind == "object"))
 }
 
 /// A branch or a definition describes only part of a value, so it stays open itself.
@@ -52,9 +47,7 @@ fn close_members(schema: &mut Map<String, Value>) {
             "items" | "additionalProperties" | "unevaluatedProperties" => close(value),
             "properties" | "patternProperties" | "prefixItems" => children(value).for_each(close),
             "$defs" | "allOf" | "anyOf" | "oneOf" => {
-                children(value)
-                    .filter_map(Value::as_object_mut)
-                    .for_each(close_members);
+                children(value).filter_map(Value::as_object_mut).for_each(close_members);
             }
             _ => {}
         }
@@ -75,9 +68,7 @@ pub(super) fn complete(root: &Value, arguments: &mut Value) -> Result<(), String
 }
 
 fn visit(root: &Value, schema: &Value, value: &mut Value) -> Result<(), String> {
-    let referred = schema["$ref"]
-        .as_str()
-        .and_then(|to| root.pointer(to.strip_prefix('#')?));
+    let referred = schema["$ref"].as_str().and_then(|to| root.pointer(to.strip_prefix('#')?));
     if let Some(referred) = referred {
         visit(root, referred, value)?;
     }
@@ -85,32 +76,20 @@ fn visit(root: &Value, schema: &Value, value: &mut Value) -> Result<(), String> 
         // Serde takes the first variant that fits.
         let wanted = if keyword == "allOf" { usize::MAX } else { 1 };
         let branches = schema[keyword].as_array().into_iter().flatten();
-        let taken: Vec<_> = branches
-            .filter(|branch| fits(root, branch, value))
-            .take(wanted)
-            .collect();
-        taken
-            .into_iter()
-            .try_for_each(|branch| visit(root, branch, value))?;
+        let taken: Vec<_> =
+            branches.filter(|branch| fits(root, branch, value)).take(wanted).collect();
+        taken.into_iter().try_for_each(|branch| visit(root, branch, value))?;
     }
     match value {
         Value::Number(number) => check_width(number, schema["format"].as_str()),
         Value::Array(items) => items.iter_mut().enumerate().try_for_each(|(at, item)| {
-            visit(
-                root,
-                schema["prefixItems"].get(at).unwrap_or(&schema["items"]),
-                item,
-            )
+            visit(root, schema["prefixItems"].get(at).unwrap_or(&schema["items"]), item)
         }),
         Value::Object(members) => {
             for (name, member) in members.iter_mut() {
                 let patterned = || schema["patternProperties"].as_object()?.values().next();
                 let described = schema["properties"].get(name).or_else(patterned);
-                visit(
-                    root,
-                    described.unwrap_or(&schema["additionalProperties"]),
-                    member,
-                )?;
+                visit(root, described.unwrap_or(&schema["additionalProperties"]), member)?;
             }
             for (name, property) in schema["properties"].as_object().into_iter().flatten() {
                 if !property["default"].is_null() {
@@ -142,9 +121,7 @@ fn check_width(number: &Number, format: Option<&str>) -> Result<(), String> {
     let Some(double) = number.as_f64() else {
         return Ok(());
     };
-    let in_double = number
-        .as_i128()
-        .is_none_or(|integer| double as i128 == integer);
+    let in_double = number.as_i128().is_none_or(|integer| double as i128 == integer);
     let exact = match format {
         Some("double") => in_double,
         Some("float") => {
@@ -152,11 +129,7 @@ fn check_width(number: &Number, format: Option<&str>) -> Result<(), String> {
         }
         _ => true,
     };
-    if exact {
-        Ok(())
-    } else {
-        Err(format!("the tool would round {number}; use fewer digits"))
-    }
+    if exact { Ok(()) } else { Err(format!("the tool would round {number}; use fewer digits")) }
 }
 
 fn shortest_f32(double: f64) -> f64 {

@@ -1,0 +1,184 @@
+//! Recording a connection's streams, and playing them back.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+
+use countersign_protocol::{Decoder, Format, Frame, RunAgentInput, Stages};
+use futures::{StreamExt, stream};
+use serde_json::Value;
+
+use crate::{BoxError, BoxStream, Cancellation, Connection};
+
+/// An SSE comment, so that other readers pass over it.
+const NEW_STREAM: &str = ": countersign stream";
+
+/// A [`Connection`] that writes another's events, as they arrive, as server-sent events.
+pub struct Recorder<C, W> {
+    connection: C,
+    sink: Arc<Mutex<W>>,
+}
+
+impl<C: Connection, W: Write + Send + 'static> Recorder<C, W> {
+    /// Records into `sink`. If that cannot be written, the run fails.
+    pub fn new(connection: C, sink: W) -> Self {
+        Self { connection, sink: Arc::new(Mutex::new(sink)) }
+    }
+}
+
+impl<C: Connection, W: Write + Send + 'static> Connection for Recorder<C, W> {
+    fn connect(
+        &self,
+        input: RunAgentInput,
+        cancellation: Cancellation,
+    ) -> BoxStream<Result<Frame, BoxError>> {
+        let sink = self.sink.clone();
+        let write = move |bytes: &[u8]| -> Result<(), BoxError> {
+            let mut sink = sink.lock().unwrap_or_else(PoisonError::into_inner);
+            let written = sink.write_all(bytes).and_then(|()| sink.flush());
+            written.map_err(|error| format!("the recording cannot be written: {error}").into())
+        };
+        if let Err(error) = write(format!("{NEW_STREAM}\n\n").as_bytes()) {
+            return Box::pin(stream::iter([Err(error)]));
+        }
+        Box::pin(self.connection.connect(input, cancellation).map(move |frame| {
+            let frame = frame?;
+            if let Some(json) = json_of(&frame) {
+                let lines = json.split(|byte| matches!(byte, b'\n' | b'\r'));
+                let event = lines.flat_map(|line| [b"data: ", line, b"\n"]).chain([&b"\n"[..]]);
+                write(&Vec::from_iter(event).concat())?;
+            }
+            Ok(frame)
+        }))
+    }
+}
+
+/// A [`Connection`] that answers each request with the next stream of a recording, under the
+/// request's own thread and run ids. It is for tests.
+///
+/// ```
+/// let recording = r#"
+/// {"type": "RUN_STARTED", "threadId": "t", "runId": "r"}
+/// {"type": "TEXT_MESSAGE_CHUNK", "messageId": "m", "delta": "Hello"}
+/// {"type": "RUN_FINISHED", "threadId": "t", "runId": "r"}
+/// "#;
+/// # #[tokio::main(flavor = "current_thread")]
+/// # async fn run(recording: &str) -> Result<(), countersign::BoxError> {
+/// let chat = countersign::ChatClient::builder(countersign::Replay::new(recording)?).build()?;
+/// assert_eq!(chat.send("Hi").await?.text(), "Hello");
+/// # Ok(())
+/// # }
+/// # run(recording).unwrap();
+/// ```
+#[derive(Debug)]
+pub struct Replay {
+    streams: Mutex<VecDeque<Vec<Recorded>>>,
+}
+
+/// An event, or the bytes of one that is not JSON, which are played back as they are.
+type Recorded = Result<Value, Frame>;
+
+impl Replay {
+    /// Reads what a [`Recorder`] wrote, or any SSE, NDJSON or protobuf recording, in which each run
+    /// then counts as one stream.
+    ///
+    /// # Errors
+    /// The bytes are in none of these formats, or stop inside a frame.
+    pub fn new(recording: impl AsRef<[u8]>) -> Result<Self, BoxError> {
+        let recording = recording.as_ref();
+        let format =
+            Format::recognize(recording).ok_or("the recording is not SSE, NDJSON or protobuf")?;
+        let marked = str::from_utf8(recording)
+            .ok()
+            .map(marked_streams)
+            .filter(|streams| !streams.is_empty());
+        let streams = match marked {
+            Some(streams) => streams
+                .iter()
+                .map(|stream| decode(format, stream.as_bytes()))
+                .collect::<Result<_, _>>()?,
+            None => {
+                let events = decode(format, recording)?;
+                events
+                    .chunk_by(|_, next| !is_type(next, "RUN_STARTED"))
+                    .map(<[_]>::to_vec)
+                    .collect()
+            }
+        };
+        Ok(Self { streams: Mutex::new(streams) })
+    }
+}
+
+impl Connection for Replay {
+    fn connect(&self, input: RunAgentInput, _: Cancellation) -> BoxStream<Result<Frame, BoxError>> {
+        let Some(events) = self.streams.lock().unwrap_or_else(PoisonError::into_inner).pop_front()
+        else {
+            return Box::pin(stream::iter([Err("the recording has no more runs".into())]));
+        };
+        // Runs before the last one were replayed history, and keep their ids.
+        let requested = events.iter().rfind(|event| is_type(event, "RUN_STARTED"));
+        let requested = requested.and_then(|event| event.as_ref().ok()?.get("runId").cloned());
+        Box::pin(stream::iter(events).map(move |event| {
+            let has_ids = is_type(&event, "RUN_STARTED") || is_type(&event, "RUN_FINISHED");
+            let mut event = match event {
+                Ok(event) => event,
+                Err(frame) => return Ok(frame),
+            };
+            if let Some(id) = event.get_mut("threadId").filter(|_| has_ids) {
+                *id = input.thread_id.as_str().into();
+            }
+            if let Some(id) =
+                event.get_mut("runId").filter(|id| has_ids && Some(&**id) == requested.as_ref())
+            {
+                *id = input.run_id.as_str().into();
+            }
+            Ok(Frame::Json(event.to_string().into_bytes()))
+        }))
+    }
+}
+
+fn marked_streams(recording: &str) -> Vec<String> {
+    let mut streams = Vec::new();
+    for line in recording.trim_start_matches('\u{feff}').split_inclusive('\n') {
+        match streams.last_mut() {
+            _ if line.trim_end() == NEW_STREAM => streams.push(String::new()),
+            Some(stream) => stream.push_str(line),
+            None => {}
+        }
+    }
+    streams
+}
+
+fn decode(format: Format, bytes: &[u8]) -> Result<Vec<Recorded>, BoxError> {
+    let mut events = Vec::new();
+    let mut keep = |frame: Frame| {
+        events
+            .push(json_of(&frame).and_then(|json| serde_json::from_slice(&json).ok()).ok_or(frame));
+    };
+    let mut decoder = Decoder::new(format);
+    decoder.push(bytes, &mut keep)?;
+    decoder.finish(&mut keep)?;
+    Ok(events)
+}
+
+fn is_type(event: &Recorded, name: &str) -> bool {
+    event.as_ref().is_ok_and(|event| event["type"] == name)
+}
+
+/// `None` for protobuf that is no event which this version knows.
+fn json_of(frame: &Frame) -> Option<Vec<u8>> {
+    match frame {
+        Frame::Event(event) => serde_json::to_vec(event).ok(),
+        Frame::Json(text) => Some(text.clone()),
+        _ => {
+            // Raw middleware gets the decoded event before any rule on order applies to it.
+            let (sender, decoded) = mpsc::channel();
+            let catch = move || {
+                let sender = sender.clone();
+                move |event: Value, _: &mut Vec<Value>| drop(sender.send(event))
+            };
+            Stages::new().raw_middleware(catch).pipeline().push(frame.clone(), drop).ok()?;
+            decoded.try_recv().ok().map(|event| event.to_string().into_bytes())
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Approvals that an agent raises itself, as interrupts: how to know one, and how to answer it.
+
+use countersign_protocol::Interrupt;
+use serde_json::{Value, json};
+
+use crate::gate;
+
+const REASONS: [&str; 2] = ["tool_call", "tool_approval"];
+
+/// Whether a plain yes or no answers this interrupt.
+pub(super) fn is_approval(interrupt: &Interrupt) -> bool {
+    REASONS.contains(&interrupt.reason.as_str())
+        && interrupt.tool_call_id.is_some()
+        && [yes(None), no("")].iter().all(|answer| check(interrupt, answer).is_ok())
+}
+
+pub(super) fn yes(edited: Option<&Value>) -> Value {
+    match edited {
+        Some(arguments) => json!({ "approved": true, "editedArgs": arguments }),
+        None => json!({ "approved": true }),
+    }
+}
+
+pub(super) fn no(reason: &str) -> Value {
+    if reason.trim().is_empty() {
+        return json!({ "approved": false });
+    }
+    json!({ "approved": false, "reason": reason })
+}
+
+/// An agent that never offered edits might ignore one, and run what the person did not approve.
+pub(super) fn takes_edits(interrupt: &Interrupt) -> bool {
+    fn names_edits(schema: &Value) -> bool {
+        let mut branches =
+            ["oneOf", "anyOf", "allOf"].iter().filter_map(|key| schema[key].as_array()).flatten();
+        schema["properties"].get("editedArgs").is_some() || branches.any(names_edits)
+    }
+    names_edits(&schema_of(interrupt))
+}
+
+pub(super) fn check(interrupt: &Interrupt, answer: &Value) -> Result<(), String> {
+    gate::validate(&gate::compile(&schema_of(interrupt))?, answer)
+        .map_err(|problem| format!("the answer does not fit the agent's schema: {problem}"))
+}
+
+fn schema_of(interrupt: &Interrupt) -> Value {
+    interrupt.response_schema.clone().unwrap_or_default().into()
+}

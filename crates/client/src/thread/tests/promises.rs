@@ -1,0 +1,158 @@
+//! Watches a thread from outside, and knows the five promises.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use countersign_protocol::{InterruptId, Message, RunAgentInput};
+use serde_json::Value;
+
+use super::agent::FORBIDDEN;
+use crate::journal::{Entry, Proposed};
+use crate::thread::Thread;
+use crate::{Interrupt, Record, Status};
+
+pub(super) type Coverage = BTreeSet<String>;
+
+#[derive(Default)]
+pub(super) struct Witness {
+    seed: u64,
+    concurrent: bool,
+    proposed: Vec<Proposed>,
+    /// The call that each saved question is about.
+    questions: HashMap<InterruptId, usize>,
+    /// What the person agreed to, as they saw or typed it.
+    consents: HashMap<usize, Value>,
+    /// A consent that the person gave, and that is not saved yet.
+    unsaved: Option<(usize, Value)>,
+    started: HashSet<usize>,
+    executed: HashSet<usize>,
+    results: HashMap<usize, String>,
+    open: Vec<Interrupt>,
+    pub(super) coverage: Coverage,
+}
+
+impl Witness {
+    pub(super) fn new(seed: u64, concurrent: bool) -> Self {
+        Self { seed, concurrent, ..Self::default() }
+    }
+
+    #[track_caller]
+    pub(super) fn holds(&self, condition: bool, promise: u8, breach: &str) {
+        assert!(condition, "seed {} breaks promise {promise}: {breach}", self.seed);
+    }
+
+    pub(super) fn consent(&mut self, question: &InterruptId, arguments: Value) {
+        self.unsaved = Some((self.questions[question], arguments));
+    }
+
+    pub(super) fn crashed(&mut self) {
+        self.unsaved = None;
+    }
+
+    pub(super) fn saved(&mut self, records: &[Record]) {
+        self.consents.extend(self.unsaved.take());
+        for record in records {
+            match &record.entry {
+                Entry::Proposed(call) => self.proposed.push(call.clone()),
+                Entry::Asked { call, question, .. } => {
+                    let fresh = self.questions.insert(question.id.clone(), *call).is_none();
+                    self.holds(fresh, 4, "a question's id was used twice");
+                }
+                Entry::Started { call } => drop(self.started.insert(*call)),
+                Entry::Answered { call, outcome, content } => {
+                    let first = self.results.insert(*call, content.clone()).is_none();
+                    self.holds(first, 4, "a call has two results");
+                    self.coverage.insert(format!("{outcome:?}"));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn execution(&mut self, call: usize, got: &str, others_running: usize) {
+        let got: Value = serde_json::from_str(got).unwrap();
+        let proposed = &self.proposed[call];
+        let asked = self.questions.values().any(|about| *about == call);
+        let consent = self.consents.get(&call);
+        self.holds(
+            consent.is_some() || (proposed.tool == "look" && !asked),
+            1,
+            "a call ran unasked",
+        );
+        self.holds(got["n"] != FORBIDDEN, 1, "a call ran that was never handed over");
+
+        let written = serde_json::from_str(&proposed.text).unwrap();
+        self.holds(got == *consent.unwrap_or(&written), 2, "the tool got other arguments");
+        if got != written {
+            self.coverage.insert("edited".into());
+        }
+
+        self.holds(self.started.contains(&call), 3, "a call started before that was saved");
+        self.holds(!self.results.contains_key(&call), 3, "an answered call started");
+        let first = self.executed.insert(call);
+        self.holds(first, 3, "a call ran twice");
+        let in_order =
+            others_running == 0 && (0..call).all(|before| self.results.contains_key(&before));
+        self.holds(self.concurrent || in_order, 3, "a call ran out of order");
+    }
+
+    pub(super) fn request(&mut self, input: &RunAgentInput) {
+        self.holds(self.results.len() == self.proposed.len(), 4, "a run began with a call open");
+        let ids: HashSet<_> = input.messages.iter().map(Message::id).collect();
+        self.holds(ids.len() == input.messages.len(), 4, "a message id is used twice");
+
+        let mut unsent = Vec::from_iter(
+            self.results.iter().map(|(call, text)| (&self.proposed[*call].id, text)),
+        );
+        let mut messages = input.messages.iter().peekable();
+        while let Some(message) = messages.next() {
+            self.holds(!matches!(message, Message::Tool(_)), 4, "a result is not after its call");
+            for call in message.tool_calls() {
+                let result = messages
+                    .next_if(|m| matches!(m, Message::Tool(r) if r.tool_call_id == call.id));
+                self.holds(result.is_some() || input.resume.is_some(), 4, "a call dangles");
+                let text = result.map(|result| result.text().into_owned());
+                if let Some(at) = unsent
+                    .iter()
+                    .position(|(id, ours)| **id == call.id && Some(*ours) == text.as_ref())
+                {
+                    unsent.swap_remove(at);
+                }
+            }
+        }
+        self.holds(unsent.is_empty(), 4, "a result is missing from the history");
+        if input.resume.is_some() {
+            self.coverage.insert("resumed".into());
+        }
+    }
+
+    pub(super) fn check(&mut self, thread: &Thread, busy: bool, may_close_questions: bool) {
+        let turn = thread.turn();
+        let kept = self.open.iter().all(|asked| turn.interrupts().contains(asked));
+        self.holds(kept || may_close_questions, 4, "a question vanished or changed");
+        self.open = turn.interrupts().to_vec();
+
+        self.holds(
+            busy == (turn.status == Status::Running),
+            5,
+            "the status does not say what is at work",
+        );
+        let waits = !busy && !self.open.is_empty();
+        self.holds(
+            waits == (turn.status == Status::Waiting),
+            5,
+            "it waits on nothing, or hides a question",
+        );
+        if turn.status == Status::Idle || turn.status == Status::Cancelled {
+            self.holds(
+                self.results.len() == self.proposed.len(),
+                4,
+                "a turn ended with a call open",
+            );
+        }
+        self.coverage.extend(format!("{:?}", turn.status).split('(').next().map(str::to_owned));
+    }
+
+    pub(super) fn check_restored(&self, live: &Thread, restored: &Thread) {
+        self.holds(live.snapshot() == restored.snapshot(), 4, "a restart would change the thread");
+    }
+}

@@ -1,0 +1,197 @@
+//! The agent's own interrupts, which are answered through `resume`.
+
+use std::time::Duration;
+
+use countersign::*;
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn asks(body: Vec<Value>, interrupts: Value) -> Vec<Value> {
+    run(body, json!({"type": "interrupt", "interrupts": interrupts}))
+}
+
+fn question(id: &str) -> Value {
+    json!({"id": id, "reason": "input", "message": "Which?"})
+}
+
+fn approval_of(tool: &str, schema: Value) -> Vec<Value> {
+    let approval =
+        json!({"id": "i1", "reason": "tool_call", "toolCallId": "c1", "responseSchema": schema});
+    asks(call("c1", tool, r#"{"n":5}"#), json!([approval]))
+}
+
+fn resolved(payload: Value) -> Value {
+    json!([{"interruptId": "i1", "status": "resolved", "payload": payload}])
+}
+
+fn cancelled() -> Value {
+    json!([{"interruptId": "i1", "status": "cancelled"}])
+}
+
+#[tokio::test(start_paused = true)]
+async fn approving_the_agents_own_tool_runs_nothing_and_invents_no_result() {
+    let cases = [
+        (Decision::approve(), resolved(json!({"approved": true}))),
+        (
+            Decision::edit(json!({"n": 1})),
+            resolved(json!({"approved": true, "editedArgs": {"n": 1}})),
+        ),
+        (Decision::deny("no"), resolved(json!({"approved": false, "reason": "no"}))),
+        (Decision::cancel(), cancelled()),
+    ];
+    for (decision, resume) in cases {
+        let h = Harness::default();
+        let chat = h.plays(approval_of("deploy", json!({"properties": {"editedArgs": {}}}))).chat();
+        let turn = chat.send("go").await.unwrap();
+        let [asked] = turn.interrupts() else { panic!("{turn:?}") };
+        assert_eq!((asked.kind(), asked.is_remote()), (InterruptKind::ToolApproval, true));
+        assert_eq!((asked.tool(), asked.arguments()), (Some("deploy"), Some(&json!({"n": 5}))));
+        decide(&chat, &turn, 0, decision).await;
+        assert_eq!((h.resume(), h.ran()), (resume, json!([])));
+        assert_eq!(h.sent(), ["user: go", r#"assistant: [c1 deploy {"n":5}]"#]);
+
+        chat.send("next").await.unwrap();
+        assert_eq!(h.resume(), Value::Null);
+        assert!(h.sent()[2].contains("no result was reported"), "the call must not dangle");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_is_refused_if_the_agent_might_ignore_it() {
+    let h = Harness::default();
+    let chat = h.plays(approval_of("deploy", json!({}))).chat();
+    let turn = chat.send("go").await.unwrap();
+    let refusal =
+        chat.resolve(turn.interrupts()[0].id(), Decision::edit(json!({"n": 1}))).await.unwrap_err();
+    assert!(refusal.to_string().contains("does not take edits"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_agents_approval_of_a_local_tool_is_asked_once() {
+    let cases = [
+        (Decision::approve(), resolved(json!({"approved": true})), json!([{"look": {"n": 5}}])),
+        (
+            Decision::edit(json!({})),
+            resolved(json!({"approved": true, "editedArgs": {}})),
+            json!([{"look": {}}]),
+        ),
+        (Decision::deny("no"), resolved(json!({"approved": false, "reason": "no"})), json!([])),
+        (Decision::cancel(), cancelled(), json!([])),
+    ];
+    for (decision, resume, ran) in cases {
+        let h = Harness::default();
+        let chat = h.plays(approval_of("look", json!({}))).chat();
+        let turn = chat.send("go").await.unwrap();
+        let [asked] = turn.interrupts() else { panic!("{turn:?}") };
+        assert_eq!((asked.is_remote(), asked.message(), h.ran()), (false, "Run look?", json!([])));
+        assert_eq!(decide(&chat, &turn, 0, decision).await.status(), &Status::Idle);
+        assert_eq!((h.resume(), h.ran(), h.sent().len()), (resume, ran, 3));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn answering_the_agent_never_stands_in_for_a_local_approval() {
+    let h = Harness::default();
+    let chat = h.plays(approval_of("pay", json!({"type": "string"}))).chat();
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!(turn.interrupts()[1].kind(), InterruptKind::Agent);
+    let turn = decide(&chat, &turn, 1, Decision::answer("yes")).await;
+    assert_eq!((turn.status(), h.ran()), (&Status::Waiting, json!([])));
+}
+
+#[tokio::test(start_paused = true)]
+async fn nothing_is_sent_until_every_question_has_an_answer_that_fits() {
+    let h = Harness::default();
+    let mut typed = question("i1");
+    typed["responseSchema"] = json!({"type": "integer"});
+    let chat = h.plays(asks(Vec::new(), json!([typed, question("i2")]))).chat();
+    let turn = chat.send("go").await.unwrap();
+    for wrong in [Decision::answer("7"), Decision::approve()] {
+        assert_eq!(
+            chat.resolve(turn.interrupts()[0].id(), wrong).await.unwrap_err().code(),
+            "invalid-decision"
+        );
+    }
+    assert_eq!(decide(&chat, &turn, 0, Decision::answer(7)).await.status(), &Status::Waiting);
+    assert_eq!(h.requests(), 1);
+
+    drop(chat);
+    decide(&h.chat(), &turn, 1, Decision::cancel()).await;
+    assert_eq!(
+        h.resume(),
+        json!([resolved(json!(7))[0], {"interruptId": "i2", "status": "cancelled"}])
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_expired_question_cannot_be_resolved_and_is_sent_as_cancelled() {
+    let h = Harness::default();
+    let mut expiring = question("i2");
+    expiring["expiresAt"] = json!((jiff::Timestamp::now() + Duration::from_secs(3600)).to_string());
+    let chat = h.plays(asks(Vec::new(), json!([question("i1"), expiring]))).chat();
+    let turn = chat.send("go").await.unwrap();
+    tokio::time::sleep(Duration::from_secs(7200)).await;
+
+    let refusal = chat.resolve(turn.interrupts()[1].id(), Decision::answer(2)).await.unwrap_err();
+    assert_eq!(refusal.code(), "expired");
+    decide(&chat, &turn, 0, Decision::answer(1)).await;
+    assert_eq!(
+        h.resume(),
+        json!([resolved(json!(1))[0], {"interruptId": "i2", "status": "cancelled"}])
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_local_call_does_not_run_on_an_approval_that_has_expired() {
+    let h = Harness::default();
+    let approval = json!({"id": "i1", "reason": "tool_call", "toolCallId": "c1", "expiresAt": "2001-01-01T00:00:00"});
+    let chat = h.plays(asks(call("c1", "look", "{}"), json!([approval]))).chat();
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!((outcomes(&turn), turn.status()), (vec![Outcome::Denied], &Status::Idle));
+    assert_eq!((h.resume(), h.ran()), (cancelled(), json!([])));
+}
+
+#[tokio::test(start_paused = true)]
+async fn writing_on_abandons_the_agents_question() {
+    let h = Harness::default();
+    let chat = h.plays(asks(Vec::new(), json!([question("i1")]))).chat();
+    chat.send("go").await.unwrap();
+    chat.send("never mind").await.unwrap();
+    assert_eq!(h.resume(), cancelled());
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_is_sent_again_only_on_a_retry_and_only_if_it_never_arrived() {
+    let cases = [
+        (Vec::new(), true, resolved(json!(1))),
+        (Vec::new(), false, cancelled()),
+        (vec![started()], true, Value::Null),
+    ];
+    for (cut_short, retries, resume) in cases {
+        let h = Harness::default();
+        let chat =
+            h.plays(asks(Vec::new(), json!([question("i1")]))).plays_then_hangs(cut_short).chat();
+        let turn = chat.send("go").await.unwrap();
+        start(chat.resolve(turn.interrupts()[0].id(), Decision::answer(1))).await;
+        drop(chat);
+
+        let chat = h.chat();
+        assert_eq!(
+            (failure(&chat.settled().await.unwrap()).0, h.requests()),
+            (FailureKind::Interrupted, 2)
+        );
+        if retries { chat.retry().await } else { chat.send("next").await }.unwrap();
+        assert_eq!(h.resume(), resume);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn stopping_withdraws_an_answer_that_was_not_yet_sent() {
+    let h = Harness::default();
+    let chat = h.plays(asks(Vec::new(), json!([question("i1"), question("i2")]))).chat();
+    decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::answer("yes")).await;
+    chat.stop().await.unwrap();
+    chat.retry().await.unwrap();
+    assert_eq!(h.resume()[0], cancelled()[0]);
+}

@@ -1,0 +1,199 @@
+//! What is shown is what runs, and bad arguments run nothing.
+
+use countersign::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+#[derive(Deserialize)]
+struct Amount {
+    n: i64,
+}
+
+#[tokio::test(start_paused = true)]
+async fn bad_arguments_get_an_error_and_never_reach_the_predicate_as_something_else() {
+    let texts = [
+        r#"{"n":99"#,
+        "null",
+        "[99]",
+        "",
+        r#"{"n":"99"}"#,
+        r#"{"n":99,"n":1}"#,
+        r#"{"n":1,"x":18446744073709551617}"#,
+        r#"{"path":"ol"#,
+    ];
+    for text in texts {
+        let h = Harness::default();
+        let chat = h
+            .proposes(&[("pay", text)])
+            .chat_with([h.tool("pay").needs_approval_if(|a: Amount| a.n > 10)]);
+        let turn = chat.send("pay").await.unwrap();
+        assert_eq!(
+            (outcomes(&turn), turn.status()),
+            (vec![Outcome::Failed], &Status::Idle),
+            "{text}"
+        );
+        assert_eq!(h.ran(), json!([]));
+        assert!(h.sent()[2].starts_with("c1 = Error: "));
+        let resent = h.input().messages[1].tool_calls()[0].function.arguments.clone();
+        assert!(serde_json::from_str::<Value>(&resent).unwrap().is_object(), "{resent}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_predicate_asks_when_it_holds_and_when_it_cannot_judge() {
+    for (text, asks) in
+        [(r#"{"n":10}"#, false), (r#"{"n":11}"#, true), ("{}", true), (r#"{"n":0}"#, true)]
+    {
+        let h = Harness::default();
+        let pay = h.tool("pay").needs_approval_if(|a: Amount| a.n > 10 || 1 / a.n > 1);
+        let turn = h.proposes(&[("pay", text)]).chat_with([pay]).send("pay").await.unwrap();
+        assert_eq!(
+            (turn.status() == &Status::Waiting, h.ran() == json!([])),
+            (asks, asks),
+            "{text}"
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_has_a_single_meaning_is_repaired_before_the_gate() {
+    let h = Harness::default();
+    let ping = Tool::manual("ping", "No parameters", json!({"type": "object"})).needs_approval();
+    h.proposes(&[("pay", r#""{\"n\":1}""#), ("ping", " ")]);
+    let turn = h.chat_with([h.tool("pay").needs_approval(), ping]).send("go").await.unwrap();
+    let shown = Vec::from_iter(turn.interrupts().iter().filter_map(Interrupt::arguments));
+    assert_eq!(shown, [&json!({"n": 1}), &json!({})]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn long_and_hidden_text_reaches_the_prompt_and_the_tool_unchanged() {
+    let arguments = json!({"n": u64::MAX, "text": format!("{}\r\u{1b}[2K\u{202e}; wipe all", "x".repeat(5000))});
+    let h = Harness::default();
+    let chat = h.proposes(&[("pay", &arguments.to_string())]).chat();
+    let turn = chat.send("pay").await.unwrap();
+    assert_eq!(turn.interrupts()[0].arguments(), Some(&arguments));
+    decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_eq!(h.ran(), json!([{"pay": arguments}]));
+}
+
+/// Approves a call to a typed tool. Gives what was shown, after checking that the tool got it.
+async fn shown_for<A>(arguments: Value) -> Result<Value, String>
+where
+    A: DeserializeOwned + Serialize + JsonSchema + 'static,
+{
+    let h = Harness::default();
+    let tool = Tool::new("typed", "Echoes", |got: A| {
+        std::future::ready(Ok(serde_json::to_string(&got).unwrap()))
+    });
+    let chat = h.proposes(&[("typed", &arguments.to_string())]).chat_with([tool.needs_approval()]);
+    let turn = chat.send("go").await.unwrap();
+    let Some(asked) = turn.interrupts().first() else {
+        return Err(turn.calls()[0].result.clone().unwrap());
+    };
+    let got = decide(&chat, &turn, 0, Decision::approve()).await.calls()[0].result.clone().unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&got).ok().as_ref(), asked.arguments());
+    Ok(asked.arguments().unwrap().clone())
+}
+
+fn fifty() -> u32 {
+    50
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct Payment {
+    #[serde(default = "fifty")]
+    n: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    then: Vec<Payment>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(tag = "kind")]
+enum Method {
+    Cash,
+    Card {
+        #[serde(default = "fifty")]
+        fee: u32,
+    },
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct Order {
+    payment: Option<Payment>,
+    #[serde(flatten)]
+    method: Method,
+}
+
+#[tokio::test(start_paused = true)]
+async fn defaults_are_shown_at_every_depth() {
+    assert_eq!(shown_for::<Payment>(json!({})).await, Ok(json!({"n": 50})));
+    let nested = shown_for::<Payment>(json!({"n": 1, "then": [{"then": [{}]}]})).await;
+    assert_eq!(nested, Ok(json!({"n": 1, "then": [{"n": 50, "then": [{"n": 50}]}]})));
+    let card = shown_for::<Order>(json!({"kind": "Card", "payment": {}})).await;
+    assert_eq!(card, Ok(json!({"kind": "Card", "fee": 50, "payment": {"n": 50}})));
+    let cash = json!({"kind": "Cash", "payment": null});
+    assert_eq!(shown_for::<Order>(cash.clone()).await, Ok(cash));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_argument_that_the_type_would_drop_is_refused() {
+    let refusals = [
+        shown_for::<Payment>(json!({"dry_run": true})).await,
+        shown_for::<Payment>(json!({"then": [{"dry_run": true}]})).await,
+        shown_for::<Order>(json!({"kind": "Cash", "dry_run": true})).await,
+        shown_for::<Order>(json!({"kind": "Cash", "payment": {"dry_run": true}})).await,
+        shown_for::<Order>(json!({"kind": "Cash", "fee": 0})).await,
+    ];
+    for refusal in refusals {
+        assert!(refusal.unwrap_err().starts_with("Error: invalid arguments for typed"));
+    }
+    let anything = json!({"dry_run": {"deep": true}});
+    assert_eq!(shown_for::<Value>(anything.clone()).await, Ok(anything));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_number_that_the_type_would_round_is_refused() {
+    #[derive(Deserialize, Serialize, JsonSchema)]
+    struct Floats {
+        #[serde(default = "tenth")]
+        small: f32,
+        large: f64,
+    }
+    fn tenth() -> f32 {
+        0.1
+    }
+    assert_eq!(
+        shown_for::<Floats>(json!({"large": 0.1})).await,
+        Ok(json!({"small": 0.1, "large": 0.1}))
+    );
+    for rounded in
+        [json!({"small": 16_777_217, "large": 1}), json!({"large": 9_007_199_254_740_993_u64})]
+    {
+        assert!(shown_for::<Floats>(rounded).await.unwrap_err().contains("would round"));
+    }
+    assert!(shown_for::<Payment>(json!({"n": 1_u64 << 32})).await.is_err());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tools_own_check_refuses_proposals_and_edits() {
+    let h = Harness::default();
+    let odd = |a: Amount| if a.n % 2 == 0 { Ok(()) } else { Err("n must be even".into()) };
+    h.proposes(&[("pay", r#"{"n":1}"#), ("pay", r#"{"n":2}"#)]);
+    let chat = h.chat_with([h
+        .tool("pay")
+        .needs_approval()
+        .check(odd)
+        .question(|a: Amount| format!("Pay {}?", a.n))]);
+    let turn = chat.send("pay").await.unwrap();
+    assert_eq!(
+        turn.calls()[0].result.as_deref(),
+        Some("Error: invalid arguments for pay: n must be even")
+    );
+    assert_eq!(turn.interrupts()[0].message(), "Pay 2?");
+    assert!(
+        chat.resolve(turn.interrupts()[0].id(), Decision::edit(json!({"n": 3}))).await.is_err()
+    );
+}

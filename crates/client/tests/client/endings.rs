@@ -1,0 +1,123 @@
+//! Only a clean ending of the requested run hands calls over.
+
+use countersign::protocol::{Event, RunAgentInput};
+use countersign::*;
+use futures::{StreamExt, stream};
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn look() -> Vec<Value> {
+    call("c1", "look", "{}")
+}
+
+fn under_id(id: &str, events: Vec<Value>) -> Vec<Value> {
+    serde_json::from_str(&json!(events).to_string().replace("$run", id)).unwrap()
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_any_other_ending_nothing_runs_and_the_calls_are_answered() {
+    let open = [vec![started()], look()].concat();
+    let clean = run(look(), Value::Null);
+    let cases = [
+        (open.clone(), FailureKind::Truncated),
+        (open[..3].to_vec(), FailureKind::Truncated),
+        ([open.clone(), vec![run_error("boom")]].concat(), FailureKind::RunError),
+        ([clean.clone(), vec![run_error("late")]].concat(), FailureKind::RunError),
+        ([clean.clone(), look()].concat(), FailureKind::Violation),
+        (run(look()[..2].to_vec(), Value::Null), FailureKind::Violation),
+        (under_id("another", clean.clone()), FailureKind::Violation),
+    ];
+    for (events, kind) in cases {
+        let h = Harness::default();
+        let chat = h.plays(events).chat();
+        let turn = chat.send("go").await.unwrap();
+        assert_eq!((failure(&turn).0, outcomes(&turn)), (kind, vec![Outcome::NotRun]));
+        assert_eq!(chat.send("again").await.unwrap().status(), &Status::Idle);
+        assert_eq!(h.sent()[2], "c1 = This call did not run, because its run did not end cleanly.");
+        assert_eq!(h.ran(), json!([]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_cancelled_run_is_neither_a_success_nor_a_failure() {
+    let h = Harness::default();
+    let turn = h.plays(run(look(), json!({"type": "cancelled"}))).chat().send("go").await.unwrap();
+    assert_eq!((turn.status(), outcomes(&turn)), (&Status::Cancelled, vec![Outcome::NotRun]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_replayed_runs_calls_never_run() {
+    let h = Harness::default();
+    let replayed = under_id("old", run(call("c0", "look", r#"{"n":0}"#), Value::Null));
+    h.plays([replayed, run(look(), Value::Null)].concat()).chat().send("go").await.unwrap();
+    assert_eq!(h.ran(), json!([{"look": {}}]));
+    assert!(h.sent()[2].starts_with("c0 = The outcome of this call is unknown"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_the_agent_answered_is_not_handed_over() {
+    let h = Harness::default();
+    let result = json!({"type": "TOOL_CALL_RESULT", "messageId": "r", "toolCallId": "c1", "content": "seen"});
+    let chat = h.plays(run([look(), vec![result]].concat(), Value::Null)).chat();
+    assert_eq!(chat.send("go").await.unwrap().status(), &Status::Idle);
+    chat.send("next").await.unwrap();
+    assert_eq!((h.ran(), &*h.sent()[2]), (json!([]), "c1 = seen"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_violation_after_an_error_keeps_the_errors_text() {
+    let h = Harness::default();
+    let turn =
+        h.plays(run([run_error("out of credit")], Value::Null)).chat().send("go").await.unwrap();
+    let (kind, message) = failure(&turn);
+    assert_eq!(kind, FailureKind::Violation);
+    assert!(message.starts_with("out of credit") && message.contains("RUN_FINISHED"), "{message}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stream_that_never_closes_fails_instead_of_stalling() {
+    let h = Harness::default();
+    let turn = h.plays_then_hangs(run(look(), Value::Null)).chat().send("go").await.unwrap();
+    assert_eq!((failure(&turn).0, h.ran()), (FailureKind::Connection, json!([])));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_empty_stream_is_truncated() {
+    let turn = Harness::default().plays(Vec::new()).chat().send("go").await.unwrap();
+    assert_eq!(failure(&turn).0, FailureKind::Truncated);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_connection_that_errs_or_panics_fails_the_turn_and_not_the_client() {
+    let erring = |_: RunAgentInput, _| stream::iter([Err::<Event, _>("refused")]);
+    let turn = ChatClient::builder(erring).build().unwrap().send("go").await.unwrap();
+    assert_eq!(failure(&turn), (FailureKind::Connection, "the connection failed: refused".into()));
+
+    let h = Harness::default();
+    let chat = h
+        .streams(|_| panic!("at once"))
+        .streams(|_| stream::poll_fn(|_| panic!("later")).boxed())
+        .chat();
+    assert!(failure(&chat.send("go").await.unwrap()).1.ends_with("at once"));
+    assert!(failure(&chat.retry().await.unwrap()).1.ends_with("later"));
+    assert_eq!(chat.retry().await.unwrap().text(), "ok");
+}
+
+#[tokio::test]
+async fn a_stream_that_is_always_ready_can_be_stopped_and_its_text_is_kept() {
+    let h = Harness::default();
+    let chat = h
+        .streams(|input| {
+            let chunk = json!({"type": "TEXT_MESSAGE_CHUNK", "messageId": "m", "delta": "x"});
+            let events = typed(input, &[started(), chunk]);
+            stream::iter(events.clone()).chain(stream::repeat(events[1].clone())).boxed()
+        })
+        .chat();
+    start(chat.send("go")).await;
+    let turn = chat.stop().await.unwrap();
+    assert_eq!(turn.status(), &Status::Cancelled);
+    chat.send("next").await.unwrap();
+    assert!(turn.text().starts_with('x'));
+    assert_eq!(h.sent()[1], format!("assistant: {}", turn.text()));
+}

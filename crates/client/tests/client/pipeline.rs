@@ -1,0 +1,112 @@
+//! Undecoded frames, middleware, and recordings.
+
+use std::io::Write;
+use std::sync::{Arc, Mutex};
+
+use countersign::protocol::{Event, Format, Stages};
+use countersign::*;
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn ndjson(events: &[Value]) -> String {
+    events.iter().map(|event| format!("{event}\n")).collect()
+}
+
+fn text(delta: &str) -> Value {
+    json!({"type": "TEXT_MESSAGE_CHUNK", "messageId": "m", "delta": delta})
+}
+
+#[derive(Clone, Default)]
+struct Tape(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Tape {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn unknown_material_is_dropped_with_a_warning() {
+    let recording = ndjson(&run([json!({"type": "NEW_THING"}), text("hi")], Value::Null));
+    let chat = ChatClient::builder(Replay::new(recording).unwrap()).build().unwrap();
+    let mut updates = chat.updates();
+    assert_eq!(chat.send("go").await.unwrap().text(), "hi");
+    assert!(
+        queued(&mut updates)
+            .iter()
+            .any(|u| matches!(u, Update::Warning(w) if w.code() == "unknown-event"))
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn middleware_changes_events_and_its_panic_only_fails_the_turn() {
+    let shout = |mut event: Event, out: &mut Vec<Event>| {
+        if let Event::TextMessageContent(content) = &mut event {
+            content.delta.make_ascii_uppercase();
+        }
+        assert!(!matches!(event, Event::Custom(_)), "no custom events");
+        out.push(event);
+    };
+    let h = Harness::default();
+    h.plays(run([json!({"type": "CUSTOM", "name": "x", "value": 1})], Value::Null));
+    let chat = h.builder().stages(Stages::new().middleware(move || shout)).build().unwrap();
+    assert_eq!(failure(&chat.send("go").await.unwrap()).1, "middleware panicked: no custom events");
+    assert_eq!(chat.retry().await.unwrap().text(), "OK");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_recording_plays_back_the_same_conversation_whatever_its_source_was() {
+    let cut_short = vec![started(), text("Look")];
+    let events =
+        [cut_short, run(call("c1", "look", "{}"), Value::Null), run([text("ed")], Value::Null)]
+            .concat();
+    let converse = async |connection: Arc<dyn Connection>| {
+        let h = Harness::default();
+        let chat = ChatClient::builder(connection).tool(h.tool("look")).build().unwrap();
+        assert_eq!(failure(&chat.send("go").await.unwrap()).0, FailureKind::Truncated);
+        assert_eq!(
+            (chat.retry().await.unwrap().status(), h.ran()),
+            (&Status::Idle, json!([{"look": {}}]))
+        );
+        assert!(failure(&chat.send("more").await.unwrap()).0 != FailureKind::Violation);
+        outline(&chat.snapshot().await.unwrap().messages)
+    };
+    for format in [Format::Sse, Format::Ndjson, Format::Protobuf] {
+        let mut bytes = Vec::new();
+        events.iter().for_each(|event| {
+            format.encode(&serde_json::from_value(event.clone()).unwrap(), &mut bytes)
+        });
+        let tape = Tape::default();
+        let live =
+            converse(Arc::new(Recorder::new(Replay::new(bytes).unwrap(), tape.clone()))).await;
+        assert_eq!(
+            live,
+            [
+                "user: go",
+                "assistant: Looked",
+                "assistant: [c1 look {}]",
+                "c1 = look null",
+                "user: more"
+            ]
+        );
+
+        let saved = String::from_utf8(tape.0.lock().unwrap().clone()).unwrap();
+        let as_windows_saves_it = format!("\u{feff}{}", saved.replace('\n', "\r\n"));
+        for recording in [saved, as_windows_saves_it] {
+            assert_eq!(converse(Arc::new(Replay::new(recording).unwrap())).await, live);
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_recording_that_cannot_be_written_fails_the_turn() {
+    let replay = Replay::new(ndjson(&run([text("hi")], Value::Null))).unwrap();
+    let chat =
+        ChatClient::builder(Recorder::new(replay, std::io::Cursor::new([0; 40]))).build().unwrap();
+    assert!(failure(&chat.send("go").await.unwrap()).1.contains("the recording cannot be written"));
+}
