@@ -60,7 +60,7 @@ pub(crate) trait Sequence: Send {
     /// Reads `tokens` after those already held, and returns the logits for the next token: one
     /// for each token of the vocabulary.
     ///
-    /// `cancelled` is asked before each batch. After any error the batches that were completed
+    /// `cancelled` is asked before each layer of each batch. After any error the completed batches
     /// stay in [`Sequence::tokens`], so their work is not lost.
     fn feed(
         &mut self,

@@ -92,53 +92,31 @@ pub enum LoadError {
 
 impl LoadError {
     pub(crate) fn not_found(model: impl Display, reason: impl Display) -> Self {
-        Self::NotFound {
-            model: model.to_string(),
-            reason: reason.to_string(),
-        }
+        Self::NotFound { model: model.to_string(), reason: reason.to_string() }
     }
 
     pub(crate) fn network(url: &str, reason: impl Display) -> Self {
-        Self::Network {
-            url: url.to_owned(),
-            reason: reason.to_string(),
-        }
+        Self::Network { url: url.to_owned(), reason: reason.to_string() }
     }
 
     pub(crate) fn damaged(path: &Path, reason: impl Display) -> Self {
-        Self::Damaged {
-            path: path.to_owned(),
-            reason: first_line(reason),
-        }
+        Self::Damaged { path: path.to_owned(), reason: first_line(reason) }
     }
 
     pub(crate) fn unsupported(path: &Path, feature: impl Display) -> Self {
-        Self::Unsupported {
-            path: path.to_owned(),
-            feature: feature.to_string(),
-        }
+        Self::Unsupported { path: path.to_owned(), feature: feature.to_string() }
     }
 
     pub(crate) fn read(path: &Path, error: io::Error) -> Self {
-        Self::Read {
-            path: path.to_owned(),
-            error,
-        }
+        Self::Read { path: path.to_owned(), error }
     }
 
     pub(crate) fn write(path: &Path, error: io::Error) -> Self {
-        Self::Write {
-            path: path.to_owned(),
-            error,
-        }
+        Self::Write { path: path.to_owned(), error }
     }
 }
 
 /// candle appends a backtrace to its messages when `RUST_BACKTRACE` is set.
 fn first_line(text: impl Display) -> String {
-    text.to_string()
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .to_owned()
+    text.to_string().lines().next().unwrap_or_default().to_owned()
 }

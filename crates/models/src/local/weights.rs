@@ -36,11 +36,7 @@ pub(super) fn locate(
     progress: &mut dyn FnMut(Progress),
 ) -> Result<PathBuf, LoadError> {
     let settings = Settings::from_environment();
-    Locator {
-        settings: &settings,
-        progress,
-    }
-    .locate(model)
+    Locator { settings: &settings, progress }.locate(model)
 }
 
 struct Locator<'a> {
@@ -81,11 +77,7 @@ impl Locator<'_> {
     }
 
     fn on_device(&mut self, path: &Path) -> Result<PathBuf, LoadError> {
-        if path.is_file()
-            && path
-                .extension()
-                .is_none_or(|extension| extension != "safetensors")
-        {
+        if path.is_file() && path.extension().is_none_or(|extension| extension != "safetensors") {
             return Ok(path.to_owned());
         }
         if path.is_dir()
@@ -125,9 +117,8 @@ impl Locator<'_> {
 
         let names: Vec<_> = files.iter().map(RemoteFile::flat_name).collect();
         let chosen = name::choose(&names, name.variant());
-        let has_safetensors = checkpoint::WEIGHTS
-            .iter()
-            .any(|entry| names.iter().any(|name| name == entry));
+        let has_safetensors =
+            checkpoint::WEIGHTS.iter().any(|entry| names.iter().any(|name| name == entry));
         let file = if let Some(file) = files.iter().find(|file| Some(&*file.flat_name()) == chosen)
         {
             download::download(&hub, file, &shelf.path(&file.flat_name()), self.progress)?;
@@ -157,21 +148,12 @@ impl Locator<'_> {
             None => Ok(()),
         };
         // The small files come first, so an unsupported model is refused before its weights come.
-        checkpoint::DESCRIPTIONS
-            .into_iter()
-            .try_for_each(&mut fetch)?;
+        checkpoint::DESCRIPTIONS.into_iter().try_for_each(&mut fetch)?;
         checkpoint::describe(&folder)?;
-        checkpoint::shard_names(&folder)?
-            .iter()
-            .try_for_each(|name| fetch(name))?;
+        checkpoint::shard_names(&folder)?.iter().try_for_each(|name| fetch(name))?;
 
         let file = format!("quantized-{}.gguf", recipe.name());
-        quantize::quantize(
-            &Checkpoint::open(&folder)?,
-            recipe,
-            &shelf.path(&file),
-            self.progress,
-        )?;
+        quantize::quantize(&Checkpoint::open(&folder)?, recipe, &shelf.path(&file), self.progress)?;
         // The originals are three times the size and never read again. Leaving them does no harm.
         _ = fs::remove_dir_all(&folder);
         Ok(file)

@@ -53,11 +53,9 @@ impl Architecture {
             };
         let positive = |suffix: &str, default: Option<f32>| {
             let value = file.optional(&key(suffix))?.or(default);
-            value
-                .filter(|value| value.is_finite() && *value > 0.0)
-                .ok_or_else(|| {
-                    file.damaged(format_args!("`{}` is missing or impossible", key(suffix)))
-                })
+            value.filter(|value| value.is_finite() && *value > 0.0).ok_or_else(|| {
+                file.damaged(format_args!("`{}` is missing or impossible", key(suffix)))
+            })
         };
 
         let width = size("embedding_length", None)?;
@@ -76,21 +74,14 @@ impl Architecture {
         if size("rope.dimension_count", Some(heads.width))? != heads.width {
             return Err(file.unsupported("RoPE over part of a head"));
         }
-        if file
-            .optional::<usize>(&key("expert_count"))?
-            .is_some_and(|experts| experts > 0)
-        {
+        if file.optional::<usize>(&key("expert_count"))?.is_some_and(|experts| experts > 0) {
             return Err(file.unsupported("a mixture of experts"));
         }
-        let rope_stretch = match file
-            .optional(&key("rope.scaling.type"))?
-            .unwrap_or("linear")
-        {
+        let rope_stretch = match file.optional(&key("rope.scaling.type"))?.unwrap_or("linear") {
             "none" => 1.0,
-            "linear" => positive(
-                "rope.scaling.factor",
-                Some(positive("rope.scale_linear", Some(1.0))?),
-            )?,
+            "linear" => {
+                positive("rope.scaling.factor", Some(positive("rope.scale_linear", Some(1.0))?))?
+            }
             other => return Err(file.unsupported(format_args!("the RoPE scaling `{other}`"))),
         };
         let layers = size("block_count", None)?;

@@ -32,24 +32,17 @@ struct Page {
 
 impl LayerCache {
     pub(super) fn new(heads: Heads) -> Self {
-        Self {
-            heads,
-            pages: (0..heads.keys).map(|_| Vec::new()).collect(),
-        }
+        Self { heads, pages: (0..heads.keys).map(|_| Vec::new()).collect() }
     }
 
     /// Frees the pages beyond the first `len` positions.
     pub(super) fn truncate(&mut self, len: usize) {
-        self.pages
-            .iter_mut()
-            .for_each(|pages| pages.truncate(len.div_ceil(LANES)));
+        self.pages.iter_mut().for_each(|pages| pages.truncate(len.div_ceil(LANES)));
     }
 
     /// Stores a row of keys and of values for each position from `start` on.
     pub(super) fn store(&mut self, start: usize, keys: &[f32], values: &[f32]) {
-        let Heads {
-            keys: heads, width, ..
-        } = self.heads;
+        let Heads { keys: heads, width, .. } = self.heads;
         let entries = keys.chunks_exact(width).zip(values.chunks_exact(width));
         for (index, (key, value)) in entries.enumerate() {
             let (position, pages) = (start + index / heads, &mut self.pages[index % heads]);
@@ -63,11 +56,7 @@ impl LayerCache {
     /// Attends from a row of queries for each position from `start` on, to everything stored up
     /// to that position.
     pub(super) fn attend(&self, start: usize, queries: &[f32]) -> Vec<f32> {
-        let Heads {
-            queries: heads,
-            keys,
-            width,
-        } = self.heads;
+        let Heads { queries: heads, keys, width } = self.heads;
         let rows = queries.len() / (heads * width);
         let at = |head: usize, row: usize| (row * heads + head) * width;
 
@@ -94,10 +83,7 @@ impl LayerCache {
 impl Page {
     fn new(width: usize) -> Self {
         let lines = |count| vec![[0; LANES]; count].into_boxed_slice();
-        Self {
-            keys: lines(width),
-            values: lines(width.next_multiple_of(LANES)),
-        }
+        Self { keys: lines(width), values: lines(width.next_multiple_of(LANES)) }
     }
 
     fn store(&mut self, slot: usize, key: &[f32], value: &[f32]) {
@@ -105,10 +91,7 @@ impl Page {
             line[slot] = narrow(x);
         }
         for (lines, part) in self.values.chunks_exact_mut(LANES).zip(value.chunks(LANES)) {
-            lines[slot]
-                .iter_mut()
-                .zip(part)
-                .for_each(|(lane, &x)| *lane = narrow(x));
+            lines[slot].iter_mut().zip(part).for_each(|(lane, &x)| *lane = narrow(x));
         }
     }
 }
@@ -148,10 +131,7 @@ impl WithSimd for Attend<'_> {
             for (page, weights) in pages.iter().zip(weights.chunks(LANES)) {
                 sums = add_weighted(sums, weights, &page.values[part * LANES..]);
             }
-            output
-                .iter_mut()
-                .zip(sums)
-                .for_each(|(output, sum)| *output = sum / total);
+            output.iter_mut().zip(sums).for_each(|(output, sum)| *output = sum / total);
         }
     }
 }
@@ -195,10 +175,7 @@ mod tests {
 
     #[test]
     fn every_normal_half_survives_the_cache_exactly() {
-        for half in (0..=u16::MAX)
-            .map(f16::from_bits)
-            .filter(|half| half.is_normal())
-        {
+        for half in (0..=u16::MAX).map(f16::from_bits).filter(|half| half.is_normal()) {
             assert_eq!(widen(narrow(half.to_f32())), half.to_f32());
         }
     }

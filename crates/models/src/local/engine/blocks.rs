@@ -94,3 +94,18 @@ impl QuantizedType for Blocks {
         unreachable!("candle quantises only into storage that it allocated");
     }
 }
+
+/// Released blocks leave holes between the repacked ones, a tenth of the model's size, and glibc
+/// keeps those resident until it is asked not to.
+pub(super) fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is glibc's signature, and the function is sound for any argument, on any
+        // thread: it touches only memory that is free.
+        #[allow(unsafe_code, reason = "the standard library has no way to ask this")]
+        unsafe extern "C" {
+            safe fn malloc_trim(keep: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::architecture::Architecture;
 use super::attention::LayerCache;
+use super::blocks;
 use super::decoder::Decoder;
 use super::gguf::Gguf;
 use super::{Engine, FeedError, Sequence, Token, Vocabulary};
 use crate::local::{LoadError, Progress};
 
-/// Tokens read at once: few enough that a stop is prompt, and whole tiles of four. From 32 up,
-/// candle would keep a further copy of the weights on CPUs with AMX.
+/// Tokens read at once, in whole tiles of four. From 32 up, candle would keep a further copy of
+/// the weights on CPUs with AMX.
 const BATCH: usize = 28;
 
 pub(super) struct CpuEngine {
@@ -43,10 +44,9 @@ impl CpuEngine {
         };
         // One token passes through every matrix, so it finds weights that are not numbers, and
         // brings back the blocks that candle reads without repacking.
-        let trial = engine
-            .sequence()
-            .feed(&[engine.vocabulary.eos()], &|| false);
+        let trial = engine.sequence().feed(&[engine.vocabulary.eos()], &|| false);
         trial.map_err(|error| file.damaged(error))?;
+        blocks::return_freed_memory();
         Ok(engine)
     }
 }
@@ -84,7 +84,6 @@ impl Sequence for CpuSequence {
         tokens: &[Token],
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Vec<f32>, FeedError> {
-        let failed = |error: candle_core::Error| FeedError::Failed(error.to_string());
         if tokens.is_empty() {
             return Err(FeedError::Failed("there are no tokens to read".to_owned()));
         }
@@ -93,16 +92,10 @@ impl Sequence for CpuSequence {
         }
         let mut state = Vec::new();
         for batch in tokens.chunks(BATCH) {
-            if cancelled() {
-                return Err(FeedError::Cancelled);
-            }
-            state = self
-                .decoder
-                .read(batch, self.tokens.len(), &mut self.cache)
-                .map_err(failed)?;
+            state = self.decoder.read(batch, self.tokens.len(), &mut self.cache, cancelled)?;
             self.tokens.extend(batch);
         }
-        let logits = self.decoder.logits(&state).map_err(failed)?;
+        let logits = self.decoder.logits(&state)?;
         // The state is checked too, as quantising it for the last product would hide a NaN.
         if !state.iter().chain(&logits).all(|value| value.is_finite()) {
             return Err(FeedError::Failed(
@@ -115,5 +108,11 @@ impl Sequence for CpuSequence {
     fn truncate(&mut self, len: usize) {
         self.tokens.truncate(len);
         self.cache.iter_mut().for_each(|layer| layer.truncate(len));
+    }
+}
+
+impl From<candle_core::Error> for FeedError {
+    fn from(error: candle_core::Error) -> Self {
+        Self::Failed(error.to_string())
     }
 }

@@ -5,13 +5,13 @@ use std::sync::mpsc;
 
 use rayon::prelude::*;
 
-use super::Token;
 use super::architecture::{Architecture, Family, Heads};
 use super::attention::LayerCache;
 use super::gguf::Gguf;
 use super::matrix::{Matrix, Usage};
 use super::parallel::for_each_chunk;
 use super::rope::{Rope, Rotation};
+use super::{FeedError, Token};
 use crate::local::{LoadError, Progress};
 
 pub(super) struct Decoder {
@@ -55,10 +55,7 @@ impl Decoder {
         let table =
             |name, usage| Matrix::load(file, name, [vocabulary_size, architecture.width], usage);
         let (embedding, output) = if file.has_tensor("output.weight") {
-            (
-                table("token_embd", Usage::Lookups)?,
-                Some(table("output", Usage::SingleRows)?),
-            )
+            (table("token_embd", Usage::Lookups)?, Some(table("output", Usage::SingleRows)?))
         } else {
             (table("token_embd", Usage::SingleRows)?, None)
         };
@@ -73,22 +70,24 @@ impl Decoder {
     }
 
     pub(super) fn empty_cache(&self) -> Vec<LayerCache> {
-        self.layers
-            .iter()
-            .map(|_| LayerCache::new(self.heads))
-            .collect()
+        self.layers.iter().map(|_| LayerCache::new(self.heads)).collect()
     }
 
     /// Reads `tokens` at the positions from `start` on, and returns the last one's final state.
+    /// What an interrupted read leaves in `cache` is overwritten by the next read.
     pub(super) fn read(
         &self,
         tokens: &[Token],
         start: usize,
         cache: &mut [LayerCache],
-    ) -> candle_core::Result<Vec<f32>> {
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Vec<f32>, FeedError> {
         let rotation = self.rope.at(start..start + tokens.len());
         let mut states = self.embedding.look_up(tokens)?;
         for (layer, cache) in self.layers.iter().zip(cache) {
+            if cancelled() {
+                return Err(FeedError::Cancelled);
+            }
             let attended = layer.attend(&states, start, &rotation, cache)?;
             add(&mut states, &attended);
             let fed = layer.feed_forward(&states)?;
@@ -98,10 +97,7 @@ impl Decoder {
     }
 
     pub(super) fn logits(&self, state: &[f32]) -> candle_core::Result<Vec<f32>> {
-        self.output
-            .as_ref()
-            .unwrap_or(&self.embedding)
-            .apply(&self.output_norm.apply(state))
+        self.output.as_ref().unwrap_or(&self.embedding).apply(&self.output_norm.apply(state))
     }
 }
 
@@ -112,13 +108,8 @@ fn load_layers(
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Vec<Layer>, LoadError> {
     let total = architecture.layers as u64;
-    let mut report = |done| {
-        progress(Progress::Loading {
-            path: file.path().to_owned(),
-            done,
-            total,
-        })
-    };
+    let mut report =
+        |done| progress(Progress::Loading { path: file.path().to_owned(), done, total });
     report(0);
     let (loaded, arrivals) = mpsc::channel();
     std::thread::scope(|scope| {
@@ -130,20 +121,13 @@ fn load_layers(
         for (done, ()) in (1..).zip(arrivals) {
             report(done);
         }
-        loader
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        loader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
 impl Layer {
     fn load(file: &Gguf, architecture: &Architecture, index: usize) -> Result<Self, LoadError> {
-        let Architecture {
-            width,
-            feed_forward_width,
-            heads,
-            ..
-        } = *architecture;
+        let Architecture { width, feed_forward_width, heads, .. } = *architecture;
         let matrix =
             |name, shape| Matrix::load(file, &format!("blk.{index}.{name}"), shape, Usage::Batches);
         let norm = |name, len| Norm::load(file, &format!("blk.{index}.{name}"), len, architecture);
@@ -153,10 +137,9 @@ impl Layer {
             key: matrix("attn_k", [heads.keys * heads.width, width])?,
             value: matrix("attn_v", [heads.keys * heads.width, width])?,
             head_norms: match architecture.family {
-                Family::Qwen3 => Some((
-                    norm("attn_q_norm", heads.width)?,
-                    norm("attn_k_norm", heads.width)?,
-                )),
+                Family::Qwen3 => {
+                    Some((norm("attn_q_norm", heads.width)?, norm("attn_k_norm", heads.width)?))
+                }
                 Family::Llama | Family::Qwen2 => None,
             },
             attention_output: matrix("attn_output", [width, heads.queries * heads.width])?,
@@ -206,10 +189,7 @@ impl Norm {
         architecture: &Architecture,
     ) -> Result<Self, LoadError> {
         let gains = file.vector(&format!("{name}.weight"), len)?;
-        Ok(Self {
-            gains,
-            epsilon: architecture.norm_epsilon,
-        })
+        Ok(Self { gains, epsilon: architecture.norm_epsilon })
     }
 
     fn apply(&self, rows: &[f32]) -> Vec<f32> {
@@ -217,19 +197,12 @@ impl Norm {
         for row in rows.chunks_exact(self.gains.len()) {
             let mean_square = row.iter().map(|x| x * x).sum::<f32>() / row.len() as f32;
             let scale = (mean_square + self.epsilon).sqrt().recip();
-            normalized.extend(
-                row.iter()
-                    .zip(&self.gains)
-                    .map(|(x, gain)| x * scale * gain),
-            );
+            normalized.extend(row.iter().zip(&self.gains).map(|(x, gain)| x * scale * gain));
         }
         normalized
     }
 }
 
 fn add(states: &mut [f32], changes: &[f32]) {
-    states
-        .iter_mut()
-        .zip(changes)
-        .for_each(|(state, change)| *state += change);
+    states.iter_mut().zip(changes).for_each(|(state, change)| *state += change);
 }

@@ -38,28 +38,17 @@ impl Gguf {
         let file = File::open(path).map_err(unreadable)?;
         let size = file.metadata().map_err(unreadable)?.len();
         let mut header = Vec::new();
-        (&file)
-            .take(HEADER_LIMIT)
-            .read_to_end(&mut header)
-            .map_err(unreadable)?;
+        (&file).take(HEADER_LIMIT).read_to_end(&mut header).map_err(unreadable)?;
         let content = parse_header(path, &header)?;
 
         let unread = Mutex::new(content.tensor_infos.keys().cloned().collect());
-        let gguf = Self {
-            path: path.to_owned(),
-            file: Arc::new(Mutex::new(file)),
-            content,
-            unread,
-        };
-        if gguf
-            .optional::<usize>("split.count")?
-            .is_some_and(|parts| parts > 1)
-        {
+        let gguf =
+            Self { path: path.to_owned(), file: Arc::new(Mutex::new(file)), content, unread };
+        if gguf.optional::<usize>("split.count")?.is_some_and(|parts| parts > 1) {
             return Err(gguf.unsupported("a GGUF file split into parts"));
         }
-        let needed = gguf
-            .needed_size()
-            .ok_or_else(|| gguf.damaged("a tensor's size is impossible"))?;
+        let needed =
+            gguf.needed_size().ok_or_else(|| gguf.damaged("a tensor's size is impossible"))?;
         if needed > size {
             return Err(gguf.damaged(format_args!("it is cut short, at {size} of {needed} bytes")));
         }
@@ -76,14 +65,11 @@ impl Gguf {
     ) -> Result<Option<T>, LoadError> {
         let wrong_type = || self.damaged(format_args!("`{key}` has the wrong type"));
         let value = self.content.metadata.get(key);
-        value
-            .map(|value| T::from_value(value).ok_or_else(wrong_type))
-            .transpose()
+        value.map(|value| T::from_value(value).ok_or_else(wrong_type)).transpose()
     }
 
     pub(super) fn required<'a, T: FromValue<'a>>(&'a self, key: &str) -> Result<T, LoadError> {
-        self.optional(key)?
-            .ok_or_else(|| self.damaged(format_args!("`{key}` is missing")))
+        self.optional(key)?.ok_or_else(|| self.damaged(format_args!("`{key}` is missing")))
     }
 
     pub(super) fn has_tensor(&self, name: &str) -> bool {
@@ -113,13 +99,8 @@ impl Gguf {
 
     /// Reads a one-dimensional tensor.
     pub(super) fn vector(&self, name: &str, len: usize) -> Result<Vec<f32>, LoadError> {
-        let blocks = self
-            .extent(name, &[len])?
-            .read()
-            .map_err(|error| self.unreadable(error))?;
-        let values = blocks
-            .dequantize(len)
-            .and_then(|values| Ok(values.as_slice()?.to_vec()));
+        let blocks = self.extent(name, &[len])?.read().map_err(|error| self.unreadable(error))?;
+        let values = blocks.dequantize(len).and_then(|values| Ok(values.as_slice()?.to_vec()));
         values.map_err(|error| self.damaged(error))
     }
 
@@ -128,9 +109,7 @@ impl Gguf {
         name: &str,
         len: usize,
     ) -> Result<Option<Vec<f32>>, LoadError> {
-        self.has_tensor(name)
-            .then(|| self.vector(name, len))
-            .transpose()
+        self.has_tensor(name).then(|| self.vector(name, len)).transpose()
     }
 
     /// Refuses a file with a tensor that nothing asked for: ignoring it would give wrong logits.
@@ -178,16 +157,10 @@ impl Extent {
 
 fn parse_header(path: &Path, header: &[u8]) -> Result<Content, LoadError> {
     if !header.starts_with(b"GGUF") {
-        return Err(LoadError::damaged(
-            path,
-            "it does not begin as a GGUF file does",
-        ));
+        return Err(LoadError::damaged(path, "it does not begin as a GGUF file does"));
     }
     if !alignment_is_sound(header) {
-        return Err(LoadError::damaged(
-            path,
-            "its alignment is not a power of two",
-        ));
+        return Err(LoadError::damaged(path, "its alignment is not a power of two"));
     }
     Content::read(&mut Cursor::new(header)).map_err(|error| {
         let message = error.to_string();
@@ -202,13 +175,11 @@ fn parse_header(path: &Path, header: &[u8]) -> Result<Content, LoadError> {
 /// candle divides by the alignment while it parses, so a zero has to be caught beforehand.
 fn alignment_is_sound(header: &[u8]) -> bool {
     const KEY: &[u8] = b"\0general.alignment";
-    header
-        .windows(KEY.len() + 8)
-        .all(|window| match window.strip_prefix(KEY) {
-            Some(&[4, 0, 0, 0, a, b, c, d]) => u32::from_le_bytes([a, b, c, d]).is_power_of_two(),
-            Some(_) => false,
-            None => true,
-        })
+    header.windows(KEY.len() + 8).all(|window| match window.strip_prefix(KEY) {
+        Some(&[4, 0, 0, 0, a, b, c, d]) => u32::from_le_bytes([a, b, c, d]).is_power_of_two(),
+        Some(_) => false,
+        None => true,
+    })
 }
 
 fn byte_size(info: &TensorInfo) -> Option<usize> {
@@ -218,9 +189,7 @@ fn byte_size(info: &TensorInfo) -> Option<usize> {
         return None;
     }
     let row_bytes = (row / dtype.block_size()).checked_mul(dtype.type_size())?;
-    outer
-        .iter()
-        .try_fold(row_bytes, |bytes, &dim| bytes.checked_mul(dim))
+    outer.iter().try_fold(row_bytes, |bytes, &dim| bytes.checked_mul(dim))
 }
 
 /// A type that a metadata value can be read as.

@@ -35,11 +35,7 @@ impl Matrix {
         let weights = QTensor::new(QStorage::Cpu(Box::new(blocks.clone())), (outputs, inputs))
             .map_err(|error| file.damaged(error))?;
         let bias = file.optional_vector(&format!("{name}.bias"), outputs)?;
-        let matrix = Self {
-            weights,
-            bias,
-            inputs,
-        };
+        let matrix = Self { weights, bias, inputs };
 
         // candle repacks on first use, and has one set of kernels for a row and one for tiles.
         let row_counts: &[usize] = match usage {
@@ -48,9 +44,7 @@ impl Matrix {
             Usage::Lookups => &[],
         };
         for rows in row_counts {
-            matrix
-                .apply(&vec![0.0; rows * inputs])
-                .map_err(|error| file.damaged(error))?;
+            matrix.apply(&vec![0.0; rows * inputs]).map_err(|error| file.damaged(error))?;
         }
         blocks.release();
         Ok(matrix)
@@ -58,26 +52,18 @@ impl Matrix {
 
     pub(super) fn apply(&self, rows: &[f32]) -> Result<Vec<f32>> {
         let layout = Layout::contiguous((rows.len() / self.inputs, self.inputs));
-        let (product, _) = self
-            .weights
-            .cpu_fwd(&CpuStorage::F32(rows.to_vec()), &layout)?;
+        let (product, _) = self.weights.cpu_fwd(&CpuStorage::F32(rows.to_vec()), &layout)?;
         let CpuStorage::F32(mut product) = product else {
             unreachable!("a product has the type of its input");
         };
         if let Some(bias) = &self.bias {
-            product
-                .iter_mut()
-                .zip(bias.iter().cycle())
-                .for_each(|(value, bias)| *value += bias);
+            product.iter_mut().zip(bias.iter().cycle()).for_each(|(value, bias)| *value += bias);
         }
         Ok(product)
     }
 
     /// The matrix's own rows for `tokens`, as an embedding table.
     pub(super) fn look_up(&self, tokens: &[Token]) -> Result<Vec<f32>> {
-        self.weights
-            .embedding(&Tensor::new(tokens, &Device::Cpu)?)?
-            .flatten_all()?
-            .to_vec1()
+        self.weights.embedding(&Tensor::new(tokens, &Device::Cpu)?)?.flatten_all()?.to_vec1()
     }
 }

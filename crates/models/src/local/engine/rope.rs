@@ -37,18 +37,10 @@ impl Rope {
 
     pub(super) fn at(&self, positions: Range<usize>) -> Rotation {
         let turns = |position: usize| {
-            let angles = self
-                .frequencies
-                .iter()
-                .map(|frequency| position as f64 * frequency);
-            angles
-                .map(|angle| (angle.sin() as f32, angle.cos() as f32))
-                .collect()
+            let angles = self.frequencies.iter().map(|frequency| position as f64 * frequency);
+            angles.map(|angle| (angle.sin() as f32, angle.cos() as f32)).collect()
         };
-        Rotation {
-            sin_cos: positions.map(turns).collect(),
-            interleaved: self.interleaved,
-        }
+        Rotation { sin_cos: positions.map(turns).collect(), interleaved: self.interleaved }
     }
 }
 

@@ -12,13 +12,8 @@ use super::{Splitting, Token};
 use crate::local::LoadError;
 
 /// Tokens that end a turn in the supported families, whether or not the file says so.
-const TURN_ENDS: [&str; 5] = [
-    "<|im_end|>",
-    "<|endoftext|>",
-    "<|eot_id|>",
-    "<|eom_id|>",
-    "<|end_of_text|>",
-];
+const TURN_ENDS: [&str; 5] =
+    ["<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|eom_id|>", "<|end_of_text|>"];
 
 /// A model's byte-level BPE tokens.
 pub(crate) struct Vocabulary {
@@ -86,10 +81,7 @@ impl Vocabulary {
     /// Tokenises one [`Segment::Plain`].
     pub(crate) fn tokenize_plain(&self, text: &str) -> Vec<Token> {
         let encoding = self.text.encode_fast(text, false);
-        encoding
-            .expect("BPE without an unknown token accepts any text")
-            .get_ids()
-            .to_vec()
+        encoding.expect("BPE without an unknown token accepts any text").get_ids().to_vec()
     }
 
     /// How many tokens there are. Every [`Token`] is below this.
@@ -121,9 +113,9 @@ impl Vocabulary {
     pub(super) fn read(file: &Gguf) -> Result<Self, LoadError> {
         let model: &str = file.required("tokenizer.ggml.model")?;
         if model != "gpt2" {
-            return Err(file.unsupported(format_args!(
-                "a tokenizer other than byte-level BPE (`{model}`)"
-            )));
+            return Err(
+                file.unsupported(format_args!("a tokenizer other than byte-level BPE (`{model}`)"))
+            );
         }
         let pre = file.optional("tokenizer.ggml.pre")?.unwrap_or("gpt-2");
         let splitting = Splitting::from_gguf_name(pre)
@@ -170,22 +162,13 @@ impl Vocabulary {
         reserved.sort_by_key(|&token| Reverse(entries[token as usize].bytes.len()));
 
         let text = text_tokenizer(file, vocab, splitting)?;
-        Ok(Self {
-            entries,
-            text,
-            reserved,
-            bos,
-            eos,
-        })
+        Ok(Self { entries, text, reserved, bos, eos })
     }
 
     fn find_reserved(&self, text: &str) -> Option<(usize, Token)> {
         text.char_indices().find_map(|(at, _)| {
             let rest = &text.as_bytes()[at..];
-            let token = self
-                .reserved
-                .iter()
-                .find(|&&token| rest.starts_with(self.bytes(token)))?;
+            let token = self.reserved.iter().find(|&&token| rest.starts_with(self.bytes(token)))?;
             Some((at, *token))
         })
     }
@@ -202,14 +185,10 @@ pub(crate) mod token_type {
 fn text_tokenizer(file: &Gguf, vocab: Vocab, splitting: Splitting) -> Result<Tokenizer, LoadError> {
     let mut merges = Vec::new();
     for merge in file.required::<Vec<&str>>("tokenizer.ggml.merges")? {
-        let (left, right) = merge
-            .split_once(' ')
-            .ok_or_else(|| file.damaged("a merge is not a pair of tokens"))?;
+        let (left, right) =
+            merge.split_once(' ').ok_or_else(|| file.damaged("a merge is not a pair of tokens"))?;
         // A merge that leads to a reserved token would let plain text spell it.
-        if [left, right, &format!("{left}{right}")]
-            .iter()
-            .all(|part| vocab.contains_key(*part))
-        {
+        if [left, right, &format!("{left}{right}")].iter().all(|part| vocab.contains_key(*part)) {
             merges.push((left.to_owned(), right.to_owned()));
         }
     }
@@ -221,9 +200,7 @@ fn text_tokenizer(file: &Gguf, vocab: Vocab, splitting: Splitting) -> Result<Tok
     let mut tokenizer = Tokenizer::new(bpe);
     tokenizer.with_pre_tokenizer(Some(splitting.pre_tokenizer()));
     if splitting == Splitting::Qwen2 {
-        tokenizer
-            .with_normalizer(Some(NFC))
-            .map_err(|error| file.damaged(error))?;
+        tokenizer.with_normalizer(Some(NFC)).map_err(|error| file.damaged(error))?;
     }
     Ok(tokenizer)
 }

@@ -26,13 +26,8 @@ const INDEX: &str = "model.safetensors.index.json";
 /// A checkpoint has one of these.
 pub(super) const WEIGHTS: [&str; 2] = [SINGLE_SHARD, INDEX];
 /// Every file that may be read, other than shards.
-pub(super) const DESCRIPTIONS: [&str; 5] = [
-    "config.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "chat_template.jinja",
-    INDEX,
-];
+pub(super) const DESCRIPTIONS: [&str; 5] =
+    ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja", INDEX];
 
 /// Far above any real header. It keeps a corrupt length from becoming a huge allocation.
 const HEADER_LIMIT: u64 = 16 << 20;
@@ -59,34 +54,24 @@ impl Checkpoint {
     pub(super) fn open(path: &Path) -> Result<Self, LoadError> {
         let (true, Some(folder), Some(file)) = (path.is_file(), path.parent(), path.file_name())
         else {
-            return Ok(Self {
-                folder: path.to_owned(),
-                shards: shard_names(path)?,
-            });
+            return Ok(Self { folder: path.to_owned(), shards: shard_names(path)? });
         };
         let (file, mut shards) = (file.to_string_lossy().into_owned(), shard_names(folder)?);
         if !shards.contains(&file) {
             shards = vec![file];
         }
-        Ok(Self {
-            folder: folder.to_owned(),
-            shards,
-        })
+        Ok(Self { folder: folder.to_owned(), shards })
     }
 
     /// Changes when any of the files does, without reading them.
     pub(super) fn fingerprint(&self) -> Result<String, LoadError> {
-        let descriptions = DESCRIPTIONS
-            .into_iter()
-            .filter(|name| self.folder.join(name).exists());
+        let descriptions = DESCRIPTIONS.into_iter().filter(|name| self.folder.join(name).exists());
         let mut hash = Sha256::new();
         for name in descriptions.chain(self.shards.iter().map(String::as_str)) {
             let path = self.folder.join(name);
             let metadata = fs::metadata(&path).map_err(|error| LoadError::read(&path, error))?;
-            let modified = metadata
-                .modified()
-                .ok()
-                .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+            let modified =
+                metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
             hash.update(format!(
                 "{name} {} {}\n",
                 metadata.len(),
@@ -137,17 +122,11 @@ impl StoredTensor {
             Dtype::F16 => decode(&bytes, |bytes| f16::from_le_bytes(bytes).to_f32()),
             Dtype::BF16 => decode(&bytes, |bytes| bf16::from_le_bytes(bytes).to_f32()),
             other => {
-                return Err(LoadError::unsupported(
-                    &self.path,
-                    format_args!("the type {other:?}"),
-                ));
+                return Err(LoadError::unsupported(&self.path, format_args!("the type {other:?}")));
             }
         };
         if !values.iter().all(|value| value.is_finite()) {
-            return Err(LoadError::damaged(
-                &self.path,
-                "some of its weights are not numbers",
-            ));
+            return Err(LoadError::damaged(&self.path, "some of its weights are not numbers"));
         }
         Ok(values)
     }
@@ -171,18 +150,14 @@ pub(super) fn shard_names(folder: &Path) -> Result<Vec<String>, LoadError> {
     if !path.exists() {
         return Ok(vec![SINGLE_SHARD.to_owned()]);
     }
-    let shards: BTreeSet<_> = read_json::<Index>(&path)?
-        .weight_map
-        .into_values()
-        .collect();
+    let shards: BTreeSet<_> = read_json::<Index>(&path)?.weight_map.into_values().collect();
     match shards
         .iter()
         .find(|shard| name::flatten(shard) != **shard || !shard.ends_with(".safetensors"))
     {
-        Some(shard) => Err(LoadError::damaged(
-            &path,
-            format_args!("{shard:?} is not a shard beside it"),
-        )),
+        Some(shard) => {
+            Err(LoadError::damaged(&path, format_args!("{shard:?} is not a shard beside it")))
+        }
         None => Ok(shards.into_iter().collect()),
     }
 }
@@ -197,15 +172,9 @@ fn read_header(path: &Path, file: &mut File) -> Result<(u64, Metadata), LoadErro
     let unreadable = |error| LoadError::read(path, error);
     let size = file.metadata().map_err(unreadable)?.len();
     let mut prefix = [0; 8];
-    let len = file
-        .read_exact(&mut prefix)
-        .ok()
-        .map(|()| u64::from_le_bytes(prefix));
+    let len = file.read_exact(&mut prefix).ok().map(|()| u64::from_le_bytes(prefix));
     let Some(len) = len.filter(|&len| len <= HEADER_LIMIT && 8 + len <= size) else {
-        return Err(LoadError::damaged(
-            path,
-            "it does not begin with a safetensors header",
-        ));
+        return Err(LoadError::damaged(path, "it does not begin with a safetensors header"));
     };
     let mut json = vec![0; len as usize];
     file.read_exact(&mut json).map_err(unreadable)?;

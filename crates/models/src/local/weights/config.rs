@@ -61,9 +61,7 @@ impl Config {
             Self::deserialize(&json).map_err(|error| LoadError::damaged(path, error))?;
 
         // transformers has had two names for this object, and two for its kind.
-        let mut objects = ["rope_scaling", "rope_parameters"]
-            .into_iter()
-            .map(|key| &json[key]);
+        let mut objects = ["rope_scaling", "rope_parameters"].into_iter().map(|key| &json[key]);
         if let Some(mut rope) = objects.find(|rope| rope.is_object()).cloned() {
             let kind = rope["rope_type"]
                 .as_str()
@@ -74,10 +72,8 @@ impl Config {
             config.scaling = Scaling::deserialize(&rope).map_err(|_| {
                 LoadError::unsupported(path, format_args!("the RoPE scaling `{kind}`"))
             })?;
-            config.rope_theta = rope["rope_theta"]
-                .as_f64()
-                .map(|base| base as f32)
-                .or(config.rope_theta);
+            config.rope_theta =
+                rope["rope_theta"].as_f64().map(|base| base as f32).or(config.rope_theta);
         }
 
         let head_width = config.head_width();
@@ -91,10 +87,7 @@ impl Config {
     }
 
     pub(super) fn head_width(&self) -> usize {
-        let even_share = self
-            .hidden_size
-            .checked_div(self.num_attention_heads.into())
-            .unwrap_or(0);
+        let even_share = self.hidden_size.checked_div(self.num_attention_heads.into()).unwrap_or(0);
         self.head_dim.map_or(even_share, u32::from) as usize
     }
 
@@ -111,17 +104,11 @@ impl Config {
             ("context_length", Value::U32(self.max_position_embeddings)),
             ("embedding_length", Value::U32(self.hidden_size)),
             ("feed_forward_length", Value::U32(self.intermediate_size)),
-            (
-                "attention.head_count",
-                Value::U32(self.num_attention_heads.into()),
-            ),
+            ("attention.head_count", Value::U32(self.num_attention_heads.into())),
             ("attention.head_count_kv", Value::U32(key_heads.into())),
             ("attention.key_length", head_width.clone()),
             ("attention.value_length", head_width.clone()),
-            (
-                "attention.layer_norm_rms_epsilon",
-                Value::F32(self.rms_norm_eps),
-            ),
+            ("attention.layer_norm_rms_epsilon", Value::F32(self.rms_norm_eps)),
             ("rope.dimension_count", head_width),
             ("rope.freq_base", Value::F32(self.rope_base())),
         ];
@@ -130,16 +117,11 @@ impl Config {
             keys.push(("rope.scaling.factor", Value::F32(factor)));
         }
         let family = &self.model_type;
-        let keys = keys
+        let keys = keys.into_iter().map(|(key, value)| (format!("{family}.{key}"), value));
+        [("general.architecture".to_owned(), Value::String(family.clone()))]
             .into_iter()
-            .map(|(key, value)| (format!("{family}.{key}"), value));
-        [(
-            "general.architecture".to_owned(),
-            Value::String(family.clone()),
-        )]
-        .into_iter()
-        .chain(keys)
-        .collect()
+            .chain(keys)
+            .collect()
     }
 
     /// What Llama 3 divides each RoPE frequency by: nothing for a pair that turned many times
@@ -172,9 +154,8 @@ impl Config {
 fn unsupported_feature(json: &Json) -> Option<String> {
     let family = json["model_type"].as_str().unwrap_or("unnamed");
     let activation = json["hidden_act"].as_str().unwrap_or("silu");
-    let mut rotated = [json, &json["rope_parameters"]]
-        .into_iter()
-        .map(|json| &json["partial_rotary_factor"]);
+    let mut rotated =
+        [json, &json["rope_parameters"]].into_iter().map(|json| &json["partial_rotary_factor"]);
     Some(if !matches!(family, "llama" | "qwen2" | "qwen3") {
         format!("the architecture `{family}`")
     } else if activation != "silu" {

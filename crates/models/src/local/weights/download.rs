@@ -25,8 +25,7 @@ pub(super) fn download(
     part.complete(hub, progress)?;
     if inherited && !part.is_intact() {
         // What an earlier attempt left may belong to an older revision of the file.
-        part.clear()
-            .map_err(|error| LoadError::write(path, error))?;
+        part.clear().map_err(|error| LoadError::write(path, error))?;
         part.complete(hub, progress)?;
     }
     if !part.is_intact() {
@@ -56,21 +55,11 @@ impl<'a> Part<'a> {
         }
         // Without a hash, nothing could show that an old beginning belongs to this file.
         let restart = remote.sha256().is_none();
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(restart)
-            .open(part)?;
+        let file =
+            File::options().read(true).write(true).create(true).truncate(restart).open(part)?;
         let mut hash = Sha256::new();
         let len = io::copy(&mut (&file).take(file.metadata()?.len()), &mut hash)?;
-        Ok(Self {
-            remote,
-            path,
-            file,
-            len,
-            hash,
-        })
+        Ok(Self { remote, path, file, len, hash })
     }
 
     /// Asks again for as long as each attempt gets further than the one before.
@@ -97,13 +86,8 @@ impl<'a> Part<'a> {
         let (remote, path) = (self.remote, self.path);
         let unwritable = |error| LoadError::write(path, error);
         let total = remote.size;
-        let mut report = |done| {
-            progress(Progress::Downloading {
-                file: remote.path.clone(),
-                done,
-                total,
-            })
-        };
+        let mut report =
+            |done| progress(Progress::Downloading { file: remote.path.clone(), done, total });
         report(self.len);
         let (start, mut stream) = hub.read(remote, self.len)?;
         if start != self.len {

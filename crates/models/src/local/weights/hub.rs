@@ -14,11 +14,7 @@ use super::name::{self, HubName};
 use super::settings::Settings;
 use crate::local::LoadError;
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'/')
-    .remove(b'-')
-    .remove(b'_')
-    .remove(b'.');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
 
 /// One repository on the hub.
 pub(super) struct Hub<'a> {
@@ -42,10 +38,7 @@ struct LargeFile {
 
 impl<'a> Hub<'a> {
     pub(super) fn new(settings: &'a Settings, name: &HubName) -> Self {
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds anywhere"
-        )]
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds anywhere")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
@@ -63,23 +56,12 @@ impl<'a> Hub<'a> {
             .timeout_per_write(patience)
             .timeout_per_read(patience);
         let repository = format!("{}/{}", name.owner, name.repository);
-        Self {
-            agent: config.build().into(),
-            settings,
-            repository,
-        }
+        Self { agent: config.build().into(), settings, repository }
     }
 
     pub(super) fn list(&self) -> Result<Vec<RemoteFile>, LoadError> {
-        let Self {
-            settings,
-            repository,
-            ..
-        } = self;
-        let url = format!(
-            "{}/api/models/{repository}/tree/main?recursive=true",
-            settings.endpoint
-        );
+        let Self { settings, repository, .. } = self;
+        let url = format!("{}/api/models/{repository}/tree/main?recursive=true", settings.endpoint);
         let body = self.request(&url, 0)?.body_mut().read_to_vec();
         serde_json::from_slice(&body.map_err(|error| LoadError::network(&url, error))?)
             .map_err(|_| LoadError::network(&url, "the answer is not a list of files"))
@@ -87,10 +69,7 @@ impl<'a> Hub<'a> {
 
     pub(super) fn url(&self, file: &RemoteFile) -> String {
         let path = utf8_percent_encode(&file.path, ESCAPED);
-        format!(
-            "{}/{}/resolve/main/{path}",
-            self.settings.endpoint, self.repository
-        )
+        format!("{}/{}/resolve/main/{path}", self.settings.endpoint, self.repository)
     }
 
     /// Asks for `file` from byte `start` on. Returns where the stream really starts, since a
@@ -101,11 +80,7 @@ impl<'a> Hub<'a> {
         start: u64,
     ) -> Result<(u64, impl Read), LoadError> {
         let response = self.request(&self.url(file), start)?;
-        let start = if response.status() == StatusCode::PARTIAL_CONTENT {
-            start
-        } else {
-            0
-        };
+        let start = if response.status() == StatusCode::PARTIAL_CONTENT { start } else { 0 };
         Ok((start, response.into_body().into_reader()))
     }
 
@@ -118,10 +93,9 @@ impl<'a> Hub<'a> {
             request = request.header("range", format!("bytes={start}-"));
         }
         request.call().map_err(|error| match error {
-            ureq::Error::StatusCode(status @ (401 | 403 | 404 | 410 | 451)) => LoadError::Refused {
-                url: url.to_owned(),
-                status,
-            },
+            ureq::Error::StatusCode(status @ (401 | 403 | 404 | 410 | 451)) => {
+                LoadError::Refused { url: url.to_owned(), status }
+            }
             ureq::Error::Io(error) => LoadError::network(url, error),
             error => LoadError::network(url, error),
         })

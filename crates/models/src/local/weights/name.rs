@@ -23,9 +23,7 @@ impl HubName {
         let (owner, repository) = id.split_once('/')?;
         let valid = |part: &str| {
             part.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
-                && part
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         };
         (valid(owner) && valid(repository) && variant.as_deref() != Some("")).then(|| Self {
             owner: owner.to_owned(),
@@ -48,9 +46,7 @@ impl HubName {
             let reason = "the repository has no GGUF file and no safetensors. Choose another";
             return LoadError::not_found(self, reason);
         }
-        let Self {
-            owner, repository, ..
-        } = self;
+        let Self { owner, repository, .. } = self;
         let choices = choices.join(", ");
         let reason = format!(
             "no one file matches. Write `{owner}/{repository}:` followed by one of {choices}"
@@ -62,9 +58,7 @@ impl HubName {
 impl fmt::Display for HubName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.owner, self.repository)?;
-        self.variant
-            .iter()
-            .try_for_each(|variant| write!(f, ":{variant}"))
+        self.variant.iter().try_for_each(|variant| write!(f, ":{variant}"))
     }
 }
 
@@ -72,9 +66,7 @@ impl fmt::Display for HubName {
 /// fastest kernels, else the only file.
 pub(super) fn choose<'a>(files: &'a [String], variant: Option<&str>) -> Option<&'a str> {
     let Some(variant) = variant else {
-        let preferred = ["Q4_K_M", "Q8_0"]
-            .iter()
-            .find_map(|variant| choose(files, Some(variant)));
+        let preferred = ["Q4_K_M", "Q8_0"].iter().find_map(|variant| choose(files, Some(variant)));
         return preferred.or_else(|| only(models(files)));
     };
     let variant = flatten(variant).to_lowercase();

@@ -70,8 +70,7 @@ pub(super) fn quantize(
 
     let part =
         write(&part_path(path), &keys, &tensors).map_err(|error| LoadError::write(path, error));
-    part.and_then(|part| publish(part, path))
-        .inspect_err(|_| _ = fs::remove_file(part_path(path)))
+    part.and_then(|part| publish(part, path)).inspect_err(|_| _ = fs::remove_file(part_path(path)))
 }
 
 impl Recipe {
@@ -113,9 +112,7 @@ struct Role {
 impl Role {
     fn of(name: &str) -> Option<Self> {
         let (module, suffix) = name.rsplit_once('.')?;
-        let suffix = ["weight", "bias"]
-            .into_iter()
-            .find(|known| *known == suffix)?;
+        let suffix = ["weight", "bias"].into_iter().find(|known| *known == suffix)?;
         let (layer, module) = match module.strip_prefix("model.layers.") {
             Some(rest) => {
                 let (layer, module) = rest.split_once('.')?;
@@ -140,19 +137,11 @@ impl Role {
             "mlp.down_proj" => "ffn_down",
             _ => return None,
         };
-        Some(Self {
-            layer,
-            part,
-            suffix,
-        })
+        Some(Self { layer, part, suffix })
     }
 
     fn gguf_name(&self) -> String {
-        let Self {
-            layer,
-            part,
-            suffix,
-        } = self;
+        let Self { layer, part, suffix } = self;
         match layer {
             Some(layer) => format!("blk.{layer}.{part}.{suffix}"),
             None => format!("{part}.{suffix}"),
@@ -190,46 +179,31 @@ fn convert(
 
     let byte_len = |values: usize| values / dtype.block_size() * dtype.type_size();
     let mut bytes = vec![0; byte_len(stored.len())];
-    bytes
-        .par_chunks_mut(byte_len(chunk_len))
-        .enumerate()
-        .try_for_each(|(index, bytes)| {
-            let start = index * chunk_len;
-            let mut values = stored.read(start..stored.len().min(start + chunk_len))?;
-            if interleave {
-                values = interleave_halves(&values, row_len);
-            }
-            let blocks = Tensor::new(values, &Device::Cpu)
-                .and_then(|values| QTensor::quantize(&values, dtype));
-            bytes.copy_from_slice(&blocks.map_err(damaged)?.data().map_err(damaged)?);
-            Ok::<_, LoadError>(())
-        })?;
-    QTensor::new(
-        QStorage::Cpu(dtype.from_data(bytes.into())),
-        stored.shape.as_slice(),
-    )
-    .map_err(damaged)
+    bytes.par_chunks_mut(byte_len(chunk_len)).enumerate().try_for_each(|(index, bytes)| {
+        let start = index * chunk_len;
+        let mut values = stored.read(start..stored.len().min(start + chunk_len))?;
+        if interleave {
+            values = interleave_halves(&values, row_len);
+        }
+        let blocks =
+            Tensor::new(values, &Device::Cpu).and_then(|values| QTensor::quantize(&values, dtype));
+        bytes.copy_from_slice(&blocks.map_err(damaged)?.data().map_err(damaged)?);
+        Ok::<_, LoadError>(())
+    })?;
+    QTensor::new(QStorage::Cpu(dtype.from_data(bytes.into())), stored.shape.as_slice())
+        .map_err(damaged)
 }
 
 /// Reorders a head's rows so that the pairs which RoPE turns together become neighbours.
 fn interleave_halves(head: &[f32], row_len: usize) -> Vec<f32> {
     let rows: Vec<_> = head.chunks(row_len).collect();
     let half = rows.len() / 2;
-    (0..rows.len())
-        .flat_map(|row| rows[row / 2 + row % 2 * half])
-        .copied()
-        .collect()
+    (0..rows.len()).flat_map(|row| rows[row / 2 + row % 2 * half]).copied().collect()
 }
 
 fn write(path: &Path, keys: &Keys, tensors: &[(String, QTensor)]) -> io::Result<File> {
-    let keys: Vec<_> = keys
-        .iter()
-        .map(|(key, value)| (key.as_str(), value))
-        .collect();
-    let tensors: Vec<_> = tensors
-        .iter()
-        .map(|(name, tensor)| (name.as_str(), tensor))
-        .collect();
+    let keys: Vec<_> = keys.iter().map(|(key, value)| (key.as_str(), value)).collect();
+    let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect();
     let mut file = BufWriter::new(File::create(path)?);
     gguf_file::write(&mut file, &keys, &tensors).map_err(|error| match error {
         candle_core::Error::Io(error) => error,

@@ -21,21 +21,14 @@ pub(super) struct Settings {
 impl Settings {
     pub(super) fn from_environment() -> Self {
         let settings = Self::from_variables(&|name| env::var_os(name), env::home_dir());
-        Self {
-            proxy: Proxy::try_from_env(),
-            ..settings
-        }
+        Self { proxy: Proxy::try_from_env(), ..settings }
     }
 
     pub(super) fn from_variables(
         variable: &dyn Fn(&str) -> Option<OsString>,
         home: Option<PathBuf>,
     ) -> Self {
-        let path = |name| {
-            variable(name)
-                .filter(|value| !value.is_empty())
-                .map(PathBuf::from)
-        };
+        let path = |name| variable(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let text = |name| path(name).map(|value| value.to_string_lossy().trim().to_owned());
         let hf_home = path("HF_HOME").or_else(|| {
             Some(

@@ -21,23 +21,15 @@ pub(super) struct Shelf {
 
 impl Shelf {
     pub(super) fn for_repository(settings: &Settings, name: &HubName) -> Result<Self, LoadError> {
-        let folder = cache(settings, name)?
-            .join("hub")
-            .join(&name.owner)
-            .join(&name.repository);
+        let folder = cache(settings, name)?.join("hub").join(&name.owner).join(&name.repository);
         Ok(Self { folder })
     }
 
     /// The shelf for what is quantised from the safetensors at `path`.
     pub(super) fn for_path(settings: &Settings, path: &Path) -> Result<Self, LoadError> {
         let absolute = std::path::absolute(path).map_err(|error| LoadError::read(path, error))?;
-        let key = format!(
-            "{:.16x}",
-            Sha256::digest(absolute.as_os_str().as_encoded_bytes())
-        );
-        Ok(Self {
-            folder: cache(settings, path.display())?.join("local").join(key),
-        })
+        let key = format!("{:.16x}", Sha256::digest(absolute.as_os_str().as_encoded_bytes()));
+        Ok(Self { folder: cache(settings, path.display())?.join("local").join(key) })
     }
 
     pub(super) fn path(&self, file: &str) -> PathBuf {
@@ -77,10 +69,7 @@ impl Shelf {
 
     /// Deletes the models here, whole or not, as far as the system allows.
     pub(super) fn remove_models(&self) {
-        for file in file_names(&self.folder)
-            .iter()
-            .filter(|file| file.contains(".gguf"))
-        {
+        for file in file_names(&self.folder).iter().filter(|file| file.contains(".gguf")) {
             _ = fs::remove_file(self.path(file));
         }
     }
@@ -103,15 +92,10 @@ pub(super) fn publish(part: File, path: &Path) -> Result<(), LoadError> {
 /// The names in `folder`; none if it cannot be listed.
 pub(super) fn file_names(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect()
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
 fn cache(settings: &Settings, model: impl std::fmt::Display) -> Result<&Path, LoadError> {
     let reason = "there is no home folder to cache it in. Set HF_HOME to a folder";
-    settings
-        .cache
-        .as_deref()
-        .ok_or_else(|| LoadError::not_found(model, reason))
+    settings.cache.as_deref().ok_or_else(|| LoadError::not_found(model, reason))
 }

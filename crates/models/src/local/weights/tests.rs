@@ -10,12 +10,8 @@ use std::time::Duration;
 use super::Settings;
 
 fn settings(variables: &[(&str, &str)]) -> Settings {
-    let variable = |name: &str| {
-        variables
-            .iter()
-            .find(|(key, _)| *key == name)
-            .map(|(_, value)| value.into())
-    };
+    let variable =
+        |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| value.into());
     Settings::from_variables(&variable, Some("home".into()))
 }
 
@@ -30,10 +26,7 @@ fn the_cache_follows_hf_home_then_xdg_then_the_home_folder() {
         cache(&[("HF_HOME", ""), ("XDG_CACHE_HOME", "xdg")]),
         PathBuf::from("xdg/huggingface/countersign")
     );
-    assert_eq!(
-        cache(&[]),
-        PathBuf::from("home/.cache/huggingface/countersign")
-    );
+    assert_eq!(cache(&[]), PathBuf::from("home/.cache/huggingface/countersign"));
 }
 
 #[test]
@@ -44,10 +37,7 @@ fn the_hubs_variables_are_read() {
         ("HF_HUB_OFFLINE", "TRUE"),
         ("HF_HUB_DOWNLOAD_TIMEOUT", "7"),
     ]);
-    assert_eq!(
-        (&*set.endpoint, set.token.as_deref()),
-        ("http://127.0.0.1:1", Some("secret"))
-    );
+    assert_eq!((&*set.endpoint, set.token.as_deref()), ("http://127.0.0.1:1", Some("secret")));
     assert_eq!((set.offline, set.patience), (true, Duration::from_secs(7)));
     assert!(!settings(&[("HF_HUB_OFFLINE", "0")]).offline);
 }

@@ -13,9 +13,8 @@ use super::{Locator, Settings};
 use crate::local::LoadError;
 
 pub(crate) const VOCABULARY_SIZE: usize = 288;
-const MERGES: [&str; 12] = [
-    "h e", "l l", "he ll", "hell o", "Ġ t", "Ġt he", "1 2", "12 3", "Ċ Ċ", "Ã ©", "< s", "<s >",
-];
+const MERGES: [&str; 12] =
+    ["h e", "l l", "he ll", "hell o", "Ġ t", "Ġt he", "1 2", "12 3", "Ċ Ċ", "Ã ©", "< s", "<s >"];
 
 pub(crate) struct Tiny {
     pub(crate) config: Value,
@@ -38,12 +37,7 @@ impl Tiny {
             config[key] = value.clone();
         }
         let tensors = random_tensors(&config);
-        Self {
-            config,
-            tokenizer: tokenizer(),
-            tensors,
-            scratch: TempDir::new().unwrap(),
-        }
+        Self { config, tokenizer: tokenizer(), tensors, scratch: TempDir::new().unwrap() }
     }
 
     /// Saves the checkpoint in `shards` files, and returns its folder.
@@ -83,34 +77,20 @@ impl Tiny {
     /// Locates `path` offline, with a cache that belongs to this checkpoint.
     pub(crate) fn locate(&self, path: &Path) -> Result<PathBuf, LoadError> {
         let settings = Settings::from_variables(&|_| None, Some(self.scratch.path().to_owned()));
-        let settings = Settings {
-            offline: true,
-            ..settings
-        };
-        Locator {
-            settings: &settings,
-            progress: &mut |_| {},
-        }
-        .locate(path.to_str().unwrap())
+        let settings = Settings { offline: true, ..settings };
+        Locator { settings: &settings, progress: &mut |_| {} }.locate(path.to_str().unwrap())
     }
 }
 
 fn random_tensors(config: &Value) -> BTreeMap<String, Tensor> {
     let size = |key: &str| config[key].as_u64().unwrap() as usize;
     let (width, inner) = (size("hidden_size"), size("intermediate_size"));
-    let head = config["head_dim"]
-        .as_u64()
-        .map_or(width / size("num_attention_heads"), |n| n as usize);
-    let (queries, keys) = (
-        head * size("num_attention_heads"),
-        head * size("num_key_value_heads"),
-    );
+    let head =
+        config["head_dim"].as_u64().map_or(width / size("num_attention_heads"), |n| n as usize);
+    let (queries, keys) = (head * size("num_attention_heads"), head * size("num_key_value_heads"));
 
     let mut shapes = vec![
-        (
-            "model.embed_tokens.weight".to_owned(),
-            vec![VOCABULARY_SIZE, width],
-        ),
+        ("model.embed_tokens.weight".to_owned(), vec![VOCABULARY_SIZE, width]),
         ("model.norm.weight".to_owned(), vec![width]),
     ];
     if config["tie_word_embeddings"] == false {
@@ -140,9 +120,7 @@ fn random_tensors(config: &Value) -> BTreeMap<String, Tensor> {
 
     let mut state = 7_u64;
     let mut uniform = || {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 40) as f32 / (1 << 23) as f32 - 1.0
     };
     let tensors = shapes.into_iter().map(|(name, shape)| {
@@ -152,38 +130,22 @@ fn random_tensors(config: &Value) -> BTreeMap<String, Tensor> {
             _ => (1.0, 0.5),
         };
         let values = (0..shape.iter().product()).map(|_| center + spread * uniform());
-        (
-            name,
-            Tensor::from_vec(values.collect(), shape, &Device::Cpu).unwrap(),
-        )
+        (name, Tensor::from_vec(values.collect(), shape, &Device::Cpu).unwrap())
     });
     tensors.collect()
 }
 
 /// Every byte, a few merges, and added tokens. The last merge spells the control token `<s>`.
 fn tokenizer() -> Value {
-    let mut bytes: Vec<_> = ByteLevel::alphabet()
-        .into_iter()
-        .map(String::from)
-        .collect();
+    let mut bytes: Vec<_> = ByteLevel::alphabet().into_iter().map(String::from).collect();
     bytes.sort();
-    let spellings = bytes
-        .into_iter()
-        .chain(MERGES.map(|merge| merge.replace(' ', "")));
+    let spellings = bytes.into_iter().chain(MERGES.map(|merge| merge.replace(' ', "")));
     let vocab: BTreeMap<_, _> = spellings.zip(0..).collect();
-    let added = [
-        ("<s>", true),
-        ("<|end|>", true),
-        ("<|im_end|>", true),
-        ("<tool_call>", false),
-    ];
-    let added = added
-        .iter()
-        .zip(vocab["<s>"]..)
-        .map(|((content, special), id)| {
-            json!({"id": id, "content": content, "special": special,
+    let added = [("<s>", true), ("<|end|>", true), ("<|im_end|>", true), ("<tool_call>", false)];
+    let added = added.iter().zip(vocab["<s>"]..).map(|((content, special), id)| {
+        json!({"id": id, "content": content, "special": special,
                "single_word": false, "lstrip": false, "rstrip": false, "normalized": false})
-        });
+    });
     json!({
         "added_tokens": added.collect::<Vec<_>>(),
         "pre_tokenizer": {"type": "Sequence", "pretokenizers": [

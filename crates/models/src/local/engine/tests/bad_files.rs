@@ -14,10 +14,7 @@ use crate::local::weights::tiny::Tiny;
 fn refusal(path: &Path) -> LoadError {
     let error = load(path).err().expect("the file is refused");
     let message = error.to_string();
-    assert!(
-        message.contains(path.to_str().unwrap()) && !message.contains('\n'),
-        "{message}"
-    );
+    assert!(message.contains(path.to_str().unwrap()) && !message.contains('\n'), "{message}");
     error
 }
 
@@ -28,26 +25,16 @@ fn refusal_with_key(key: &str, value: Value) -> LoadError {
     let mut content = Content::read(&mut file).unwrap();
     content.metadata.insert(key.to_owned(), value);
     let names = content.tensor_infos.keys();
-    let tensors: Vec<_> = names
-        .map(|name| (name, content.tensor(&mut file, name, &Device::Cpu).unwrap()))
-        .collect();
-    let tensors: Vec<_> = tensors
-        .iter()
-        .map(|(name, tensor)| (name.as_str(), tensor))
-        .collect();
-    let keys: Vec<_> = content
-        .metadata
-        .iter()
-        .map(|(key, value)| (key.as_str(), value))
-        .collect();
+    let tensors: Vec<_> =
+        names.map(|name| (name, content.tensor(&mut file, name, &Device::Cpu).unwrap())).collect();
+    let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect();
+    let keys: Vec<_> = content.metadata.iter().map(|(key, value)| (key.as_str(), value)).collect();
     gguf_file::write(&mut File::create(&path).unwrap(), &keys, &tensors).unwrap();
     refusal(&path)
 }
 
 fn header_len(path: &Path) -> usize {
-    Content::read(&mut File::open(path).unwrap())
-        .unwrap()
-        .tensor_data_offset as usize
+    Content::read(&mut File::open(path).unwrap()).unwrap().tensor_data_offset as usize
 }
 
 #[test]
@@ -55,15 +42,9 @@ fn a_file_cut_short_anywhere_is_damaged() {
     let model = Tiny::new("llama", json!({}));
     let path = model.gguf();
     let (bytes, header) = (fs::read(&path).unwrap(), header_len(&path));
-    for len in (0..header)
-        .step_by(97)
-        .chain([3, header, bytes.len() / 2, bytes.len() - 1])
-    {
+    for len in (0..header).step_by(97).chain([3, header, bytes.len() / 2, bytes.len() - 1]) {
         fs::write(&path, &bytes[..len]).unwrap();
-        assert!(
-            matches!(refusal(&path), LoadError::Damaged { .. }),
-            "at {len} bytes"
-        );
+        assert!(matches!(refusal(&path), LoadError::Damaged { .. }), "at {len} bytes");
     }
 }
 
@@ -71,11 +52,7 @@ fn a_file_cut_short_anywhere_is_damaged() {
 fn a_web_page_saved_as_a_model_is_damaged() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, "<!doctype html><title>Sign in</title>").unwrap();
-    assert!(
-        refusal(file.path())
-            .to_string()
-            .contains("does not begin as a GGUF file")
-    );
+    assert!(refusal(file.path()).to_string().contains("does not begin as a GGUF file"));
 }
 
 #[test]
@@ -118,10 +95,7 @@ fn impossible_keys_are_damaged() {
         ("tokenizer.ggml.eos_token_id", Value::U32(9999)),
         ("tokenizer.ggml.tokens", Value::Bool(true)),
     ] {
-        assert!(
-            matches!(refusal_with_key(key, value), LoadError::Damaged { .. }),
-            "{key}"
-        );
+        assert!(matches!(refusal_with_key(key, value), LoadError::Damaged { .. }), "{key}");
     }
 }
 
@@ -131,11 +105,7 @@ fn what_is_unsupported_is_named() {
     for (key, value, named) in [
         ("general.architecture", text("mamba"), "`mamba`"),
         ("llama.rope.scaling.type", text("yarn"), "`yarn`"),
-        (
-            "llama.rope.dimension_count",
-            Value::U32(6),
-            "part of a head",
-        ),
+        ("llama.rope.dimension_count", Value::U32(6), "part of a head"),
         ("llama.expert_count", Value::U32(8), "experts"),
         ("split.count", Value::U16(2), "split"),
         ("tokenizer.ggml.model", text("llama"), "byte-level BPE"),
@@ -155,11 +125,7 @@ fn an_unknown_quantisation_is_unsupported() {
     let path = model.gguf();
     let mut bytes = fs::read(&path).unwrap();
     let name = b"output_norm.weight";
-    let rank = bytes
-        .windows(name.len())
-        .position(|window| window == name)
-        .unwrap()
-        + name.len();
+    let rank = bytes.windows(name.len()).position(|window| window == name).unwrap() + name.len();
     // After the rank and the one dimension comes the type; 23 is IQ4_XS.
     bytes[rank + 4 + 8] = 23;
     fs::write(&path, bytes).unwrap();
@@ -170,12 +136,8 @@ fn an_unknown_quantisation_is_unsupported() {
 fn a_tensor_that_would_be_ignored_is_unsupported() {
     let mut model = Tiny::new("llama", json!({}));
     let gains = Tensor::ones(12, DType::F32, &Device::Cpu).unwrap();
-    model
-        .tensors
-        .insert("model.layers.0.self_attn.q_norm.weight".to_owned(), gains);
+    model.tensors.insert("model.layers.0.self_attn.q_norm.weight".to_owned(), gains);
     assert!(
-        refusal(&model.gguf())
-            .to_string()
-            .contains("`blk.0.attn_q_norm.weight` is not supported")
+        refusal(&model.gguf()).to_string().contains("`blk.0.attn_q_norm.weight` is not supported")
     );
 }

@@ -16,9 +16,7 @@ fn quantized() -> Value {
 }
 
 fn tokens(len: usize) -> Vec<Token> {
-    (0..len)
-        .map(|at| ((at * at * 31 + at * 7 + 3) % VOCABULARY_SIZE) as Token)
-        .collect()
+    (0..len).map(|at| ((at * at * 31 + at * 7 + 3) % VOCABULARY_SIZE) as Token).collect()
 }
 
 fn feed(sequence: &mut dyn Sequence, tokens: &[Token]) -> Vec<f32> {
@@ -28,11 +26,7 @@ fn feed(sequence: &mut dyn Sequence, tokens: &[Token]) -> Vec<f32> {
 fn relative_error(actual: &[f32], expected: &[impl Into<f64> + Copy]) -> f64 {
     assert_eq!(actual.len(), expected.len());
     let expected = || expected.iter().map(|&value| value.into());
-    let error: f64 = actual
-        .iter()
-        .zip(expected())
-        .map(|(&a, e)| (f64::from(a) - e).powi(2))
-        .sum();
+    let error: f64 = actual.iter().zip(expected()).map(|(&a, e)| (f64::from(a) - e).powi(2)).sum();
     (error / expected().map(|e| e * e).sum::<f64>()).sqrt()
 }
 
@@ -44,10 +38,7 @@ fn assert_matches_reference(model: &Tiny, tolerance: f64) {
     let mut sequence = load(&model.gguf()).unwrap().sequence();
     for end in [1, 2, 9, 63, 64, 65, 140] {
         let start = sequence.tokens().len();
-        let error = relative_error(
-            &feed(&mut *sequence, &tokens[start..end]),
-            &expected[end - 1],
-        );
+        let error = relative_error(&feed(&mut *sequence, &tokens[start..end]), &expected[end - 1]);
         assert!(error < tolerance, "off by {error} after {end} tokens");
     }
 }
@@ -91,10 +82,7 @@ fn scaled_rope_matches_the_reference() {
 fn half_precision_checkpoints_match_the_reference() {
     for dtype in [DType::BF16, DType::F16] {
         let mut model = Tiny::new("llama", json!({}));
-        model
-            .tensors
-            .values_mut()
-            .for_each(|tensor| *tensor = tensor.to_dtype(dtype).unwrap());
+        model.tensors.values_mut().for_each(|tensor| *tensor = tensor.to_dtype(dtype).unwrap());
         assert_matches_reference(&model, CACHE_ROUNDING);
     }
 }
@@ -115,10 +103,8 @@ fn batching_does_not_change_logits() {
         let at_once = feed(&mut *engine.sequence(), &tokens);
         for size in 1..=30 {
             let mut sequence = engine.sequence();
-            let logits: Vec<_> = tokens
-                .chunks(size)
-                .map(|batch| feed(&mut *sequence, batch))
-                .collect();
+            let logits: Vec<_> =
+                tokens.chunks(size).map(|batch| feed(&mut *sequence, batch)).collect();
             let error = relative_error(logits.last().unwrap(), &at_once);
             assert!(error < tolerance, "off by {error} in batches of {size}");
         }
@@ -147,10 +133,7 @@ fn sequences_on_different_threads_do_not_affect_each_other() {
     let engine = load(&Tiny::new("llama", quantized()).gguf()).unwrap();
     let read = |tokens: &[Token]| {
         let mut sequence = engine.sequence();
-        tokens
-            .chunks(3)
-            .map(|batch| feed(&mut *sequence, batch))
-            .collect::<Vec<_>>()
+        tokens.chunks(3).map(|batch| feed(&mut *sequence, batch)).collect::<Vec<_>>()
     };
     let tokens = tokens(60);
     let (first, second) = tokens.split_at(30);
@@ -167,15 +150,12 @@ fn a_cancelled_feed_keeps_its_finished_batches() {
     let engine = load(&Tiny::new("llama", json!({})).gguf()).unwrap();
     let (tokens, mut sequence) = (tokens(150), engine.sequence());
     let asked = Cell::new(0);
-    let result = sequence.feed(&tokens, &|| asked.replace(asked.get() + 1) == 2);
+    let result = sequence.feed(&tokens, &|| asked.replace(asked.get() + 1) == 5);
     assert_eq!(result, Err(FeedError::Cancelled));
 
     let kept = sequence.tokens().len();
     assert!(0 < kept && kept < tokens.len());
-    assert_eq!(
-        feed(&mut *sequence, &tokens[kept..]),
-        feed(&mut *engine.sequence(), &tokens)
-    );
+    assert_eq!(feed(&mut *sequence, &tokens[kept..]), feed(&mut *engine.sequence(), &tokens));
 }
 
 #[test]
@@ -183,24 +163,16 @@ fn the_context_holds_exactly_its_size() {
     let engine = load(&Tiny::new("llama", json!({})).gguf()).unwrap();
     let mut sequence = engine.sequence();
     feed(&mut *sequence, &tokens(engine.context_size() - 1));
-    assert_eq!(
-        sequence.feed(&[1, 2], &|| false),
-        Err(FeedError::ContextFull)
-    );
+    assert_eq!(sequence.feed(&[1, 2], &|| false), Err(FeedError::ContextFull));
     feed(&mut *sequence, &[1]);
     assert_eq!(sequence.tokens().len(), 200);
 }
 
 #[test]
 fn no_tokens_or_an_unknown_token_is_an_error() {
-    let mut sequence = load(&Tiny::new("llama", json!({})).gguf())
-        .unwrap()
-        .sequence();
+    let mut sequence = load(&Tiny::new("llama", json!({})).gguf()).unwrap().sequence();
     for tokens in [&[][..], &[1, VOCABULARY_SIZE as Token]] {
-        assert!(matches!(
-            sequence.feed(tokens, &|| false),
-            Err(FeedError::Failed(_))
-        ));
+        assert!(matches!(sequence.feed(tokens, &|| false), Err(FeedError::Failed(_))));
     }
     assert!(sequence.tokens().is_empty());
 }

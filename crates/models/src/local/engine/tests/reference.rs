@@ -13,10 +13,7 @@ type Rows = Vec<Vec<f64>>;
 /// The logits after each of `tokens`.
 pub(super) fn logits(model: &Tiny, tokens: &[Token]) -> Rows {
     let embedding = matrix(model, "model.embed_tokens");
-    let mut states: Rows = tokens
-        .iter()
-        .map(|&token| embedding[token as usize].clone())
-        .collect();
+    let mut states: Rows = tokens.iter().map(|&token| embedding[token as usize].clone()).collect();
     for layer in 0..model.config["num_hidden_layers"].as_u64().unwrap() {
         let name = |part: &str| format!("model.layers.{layer}.{part}");
         let input = norm(model, &name("input_layernorm"), &states);
@@ -33,11 +30,7 @@ pub(super) fn logits(model: &Tiny, tokens: &[Token]) -> Rows {
     let tied = model.config["tie_word_embeddings"] == true;
     linear(
         model,
-        if tied {
-            "model.embed_tokens"
-        } else {
-            "lm_head"
-        },
+        if tied { "model.embed_tokens" } else { "lm_head" },
         &norm(model, "model.norm", &states),
     )
 }
@@ -48,10 +41,8 @@ fn attention(model: &Tiny, name: &str, input: &Rows) -> Rows {
         let rows = linear(model, &format!("{name}.{part}_proj"), input);
         let width = rows[0].len() / count;
         let head = |index: usize| {
-            let mut head: Rows = rows
-                .iter()
-                .map(|row| row[index * width..][..width].to_vec())
-                .collect();
+            let mut head: Rows =
+                rows.iter().map(|row| row[index * width..][..width].to_vec()).collect();
             if part != "v" {
                 if model.config["model_type"] == "qwen3" {
                     head = norm(model, &format!("{name}.{part}_norm"), &head);
@@ -74,10 +65,8 @@ fn attention(model: &Tiny, name: &str, input: &Rows) -> Rows {
             let score = |key: &Vec<f64>| (dot(query, key) / (query.len() as f64).sqrt()).exp();
             let scores: Vec<_> = keys[shared][..=position].iter().map(score).collect();
             output[position].extend((0..query.len()).map(|at| {
-                let terms = scores
-                    .iter()
-                    .zip(&values[shared])
-                    .map(|(score, value)| score * value[at]);
+                let terms =
+                    scores.iter().zip(&values[shared]).map(|(score, value)| score * value[at]);
                 terms.sum::<f64>() / scores.iter().sum::<f64>()
             }));
         }
@@ -90,11 +79,8 @@ fn rotate(model: &Tiny, position: usize, head: &mut [f64]) {
     let number = |key: &str| scaling[key].as_f64().unwrap();
     let half = head.len() / 2;
     for at in 0..half {
-        let plain = 1.0
-            / model.config["rope_theta"]
-                .as_f64()
-                .unwrap()
-                .powf(at as f64 / half as f64);
+        let plain =
+            1.0 / model.config["rope_theta"].as_f64().unwrap().powf(at as f64 / half as f64);
         let frequency = match scaling["rope_type"].as_str() {
             None => plain,
             Some("linear") => plain / number("factor"),
@@ -113,10 +99,8 @@ fn rotate(model: &Tiny, position: usize, head: &mut [f64]) {
             }
         };
         let (sin, cos) = (position as f64 * frequency).sin_cos();
-        (head[at], head[at + half]) = (
-            head[at] * cos - head[at + half] * sin,
-            head[at + half] * cos + head[at] * sin,
-        );
+        (head[at], head[at + half]) =
+            (head[at] * cos - head[at + half] * sin, head[at + half] * cos + head[at] * sin);
     }
 }
 
@@ -124,11 +108,7 @@ fn linear(model: &Tiny, name: &str, rows: &Rows) -> Rows {
     let weights = matrix(model, name);
     let bias = vector(model, &format!("{name}.bias")).unwrap_or(vec![0.0; weights.len()]);
     let product = |row: &Vec<f64>| {
-        weights
-            .iter()
-            .zip(&bias)
-            .map(|(line, bias)| dot(line, row) + bias)
-            .collect()
+        weights.iter().zip(&bias).map(|(line, bias)| dot(line, row) + bias).collect()
     };
     rows.iter().map(product).collect()
 }
@@ -138,32 +118,17 @@ fn norm(model: &Tiny, name: &str, rows: &Rows) -> Rows {
     let epsilon = model.config["rms_norm_eps"].as_f64().unwrap();
     let normalize = |row: &Vec<f64>| {
         let size = (dot(row, row) / row.len() as f64 + epsilon).sqrt();
-        row.iter()
-            .zip(&gains)
-            .map(|(x, gain)| x / size * gain)
-            .collect()
+        row.iter().zip(&gains).map(|(x, gain)| x / size * gain).collect()
     };
     rows.iter().map(normalize).collect()
 }
 
 fn matrix(model: &Tiny, name: &str) -> Rows {
-    model.tensors[&format!("{name}.weight")]
-        .to_dtype(DType::F64)
-        .unwrap()
-        .to_vec2()
-        .unwrap()
+    model.tensors[&format!("{name}.weight")].to_dtype(DType::F64).unwrap().to_vec2().unwrap()
 }
 
 fn vector(model: &Tiny, name: &str) -> Option<Vec<f64>> {
-    Some(
-        model
-            .tensors
-            .get(name)?
-            .to_dtype(DType::F64)
-            .unwrap()
-            .to_vec1()
-            .unwrap(),
-    )
+    Some(model.tensors.get(name)?.to_dtype(DType::F64).unwrap().to_vec1().unwrap())
 }
 
 fn combine(left: &Rows, right: &Rows, with: impl Fn(f64, f64) -> f64) -> Rows {

@@ -25,24 +25,13 @@ fn vocabulary(model: &Tiny) -> Arc<Vocabulary> {
 }
 
 fn spell(vocabulary: &Vocabulary, tokens: &[Token]) -> String {
-    String::from_utf8(
-        tokens
-            .iter()
-            .flat_map(|&token| vocabulary.bytes(token))
-            .copied()
-            .collect(),
-    )
-    .unwrap()
+    String::from_utf8(tokens.iter().flat_map(|&token| vocabulary.bytes(token)).copied().collect())
+        .unwrap()
 }
 
 #[test]
 fn each_family_tokenises_as_its_tokenizer_json_does_and_loses_no_byte() {
-    for splitting in [
-        Splitting::Gpt2,
-        Splitting::SmolLm,
-        Splitting::Llama3,
-        Splitting::Qwen2,
-    ] {
+    for splitting in [Splitting::Gpt2, Splitting::SmolLm, Splitting::Llama3, Splitting::Qwen2] {
         let mut model = Tiny::new("llama", json!({}));
         model.tokenizer["pre_tokenizer"] = serde_json::to_value(splitting.pre_tokenizer()).unwrap();
         let original = Tokenizer::from_bytes(model.tokenizer.to_string()).unwrap();
@@ -58,10 +47,7 @@ fn each_family_tokenises_as_its_tokenizer_json_does_and_loses_no_byte() {
 
             let marked = format!("<s>{text}<tool_call>{text}<|end|>");
             let expected = original.encode(&*marked, false).unwrap();
-            assert_eq!(
-                vocabulary.tokenize(&[Template(&marked)]),
-                expected.get_ids()
-            );
+            assert_eq!(vocabulary.tokenize(&[Template(&marked)]), expected.get_ids());
         }
     }
 }
@@ -81,9 +67,7 @@ fn plain_text_never_yields_a_reserved_token() {
         let tokens = vocabulary.tokenize(segments);
         assert!(tokens.len() > 1);
         assert!(
-            tokens
-                .iter()
-                .all(|&token| vocabulary.kind(token) == TokenKind::Text),
+            tokens.iter().all(|&token| vocabulary.kind(token) == TokenKind::Text),
             "{segments:?}"
         );
     }
@@ -105,10 +89,7 @@ fn the_checkpoints_special_tokens_and_template_reach_the_engine() {
     let tokens = vocabulary.tokenize(&[Template("<s>a<tool_call><|end|><|im_end|>")]);
     let kinds: Vec<_> = tokens.iter().map(|&token| vocabulary.kind(token)).collect();
     assert_eq!(kinds, [Control, Text, Marker, End, End]);
-    assert_eq!(
-        (vocabulary.bos(), vocabulary.eos()),
-        (Some(tokens[0]), tokens[3])
-    );
+    assert_eq!((vocabulary.bos(), vocabulary.eos()), (Some(tokens[0]), tokens[3]));
     assert_eq!(vocabulary.kind(vocabulary.size() as Token - 1), Control);
     assert_eq!(engine.chat_template(), Some("{{ messages }}"));
 }

@@ -33,20 +33,11 @@ impl User {
             ("HF_ENDPOINT", &hub.url),
             ("HF_HOME", home.path().to_str().unwrap()),
         ]);
-        Self {
-            hub,
-            settings,
-            content,
-            home,
-        }
+        Self { hub, settings, content, home }
     }
 
     fn watch(&self, model: &str, progress: &mut dyn FnMut(Progress)) -> Result<PathBuf, LoadError> {
-        Locator {
-            settings: &self.settings,
-            progress,
-        }
-        .locate(model)
+        Locator { settings: &self.settings, progress }.locate(model)
     }
 
     fn locate(&self, model: &str) -> Result<PathBuf, LoadError> {
@@ -59,10 +50,7 @@ impl User {
 
     #[track_caller]
     fn assert_gets_the_file(&self) {
-        assert!(
-            self.read(REPOSITORY) == self.content,
-            "the file's bytes differ"
-        );
+        assert!(self.read(REPOSITORY) == self.content, "the file's bytes differ");
     }
 
     fn spoil(&self, faults: impl IntoIterator<Item = Fault>) {
@@ -70,11 +58,7 @@ impl User {
     }
 
     fn download_starts(&self) -> Vec<usize> {
-        self.hub
-            .downloads()
-            .iter()
-            .map(|request| request.start)
-            .collect()
+        self.hub.downloads().iter().map(|request| request.start).collect()
     }
 
     fn shelf(&self) -> PathBuf {
@@ -86,8 +70,7 @@ impl User {
         self.hub.state.lock().files.remove(repository);
         let folder = model.save(2);
         for name in file_names(&folder) {
-            self.hub
-                .put(repository, &name, &fs::read(folder.join(&name)).unwrap());
+            self.hub.put(repository, &name, &fs::read(folder.join(&name)).unwrap());
         }
     }
 }
@@ -112,10 +95,7 @@ fn a_cached_model_needs_no_request_by_any_of_its_names() {
     let path = user.locate(REPOSITORY).unwrap();
     user.hub.state.lock().requests.clear();
     for variant in ["", ":Q4_K_M", ":model-q4_k_m.gguf"] {
-        assert_eq!(
-            user.locate(&format!("{REPOSITORY}{variant}")).unwrap(),
-            path
-        );
+        assert_eq!(user.locate(&format!("{REPOSITORY}{variant}")).unwrap(), path);
     }
     assert!(user.hub.state.lock().requests.is_empty());
 }
@@ -124,12 +104,7 @@ fn a_cached_model_needs_no_request_by_any_of_its_names() {
 fn offline_uses_the_cache_and_never_the_hub() {
     let mut user = User::new();
     user.settings.offline = true;
-    assert!(
-        user.locate(REPOSITORY)
-            .unwrap_err()
-            .to_string()
-            .contains("HF_HUB_OFFLINE")
-    );
+    assert!(user.locate(REPOSITORY).unwrap_err().to_string().contains("HF_HUB_OFFLINE"));
     assert!(user.hub.state.lock().requests.is_empty());
     user.settings.offline = false;
     user.assert_gets_the_file();
@@ -151,17 +126,11 @@ fn a_variant_picks_a_quantisation_or_a_file() {
     }
     assert_eq!(user.read("maker/model:q8_0"), b"model-Q8_0.gguf");
     assert_eq!(user.read("maker/model:F16"), b"model.f16.gguf");
-    assert_eq!(
-        user.read("maker/model:more/odd name#1.gguf"),
-        b"more/odd name#1.gguf"
-    );
+    assert_eq!(user.read("maker/model:more/odd name#1.gguf"), b"more/odd name#1.gguf");
     user.assert_gets_the_file();
 
     let message = user.locate("maker/model:Q2_K").unwrap_err().to_string();
-    assert!(
-        message.contains("model-Q8_0.gguf") && !message.contains("mmproj"),
-        "{message}"
-    );
+    assert!(message.contains("model-Q8_0.gguf") && !message.contains("mmproj"), "{message}");
 }
 
 #[test]
@@ -185,15 +154,9 @@ fn a_broken_download_goes_on_where_it_stopped() {
 fn half_a_file_is_never_taken_for_the_model_and_is_resumed_later() {
     let mut user = User::new();
     user.spoil([Fault::HangUpAfter(1000), Fault::Status(503)]);
-    assert!(matches!(
-        user.locate(REPOSITORY),
-        Err(LoadError::Network { .. })
-    ));
+    assert!(matches!(user.locate(REPOSITORY), Err(LoadError::Network { .. })));
     user.settings.offline = true;
-    assert!(matches!(
-        user.locate(REPOSITORY),
-        Err(LoadError::NotFound { .. })
-    ));
+    assert!(matches!(user.locate(REPOSITORY), Err(LoadError::NotFound { .. })));
     user.settings.offline = false;
     user.assert_gets_the_file();
     assert_eq!(user.download_starts(), [0, 1000, 1000]);
@@ -222,10 +185,7 @@ fn a_stalled_download_ends_in_an_error() {
     let mut user = User::new();
     user.settings.patience = Duration::from_millis(300);
     user.spoil([Fault::StallAfter(1000), Fault::StallAfter(0)]);
-    assert!(matches!(
-        user.locate(REPOSITORY),
-        Err(LoadError::Network { .. })
-    ));
+    assert!(matches!(user.locate(REPOSITORY), Err(LoadError::Network { .. })));
     assert!(!user.shelf().join(FILE).exists());
 }
 
@@ -233,12 +193,7 @@ fn a_stalled_download_ends_in_an_error() {
 fn altered_bytes_are_refused_and_not_kept() {
     let user = User::new();
     user.spoil([Fault::FlipAByte]);
-    assert!(
-        user.locate(REPOSITORY)
-            .unwrap_err()
-            .to_string()
-            .contains("SHA-256")
-    );
+    assert!(user.locate(REPOSITORY).unwrap_err().to_string().contains("SHA-256"));
     assert_eq!(file_names(&user.shelf()), ["lock"]);
     user.assert_gets_the_file();
 }
@@ -258,12 +213,7 @@ fn an_unreachable_hub_is_named() {
 #[test]
 fn a_refusal_mentions_the_token_and_leaves_nothing_in_the_cache() {
     let user = User::new();
-    assert!(
-        user.locate("maker/private")
-            .unwrap_err()
-            .to_string()
-            .contains("HF_TOKEN")
-    );
+    assert!(user.locate("maker/private").unwrap_err().to_string().contains("HF_TOKEN"));
     assert!(file_names(user.home.path()).is_empty());
 }
 
@@ -275,10 +225,7 @@ fn the_token_goes_to_the_hub_and_not_where_it_redirects() {
     let elsewhere = storage.url.replace("127.0.0.1", "localhost");
     user.spoil([Fault::HangUpAfter(1000), Fault::RedirectTo(elsewhere)]);
     user.assert_gets_the_file();
-    assert_eq!(
-        user.hub.downloads()[0].authorization.as_deref(),
-        Some("Bearer secret")
-    );
+    assert_eq!(user.hub.downloads()[0].authorization.as_deref(), Some("Bearer secret"));
     let redirected = &storage.downloads()[0];
     assert_eq!((redirected.start, &redirected.authorization), (1000, &None));
 }
@@ -306,11 +253,7 @@ fn two_fetches_at_once_download_once() {
 #[test]
 fn the_default_is_the_publishers_gguf_file() {
     let user = User::new();
-    user.hub.put(
-        DEFAULT_MODEL,
-        "smollm2-1.7b-instruct-q4_k_m.gguf",
-        b"published",
-    );
+    user.hub.put(DEFAULT_MODEL, "smollm2-1.7b-instruct-q4_k_m.gguf", b"published");
     user.publish(DEFAULT_SAFETENSORS, &Tiny::new("llama", json!({})));
     assert_eq!(user.read(DEFAULT_MODEL), b"published");
 }
@@ -320,9 +263,7 @@ fn a_refused_default_is_quantised_from_safetensors_once() {
     let (user, model) = (User::new(), Tiny::new("llama", json!({})));
     user.publish(DEFAULT_SAFETENSORS, &model);
     let mut last = None;
-    let path = user
-        .watch(DEFAULT_MODEL, &mut |progress| last = Some(progress))
-        .unwrap();
+    let path = user.watch(DEFAULT_MODEL, &mut |progress| last = Some(progress)).unwrap();
     assert!(matches!(last, Some(Progress::Quantizing { done, total }) if done == total));
     assert!(fs::read(&path).unwrap() == fs::read(model.gguf()).unwrap());
     assert!(!path.with_file_name("safetensors").exists());
@@ -338,28 +279,15 @@ fn safetensors_can_be_quantised_to_eight_bits() {
     let changes = json!({"hidden_size": 256, "intermediate_size": 256, "num_attention_heads": 4});
     user.publish(REPOSITORY, &Tiny::new("llama", changes));
     assert!(user.read("maker/model:q8_0").len() > user.read(REPOSITORY).len() * 5 / 4);
-    assert!(
-        user.locate("maker/model:Q2_K")
-            .unwrap_err()
-            .to_string()
-            .contains("Q4_K_M, Q8_0")
-    );
+    assert!(user.locate("maker/model:Q2_K").unwrap_err().to_string().contains("Q4_K_M, Q8_0"));
 }
 
 #[test]
 fn an_unsupported_model_is_refused_before_its_weights_are_fetched() {
     let user = User::new();
     user.publish(REPOSITORY, &Tiny::new("gemma", json!({})));
-    assert!(matches!(
-        user.locate(REPOSITORY),
-        Err(LoadError::Unsupported { .. })
-    ));
-    assert!(
-        user.hub
-            .downloads()
-            .iter()
-            .all(|request| request.path.ends_with(".json"))
-    );
+    assert!(matches!(user.locate(REPOSITORY), Err(LoadError::Unsupported { .. })));
+    assert!(user.hub.downloads().iter().all(|request| request.path.ends_with(".json")));
 }
 
 /// Writes to `/dev/full` fail as those to a full disk do.
@@ -372,10 +300,7 @@ mod full_disk {
         fs::create_dir_all(user.shelf()).unwrap();
         std::os::unix::fs::symlink("/dev/full", &part).unwrap();
         let message = user.locate(REPOSITORY).unwrap_err().to_string();
-        assert!(
-            message.contains("No space left") && message.contains("HF_HOME"),
-            "{message}"
-        );
+        assert!(message.contains("No space left") && message.contains("HF_HOME"), "{message}");
         assert!(!user.shelf().join(file).exists());
         _ = fs::remove_file(part);
     }
@@ -394,11 +319,6 @@ mod full_disk {
         fail_to_write(&user, "quantized-Q4_K_M.gguf");
         user.hub.state.lock().requests.clear();
         assert!(user.read(REPOSITORY) == fs::read(model.gguf()).unwrap());
-        assert!(
-            user.hub
-                .downloads()
-                .iter()
-                .all(|request| request.path.ends_with(".json"))
-        );
+        assert!(user.hub.downloads().iter().all(|request| request.path.ends_with(".json")));
     }
 }

@@ -84,9 +84,8 @@ impl MockHub {
         state.requests.push(request.clone());
 
         if let Some(rest) = request.path.strip_prefix("/api/models/") {
-            let Some(files) = rest
-                .split_once("/tree/main")
-                .and_then(|(name, _)| state.files.get(name))
+            let Some(files) =
+                rest.split_once("/tree/main").and_then(|(name, _)| state.files.get(name))
             else {
                 return write_head(&mut stream, 403, "", 0);
             };
@@ -96,11 +95,7 @@ impl MockHub {
         }
 
         let (repository, path) = request.path[1..].split_once("/resolve/main/").unwrap();
-        let start = if state.ignores_ranges {
-            0
-        } else {
-            request.start
-        };
+        let start = if state.ignores_ranges { 0 } else { request.start };
         let mut body = state.files[repository][path][start..].to_vec();
         let (len, fault) = (body.len(), state.faults.pop_front());
         drop(state);
