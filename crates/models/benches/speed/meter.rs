@@ -1,0 +1,68 @@
+//! A model that notes what each of its replies cost.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use countersign::protocol::Message;
+use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece};
+use countersign_models::LocalModel;
+use futures::{StreamExt, TryStreamExt};
+use parking_lot::Mutex;
+
+#[derive(Clone)]
+pub(crate) struct Meter {
+    model: LocalModel,
+    last: Arc<Mutex<Option<Cost>>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cost {
+    pub(crate) prompt: u64,
+    /// Prompt tokens that were not in the cache.
+    pub(crate) read: u64,
+    pub(crate) written: u64,
+    pub(crate) until_first_piece: Duration,
+    pub(crate) until_end: Duration,
+}
+
+impl Meter {
+    pub(crate) fn new(model: LocalModel) -> Self {
+        Self { model, last: Arc::default() }
+    }
+
+    /// The cost of the latest reply.
+    pub(crate) fn last(&self) -> Result<Cost, BoxError> {
+        Ok(self.last.lock().take().ok_or("the model did not finish a reply")?)
+    }
+
+    /// The cost of a reply to `messages`, with no tools.
+    pub(crate) async fn reply(&self, messages: Vec<Message>) -> Result<Cost, BoxError> {
+        let (cancellation, _guard) = Cancellation::new();
+        let pieces = self.generate(ModelRequest::new(messages, Vec::new()), cancellation);
+        pieces.try_for_each(async |_| Ok(())).await?;
+        self.last()
+    }
+}
+
+impl Model for Meter {
+    fn generate(
+        &self,
+        request: ModelRequest,
+        cancellation: Cancellation,
+    ) -> BoxStream<Result<Piece, BoxError>> {
+        let (last, started, mut first) = (Arc::clone(&self.last), Instant::now(), None);
+        Box::pin(self.model.generate(request, cancellation).inspect(move |piece| {
+            let until_first_piece = *first.get_or_insert(started.elapsed());
+            if let Ok(Piece::Usage(usage)) = piece {
+                let prompt = usage.input_tokens.unwrap_or(0);
+                *last.lock() = Some(Cost {
+                    prompt,
+                    read: prompt - usage.cached_input_tokens.unwrap_or(0),
+                    written: usage.output_tokens.unwrap_or(0),
+                    until_first_piece,
+                    until_end: started.elapsed(),
+                });
+            }
+        }))
+    }
+}
