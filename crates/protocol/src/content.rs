@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::record::record;
+use crate::shape::{Flaw, Reader, Shape, deserialize_by_shape, tagged_union};
 
 /// The content of a user message or a tool result.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "content must be a string or a list of parts")]
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum Content {
     /// Plain text.
@@ -34,6 +35,18 @@ impl Content {
     }
 }
 
+deserialize_by_shape!(Content);
+
+impl Shape for Content {
+    fn read(value: Value, reader: &mut Reader) -> Result<Self, Flaw> {
+        match value {
+            Value::String(text) => Ok(Self::Text(text)),
+            Value::Array(_) => Shape::read(value, reader).map(Self::Parts),
+            other => Err(reader.expected("a string or an array of parts", &other)),
+        }
+    }
+}
+
 impl From<String> for Content {
     fn from(text: String) -> Self {
         Self::Text(text)
@@ -53,7 +66,7 @@ impl From<Vec<ContentPart>> for Content {
 }
 
 /// One piece of [`Content`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ContentPart {
@@ -68,6 +81,14 @@ pub enum ContentPart {
     /// Any other file.
     Document(MediaPart),
 }
+
+tagged_union!(ContentPart by "type" {
+    "text" => Text,
+    "image" => Image,
+    "audio" => Audio,
+    "video" => Video,
+    "document" => Document,
+});
 
 record! {
     /// Text among other parts.
@@ -98,7 +119,7 @@ record! {
 }
 
 /// Where the bytes of a [`MediaPart`] are.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum PartSource {
@@ -109,6 +130,12 @@ pub enum PartSource {
     /// With a model provider.
     File(FileSource),
 }
+
+tagged_union!(PartSource by "type" {
+    "data" => Data,
+    "url" => Url,
+    "file" => File,
+});
 
 record! {
     /// Bytes carried in the message.

@@ -3,6 +3,7 @@
 mod activity;
 mod calls;
 mod list;
+mod progress;
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,9 +11,13 @@ use serde_json::Value;
 
 use crate::event::{EncryptedSubtype, ReasoningEncryptedValue, TextMessageStart, TextRole};
 use crate::message::{AssistantMessage, InstructionMessage, ReasoningMessage, UserMessage};
+use crate::patch::CopyBudget;
+use crate::violation::quoted;
 use crate::warning::{Notice, Warning};
 use crate::{Content, ContentPart, Event, Message, MessageId, Object, TextPart, ToolCallId};
 use list::MessageList;
+use progress::Progress;
+pub use progress::{Step, Subagent, SubagentStatus};
 
 /// A thread's messages and shared state. An event costs what its own bytes cost, however long the
 /// conversation is.
@@ -26,6 +31,10 @@ pub struct Conversation {
     calls_of_run: HashSet<ToolCallId>,
     /// The last user message when this run began.
     prompt: Option<MessageId>,
+    /// The latest result's holder, and how many results follow it, so that they are counted once.
+    results: Option<(MessageId, usize)>,
+    copies: CopyBudget,
+    progress: Progress,
 }
 
 impl Default for Conversation {
@@ -36,6 +45,9 @@ impl Default for Conversation {
             calls: HashMap::new(),
             calls_of_run: HashSet::new(),
             prompt: None,
+            results: None,
+            copies: CopyBudget::default(),
+            progress: Progress::default(),
         }
     }
 }
@@ -76,16 +88,14 @@ impl Conversation {
     /// Applies an event that came out of a [`Pipeline`](crate::Pipeline). One that cannot take
     /// effect, such as a patch that does not fit, is skipped with a warning.
     pub fn apply(&mut self, event: &Event) -> Option<Warning> {
-        let problem = self.try_apply(event).err()?;
-        Some(Warning::new(
-            Notice::MissingTarget,
-            format!("{} was skipped: {problem}", event.name()),
-        ))
+        let (notice, problem) = self.try_apply(event).err()?;
+        Some(Warning::new(notice, format!("{} was skipped: {problem}", event.name())))
     }
 
-    fn try_apply(&mut self, event: &Event) -> Result<(), String> {
+    fn try_apply(&mut self, event: &Event) -> Result<(), Skipped> {
         match event {
             Event::RunStarted(e) => {
+                self.progress.apply(event);
                 self.start_run(e.input.as_ref().map_or(&[], |input| &input.messages));
             }
             Event::TextMessageStart(e) => {
@@ -113,9 +123,13 @@ impl Conversation {
             Event::ToolCallEnd(e) => self.extend_call(&e.tool_call_id, "", &e.metadata)?,
             Event::ToolCallResult(e) => self.add_result(e),
             Event::StateSnapshot(e) => self.state.clone_from(&e.snapshot),
-            Event::StateDelta(e) => e.delta.apply(&mut self.state).map_err(|e| e.to_string())?,
+            Event::StateDelta(e) => e
+                .delta
+                .apply(&mut self.state, &mut self.copies, |_| Ok(()))
+                .map_err(patch_failed)?,
             Event::MessagesSnapshot(e) => {
                 self.messages.reconcile(&e.messages);
+                self.results = None;
                 self.reindex_calls();
             }
             Event::ActivitySnapshot(e) => self.set_activity(e),
@@ -123,9 +137,10 @@ impl Conversation {
             Event::TextMessageChunk(_)
             | Event::ToolCallChunk(_)
             | Event::ReasoningMessageChunk(_) => {
-                return Err("chunks must pass through a pipeline first".to_owned());
+                let problem = "chunks must pass through a pipeline first";
+                return Err((Notice::WrongTarget, problem.to_owned()));
             }
-            _ => {}
+            _ => self.progress.apply(event),
         }
         Ok(())
     }
@@ -134,7 +149,8 @@ impl Conversation {
         for message in echoed {
             self.open(message.id(), || message.clone());
         }
-        self.calls_of_run.clear();
+        self.calls_of_run = HashSet::new();
+        self.copies = CopyBudget::default();
         self.prompt = self.messages.last_user_id().cloned();
     }
 
@@ -149,7 +165,7 @@ impl Conversation {
         id: &MessageId,
         delta: &str,
         metadata: &Option<Object>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Skipped> {
         let message = self.messages.get_mut(id).ok_or_else(|| missing("message", id.as_str()))?;
         match message {
             Message::Developer(m) | Message::System(m) => m.content.push_str(delta),
@@ -157,13 +173,17 @@ impl Conversation {
             Message::Reasoning(m) => m.content.push_str(delta),
             Message::User(m) => append_content(&mut m.content, delta),
             Message::Tool(m) => append_content(&mut m.content, delta),
-            Message::Activity(_) => return Err(format!("{:?} is an activity", id.as_str())),
+            Message::Activity(_) => {
+                let problem =
+                    format!("{} is an activity; give the message its own id", quoted(id.as_str()));
+                return Err((Notice::WrongTarget, problem));
+            }
         }
         merge(message.metadata_mut(), metadata);
         Ok(())
     }
 
-    fn attach_encrypted(&mut self, event: &ReasoningEncryptedValue) -> Result<(), String> {
+    fn attach_encrypted(&mut self, event: &ReasoningEncryptedValue) -> Result<(), Skipped> {
         let id = event.entity_id.as_str();
         let slot = match event.subtype {
             EncryptedSubtype::ToolCall => &mut self.call_mut(&id.into())?.encrypted_value,
@@ -217,6 +237,13 @@ fn merge(held: &mut Option<Object>, later: &Option<Object>) {
     }
 }
 
-fn missing(noun: &str, id: &str) -> String {
-    format!("there is no {noun} {id:?}")
+/// Why an event had no effect.
+type Skipped = (Notice, String);
+
+fn missing(noun: &str, id: &str) -> Skipped {
+    (Notice::MissingTarget, format!("there is no {noun} {}", quoted(id)))
+}
+
+fn patch_failed(problem: String) -> Skipped {
+    (Notice::PatchFailed, format!("{problem}; the earlier value stands until the next snapshot"))
 }

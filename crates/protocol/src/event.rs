@@ -10,10 +10,11 @@
 //! assert_eq!(event.name(), "TOOL_CALL_START");
 //! ```
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::MapAccess};
 use serde_json::Value;
 
-use crate::record::record;
+use crate::record::{FromEntries, record};
+use crate::shape::{inexact, tagged_union};
 use crate::{
     Content, Message, MessageId, Object, Patch, RunAgentInput, RunId, RunOutcome, SubagentOutcome,
     SubagentRunId, ThreadId, TokenUsage, ToolCallId,
@@ -37,13 +38,15 @@ macro_rules! events {
         } $(constant $a_constant)?);)*
 
         /// Any AG-UI event.
-        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        #[derive(Debug, Clone, PartialEq, Serialize)]
         #[serde(tag = "type")]
         #[non_exhaustive]
         pub enum Event {
             $($(#[$u_doc])* #[serde(rename = $u_tag)] $u($u),)*
             $($(#[$a_doc])* #[serde(rename = $a_tag)] $a($a),)*
         }
+
+        tagged_union!(Event by "type" { $($u_tag => $u,)* $($a_tag => $a,)* });
 
         impl Event {
             /// The event's `type` on the wire.
@@ -59,6 +62,28 @@ macro_rules! events {
                 match self {
                     $(Self::$u(event) => &mut event.raw_event,)*
                     $(Self::$a(event) => &mut event.raw_event,)*
+                }
+            }
+
+            pub(crate) fn known_name(name: &str) -> Option<&'static str> {
+                [$($u_tag,)* $($a_tag,)*].into_iter().find(|known| *known == name)
+            }
+
+            pub(crate) fn from_entries<'de, A: MapAccess<'de>>(
+                name: &str,
+                entries: A,
+            ) -> Result<Self, A::Error> {
+                match name {
+                    $($u_tag => $u::from_entries(name, entries).map(Self::$u),)*
+                    $($a_tag => $a::from_entries(name, entries).map(Self::$a),)*
+                    _ => Err(inexact()),
+                }
+            }
+
+            pub(crate) fn timestamp(&self) -> Option<i64> {
+                match self {
+                    $(Self::$u(event) => event.timestamp,)*
+                    $(Self::$a(event) => event.timestamp,)*
                 }
             }
 
@@ -404,9 +429,9 @@ pub enum EncryptedSubtype {
     ToolCall,
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum ReasoningRole {
+pub(crate) enum ReasoningRole {
     #[default]
     Reasoning,
 }

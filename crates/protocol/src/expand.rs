@@ -1,5 +1,7 @@
 //! Rewrites the three chunk events as start, content and end.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use crate::event::{
@@ -14,8 +16,13 @@ type Emit<'a> = dyn FnMut(Event) -> Result<(), Violation> + 'a;
 /// The open chunk streams. The agent and each subagent have a lane, which holds at most one.
 #[derive(Debug, Default)]
 pub(crate) struct Expander {
-    streams: Vec<Stream>,
+    streams: BTreeMap<Lane, Stream>,
+    /// For each kind, the lane of each open id.
+    lanes: [BTreeMap<String, Lane>; 3],
+    opened: u64,
 }
+
+type Lane = Option<SubagentRunId>;
 
 impl Expander {
     pub(crate) fn expand(&mut self, event: Event, emit: &mut Emit<'_>) -> Result<(), Violation> {
@@ -53,10 +60,15 @@ impl Expander {
 
     fn close_before(&mut self, event: &Event, emit: &mut Emit<'_>) -> Result<(), Violation> {
         match event {
+            _ if self.streams.is_empty() => Ok(()),
             Event::RunStarted(_)
             | Event::RunFinished(_)
             | Event::RunError(_)
-            | Event::MessagesSnapshot(_) => self.streams.drain(..).try_for_each(|s| emit(s.end())),
+            | Event::MessagesSnapshot(_) => {
+                let mut streams = Vec::from_iter(std::mem::take(self).streams.into_values());
+                streams.sort_by_key(|stream| stream.order);
+                streams.into_iter().try_for_each(|stream| emit(stream.end()))
+            }
             Event::SubagentFinished(e) => self.close(Some(&e.subagent_run_id), emit),
             Event::SubagentError(e) => self.close(Some(&e.subagent_run_id), emit),
             Event::Raw(_)
@@ -73,10 +85,11 @@ impl Expander {
         lane: Option<&SubagentRunId>,
         emit: &mut Emit<'_>,
     ) -> Result<(), Violation> {
-        match self.streams.iter().position(|stream| stream.lane.as_ref() == lane) {
-            Some(at) => emit(self.streams.remove(at).end()),
-            None => Ok(()),
-        }
+        let Some(stream) = self.streams.remove(&lane.cloned()) else {
+            return Ok(());
+        };
+        self.lanes[stream.kind as usize].remove(&stream.id);
+        emit(stream.end())
     }
 
     fn chunk(&mut self, chunk: Chunk, emit: &mut Emit<'_>) -> Result<(), Violation> {
@@ -87,22 +100,25 @@ impl Expander {
             }
             return Ok(());
         }
-        let stream = Stream::opened_by(&chunk)?;
+        let stream = Stream::opened_by(&chunk, self.opened)?;
         self.close(stream.lane.as_ref(), emit)?;
         emit(stream.start(&chunk))?;
         if chunk.has_content() {
             emit(stream.content(chunk))?;
         }
-        self.streams.push(stream);
+        self.opened += 1;
+        self.lanes[stream.kind as usize].insert(stream.id.clone(), stream.lane.clone());
+        self.streams.insert(stream.lane.clone(), stream);
         Ok(())
     }
 
     fn continued_by(&self, chunk: &Chunk) -> Result<Option<&Stream>, Violation> {
-        let mut streams = self.streams.iter().filter(|stream| stream.kind == chunk.kind);
+        let lanes = &self.lanes[chunk.kind as usize];
         if let Some(id) = &chunk.id {
-            return Ok(streams.find(|stream| stream.id == *id));
+            return Ok(lanes.get(id).and_then(|lane| self.streams.get(lane)));
         }
-        let own = streams.clone().find(|stream| stream.lane == chunk.lane);
+        let mut streams = lanes.values().filter_map(|lane| self.streams.get(lane));
+        let own = self.streams.get(&chunk.lane).filter(|stream| stream.kind == chunk.kind);
         if own.is_some() || chunk.lane.is_some() {
             return Ok(own);
         }
@@ -163,6 +179,7 @@ struct Opener {
 
 #[derive(Debug)]
 struct Stream {
+    order: u64,
     kind: Kind,
     id: String,
     opener: Opener,
@@ -180,7 +197,7 @@ macro_rules! generated {
 }
 
 impl Stream {
-    fn opened_by(chunk: &Chunk) -> Result<Self, Violation> {
+    fn opened_by(chunk: &Chunk, order: u64) -> Result<Self, Violation> {
         let missing = |field: &str| {
             let message = format!("the first {} has no {field}; add it", chunk.kind.name());
             Violation::new(Fault::ChunkIncomplete, message)
@@ -192,7 +209,7 @@ impl Stream {
         }
         let opener =
             Opener { role: Some(chunk.opener.role.unwrap_or_default()), ..chunk.opener.clone() };
-        Ok(Self { kind: chunk.kind, id, opener, lane: chunk.lane.clone() })
+        Ok(Self { order, kind: chunk.kind, id, opener, lane: chunk.lane.clone() })
     }
 
     fn check_repeats(&self, chunk: &Chunk) -> Result<(), Violation> {

@@ -1,24 +1,150 @@
-//! JSON text as events.
+//! JSON text as events: straight into their types where possible, and else as a `Value`.
 
+use std::{collections::HashMap, fmt};
+
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 
-use crate::violation::Fault;
-use crate::warning::Warnings;
-use crate::{Event, Violation};
+use crate::violation::{Fault, quoted};
+use crate::warning::{Notice, Warnings};
+use crate::{Event, Violation, Warning};
 
+/// The event, if the text holds nothing that is unknown, retired or malformed.
 pub(crate) fn exact_event(text: &[u8]) -> Option<Event> {
-    serde_json::from_slice(text).ok()
+    let text = str::from_utf8(text).ok()?;
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    let event = deserializer.deserialize_map(OfType(event_type(text)?)).ok()?;
+    deserializer.end().ok().map(|()| event)
+}
+
+/// Most producers write `type` first. For the rest, one pass that builds nothing finds it.
+fn event_type(text: &str) -> Option<&str> {
+    #[derive(serde::Deserialize)]
+    struct Typed<'a> {
+        r#type: &'a str,
+    }
+    match text.strip_prefix(r#"{"type":""#) {
+        Some(rest) => Some(&rest[..rest.bytes().position(|byte| byte == b'"')?]),
+        None => Some(serde_json::from_str::<Typed<'_>>(text).ok()?.r#type),
+    }
+}
+
+struct OfType<'a>(&'a str);
+
+impl<'de> Visitor<'de> for OfType<'_> {
+    type Value = Event;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an event")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Event, A::Error> {
+        Event::from_entries(self.0, entries)
+    }
 }
 
 pub(crate) fn to_value(event: &Event) -> Value {
     serde_json::to_value(event).expect("an event's keys are all strings")
 }
 
+/// Parses any JSON, and says whether it had to replace half of a surrogate pair.
+pub(crate) fn parse(
+    subject: &str,
+    text: &[u8],
+    warnings: &mut Warnings,
+) -> Result<(Value, bool), Violation> {
+    let error = match serde_json::from_slice(text) {
+        Ok(value) => return Ok((value, false)),
+        Err(error) => error,
+    };
+    let Ok(value) = serde_json::from_slice(&without_halves(text)) else {
+        let start = quoted(&String::from_utf8_lossy(&text[..text.len().min(400)]));
+        let message =
+            format!("{subject} is not JSON ({error}): {start}; send one JSON value in UTF-8");
+        return Err(Violation::new(Fault::NotJson, message));
+    };
+    let message = format!(
+        "{subject} holds half of a UTF-16 surrogate pair, which is lost unless the next delta \
+         completes it; split text between characters"
+    );
+    warnings.push(Warning::new(Notice::SplitCharacter, message));
+    Ok((value, true))
+}
+
+/// Parses one stream's frames.
+///
+/// A JavaScript producer that slices a string can end a delta with half a surrogate pair. That is
+/// valid JSON but no Rust string, so the half waits here for the item's next delta.
 #[derive(Debug, Default)]
-pub(crate) struct Parser {}
+pub(crate) struct Parser {
+    halves: HashMap<String, u16>,
+}
 
 impl Parser {
-    pub(crate) fn event(&mut self, text: &[u8], _: &mut Warnings) -> Result<Value, Violation> {
-        serde_json::from_slice(text).map_err(|e| Violation::new(Fault::NotJson, e.to_string()))
+    pub(crate) fn event(
+        &mut self,
+        text: &[u8],
+        warnings: &mut Warnings,
+    ) -> Result<Value, Violation> {
+        let (mut event, had_halves) = parse("a frame", text, warnings)?;
+        if had_halves {
+            self.join_delta(text, &mut event);
+        }
+        Ok(event)
     }
+
+    fn join_delta(&mut self, text: &[u8], event: &mut Value) {
+        #[derive(serde::Deserialize)]
+        struct Delta<'a> {
+            #[serde(borrow)]
+            delta: std::borrow::Cow<'a, [u8]>,
+        }
+        // Read as bytes, a string keeps each lone half as three bytes that begin with 0xED.
+        let half = |bytes: &[u8; 3]| match *bytes {
+            [0xED, high @ 0xA0..=0xBF, low] => {
+                Some(0xD000 | u16::from(high & 0x3F) << 6 | u16::from(low & 0x3F))
+            }
+            _ => None,
+        };
+        let item = format!("{}{}{}", event["type"], event["messageId"], event["toolCallId"]);
+        let (Ok(Delta { delta: bytes }), Some(Value::String(delta))) =
+            (serde_json::from_slice(text), event.get_mut("delta"))
+        else {
+            return;
+        };
+        if let Some(high) = self.halves.remove(&item) {
+            match bytes.first_chunk().and_then(half).filter(|low| *low >= 0xDC00) {
+                Some(low) => {
+                    *delta = delta.replacen('\u{FFFD}', &String::from_utf16_lossy(&[high, low]), 1)
+                }
+                None => delta.insert(0, '\u{FFFD}'),
+            }
+        }
+        if let Some(high) = bytes.last_chunk().and_then(half).filter(|high| *high < 0xDC00) {
+            delta.pop();
+            self.halves.insert(item, high);
+        }
+    }
+}
+
+/// The text with U+FFFD for each escape that is half of a surrogate pair and stands alone.
+fn without_halves(text: &[u8]) -> Vec<u8> {
+    let unit = |at: usize| {
+        let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut mended = text.to_vec();
+    let mut at = 0;
+    while at < text.len() {
+        at += match unit(at) {
+            Some(0xD800..0xDC00) if matches!(unit(at + 6), Some(0xDC00..0xE000)) => 12,
+            Some(0xD800..0xE000) => {
+                mended[at..at + 6].copy_from_slice(b"\\uFFFD");
+                6
+            }
+            _ if text[at] == b'\\' => 2,
+            _ => 1,
+        };
+    }
+    mended
 }

@@ -23,6 +23,8 @@
 //! ```
 
 mod approval;
+mod camel;
+pub mod capabilities;
 mod codec;
 mod content;
 mod conversation;
@@ -42,6 +44,7 @@ mod pipeline;
 mod protobuf;
 mod record;
 mod retired;
+mod shape;
 mod stages;
 mod verify;
 mod version;
@@ -50,11 +53,12 @@ mod warning;
 mod writer;
 
 pub use approval::Approval;
+pub use capabilities::AgentCapabilities;
 pub use codec::{DecodeError, Decoder, Format};
 pub use content::{
     Content, ContentPart, DataSource, FileSource, MediaPart, PartSource, TextPart, UrlSource,
 };
-pub use conversation::Conversation;
+pub use conversation::{Conversation, Step, Subagent, SubagentStatus};
 pub use dialect::Dialect;
 pub use event::Event;
 pub use id::{InterruptId, MessageId, RunId, SubagentRunId, ThreadId, ToolCallId};

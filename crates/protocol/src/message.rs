@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use crate::shape::tagged_union;
 use crate::{Content, MessageId, Object, SubagentRunId, ToolCallId, record::record};
 
 /// One message, told apart by its role.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "role", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Message {
@@ -26,6 +27,16 @@ pub enum Message {
     /// Progress for the application to draw. It is never sent to an agent.
     Activity(ActivityMessage),
 }
+
+tagged_union!(Message by "role" {
+    "developer" => Developer,
+    "system" => System,
+    "user" => User,
+    "assistant" => Assistant,
+    "tool" => Tool,
+    "reasoning" => Reasoning,
+    "activity" => Activity,
+});
 
 macro_rules! any_role {
     ($message:expr, $inner:ident => $body:expr) => {
@@ -216,8 +227,7 @@ record! {
         metadata: Object,
     }
     constant {
-        #[serde(rename = "type")]
-        kind: CallKind,
+        r#type: CallKind,
     }
 }
 
@@ -231,9 +241,9 @@ record! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum CallKind {
+pub(crate) enum CallKind {
     #[default]
     Function,
 }

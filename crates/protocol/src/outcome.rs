@@ -1,41 +1,58 @@
 //! How runs and subagents end.
 
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde::Serialize;
+use serde_json::Value;
 
-use crate::record::{not_null, record};
+use crate::record::record;
+use crate::shape::{Flaw, Reader, Shape, deserialize_by_shape};
 use crate::{InterruptId, Object, SubagentRunId, ToolCallId};
 
 /// How a run ended, when it did not fail.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum RunOutcome {
     /// The agent did all that it could. It may have left calls for the consumer.
     Success {
         /// The calls that have no result yet. Absent does not mean that there are none.
-        #[serde(default, deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
+        #[serde(skip_serializing_if = "Option::is_none")]
         pending_tool_call_ids: Option<Vec<ToolCallId>>,
     },
     /// The agent stopped to ask.
     Interrupt {
         /// Its questions, of which there is at least one.
-        #[serde(deserialize_with = "at_least_one")]
         interrupts: Vec<Interrupt>,
     },
     /// The run was stopped on purpose.
     Cancelled,
 }
 
-fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Interrupt>, D::Error> {
-    let interrupts = Vec::deserialize(deserializer)?;
-    if interrupts.is_empty() {
-        return Err(D::Error::invalid_length(0, &"at least one interrupt"));
+deserialize_by_shape!(RunOutcome, SubagentOutcome);
+
+impl Shape for RunOutcome {
+    fn read(value: Value, reader: &mut Reader) -> Result<Self, Flaw> {
+        let mut object = reader.object(value)?;
+        let outcome = match reader.required::<String>(&mut object, "type")?.as_str() {
+            "success" => Self::Success {
+                pending_tool_call_ids: reader.optional(&mut object, "pendingToolCallIds")?,
+            },
+            "interrupt" => {
+                let interrupts: Vec<_> = reader.required(&mut object, "interrupts")?;
+                if interrupts.is_empty() {
+                    return Err(reader.malformed("lists no interrupt; list one, or end in success"));
+                }
+                Self::Interrupt { interrupts }
+            }
+            "cancelled" => Self::Cancelled,
+            other => return Err(Flaw::unknown(other)),
+        };
+        reader.strip(object);
+        Ok(outcome)
     }
-    Ok(interrupts)
 }
 
 /// How a subagent's invocation ended, when it did not fail.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum SubagentOutcome {
@@ -44,9 +61,24 @@ pub enum SubagentOutcome {
     /// It waits for outside input.
     Suspended {
         /// The interrupts that it raised.
-        #[serde(default, deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
+        #[serde(skip_serializing_if = "Option::is_none")]
         interrupt_ids: Option<Vec<InterruptId>>,
     },
+}
+
+impl Shape for SubagentOutcome {
+    fn read(value: Value, reader: &mut Reader) -> Result<Self, Flaw> {
+        let mut object = reader.object(value)?;
+        let outcome = match reader.required::<String>(&mut object, "type")?.as_str() {
+            "success" => Self::Success,
+            "suspended" => {
+                Self::Suspended { interrupt_ids: reader.optional(&mut object, "interruptIds")? }
+            }
+            other => return Err(Flaw::unknown(other)),
+        };
+        reader.strip(object);
+        Ok(outcome)
+    }
 }
 
 record! {
@@ -93,5 +125,18 @@ record! {
         cached_input_tokens: u64,
         /// The part of the input that was written to a cache.
         cache_write_input_tokens: u64,
+    }
+}
+
+impl TokenUsage {
+    pub(crate) fn counts_mut(&mut self) -> [&mut Option<u64>; 6] {
+        [
+            &mut self.input_tokens,
+            &mut self.output_tokens,
+            &mut self.total_tokens,
+            &mut self.reasoning_tokens,
+            &mut self.cached_input_tokens,
+            &mut self.cache_write_input_tokens,
+        ]
     }
 }

@@ -1,8 +1,19 @@
 //! JSON Patch, as state and activity deltas carry it.
 
-use json_patch::PatchOperation;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+mod apply;
+
+use json_patch::jsonptr::PointerBuf;
+use json_patch::{
+    AddOperation, CopyOperation, MoveOperation, PatchOperation, RemoveOperation, ReplaceOperation,
+    TestOperation,
+};
+use serde::{Deserializer, Serialize};
 use serde_json::Value;
+
+use crate::Object;
+use crate::shape::{Flaw, Reader, Shape, deserialize_by_shape};
+
+pub(crate) use apply::CopyBudget;
 
 /// A well-formed RFC 6902 patch. Make one by deserialising it.
 ///
@@ -11,34 +22,57 @@ use serde_json::Value;
 ///     serde_json::from_str(r#"[{"op": "add", "path": "/count", "value": 1}]"#)?;
 /// # Ok::<(), serde_json::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Default)]
-pub struct Patch {
-    operations: Vec<PatchOperation>,
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[serde(transparent)]
+pub struct Patch(Vec<Operation>);
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+struct Operation {
+    #[serde(flatten)]
+    action: PatchOperation,
     /// Operations are open objects, so members that RFC 6902 lacks must survive.
-    source: Vec<Value>,
+    #[serde(flatten)]
+    extra: Object,
 }
 
-impl Patch {
-    /// Patches `target` in place, and leaves it as it was if any operation fails.
-    pub(crate) fn apply(&self, target: &mut Value) -> Result<(), json_patch::PatchError> {
-        json_patch::patch(target, &self.operations)
+deserialize_by_shape!(Patch);
+
+impl Shape for Patch {
+    fn read(value: Value, reader: &mut Reader) -> Result<Self, Flaw> {
+        Shape::read(value, reader).map(Self)
     }
 
-    pub(crate) fn touches_root(&self) -> bool {
-        self.operations.iter().any(|operation| operation.path().is_root())
-    }
-}
-
-impl Serialize for Patch {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.source.serialize(serializer)
+    fn read_exact<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Shape::read_exact(deserializer).map(Self)
     }
 }
 
-impl<'de> Deserialize<'de> for Patch {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let source = Vec::<Value>::deserialize(deserializer)?;
-        let operations: Result<_, _> = source.iter().map(PatchOperation::deserialize).collect();
-        Ok(Self { operations: operations.map_err(D::Error::custom)?, source })
+impl Shape for Operation {
+    fn read(value: Value, reader: &mut Reader) -> Result<Self, Flaw> {
+        let mut extra = reader.object(value)?;
+        macro_rules! action {
+            ($variant:ident, $operation:ident { $($field:ident),* }) => {
+                PatchOperation::$variant($operation {
+                    $($field: reader.required(&mut extra, stringify!($field))?,)*
+                })
+            };
+        }
+        let action = match reader.required::<String>(&mut extra, "op")?.as_str() {
+            "add" => action!(Add, AddOperation { path, value }),
+            "remove" => action!(Remove, RemoveOperation { path }),
+            "replace" => action!(Replace, ReplaceOperation { path, value }),
+            "move" => action!(Move, MoveOperation { from, path }),
+            "copy" => action!(Copy, CopyOperation { from, path }),
+            "test" => action!(Test, TestOperation { path, value }),
+            other => return Err(Flaw::unknown(other)),
+        };
+        Ok(Self { action, extra })
+    }
+}
+
+impl Shape for PointerBuf {
+    fn read(value: Value, reader: &mut Reader) -> Result<Self, Flaw> {
+        let pointer = value.as_str().and_then(|text| Self::parse(text).ok());
+        pointer.ok_or_else(|| reader.expected("a JSON Pointer such as \"/items/0\"", &value))
     }
 }

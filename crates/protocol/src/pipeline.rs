@@ -142,7 +142,8 @@ impl Pipeline {
     }
 
     fn accept_raw(&mut self, mut event: Value, deliver: &mut Deliver<'_>) -> Result<(), Violation> {
-        self.translator.event(&mut event, &mut self.warnings);
+        let run = self.verifier.active_run();
+        self.translator.event(&mut event, run, &mut self.warnings);
         let mut events = Vec::with_capacity(1);
         match &mut self.repair {
             Some(repair) => repair.push(event, &mut events, &mut self.warnings),
@@ -174,7 +175,7 @@ impl Pipeline {
     }
 
     fn verify(&mut self, mut event: Event, deliver: &mut Deliver<'_>) -> Result<(), Violation> {
-        enforce::ranges(&event)?;
+        enforce::typed(&event)?;
         if let Event::RunStarted(started) = &event
             && let Some(warning) = started.protocol_version.as_deref().and_then(version::judge)
         {

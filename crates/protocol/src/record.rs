@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use serde::{Deserialize, Deserializer, de::Error};
+use serde::de::MapAccess;
 use serde_json::Value;
 
 /// Declares an AG-UI object, with a constructor for its required fields and a setter for each
@@ -12,22 +12,18 @@ macro_rules! record {
         $(#[$attr:meta])*
         $name:ident { $($(#[$req_attr:meta])* $req:ident: $req_ty:ty,)* }
         $(optional { $($(#[$opt_attr:meta])* $opt:ident: $opt_ty:ty,)* })?
-        $(constant { $(#[$const_attr:meta])* $constant:ident: $const_ty:ty, })?
+        $(constant { $constant:ident: $const_ty:ty, })?
     ) => {
         $(#[$attr])*
-        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Debug, Clone, PartialEq, serde::Serialize)]
         #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
         pub struct $name {
             $($(#[$req_attr])* pub $req: $req_ty,)*
-            $($(#[$const_attr])* $constant: $const_ty,)?
+            $($constant: $const_ty,)?
             $($(
                 $(#[$opt_attr])*
-                #[serde(
-                    default,
-                    deserialize_with = "crate::record::not_null",
-                    skip_serializing_if = "crate::record::is_absent"
-                )]
+                #[serde(skip_serializing_if = "crate::record::is_absent")]
                 pub $opt: Option<$opt_ty>,
             )*)?
         }
@@ -52,19 +48,70 @@ macro_rules! record {
                 }
             )*)?
         }
+
+        const _: () = {
+            use crate::camel::camel;
+            use crate::shape::{Exact, Flaw, Reader, Shape, inexact};
+
+            impl Shape for $name {
+                fn read(value: serde_json::Value, reader: &mut Reader) -> Result<Self, Flaw> {
+                    let mut object = reader.object(value)?;
+                    let record = Self {
+                        $($req: reader.required(&mut object, camel!($req))?,)*
+                        $($constant: reader.required(&mut object, camel!($constant))?,)?
+                        $($($opt: reader.optional(&mut object, camel!($opt))?,)*)?
+                    };
+                    reader.strip(object);
+                    Ok(record)
+                }
+            }
+
+            impl crate::record::FromEntries for $name {
+                fn from_entries<'de, A: serde::de::MapAccess<'de>>(
+                    tag: &str,
+                    mut entries: A,
+                ) -> Result<Self, A::Error> {
+                    $(let mut $req = None;)*
+                    $(let mut $constant = None;)?
+                    $($(let mut $opt = None;)*)?
+                    while let Some(key) = entries.next_key::<&str>()? {
+                        $(if key == camel!($req) {
+                            $req = Some(entries.next_value::<Exact<$req_ty>>()?.0);
+                            continue;
+                        })*
+                        $(if key == camel!($constant) {
+                            $constant = Some(entries.next_value::<Exact<$const_ty>>()?.0);
+                            continue;
+                        })?
+                        $($(if key == camel!($opt) {
+                            $opt = Some(entries.next_value::<Exact<$opt_ty>>()?.0);
+                            if crate::record::is_absent(&$opt) {
+                                return Err(inexact());
+                            }
+                            continue;
+                        })*)?
+                        if key != "type" || entries.next_value::<&str>()? != tag {
+                            return Err(inexact());
+                        }
+                    }
+                    Ok(Self {
+                        $($req: $req.ok_or_else(inexact::<A::Error>)?,)*
+                        $($constant: $constant.ok_or_else(inexact::<A::Error>)?,)?
+                        $($($opt,)*)?
+                    })
+                }
+            }
+        };
+
+        crate::shape::deserialize_by_shape!($name);
     };
 }
 pub(crate) use record;
 
-pub(crate) fn not_null<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de>,
-{
-    match Option::deserialize(deserializer)? {
-        Some(value) => Ok(Some(value)),
-        None => Err(D::Error::custom("an optional field is null; leave it out instead")),
-    }
+/// Builds a record as its members are parsed, with no buffer between.
+pub(crate) trait FromEntries: Sized {
+    /// Fails on anything that is unknown or malformed, but for a `type` that equals `tag`.
+    fn from_entries<'de, A: MapAccess<'de>>(tag: &str, entries: A) -> Result<Self, A::Error>;
 }
 
 /// A free-form field set to JSON `null` counts as absent, so that it is never written.

@@ -52,6 +52,13 @@ impl Verifier {
         Ok(())
     }
 
+    pub(crate) fn active_run(&self) -> Option<&RunId> {
+        match self {
+            Self::Active(run) => Some(&run.id),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_between_runs(&self) -> bool {
         matches!(self, Self::Finished | Self::Failed)
     }
@@ -188,10 +195,6 @@ impl Run {
         let Some(RunOutcome::Interrupt { interrupts }) = &finished.outcome else {
             return Ok(());
         };
-        if interrupts.is_empty() {
-            let message = "the interrupt outcome lists no interrupt; list one, or end in success";
-            return Err(Violation::new(Fault::NoInterrupts, message));
-        }
         let mut seen = HashSet::new();
         if let Some(twin) = interrupts.iter().find(|interrupt| !seen.insert(&interrupt.id)) {
             let message =

@@ -91,6 +91,10 @@ impl Warnings {
         self.pending.push(warning);
     }
 
+    pub(crate) fn extend(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        warnings.into_iter().for_each(|warning| self.push(warning));
+    }
+
     pub(crate) fn take(&mut self) -> Vec<Warning> {
         std::mem::take(&mut self.pending)
     }

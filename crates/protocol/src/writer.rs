@@ -6,13 +6,15 @@ use serde_json::Value;
 
 use crate::event::{
     Custom, ReasoningEnd, ReasoningMessageContent, ReasoningMessageEnd, ReasoningMessageStart,
-    ReasoningStart, RunError, RunFinished, RunStarted, TextMessageContent, TextMessageEnd,
-    TextMessageStart, TextRole, ToolCallArgs, ToolCallEnd, ToolCallResult, ToolCallStart,
+    ReasoningStart, RunError, RunFinished, RunStarted, StateDelta, StateSnapshot, StepFinished,
+    StepStarted, TextMessageContent, TextMessageEnd, TextMessageStart, TextRole, ToolCallArgs,
+    ToolCallEnd, ToolCallResult, ToolCallStart,
 };
+use crate::shape::MAX_INTEGER;
 use crate::violation::Fault;
 use crate::{
-    Content, Event, Interrupt, MessageId, PROTOCOL_VERSION, RunAgentInput, RunId, RunOutcome,
-    ThreadId, TokenUsage, ToolCallId, Violation,
+    Content, Event, Interrupt, MessageId, PROTOCOL_VERSION, Patch, RunAgentInput, RunId,
+    RunOutcome, ThreadId, TokenUsage, ToolCallId, Violation,
 };
 
 /// Writes one run. It opens and closes messages and calls itself, so its events are always in a
@@ -32,6 +34,7 @@ pub struct RunWriter {
     ids_made: usize,
     calls: HashSet<ToolCallId>,
     pending: Vec<ToolCallId>,
+    step: Option<String>,
     usage: Option<Vec<TokenUsage>>,
 }
 
@@ -55,6 +58,7 @@ impl RunWriter {
             ids_made: 0,
             calls: HashSet::new(),
             pending: Vec::new(),
+            step: None,
             usage: None,
         }
     }
@@ -159,13 +163,34 @@ impl RunWriter {
         self.push(ToolCallResult::new(id, call, content));
     }
 
+    /// Replaces the shared state.
+    pub fn state(&mut self, snapshot: impl Into<Value>) {
+        self.push(StateSnapshot::new(snapshot));
+    }
+
+    /// Patches the shared state.
+    pub fn patch_state(&mut self, patch: Patch) {
+        self.push(StateDelta::new(patch));
+    }
+
+    /// Starts a step, which lasts until the next one or the end of the run.
+    pub fn step(&mut self, name: impl Into<String>) {
+        let name = name.into();
+        self.finish_step();
+        self.push(StepStarted::new(&name));
+        self.step = Some(name);
+    }
+
     /// Sends an event that the application defines.
     pub fn custom(&mut self, name: impl Into<String>, value: impl Into<Value>) {
         self.push(Custom::new(name, value));
     }
 
-    /// Adds a model's token counts to the run's last event.
-    pub fn usage(&mut self, usage: TokenUsage) {
+    /// Adds a model's token counts to the run's last event. A count too large for AG-UI is left out.
+    pub fn usage(&mut self, mut usage: TokenUsage) {
+        for count in usage.counts_mut() {
+            count.take_if(|count| *count > MAX_INTEGER);
+        }
         self.usage.get_or_insert_default().push(usage);
     }
 
@@ -218,10 +243,17 @@ impl RunWriter {
 
     fn end(mut self, outcome: RunOutcome) -> Vec<Event> {
         self.switch_to(None);
+        self.finish_step();
         let mut finished = RunFinished::new(&self.thread_id, &self.run_id).outcome(outcome);
         finished.usage = self.usage.take();
         self.push(finished);
         self.events
+    }
+
+    fn finish_step(&mut self) {
+        if let Some(name) = self.step.take() {
+            self.push(StepFinished::new(name));
+        }
     }
 
     fn open_call(&mut self, id: ToolCallId, tool: String) {

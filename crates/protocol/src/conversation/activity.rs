@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Conversation, merge, missing};
+use super::{Conversation, Skipped, merge, missing, patch_failed};
 use crate::Message;
 use crate::event::{ActivityDelta, ActivitySnapshot};
 use crate::message::ActivityMessage;
@@ -20,8 +20,9 @@ impl Conversation {
             merge(new.metadata_mut(), &event.metadata);
             return self.messages.push(new);
         };
-        let held_calls = !held.tool_calls().is_empty();
-        if event.replace != Some(false) {
+        let replace = event.replace != Some(false);
+        let held_calls = replace && !held.tool_calls().is_empty();
+        if replace {
             if let Message::Activity(old) = held {
                 *new.metadata_mut() = old.metadata.take();
             }
@@ -35,21 +36,20 @@ impl Conversation {
         }
     }
 
-    pub(super) fn patch_activity(&mut self, event: &ActivityDelta) -> Result<(), String> {
+    pub(super) fn patch_activity(&mut self, event: &ActivityDelta) -> Result<(), Skipped> {
         let Some(Message::Activity(activity)) = self.messages.get_mut(&event.message_id) else {
             return Err(missing("activity", event.message_id.as_str()));
         };
         merge(&mut activity.metadata, &event.metadata);
-        // Only an operation on the root can leave something that is not an object.
-        let backup = event.patch.touches_root().then(|| activity.content.clone());
         let mut content = Value::Object(std::mem::take(&mut activity.content));
-        let patched = event.patch.apply(&mut content);
-        let Value::Object(content) = content else {
-            activity.content = backup.unwrap_or_default();
-            return Err("an activity's content must stay an object".to_owned());
-        };
-        activity.content = content;
-        patched.map_err(|error| error.to_string())?;
+        let patched = event.patch.apply(&mut content, &mut self.copies, |content| match content {
+            Value::Object(_) => Ok(()),
+            _ => Err("an activity's content must stay an object".to_owned()),
+        });
+        if let Value::Object(content) = content {
+            activity.content = content;
+        }
+        patched.map_err(patch_failed)?;
         activity.activity_type.clone_from(&event.activity_type);
         Ok(())
     }

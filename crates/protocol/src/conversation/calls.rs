@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Conversation, merge, missing};
+use super::{Conversation, Skipped, merge, missing};
 use crate::event::{ToolCallResult, ToolCallStart};
 use crate::message::{AssistantMessage, FunctionCall, ToolMessage};
 use crate::{Message, MessageId, Object, ToolCall, ToolCallId};
@@ -50,14 +50,14 @@ impl Conversation {
         id: &ToolCallId,
         delta: &str,
         metadata: &Option<Object>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Skipped> {
         let call = self.call_mut(id)?;
         call.function.arguments.push_str(delta);
         merge(&mut call.metadata, metadata);
         Ok(())
     }
 
-    pub(super) fn call_mut(&mut self, id: &ToolCallId) -> Result<&mut ToolCall, String> {
+    pub(super) fn call_mut(&mut self, id: &ToolCallId) -> Result<&mut ToolCall, Skipped> {
         let call =
             self.calls.get(id).and_then(|(holder, at)| match self.messages.get_mut(holder)? {
                 Message::Assistant(holder) => holder.tool_calls.as_mut()?.get_mut(*at),
@@ -81,13 +81,19 @@ impl Conversation {
             return;
         }
         result.id = self.messages.unused_id(result.id.as_str());
+        let Some(holder) = holder else {
+            return self.messages.push(Message::Tool(result));
+        };
         let messages = self.messages.as_slice();
-        let after_holder = holder.map_or(messages.len(), |at| at + 1);
-        let results = messages[after_holder..]
+        let holder_id = messages[holder].id().clone();
+        let counted = self.results.take().filter(|(id, _)| *id == holder_id);
+        let mut results = counted.map_or(0, |(_, count)| count);
+        results += messages[holder + 1 + results..]
             .iter()
             .take_while(|m| matches!(m, Message::Tool(_) | Message::Activity(_)))
             .count();
-        self.messages.insert(after_holder + results, Message::Tool(result));
+        self.messages.insert(holder + 1 + results, Message::Tool(result));
+        self.results = Some((holder_id, results + 1));
     }
 
     pub(super) fn index_calls(&mut self, message: &Message) {

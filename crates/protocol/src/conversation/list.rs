@@ -7,7 +7,11 @@ use crate::{Message, MessageId};
 #[derive(Debug, Clone, Default)]
 pub(super) struct MessageList {
     messages: Vec<Message>,
-    positions: HashMap<MessageId, usize>,
+    /// An id leads to a handle and that to a position, so that an insertion hashes one id only.
+    handles: HashMap<MessageId, usize>,
+    positions: Vec<usize>,
+    handle_at: Vec<usize>,
+    /// The handle of the last user message.
     last_user: Option<usize>,
 }
 
@@ -17,7 +21,7 @@ impl MessageList {
     }
 
     pub(super) fn position(&self, id: &MessageId) -> Option<usize> {
-        self.positions.get(id).copied()
+        Some(self.positions[*self.handles.get(id)?])
     }
 
     pub(super) fn get(&self, id: &MessageId) -> Option<&Message> {
@@ -30,13 +34,13 @@ impl MessageList {
     }
 
     pub(super) fn last_user_id(&self) -> Option<&MessageId> {
-        Some(self.messages.get(self.last_user?)?.id())
+        Some(self.messages[self.positions[self.last_user?]].id())
     }
 
     pub(super) fn unused_id(&self, wanted: &str) -> MessageId {
         let mut id = wanted.to_owned();
         let mut suffix = self.messages.len();
-        while self.positions.contains_key(id.as_str()) {
+        while self.handles.contains_key(id.as_str()) {
             id = format!("{wanted}~{suffix}");
             suffix += 1;
         }
@@ -48,8 +52,17 @@ impl MessageList {
     }
 
     pub(super) fn insert(&mut self, at: usize, message: Message) {
+        for &later in &self.handle_at[at..] {
+            self.positions[later] += 1;
+        }
+        let handle = self.positions.len();
+        self.handles.insert(message.id().clone(), handle);
+        self.positions.push(at);
+        self.handle_at.insert(at, handle);
+        if matches!(message, Message::User(_)) && at == self.messages.len() {
+            self.last_user = Some(handle);
+        }
         self.messages.insert(at, message);
-        self.index_from(at);
     }
 
     /// Takes on a snapshot: held messages keep their places, and new ones go at the end.
@@ -69,17 +82,10 @@ impl MessageList {
             },
         });
         self.messages.extend(snapshot.iter().filter_map(|m| unplaced.remove(m.id())).cloned());
-        self.positions.clear();
-        self.last_user = None;
-        self.index_from(0);
-    }
-
-    fn index_from(&mut self, start: usize) {
-        for (at, message) in self.messages.iter().enumerate().skip(start) {
-            self.positions.insert(message.id().clone(), at);
-            if matches!(message, Message::User(_)) {
-                self.last_user = Some(at);
-            }
-        }
+        let ids = self.messages.iter().map(|message| message.id().clone());
+        self.handles = ids.zip(0..).collect();
+        self.positions = (0..self.messages.len()).collect();
+        self.handle_at.clone_from(&self.positions);
+        self.last_user = self.messages.iter().rposition(|m| matches!(m, Message::User(_)));
     }
 }

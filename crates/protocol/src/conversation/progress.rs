@@ -1,0 +1,164 @@
+//! What runs report about themselves: steps, subagents and token counts.
+
+use std::collections::HashMap;
+
+use super::Conversation;
+use crate::event::{SubagentError, SubagentFinished, SubagentStarted};
+use crate::{Event, RunId, SubagentRunId, TokenUsage};
+
+/// A labelled stretch of the latest run.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its label.
+    pub name: String,
+    /// The subagent that it belongs to.
+    pub subagent_run_id: Option<SubagentRunId>,
+    /// Whether it was closed. One that was open when the run failed never is.
+    pub finished: bool,
+}
+
+/// An announced invocation of a subagent.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Subagent {
+    /// The event that last announced it.
+    pub started: SubagentStarted,
+    /// How far it has got.
+    pub status: SubagentStatus,
+}
+
+/// How far a [`Subagent`] has got.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum SubagentStatus {
+    /// It has not been closed.
+    Running,
+    /// It succeeded, or is suspended until a later run.
+    Finished(SubagentFinished),
+    /// It failed.
+    Failed(SubagentError),
+    /// Its run failed or broke off first.
+    Abandoned,
+}
+
+impl Conversation {
+    /// The steps of the latest run, in the order in which they started.
+    pub fn steps(&self) -> &[Step] {
+        &self.progress.steps
+    }
+
+    /// The thread's subagent invocations, in the order in which they were first announced.
+    pub fn subagents(&self) -> &[Subagent] {
+        &self.progress.subagents
+    }
+
+    /// The tokens of all runs that reported any, summed by provider and model. A count that one of
+    /// those reports lacks is unknown, and so is its sum.
+    pub fn usage(&self) -> Vec<TokenUsage> {
+        let mut totals: Vec<TokenUsage> = Vec::new();
+        let mut places = HashMap::new();
+        for usage in self.progress.usage.iter().flatten() {
+            let at = *places.entry((&usage.provider, &usage.model)).or_insert(totals.len());
+            let mut usage = usage.clone();
+            let Some(total) = totals.get_mut(at) else {
+                totals.push(usage);
+                continue;
+            };
+            for (sum, count) in total.counts_mut().into_iter().zip(usage.counts_mut()) {
+                *sum = sum.zip(*count).map(|(sum, count)| sum.saturating_add(count));
+            }
+        }
+        totals
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Progress {
+    steps: Vec<Step>,
+    open_steps: HashMap<(Option<SubagentRunId>, String), usize>,
+    subagents: Vec<Subagent>,
+    subagent_places: HashMap<SubagentRunId, usize>,
+    subagents_of_run: Vec<usize>,
+    /// One report for each run, so that a run that is replayed or fails late counts once.
+    usage: Vec<Vec<TokenUsage>>,
+    usage_places: HashMap<RunId, usize>,
+    run: Option<RunId>,
+}
+
+impl Progress {
+    pub(super) fn apply(&mut self, event: &Event) {
+        match event {
+            Event::RunStarted(e) => {
+                self.abandon_subagents();
+                self.steps.clear();
+                self.open_steps = HashMap::new();
+                self.run = Some(e.run_id.clone());
+            }
+            Event::RunFinished(e) => self.report(&e.usage),
+            Event::RunError(e) => {
+                self.abandon_subagents();
+                self.report(&e.usage);
+                self.run = None;
+            }
+            Event::StepStarted(e) => {
+                let (name, subagent_run_id) = (e.step_name.clone(), e.subagent_run_id.clone());
+                self.open_steps.insert((subagent_run_id.clone(), name.clone()), self.steps.len());
+                self.steps.push(Step { name, subagent_run_id, finished: false });
+            }
+            Event::StepFinished(e) => {
+                let key = (e.subagent_run_id.clone(), e.step_name.clone());
+                if let Some(at) = self.open_steps.remove(&key) {
+                    self.steps[at].finished = true;
+                }
+            }
+            Event::SubagentStarted(e) => {
+                let subagent = Subagent { started: e.clone(), status: SubagentStatus::Running };
+                let place = self.subagent_places.entry(e.subagent_run_id.clone());
+                let at = *place.or_insert(self.subagents.len());
+                set_or_push(&mut self.subagents, at, subagent);
+                self.subagents_of_run.push(at);
+            }
+            Event::SubagentFinished(e) => {
+                self.close_subagent(&e.subagent_run_id, SubagentStatus::Finished(e.clone()));
+            }
+            Event::SubagentError(e) => {
+                self.close_subagent(&e.subagent_run_id, SubagentStatus::Failed(e.clone()));
+            }
+            _ => {}
+        }
+    }
+
+    fn report(&mut self, usage: &Option<Vec<TokenUsage>>) {
+        let Some(usage) = usage else {
+            return;
+        };
+        let at = match &self.run {
+            Some(run) => *self.usage_places.entry(run.clone()).or_insert(self.usage.len()),
+            None => self.usage.len(),
+        };
+        set_or_push(&mut self.usage, at, usage.clone());
+    }
+
+    fn close_subagent(&mut self, id: &SubagentRunId, status: SubagentStatus) {
+        if let Some(&at) = self.subagent_places.get(id) {
+            self.subagents[at].status = status;
+        }
+    }
+
+    fn abandon_subagents(&mut self) {
+        for at in self.subagents_of_run.drain(..) {
+            let status = &mut self.subagents[at].status;
+            if *status == SubagentStatus::Running {
+                *status = SubagentStatus::Abandoned;
+            }
+        }
+    }
+}
+
+fn set_or_push<T>(list: &mut Vec<T>, at: usize, value: T) {
+    match list.get_mut(at) {
+        Some(slot) => *slot = value,
+        None => list.push(value),
+    }
+}
