@@ -15,6 +15,8 @@ mod responder;
 mod sampler;
 mod schema;
 mod template;
+#[cfg(test)]
+mod tests;
 mod transcript;
 mod utf8;
 mod weights;
@@ -117,7 +119,8 @@ impl LocalModel {
     fn start(name: &str, engine: Box<dyn Engine>) -> Result<Self, LoadError> {
         let responder = Responder::new(name, engine)
             .map_err(|feature| LoadError::unsupported(Path::new(name), feature))?;
-        let options = Options { context_size: 4096, reply_limit: 2048, temperature: 0.0, seed: None };
+        let options =
+            Options { context_size: 4096, reply_limit: 2048, temperature: 0.0, seed: None };
         Ok(Self { name: name.into(), worker: Arc::new(Worker::spawn(responder)), options })
     }
 }

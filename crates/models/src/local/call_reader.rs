@@ -11,7 +11,10 @@ pub(super) const BEFORE_ARGUMENTS: &str = r#", "arguments": "#;
 pub(super) enum CallReader {
     /// The text since the last arguments ended.
     Between(String),
-    Arguments { depth: usize, place: Place },
+    Arguments {
+        depth: usize,
+        place: Place,
+    },
 }
 
 #[derive(Clone, Copy)]

@@ -1,35 +1,52 @@
 //! The dialect of models whose template ignores tools, such as SmolLM2.
 //!
-//! A small model that is told about tools stops answering questions, so there are two prompts.
-//! Under the first it only chooses: calls, or a made-up tool that stands for words. Under the
+//! A small model that is told about tools calls them for everything, so there are two prompts.
+//! Under the first it only chooses: a call, or a made-up tool that stands for words. Under the
 //! second, which tells of calls in prose, it writes those words.
 
 mod answering;
+mod brief;
 mod choosing;
+mod examples;
+mod repeats;
+mod signature;
+mod stand_ins;
 
-use countersign::Piece;
+use std::sync::Arc;
+
 use countersign::protocol::ToolDefinition;
-use serde_json::Value;
 
+use super::engine::Vocabulary;
 use super::grammar::Grammars;
-use super::markup::CALL_END;
+use super::markup::{CALL_END, CALL_START, Splitter};
 use super::reply::{Ending, Reply};
 use super::reply_error::ReplyError;
 use super::responder::{Dialect, Prompt, Prompts};
 use super::template::ChatTemplate;
 use super::transcript::{Transcript, Turn};
+use repeats::RepeatFilter;
+use stand_ins::StandIns;
+
+/// A small model leans towards calling, so a call must be this many times likelier than words.
+/// Chosen for the default model, on the tuning half of the evaluation.
+const ODDS_NEEDED: f64 = 12.0;
 
 pub(super) struct Coached {
     template: ChatTemplate,
     grammars: Grammars,
+    vocabulary: Arc<Vocabulary>,
 }
 
 impl Coached {
-    pub(super) fn new(template: ChatTemplate, grammars: Grammars) -> Self {
-        Self { template, grammars }
+    pub(super) fn new(
+        template: ChatTemplate,
+        grammars: Grammars,
+        vocabulary: Arc<Vocabulary>,
+    ) -> Self {
+        Self { template, grammars, vocabulary }
     }
 
-    /// Lets the model choose, and passes on its calls. Returns whether that was the reply.
+    /// Lets the model choose, and passes on its calls. Returns whether they were the reply.
     fn call(
         &mut self,
         turn: &Turn,
@@ -37,42 +54,20 @@ impl Coached {
         prompt: &mut Prompt<'_>,
         reply: &mut Reply<'_>,
     ) -> Result<bool, ReplyError> {
-        let words = choosing::words_tool(tools);
-        let frame = format!(r#"">[" call (", " call)* "]{CALL_END}""#);
-        let grammar = self.grammars.calls(&frame, &[tools, std::slice::from_ref(&words)].concat())?;
-        let mut made: Vec<_> = turn.calls().map(|call| (call.name.clone(), call.arguments.clone())).collect();
-        let (listener, earlier) = (reply.listener(), made.len());
-        let pass_on = |(name, arguments): (String, String)| {
-            listener.hear(Piece::Call(name));
-            listener.hear(Piece::Arguments(arguments));
-        };
-
-        // A call is held back until it is whole, since a repeat is dropped, and ends the choosing.
-        let mut open: Option<(String, String)> = None;
+        if !choosing::may_call(turn) {
+            return Ok(false);
+        }
         let mut draft = reply.draft(prompt);
-        let ending = reply.calls(&mut draft, grammar, &mut |piece| match (piece, open.take()) {
-            (Piece::Call(name), _) if name != words.name => {
-                open = Some((name, String::new()));
-                true
-            }
-            (Piece::Arguments(more), Some((name, mut text))) => {
-                text.push_str(&more);
-                let Ok(arguments) = serde_json::from_str::<Value>(&text) else {
-                    open = Some((name, text));
-                    return true;
-                };
-                let call = (name.clone(), arguments);
-                let is_new = !made.contains(&call);
-                if is_new {
-                    made.push(call);
-                    pass_on((name, text));
-                }
-                is_new
-            }
-            _ => false,
-        })?;
-        open.map(pass_on);
-        Ok(made.len() > earlier || ending == Ending::CutOff)
+        let logits = reply.logits(&mut draft)?;
+        if StandIns::beside(tools).odds_of_call(tools, logits, &self.vocabulary) < ODDS_NEEDED {
+            return Ok(false);
+        }
+        let frame = format!(r#""{CALL_START}[" call (", " call)* "]{CALL_END}""#);
+        let grammar = self.grammars.calls(&frame, tools)?;
+        let mut filter = RepeatFilter::new(turn, reply.listener());
+        let ending =
+            reply.calls(&mut draft, grammar, choosing::OPENING, &mut |piece| filter.pass(piece))?;
+        Ok(filter.finish() || ending == Ending::CutOff)
     }
 }
 
@@ -81,10 +76,15 @@ impl Dialect for Coached {
         let mut prompts = Vec::new();
         if !tools.is_empty() {
             let messages = choosing::messages(transcript, tools);
-            prompts.push(self.template.prompt(messages, Vec::new(), choosing::OPENING)?);
+            let opening = choosing::opening(transcript.current());
+            prompts.push(self.template.prompt(messages, Vec::new(), &opening)?);
         }
-        let messages = answering::messages(transcript);
-        prompts.push(self.template.prompt(messages, Vec::new(), "")?);
+        let opening = answering::opening(transcript.current());
+        prompts.push(self.template.prompt(
+            answering::messages(transcript, tools),
+            Vec::new(),
+            opening,
+        )?);
         Ok(prompts)
     }
 
@@ -95,13 +95,17 @@ impl Dialect for Coached {
         prompts: &mut [Prompt<'_>],
         reply: &mut Reply<'_>,
     ) -> Result<(), ReplyError> {
-        let (answering, choosing) = prompts.split_last_mut().expect("there is always an answering prompt");
+        let (answering, choosing) =
+            prompts.split_last_mut().expect("there is always an answering prompt");
         if let [choosing] = choosing
             && self.call(transcript.current(), tools, choosing, reply)?
         {
             return Ok(());
         }
-        let mut splitter = reply.splitter(&answering.tokens);
+        let mut splitter = match answering::opening(transcript.current()) {
+            "" => reply.splitter(&answering.tokens),
+            opening => Splitter::after(opening),
+        };
         let mut draft = reply.draft(answering);
         reply.words(&mut draft, &mut splitter, None).map(drop)
     }

@@ -39,7 +39,8 @@ pub(super) fn fit(
 ) -> Result<Fitted, ReplyError> {
     let longest = |prompts: &[Vec<Token>]| prompts.iter().map(Vec::len).max().unwrap_or(0);
     let empty_turn = Turn { request: Some(String::new()), steps: Vec::new() };
-    let bare = Transcript { system: whole.system.clone(), turns: vec![empty_turn], lost_media: false };
+    let bare =
+        Transcript { system: whole.system.clone(), turns: vec![empty_turn], lost_media: false };
     let preamble = longest(&prompts(&bare)?);
     if preamble >= room {
         return Err(ReplyError::PreambleTooLong { needed: preamble, room });
@@ -93,7 +94,8 @@ impl Cut {
     fn apply(self, whole: &Transcript, vocabulary: &Vocabulary) -> (Transcript, Vec<String>) {
         let mut notices = Vec::new();
         if self.turns > 0 {
-            let turns = if self.turns == 1 { "turn".into() } else { format!("{} turns", self.turns) };
+            let turns =
+                if self.turns == 1 { "turn".into() } else { format!("{} turns", self.turns) };
             notices.push(format!(
                 "The model's context is full, so it no longer sees the first {turns} of this \
                  conversation."
@@ -108,7 +110,8 @@ impl Cut {
         let current = turns.last_mut().expect("the current turn is never cut");
         current.steps.drain(..self.steps);
         for call in current.latest_calls() {
-            let (kept, all) = (head(&call.result, self.result_limit, vocabulary).0, call.result.len());
+            let (kept, all) =
+                (head(&call.result, self.result_limit, vocabulary).0, call.result.len());
             if kept < all {
                 notices.push(format!(
                     "The result of {} is too long for the model's context, so it sees only the \
@@ -117,11 +120,15 @@ impl Cut {
                 ));
             }
         }
-        for call in turns.iter_mut().flat_map(|turn| &mut turn.steps).flat_map(|step| &mut step.calls) {
-            let (kept, all) = (head(&call.result, self.result_limit, vocabulary).0, call.result.len());
+        for call in
+            turns.iter_mut().flat_map(|turn| &mut turn.steps).flat_map(|step| &mut step.calls)
+        {
+            let (kept, all) =
+                (head(&call.result, self.result_limit, vocabulary).0, call.result.len());
             if kept < all {
                 call.result.truncate(kept);
-                call.result.push_str(&format!("\n[Shortened: {} more bytes are not shown.]", all - kept));
+                call.result
+                    .push_str(&format!("\n[Shortened: {} more bytes are not shown.]", all - kept));
             }
         }
         (Transcript { system: whole.system.clone(), turns, lost_media: whole.lost_media }, notices)

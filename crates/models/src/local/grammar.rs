@@ -57,8 +57,14 @@ impl Grammars {
     /// The grammar whose start rule is `frame`, in Lark's notation, where `call` stands for a call
     /// to any of `tools`. The frame must include the closing markup: a token often spans the end
     /// of the arguments, and a model that is refused it writes on instead.
-    pub(super) fn calls(&mut self, frame: &str, tools: &[ToolDefinition]) -> Result<Grammar, ReplyError> {
-        if let Some((_, _, grammar)) = self.latest.as_ref().filter(|it| it.0 == frame && it.1 == tools) {
+    pub(super) fn calls(
+        &mut self,
+        frame: &str,
+        tools: &[ToolDefinition],
+    ) -> Result<Grammar, ReplyError> {
+        if let Some((_, _, grammar)) =
+            self.latest.as_ref().filter(|it| it.0 == frame && it.1 == tools)
+        {
             return Ok(grammar.clone());
         }
         let mut unchecked = Vec::new();
@@ -118,7 +124,9 @@ impl TokenizerEnv for Tokens {
 
     fn tokenize_bytes(&self, bytes: &[u8]) -> Vec<Token> {
         self.trie.tokenize_with_greedy_fallback(bytes, |text| match text.strip_suffix(CALL_END) {
-            Some(text) => self.vocabulary.tokenize(&[Segment::Plain(text), Segment::Template(CALL_END)]),
+            Some(text) => {
+                self.vocabulary.tokenize(&[Segment::Plain(text), Segment::Template(CALL_END)])
+            }
             None => self.vocabulary.tokenize_plain(text),
         })
     }

@@ -34,6 +34,11 @@ impl Splitter {
         Self { part, held: String::new(), begun: false, answer: String::new() }
     }
 
+    /// For an answer whose first words are in the prompt. They are emitted with what follows.
+    pub(super) fn after(opening: &str) -> Self {
+        Self { held: opening.to_owned(), ..Self::new(false) }
+    }
+
     pub(super) fn is_thinking(&self) -> bool {
         self.part == Part::Reasoning
     }
@@ -55,7 +60,8 @@ impl Splitter {
         }
         if self.part == Part::Reasoning {
             let Some(end) = self.held.find(THINK_END) else {
-                let tag = self.held.rfind('<').filter(|&at| THINK_END.starts_with(&self.held[at..]));
+                let tag =
+                    self.held.rfind('<').filter(|&at| THINK_END.starts_with(&self.held[at..]));
                 return self.release(tag.unwrap_or(self.held.len()), emit);
             };
             let answer = self.held.split_off(end).split_off(THINK_END.len());
@@ -117,7 +123,11 @@ mod tests {
     #[test]
     fn reasoning_and_answer_part_at_any_split() {
         assert_splits(false, "<think>hm</think>Hi", ("hm", "Hi"));
-        assert_splits(false, "\n<think>\na < b\n</think>\n\nHi\n\nthere\n", ("a < b", "Hi\n\nthere"));
+        assert_splits(
+            false,
+            "\n<think>\na < b\n</think>\n\nHi\n\nthere\n",
+            ("a < b", "Hi\n\nthere"),
+        );
     }
 
     #[test]

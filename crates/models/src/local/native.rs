@@ -23,7 +23,9 @@ impl Native {
     /// The token that opens a call, if the model has one, and its template both lists tools and
     /// writes a call as JSON after that token.
     pub(super) fn call_opener(template: &ChatTemplate, vocabulary: &Vocabulary) -> Option<Token> {
-        let [opener] = vocabulary.tokenize(&[Segment::Template(CALL_START)])[..] else { return None };
+        let [opener] = vocabulary.tokenize(&[Segment::Template(CALL_START)])[..] else {
+            return None;
+        };
         let mut call = message("assistant", "");
         call["tool_calls"] = json!([function(json!({ "name": "probe", "arguments": {} }))]);
         let messages = vec![message("user", "Hello"), call, message("tool", "Done")];
@@ -31,7 +33,8 @@ impl Native {
         let text = template.text(messages, vec![tool]).ok()?;
         let (before, after) = text.rsplit_once(CALL_START)?;
         let written: Value = serde_json::from_str(after.split_once(CALL_END)?.0).ok()?;
-        let knows_tools = before.contains("Shows that tools are listed") && written["name"] == "probe";
+        let knows_tools =
+            before.contains("Shows that tools are listed") && written["name"] == "probe";
         (knows_tools && vocabulary.kind(opener) != TokenKind::Text).then_some(opener)
     }
 
@@ -51,7 +54,9 @@ impl Dialect for Native {
             for step in &turn.steps {
                 messages.push(assistant_message(step));
                 let results = step.calls.iter();
-                messages.extend(results.map(|call| json!({ "role": "tool", "name": call.name, "content": call.result })));
+                messages.extend(results.map(
+                    |call| json!({ "role": "tool", "name": call.name, "content": call.result }),
+                ));
             }
         }
         Ok(vec![self.template.prompt(messages, tools.iter().map(describe).collect(), "")?])
@@ -72,7 +77,7 @@ impl Dialect for Native {
         let mut draft = reply.draft(prompt);
         while reply.words(&mut draft, &mut splitter, opener)? == Ending::Call {
             let grammar = self.grammars.calls(&frame, tools)?;
-            let ending = reply.calls(&mut draft, grammar, &mut |piece| {
+            let ending = reply.calls(&mut draft, grammar, "", &mut |piece| {
                 listener.hear(piece);
                 true
             })?;
@@ -91,8 +96,9 @@ fn assistant_message(step: &Step) -> Value {
     }
     if !step.calls.is_empty() {
         let calls = step.calls.iter();
-        message["tool_calls"] =
-            calls.map(|call| function(json!({ "name": call.name, "arguments": call.arguments }))).collect();
+        message["tool_calls"] = calls
+            .map(|call| function(json!({ "name": call.name, "arguments": call.arguments })))
+            .collect();
     }
     message
 }
@@ -100,7 +106,9 @@ fn assistant_message(step: &Step) -> Value {
 fn describe(tool: &ToolDefinition) -> Value {
     let no_parameters = || json!({ "type": "object", "properties": {} });
     let parameters = tool.parameters.clone().unwrap_or_else(no_parameters);
-    function(json!({ "name": tool.name, "description": tool.description, "parameters": parameters }))
+    function(
+        json!({ "name": tool.name, "description": tool.description, "parameters": parameters }),
+    )
 }
 
 fn function(function: Value) -> Value {

@@ -35,7 +35,10 @@ pub(super) struct Reply<'a> {
 pub(super) struct Draft<'a> {
     sequence: &'a mut dyn Sequence,
     unread: Vec<Token>,
+    /// For the token after those that were read.
+    logits: Vec<f32>,
     decoder: Utf8Decoder,
+    is_blank: bool,
 }
 
 /// Why a stretch of generation ended.
@@ -49,7 +52,11 @@ pub(super) enum Ending {
 }
 
 impl<'a> Reply<'a> {
-    pub(super) fn new(vocabulary: &'a Vocabulary, options: Options, listener: &'a dyn Listener) -> Self {
+    pub(super) fn new(
+        vocabulary: &'a Vocabulary,
+        options: Options,
+        listener: &'a dyn Listener,
+    ) -> Self {
         let sampler = Sampler::new(options.temperature, options.seed);
         Self { vocabulary, options, listener, sampler, input: 0, cached: 0, output: 0 }
     }
@@ -71,13 +78,20 @@ impl<'a> Reply<'a> {
         self.input += prompt.tokens.len();
         self.cached += held;
         let unread = prompt.tokens[held..].to_vec();
-        Draft { sequence: prompt.sequence, unread, decoder: Utf8Decoder::default() }
+        Draft {
+            sequence: prompt.sequence,
+            unread,
+            logits: Vec::new(),
+            decoder: Utf8Decoder::default(),
+            is_blank: true,
+        }
     }
 
     /// A splitter for the words after `prompt`, which some templates end inside the reasoning.
     pub(super) fn splitter(&self, prompt: &[Token]) -> Splitter {
         let tail = &prompt[prompt.len().saturating_sub(THINK_START.len() + 2)..];
-        let tail: Vec<u8> = tail.iter().flat_map(|&token| self.vocabulary.bytes(token)).copied().collect();
+        let tail: Vec<u8> =
+            tail.iter().flat_map(|&token| self.vocabulary.bytes(token)).copied().collect();
         Splitter::new(tail.trim_ascii_end().ends_with(THINK_START.as_bytes()))
     }
 
@@ -94,9 +108,14 @@ impl<'a> Reply<'a> {
             if self.is_full(draft) {
                 break Ending::CutOff;
             }
+            let may_end = !draft.is_blank;
+            let allowed = |token| match vocabulary.kind(token) {
+                TokenKind::Text | TokenKind::Marker => true,
+                TokenKind::Control => call_opener == Some(token),
+                TokenKind::End => may_end,
+            };
             let logits = self.logits(draft)?;
-            let allowed = |token| vocabulary.kind(token) != TokenKind::Control || call_opener == Some(token);
-            let token = self.sampler.draw(&logits, allowed).expect("the end token is always allowed");
+            let token = self.sampler.draw(logits, allowed).expect("text tokens are always allowed");
             let text = self.write(draft, token);
             if vocabulary.kind(token) == TokenKind::End {
                 break Ending::Complete;
@@ -120,13 +139,20 @@ impl<'a> Reply<'a> {
     }
 
     /// Generates calls under `grammar`, until it is complete or `take` returns false for a piece.
+    /// `opening` is the start of the grammar's text that the prompt already holds.
     pub(super) fn calls(
         &mut self,
         draft: &mut Draft<'_>,
         mut grammar: Grammar,
+        opening: &str,
         take: &mut dyn FnMut(Piece) -> bool,
     ) -> Result<Ending, ReplyError> {
         let mut reader = CallReader::new();
+        reader.push(opening, &mut |_| {});
+        self.vocabulary
+            .tokenize_plain(opening)
+            .into_iter()
+            .try_for_each(|token| grammar.advance(token))?;
         let mut forced = Vec::new().into_iter();
         let mut wanted = true;
         while wanted && !grammar.is_complete() {
@@ -144,7 +170,7 @@ impl<'a> Reply<'a> {
                 Some(token) => token,
                 None => {
                     let allowed = grammar.allowed()?;
-                    likeliest(&self.logits(draft)?, |token| allowed.is_allowed(token))
+                    likeliest(self.logits(draft)?, |token| allowed.is_allowed(token))
                         .ok_or_else(|| ReplyError::Grammar("no token can continue it".to_owned()))?
                 }
             };
@@ -153,7 +179,9 @@ impl<'a> Reply<'a> {
                 if let Piece::Call(tool) = &piece
                     && grammar.unchecked.contains(tool)
                 {
-                    self.notice(format!("The schema of {tool} could not be used to guide the model."));
+                    self.notice(format!(
+                        "The schema of {tool} could not be used to guide the model."
+                    ));
                 }
                 wanted = wanted && take(piece);
             });
@@ -172,15 +200,19 @@ impl<'a> Reply<'a> {
         self.listener.hear(Piece::Usage(usage));
     }
 
-    fn logits(&self, draft: &mut Draft<'_>) -> Result<Vec<f32>, ReplyError> {
-        let logits = draft.sequence.feed(&draft.unread, &|| self.listener.has_left())?;
-        draft.unread.clear();
-        Ok(logits)
+    /// The logits for the next token of `draft`.
+    pub(super) fn logits<'d>(&self, draft: &'d mut Draft<'_>) -> Result<&'d [f32], ReplyError> {
+        if !draft.unread.is_empty() {
+            draft.logits = draft.sequence.feed(&draft.unread, &|| self.listener.has_left())?;
+            draft.unread.clear();
+        }
+        Ok(&draft.logits)
     }
 
     /// Appends `token`, and returns the text that it completes.
     fn write(&mut self, draft: &mut Draft<'_>, token: Token) -> String {
         self.output += 1;
+        draft.is_blank = false;
         draft.unread.push(token);
         draft.decoder.push(self.vocabulary.bytes(token))
     }

@@ -58,7 +58,7 @@ impl Responder {
         let grammars = Grammars::new(&vocabulary).map_err(|_| "its vocabulary")?;
         let dialect: Box<dyn Dialect> = match Native::call_opener(&template, &vocabulary) {
             Some(opener) => Box::new(Native::new(template, grammars, opener)),
-            None => Box::new(Coached::new(template, grammars)),
+            None => Box::new(Coached::new(template, grammars, Arc::clone(&vocabulary))),
         };
         Ok(Self { name: name.to_owned(), engine, vocabulary, dialect, sequences: Vec::new() })
     }

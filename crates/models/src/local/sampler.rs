@@ -17,7 +17,11 @@ impl Sampler {
     }
 
     /// Draws one of the `allowed` tokens, if there is any.
-    pub(super) fn draw(&mut self, logits: &[f32], allowed: impl Fn(Token) -> bool) -> Option<Token> {
+    pub(super) fn draw(
+        &mut self,
+        logits: &[f32],
+        allowed: impl Fn(Token) -> bool,
+    ) -> Option<Token> {
         let best = likeliest(logits, &allowed)?;
         if self.temperature <= 0.0 {
             return Some(best);

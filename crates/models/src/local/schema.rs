@@ -7,8 +7,18 @@ use serde_json::{Value, json};
 
 /// Keywords that pass unchanged.
 const PLAIN: [&str; 12] = [
-    "$ref", "type", "const", "enum", "required", "minimum", "maximum", "exclusiveMinimum",
-    "exclusiveMaximum", "minItems", "minLength", "description",
+    "$ref",
+    "type",
+    "const",
+    "enum",
+    "required",
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "minItems",
+    "minLength",
+    "description",
 ];
 /// Keywords that a grammar can hold only for some values: a pattern may look ahead, say.
 const DELICATE: [&str; 7] =
@@ -29,7 +39,8 @@ pub(super) enum Detail {
 pub(super) fn simplify(tool: &ToolDefinition, detail: Detail) -> Value {
     let mut root = tool.parameters.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
     root.insert("type".into(), "object".into());
-    let says_keys = ["additionalProperties", "patternProperties", "$ref"].iter().chain(&COMBINATORS);
+    let says_keys =
+        ["additionalProperties", "patternProperties", "$ref"].iter().chain(&COMBINATORS);
     if !says_keys.into_iter().any(|keyword| root.contains_key(*keyword)) {
         root.entry("properties").or_insert(json!({}));
     }
@@ -57,14 +68,19 @@ impl Simplifier<'_> {
             let (keyword, value) = match keyword.as_str() {
                 "properties" | "patternProperties" | "$defs" | "definitions" => {
                     let named = value.as_object().into_iter().flatten();
-                    (keyword.as_str(), named.map(|(name, it)| (name.clone(), self.schema(it, true))).collect())
+                    (
+                        keyword.as_str(),
+                        named.map(|(name, it)| (name.clone(), self.schema(it, true))).collect(),
+                    )
                 }
                 "items" | "prefixItems" | "additionalItems" | "additionalProperties" => {
                     (keyword.as_str(), self.each(value, true))
                 }
                 name if COMBINATORS.contains(&name) => (name, self.each(value, alone)),
                 name if PLAIN.contains(&name) => (name, value.clone()),
-                name if DELICATE.contains(&name) && self.detail == Detail::Full => (name, value.clone()),
+                name if DELICATE.contains(&name) && self.detail == Detail::Full => {
+                    (name, value.clone())
+                }
                 _ => continue,
             };
             simple.insert(keyword.to_owned(), value);

@@ -32,8 +32,10 @@ impl ChatTemplate {
     pub(super) fn new(source: &str, vocabulary: &Arc<Vocabulary>) -> Result<Self, Error> {
         let spelling = |token| String::from_utf8_lossy(vocabulary.bytes(token)).into_owned();
         let mut environment = Environment::new();
-        environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
-        environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
+        environment
+            .set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+        environment
+            .set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
         environment.add_filter("tojson", tojson);
         environment.add_function("raise_exception", raise_exception);
         environment.add_function("strftime_now", strftime_now);
@@ -86,7 +88,10 @@ impl ChatTemplate {
         for character in text.chars() {
             defused.push(character);
             // A break within a word or a blank would hide roles and keys from the template.
-            if self.openers.contains(&character) && !character.is_ascii_alphanumeric() && character != ' ' {
+            if self.openers.contains(&character)
+                && !character.is_ascii_alphanumeric()
+                && character != ' '
+            {
                 defused.push(BREAK);
             }
         }
@@ -142,11 +147,19 @@ fn write_json(value: &impl Serialize, formatter: impl Formatter) -> serde_json::
 struct Spaced;
 
 impl Formatter for Spaced {
-    fn begin_array_value<W: io::Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+    fn begin_array_value<W: io::Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        first: bool,
+    ) -> io::Result<()> {
         out.write_all(if first { b"" } else { b", " })
     }
 
-    fn begin_object_key<W: io::Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+    fn begin_object_key<W: io::Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        first: bool,
+    ) -> io::Result<()> {
         self.begin_array_value(out, first)
     }
 

@@ -10,6 +10,8 @@ use super::reply_error::ReplyError;
 
 /// The metadata key under which the client says how a call ended, unless it succeeded.
 const OUTCOME_KEY: &str = "countersign.outcome";
+/// What the client puts before the reason for a denial.
+const BEFORE_REASON: &str = "Their reason: ";
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Transcript {
@@ -112,6 +114,14 @@ impl Turn {
     /// The calls of the last step.
     pub(super) fn latest_calls(&self) -> &[Call] {
         self.steps.last().map_or(&[], |step| &step.calls)
+    }
+}
+
+impl Call {
+    /// The person's own words, if they declined the call and said why.
+    pub(super) fn denial_reason(&self) -> Option<&str> {
+        let (_, reason) = self.result.split_once(BEFORE_REASON)?;
+        (self.outcome == Outcome::Denied).then_some(reason)
     }
 }
 

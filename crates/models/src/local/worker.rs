@@ -45,14 +45,15 @@ impl Worker {
         let waiting = Arc::new(AtomicUsize::new(0));
         let queued = Arc::clone(&waiting);
         // If no thread can be had, the queue closes, and each request is answered with an error.
-        let _ = thread::Builder::new().name("countersign-model".into()).stack_size(STACK_SIZE).spawn(
-            move || {
+        let _ = thread::Builder::new()
+            .name("countersign-model".into())
+            .stack_size(STACK_SIZE)
+            .spawn(move || {
                 for job in queue {
                     queued.fetch_sub(1, Ordering::Relaxed);
                     job.run(&mut responder, &queued);
                 }
-            },
-        );
+            });
         Self { jobs, waiting }
     }
 

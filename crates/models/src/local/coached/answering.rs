@@ -1,34 +1,77 @@
-//! The prompt under which the model answers in words.
+//! The prompt under which the model answers in words. Calls appear only as notes in prose, since
+//! a model that sees call markup writes more of it.
 
+use countersign::protocol::ToolDefinition;
 use serde_json::Value;
 
+use super::brief;
 use crate::local::template::{message, spaced_json};
-use crate::local::transcript::{Call, Outcome, Transcript};
+use crate::local::transcript::{Call, Outcome, Transcript, Turn};
 
-pub(super) fn messages(transcript: &Transcript) -> Vec<Value> {
-    let system = if transcript.system.is_empty() { "You are a helpful assistant. Answer briefly." } else { &transcript.system };
-    let mut messages = vec![message("system", system)];
+const DEFAULT_SYSTEM: &str = "You are a helpful assistant. Answer briefly.";
+
+/// The first words of the answer. Left to itself, a small model may report success, or make up
+/// an excuse.
+pub(super) fn opening(turn: &Turn) -> &'static str {
+    let any = |outcome| turn.latest_calls().iter().any(|call| call.outcome == outcome);
+    if any(Outcome::Unknown) {
+        "I do not know whether"
+    } else if any(Outcome::Denied) {
+        "You declined, so I did not"
+    } else if any(Outcome::NotRun) {
+        "That did not run because"
+    } else if any(Outcome::Failed) {
+        "That failed because"
+    } else {
+        ""
+    }
+}
+
+pub(super) fn messages(transcript: &Transcript, tools: &[ToolDefinition]) -> Vec<Value> {
+    let mut system =
+        if transcript.system.is_empty() { DEFAULT_SYSTEM } else { &transcript.system }.to_owned();
+    if !tools.is_empty() {
+        system.push_str(" Notes in square brackets tell what your tools did.");
+    }
+    let mut messages = vec![message("system", &system)];
+    // Some templates insist that roles alternate, so all that lies between two answers is one message.
+    let mut told = Vec::new();
     for turn in &transcript.turns {
-        let mut told: Vec<String> = turn.request.iter().cloned().collect();
+        told.extend(turn.request.clone());
         for step in &turn.steps {
+            told.extend(step.calls.iter().map(note));
             if step.calls.is_empty() {
-                messages.push(message("user", &told.join("\n\n")));
+                end_user_message(&mut told, &mut messages);
                 messages.push(message("assistant", &step.text));
-                told.clear();
             }
-            told.extend(step.calls.iter().map(tell));
-        }
-        if !told.is_empty() {
-            messages.push(message("user", &told.join("\n\n")));
         }
     }
+    end_user_message(&mut told, &mut messages);
     messages
 }
 
-fn tell(call: &Call) -> String {
-    let (name, arguments, result) = (&call.name, spaced_json(&call.arguments), &call.result);
+fn end_user_message(told: &mut Vec<String>, messages: &mut Vec<Value>) {
+    if !told.is_empty() {
+        messages.push(message("user", &told.join("\n\n")));
+        told.clear();
+    }
+}
+
+fn note(call: &Call) -> String {
+    let tool = format!("{} with {}", call.name, spaced_json(&brief::json(&call.arguments)));
+    let result = &call.result;
     match call.outcome {
-        Outcome::Done => format!("(You ran {name} with {arguments}. The result:\n{result}\nNow tell me the outcome in words.)"),
-        _ => format!("(You tried {name} with {arguments}, but it was not done. {result} Tell me that it was not done.)"),
+        Outcome::Done => {
+            format!(
+                "[You used {tool}. Result:\n{result}]\nNow give me the answer, or confirm what was done."
+            )
+        }
+        Outcome::Failed => format!("[You used {tool}. It failed. {result}]"),
+        Outcome::Denied => {
+            let reason =
+                call.denial_reason().map_or(".".to_owned(), |reason| format!(": {reason}"));
+            format!("[You asked for permission to use {tool}. I said no{reason}]")
+        }
+        Outcome::NotRun | Outcome::Unknown => format!("[You tried to use {tool}. {result}]"),
     }
 }

@@ -3,50 +3,90 @@
 use countersign::protocol::ToolDefinition;
 use serde_json::{Value, json};
 
+use super::signature::signature;
+use super::stand_ins::StandIns;
+use super::{brief, examples};
+use crate::local::call_reader::BEFORE_NAME;
 use crate::local::markup::{CALL_END, CALL_START};
-use crate::local::schema::{self, Detail};
 use crate::local::template::{message, spaced_json};
-use crate::local::transcript::Transcript;
+use crate::local::transcript::{Call, Outcome, Transcript, Turn};
 
-pub(super) const OPENING: &str = "<tool_call";
+/// A list of calls, up to where a tool's name starts.
+pub(super) const OPENING: &str = r#"<tool_call>[{"name": ""#;
 
-/// The made-up tool that stands for an answer in words.
-pub(super) fn words_tool(tools: &[ToolDefinition]) -> ToolDefinition {
-    let mut name = "reply".to_owned();
-    while tools.iter().any(|tool| tool.name == name) {
-        name.push('_');
-    }
-    ToolDefinition::new(name, "Answer in words: for questions, conversation, and when the work is done.")
+/// After a bare no, or with an outcome in doubt, the next move is the person's.
+pub(super) fn may_call(turn: &Turn) -> bool {
+    turn.latest_calls().iter().all(|call| match call.outcome {
+        Outcome::Done | Outcome::Failed => true,
+        Outcome::Denied => call.denial_reason().is_some(),
+        Outcome::NotRun | Outcome::Unknown => false,
+    })
+}
+
+/// The start of the model's message, which ends like [`OPENING`].
+///
+/// The model was trained to list all the calls that a request needs, so with an empty list it
+/// starts over. With the finished calls already listed, it names what is left, or words.
+pub(super) fn opening(turn: &Turn) -> String {
+    let done = turn.calls().filter(|call| call.outcome == Outcome::Done);
+    let listed =
+        done.map(|call| json!({ "name": call.name, "arguments": brief::json(&call.arguments) }));
+    let listed: String = listed.map(|call| spaced_json(&call) + ", ").collect();
+    format!("{CALL_START}[{listed}{BEFORE_NAME}\"")
 }
 
 pub(super) fn messages(transcript: &Transcript, tools: &[ToolDefinition]) -> Vec<Value> {
-    let words = words_tool(tools);
-    let listed: Vec<_> = tools.iter().chain([&words]).map(|tool| {
-        json!({ "name": tool.name, "description": tool.description, "parameters": schema::simplify(tool, Detail::Shape)["properties"] })
-    }).collect();
-    let system = format!("{}\nChoose the function that serves the user's last message.\n<tools>{}</tools>", transcript.system, spaced_json(&listed));
-    let calls = |calls: Value| message("assistant", &format!("{CALL_START}{}{CALL_END}", spaced_json(&calls)));
-    let say = |text: &str| calls(json!([{ "name": words.name, "arguments": { "text": text } }]));
-    let mut messages = vec![message("system", system.trim())];
-    messages.extend([
-        message("user", "Who painted the Mona Lisa?"),
-        say("Leonardo da Vinci."),
-        message("user", "Water the ferns."),
-        calls(json!([{ "name": "water_plant", "arguments": { "plant": "ferns" } }])),
-        message("user", "Result: Watered."),
-        say("I watered the ferns."),
-    ]);
+    let stand_ins = StandIns::beside(tools);
+    let mut messages = vec![message("system", examples::TOOLS)];
+    for (turn, stand_in) in examples::turns(&stand_ins) {
+        show(&turn, stand_in, &mut messages);
+    }
+
+    // A second system message parts the examples from the real conversation.
+    let signatures: Vec<_> = tools.iter().map(signature).chain(stand_ins.signatures()).collect();
+    let system = format!(
+        "{}\nChoose the function that serves the user's last message.\nFunctions:\n{}",
+        transcript.system,
+        signatures.join("\n")
+    );
+    messages.push(message("system", system.trim_start()));
     for turn in &transcript.turns {
-        messages.extend(turn.request.iter().map(|text| message("user", text)));
-        for step in &turn.steps {
-            if step.calls.is_empty() {
-                messages.push(say(&step.text));
-                continue;
-            }
-            messages.push(calls(step.calls.iter().map(|call| json!({ "name": call.name, "arguments": call.arguments })).collect()));
-            let results: Vec<_> = step.calls.iter().map(|call| format!("Result: {}", call.result)).collect();
-            messages.push(message("user", &results.join("\n")));
-        }
+        let stand_in =
+            if turn.calls().next().is_some() { stand_ins.report } else { stand_ins.answer };
+        show(turn, stand_in, &mut messages);
     }
     messages
+}
+
+/// Appends `turn`, with its words as calls to `stand_in`.
+fn show(turn: &Turn, stand_in: &str, messages: &mut Vec<Value>) {
+    let calling = |calls: Value| {
+        message("assistant", &format!("{CALL_START}{}{CALL_END}", spaced_json(&calls)))
+    };
+    messages.extend(turn.request.iter().map(|text| message("user", text)));
+    for step in &turn.steps {
+        if step.calls.is_empty() {
+            messages
+                .push(calling(json!([{ "name": stand_in, "arguments": { "text": step.text } }])));
+            continue;
+        }
+        let calls =
+            step.calls.iter().map(|call| json!({ "name": call.name, "arguments": call.arguments }));
+        messages.push(calling(calls.collect()));
+        let mut lines: Vec<_> = step.calls.iter().map(result).collect();
+        if step.calls.iter().all(|call| call.outcome == Outcome::Done) {
+            let request = brief::text(turn.request.as_deref().unwrap_or_default());
+            lines.push(format!("Do what is left of my request, if anything: {request}"));
+        }
+        messages.push(message("user", &lines.join("\n")));
+    }
+}
+
+fn result(call: &Call) -> String {
+    match (call.outcome, call.denial_reason()) {
+        // In the person's own voice, a reason works as the request that it often is.
+        (_, Some(reason)) => format!("No, {reason}"),
+        (Outcome::Failed, _) => format!("{}\nCorrect the call if you can.", call.result),
+        _ => format!("Result of {}: {}", call.name, call.result),
+    }
 }

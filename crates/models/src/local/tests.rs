@@ -1,0 +1,10 @@
+//! [`LocalModel`](super::LocalModel) through its public methods, on a scripted engine.
+
+mod coached;
+mod context;
+mod harness;
+mod native;
+mod schemas;
+mod scripted;
+mod templates;
+mod thread;

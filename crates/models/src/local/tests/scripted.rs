@@ -1,0 +1,141 @@
+//! An engine that wants to write what a script says, and records what it reads.
+
+use std::sync::{Arc, LazyLock};
+
+use parking_lot::Mutex;
+use serde_json::json;
+
+use crate::local::engine::{self, Engine, FeedError, Segment, Sequence, Token, Vocabulary};
+use crate::local::weights::tiny::Tiny;
+
+const ASSISTANT: &str = "<|im_start|>assistant\n";
+
+/// Nearly a token a byte, with Qwen's control tokens and markers.
+pub(super) static VOCABULARY: LazyLock<Arc<Vocabulary>> = LazyLock::new(|| {
+    let tiny = checkpoint(json!({}));
+    let engine = engine::load(tiny.gguf().to_str().unwrap(), &mut |_| {}).unwrap();
+    Arc::clone(engine.vocabulary())
+});
+
+pub(super) fn checkpoint(changes: serde_json::Value) -> Tiny {
+    let mut tiny = Tiny::new("qwen3", changes);
+    let added = tiny.tokenizer["added_tokens"].as_array_mut().unwrap();
+    for content in ["<|im_start|>", "</tool_call>", "<think>", "</think>"] {
+        let mut token = added.last().unwrap().clone();
+        token["id"] = (token["id"].as_u64().unwrap() + 1).into();
+        token["content"] = content.into();
+        token["special"] = content.starts_with("<|").into();
+        added.push(token);
+    }
+    tiny
+}
+
+#[derive(Clone)]
+pub(super) struct Scripted {
+    pub(super) template: Option<String>,
+    /// From a prompt, the whole assistant message that the model would like to write.
+    pub(super) script: Arc<dyn Fn(&str) -> String + Send + Sync>,
+    /// Called before each token is read, with the number read so far.
+    pub(super) before_token: Arc<dyn Fn(usize) + Send + Sync>,
+    pub(super) record: Arc<Mutex<Record>>,
+}
+
+#[derive(Default)]
+pub(super) struct Record {
+    /// Every token that was read, in any sequence.
+    pub(super) read: Vec<Token>,
+    /// The prompt that logits were last asked for.
+    pub(super) prompt: String,
+}
+
+struct ScriptedSequence {
+    engine: Scripted,
+    tokens: Vec<Token>,
+}
+
+impl Engine for Scripted {
+    fn vocabulary(&self) -> &Arc<Vocabulary> {
+        &VOCABULARY
+    }
+
+    fn chat_template(&self) -> Option<&str> {
+        self.template.as_deref()
+    }
+
+    fn context_size(&self) -> usize {
+        8192
+    }
+
+    fn sequence(&self) -> Box<dyn Sequence> {
+        Box::new(ScriptedSequence { engine: self.clone(), tokens: Vec::new() })
+    }
+}
+
+impl Sequence for ScriptedSequence {
+    fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    fn feed(
+        &mut self,
+        tokens: &[Token],
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Vec<f32>, FeedError> {
+        assert!(!tokens.is_empty());
+        for &token in tokens {
+            let read = self.engine.record.lock().read.len();
+            (self.engine.before_token)(read);
+            if cancelled() {
+                return Err(FeedError::Cancelled);
+            }
+            self.tokens.push(token);
+            self.engine.record.lock().read.push(token);
+        }
+        Ok(self.logits())
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.tokens.truncate(len);
+    }
+}
+
+impl ScriptedSequence {
+    /// Favours the script's next token. Once off the script, it closes whatever is open.
+    fn logits(&self) -> Vec<f32> {
+        let mut logits = vec![0.0; VOCABULARY.size()];
+        let mut favour = |token: Token, logit| logits[token as usize] = logit;
+        for (closer, logit) in
+            [("1", 1.0), ("]", 2.0), ("\"", 3.0), ("}", 4.0), ("<|im_end|>", 5.0)]
+        {
+            favour(token(closer), logit);
+        }
+        let bytes = spell(&self.tokens);
+        let Some(at) = bytes.windows(ASSISTANT.len()).rposition(|it| it == ASSISTANT.as_bytes())
+        else {
+            return logits;
+        };
+        let (prompt, written) = bytes.split_at(at + ASSISTANT.len());
+        let prompt = String::from_utf8_lossy(prompt).into_owned();
+        let wanted = VOCABULARY.tokenize(&[Segment::Template(&(self.engine.script)(&prompt))]);
+        self.engine.record.lock().prompt = prompt;
+        if written.iter().filter(|&&byte| byte == b'"').count() % 2 == 1 {
+            favour(token("\""), 4.5);
+        }
+        if let Some(next) = (0..wanted.len()).find(|&len| spell(&wanted[..len]) == written) {
+            favour(wanted[next], 50.0);
+        }
+        logits
+    }
+}
+
+/// The one token that a template means by `spelling`.
+pub(super) fn token(spelling: &str) -> Token {
+    let [token] = VOCABULARY.tokenize(&[Segment::Template(spelling)])[..] else {
+        panic!("{spelling} is not one token")
+    };
+    token
+}
+
+pub(super) fn spell(tokens: &[Token]) -> Vec<u8> {
+    tokens.iter().flat_map(|&token| VOCABULARY.bytes(token)).copied().collect()
+}
