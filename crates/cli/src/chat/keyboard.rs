@@ -1,0 +1,133 @@
+//! Reading what the person types, or what a script pipes in.
+
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::terminal;
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+
+/// How long the keys must rest before a question takes an answer.
+const QUIET: Duration = Duration::from_millis(500);
+
+pub(super) enum Line {
+    Text(String),
+    /// Ctrl-C.
+    Interrupted,
+    /// Ctrl-D, or the end of the input.
+    Ended,
+}
+
+pub(super) struct Keyboard {
+    /// Present only if a person can both see the output and type.
+    editor: Option<DefaultEditor>,
+    history: Option<PathBuf>,
+}
+
+impl Keyboard {
+    pub(super) fn new(history: Option<PathBuf>) -> Result<Self, ReadlineError> {
+        let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+        let mut editor = at_terminal.then(DefaultEditor::new).transpose()?;
+        if let (Some(editor), Some(history)) = (&mut editor, &history) {
+            // There is none on first use.
+            let _ = editor.load_history(history);
+        }
+        Ok(Self { editor, history })
+    }
+
+    pub(super) fn is_terminal(&self) -> bool {
+        self.editor.is_some()
+    }
+
+    pub(super) fn message(&mut self) -> io::Result<Line> {
+        if self.editor.is_none() {
+            return piped_line();
+        }
+        writeln!(io::stdout())?;
+        let line = self.answer("> ", "")?;
+        if let Line::Text(text) = &line
+            && let Err(error) = self.remember(text)
+        {
+            let path = self.history.take().unwrap_or_default();
+            writeln!(
+                io::stderr(),
+                "Typed messages are not saved, as {} cannot be written: {error}",
+                path.display()
+            )?;
+        }
+        Ok(line)
+    }
+
+    /// Reads a line that starts as `initial`. Piped input never answers a question.
+    pub(super) fn answer(&mut self, prompt: &str, initial: &str) -> io::Result<Line> {
+        let Some(editor) = &mut self.editor else { return Ok(Line::Ended) };
+        loop {
+            return match editor.readline_with_initial(prompt, (initial, "")) {
+                Ok(text) => Ok(Line::Text(text)),
+                Err(ReadlineError::Interrupted) => Ok(Line::Interrupted),
+                Err(ReadlineError::Eof) => Ok(Line::Ended),
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    writeln!(io::stderr(), "That was not UTF-8. Type it again.")?;
+                    continue;
+                }
+                Err(error) => {
+                    Err(io::Error::other(format!("cannot read from the terminal: {error}")))
+                }
+            };
+        }
+    }
+
+    /// Throws away all that was typed so far, and all that follows without a pause. Returns whether
+    /// Ctrl-C was among it.
+    pub(super) fn discard_type_ahead(&self) -> io::Result<bool> {
+        let discard = || {
+            while event::poll(QUIET)? {
+                if let Event::Key(key) = event::read()?
+                    && (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL)
+                {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        };
+        // Outside raw mode, the terminal holds back a line that is only half typed.
+        terminal::enable_raw_mode()?;
+        let interrupted = discard();
+        terminal::disable_raw_mode()?;
+        interrupted
+    }
+
+    /// Waits for Ctrl-C. With no terminal, the signal ends the program as usual.
+    pub(super) async fn ctrl_c(&self) {
+        if !self.is_terminal() || tokio::signal::ctrl_c().await.is_err() {
+            std::future::pending().await
+        }
+    }
+
+    fn remember(&mut self, text: &str) -> Result<(), ReadlineError> {
+        let Some(editor) = self.editor.as_mut().filter(|_| !text.trim().is_empty()) else {
+            return Ok(());
+        };
+        editor.add_history_entry(text)?;
+        let Some(history) = &self.history else { return Ok(()) };
+        let mut private = std::fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
+        history.parent().map_or(Ok(()), |home| private.recursive(true).create(home))?;
+        editor.append_history(history)
+    }
+}
+
+fn piped_line() -> io::Result<Line> {
+    let mut line = Vec::new();
+    if io::stdin().lock().read_until(b'\n', &mut line)? == 0 {
+        return Ok(Line::Ended);
+    }
+    let not_text =
+        |_| io::Error::other("standard input is not UTF-8; convert it, and pipe it in again");
+    Ok(Line::Text(
+        String::from_utf8(line).map_err(not_text)?.trim_start_matches('\u{feff}').to_owned(),
+    ))
+}

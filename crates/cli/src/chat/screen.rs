@@ -1,0 +1,140 @@
+//! Drawing a turn as it happens.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use console::{Style, Term, truncate_str};
+use countersign::protocol::Event;
+use countersign::{Call, Outcome, Status, Update};
+use indicatif::{ProgressBar, ProgressFinish};
+
+use crate::visible;
+
+pub(super) struct Screen {
+    interactive: bool,
+    spinner: Option<ProgressBar>,
+    /// The cursor stands after streamed text.
+    mid_line: bool,
+}
+
+impl Screen {
+    pub(super) fn new(interactive: bool) -> Self {
+        Self { interactive, spinner: None, mid_line: false }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        Term::stdout().size_checked().map_or(80, |(_, columns)| columns.into())
+    }
+
+    pub(super) fn show(&mut self, update: &Update) -> io::Result<()> {
+        match update {
+            Update::Event(Event::TextMessageContent(text)) => {
+                self.stream(&text.delta, &Style::new())
+            }
+            Update::Event(Event::ReasoningMessageContent(text)) if self.interactive => {
+                self.stream(&text.delta, &Style::new().dim().italic())
+            }
+            Update::Event(
+                Event::TextMessageEnd(_) | Event::ReasoningMessageEnd(_) | Event::RunStarted(_),
+            )
+            | Update::Status(Status::Running) => self.spin("Thinking"),
+            Update::Event(Event::ToolCallStart(call)) => {
+                self.spin(&format!("Preparing {}", call.tool_call_name))
+            }
+            Update::Event(Event::ToolCallResult(result)) => self.summary(
+                &format!("• the agent's tool: {}", result.content.text()),
+                &Style::new().dim(),
+            ),
+            Update::CallStarted(call) => self.spin(&format!("Running {}", call.tool)),
+            Update::CallAnswered(call) => self.answered(call),
+            Update::Notice(notice) => self.problem(notice),
+            Update::Warning(warning) => self.problem(&format!("warning: {warning}")),
+            Update::Status(Status::Cancelled) => self.aside("Stopped."),
+            Update::Status(Status::Failed(failure)) => {
+                self.problem(&format!("The turn failed: {failure}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Leaves the cursor at the start of a clean line.
+    pub(super) fn settle(&mut self) -> io::Result<()> {
+        self.spinner = None;
+        if std::mem::take(&mut self.mid_line) {
+            writeln!(io::stdout())?;
+        }
+        Ok(())
+    }
+
+    /// Prints text that is already safe.
+    pub(super) fn print(&mut self, text: &str) -> io::Result<()> {
+        self.settle()?;
+        writeln!(io::stdout(), "{text}")
+    }
+
+    pub(super) fn aside(&mut self, text: &str) -> io::Result<()> {
+        self.print(&Style::new().dim().apply_to(visible::prose(text)).to_string())
+    }
+
+    pub(super) fn problem(&mut self, text: &str) -> io::Result<()> {
+        self.settle()?;
+        writeln!(
+            io::stderr(),
+            "{}",
+            Style::new().yellow().for_stderr().apply_to(visible::prose(text))
+        )
+    }
+
+    fn stream(&mut self, delta: &str, style: &Style) -> io::Result<()> {
+        if delta.is_empty() {
+            return Ok(());
+        }
+        self.spinner = None;
+        self.mid_line = !delta.ends_with('\n');
+        write!(io::stdout(), "{}", style.apply_to(visible::prose(delta)))?;
+        io::stdout().flush()
+    }
+
+    fn spin(&mut self, message: &str) -> io::Result<()> {
+        self.settle()?;
+        if self.interactive {
+            let message =
+                truncate_str(&visible::exact(message), self.width() / 2, "…").into_owned();
+            let spinner = ProgressBar::new_spinner()
+                .with_message(message)
+                .with_finish(ProgressFinish::AndClear);
+            spinner.enable_steady_tick(Duration::from_millis(200));
+            self.spinner = Some(spinner);
+        }
+        Ok(())
+    }
+
+    fn answered(&mut self, call: &Call) -> io::Result<()> {
+        let (tool, result) = (&call.tool, call.result.as_deref().unwrap_or_default());
+        match call.outcome {
+            Some(Outcome::Done) => {
+                let arguments =
+                    call.arguments.as_ref().and_then(|arguments| arguments["path"].as_str());
+                self.summary(
+                    format!("✓ {tool} {}", arguments.unwrap_or_default()).trim_end(),
+                    &Style::new().green(),
+                )
+            }
+            Some(Outcome::Denied | Outcome::NotRun) => {
+                self.summary(&format!("✗ {tool} did not run"), &Style::new().dim())
+            }
+            _ => self.print(
+                &Style::new()
+                    .yellow()
+                    .apply_to(visible::exact(&format!("! {tool}: {result}")))
+                    .to_string(),
+            ),
+        }
+    }
+
+    /// One line, cut with an ellipsis if it is long.
+    fn summary(&mut self, text: &str, style: &Style) -> io::Result<()> {
+        let line = truncate_str(&visible::exact(text), self.width(), "…").into_owned();
+        self.print(&style.apply_to(line).to_string())
+    }
+}

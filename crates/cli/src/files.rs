@@ -1,0 +1,86 @@
+//! The four built-in tools.
+
+mod folder;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::sync::Arc;
+
+use countersign::{BoxError, Tool};
+use schemars::JsonSchema;
+use serde::{Deserialize, de::DeserializeOwned};
+
+pub(crate) use folder::Folder;
+
+pub(crate) const WRITE_FILE: &str = "write_file";
+
+#[derive(Deserialize, JsonSchema)]
+struct Listing {
+    /// Relative path of a subfolder
+    path: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OneFile {
+    /// Relative path, such as notes.txt
+    path: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Writing {
+    /// Relative path, such as notes.txt
+    path: String,
+    /// The text to write
+    content: String,
+}
+
+/// Reading asks too when what is read would leave this machine.
+pub(crate) fn tools(folder: &Arc<Folder>, model_is_local: bool) -> Vec<Tool> {
+    let reading = |tool: Tool| if model_is_local { tool } else { tool.needs_approval() };
+    let list = |folder: &Folder, listing: Listing| folder.list(&listing.path.unwrap_or_default());
+    let read = |folder: &Folder, file: OneFile| folder.read(&file.path);
+    let write = |folder: &Folder, file: Writing| {
+        folder.write(&file.path, &file.content)?;
+        Ok(format!("Wrote {} bytes to {}.", file.content.len(), file.path))
+    };
+    let delete = |folder: &Folder, file: OneFile| {
+        folder.delete(&file.path)?;
+        Ok(format!("Deleted {}.", file.path))
+    };
+    vec![
+        reading(tool(
+            folder,
+            "list_files",
+            "List the files in the working folder, or in one of its subfolders.",
+            list,
+        ))
+        .question(|_: Listing| "Send this folder's file names to the agent?".into()),
+        reading(tool(folder, "read_file", "Read a text file.", read))
+            .question(|file: OneFile| format!("Send {} to the agent?", file.path)),
+        tool(folder, WRITE_FILE, "Create a text file, or replace its contents.", write)
+            .question(|file: OneFile| format!("Write {}?", file.path))
+            .needs_approval(),
+        tool(folder, "delete_file", "Delete a file.", delete)
+            .question(|file: OneFile| format!("Delete {}?", file.path))
+            .needs_approval(),
+    ]
+}
+
+fn tool<A: DeserializeOwned + JsonSchema + Send + 'static>(
+    folder: &Arc<Folder>,
+    name: &str,
+    description: &str,
+    work: fn(&Folder, A) -> io::Result<String>,
+) -> Tool {
+    let (running, checking) = (folder.clone(), folder.clone());
+    let run = move |arguments: A| {
+        let folder = running.clone();
+        async move {
+            Ok::<_, BoxError>(tokio::task::spawn_blocking(move || work(&folder, arguments)).await??)
+        }
+    };
+    // Nobody is asked about a path that would be refused anyway.
+    let check = move |any: Listing| Ok(checking.names(&any.path.unwrap_or_default()).map(drop)?);
+    Tool::new(name, description, run).target(folder.path().to_string_lossy()).check(check)
+}

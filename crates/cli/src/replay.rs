@@ -1,0 +1,98 @@
+//! `countersign replay`.
+
+mod playback;
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use countersign::BoxError;
+use countersign::protocol::{Message, RunAgentInput};
+use serde_json::json;
+
+use crate::cli::ReplayOptions;
+use crate::visible;
+use playback::{Ending, Playback};
+
+pub(crate) fn run(options: &ReplayOptions) -> Result<ExitCode, BoxError> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let playback = play(options).inspect_err(|error| {
+        if options.json {
+            let _ = writeln!(
+                out,
+                "{}",
+                json!({ "error": { "code": "unreadable", "message": error.to_string() } })
+            );
+        }
+    })?;
+    if options.json {
+        serde_json::to_writer(&mut out, &playback.report()).map_err(io::Error::from)?;
+        writeln!(out)?;
+    } else {
+        if !options.quiet {
+            transcript(&mut out, &playback)?;
+        }
+        writeln!(out, "{}", summary(&playback))?;
+    }
+    out.flush()?;
+    let rejected = matches!(playback.ending, Ending::Truncated | Ending::Violation);
+    Ok(if rejected { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn play(options: &ReplayOptions) -> Result<Playback, BoxError> {
+    let unreadable =
+        |path: &Path, error: BoxError| format!("cannot read {}: {error}", path.display());
+    let mut playback = Playback::new(options.dialect.stages().pipeline(), options.json);
+    if let Some(path) = &options.input {
+        let read = || -> Result<_, BoxError> { Ok(RunAgentInput::from_json(&fs::read(path)?)?) };
+        let (input, warnings) = read().map_err(|error| unreadable(path, error))?;
+        playback.start_from(input, warnings);
+    }
+    let path = options.file.as_path();
+    let recording: io::Result<Box<dyn Read>> = if path == "-" {
+        Ok(Box::new(io::stdin()))
+    } else {
+        File::open(path).map(|file| Box::new(file) as _)
+    };
+    let played = recording.and_then(|recording| playback.read(recording, options.frame_limit));
+    played.map_err(|error| unreadable(path, error.into()))?;
+    Ok(playback)
+}
+
+fn transcript(out: &mut impl Write, playback: &Playback) -> io::Result<()> {
+    for message in playback.conversation.messages() {
+        let fields = json!(message);
+        let role = fields["role"].as_str().unwrap_or_default();
+        let text = match message {
+            Message::Activity(activity) => visible::json(&activity.content),
+            _ => visible::prose(&message.text()).replace('\n', "\n  "),
+        };
+        writeln!(out, "{}", format!("{role}: {text}").trim_end())?;
+        for call in message.tool_calls() {
+            let call = format!("{} {}", call.function.name, call.function.arguments);
+            writeln!(out, "  → {}", visible::exact(&call))?;
+        }
+    }
+    if *playback.conversation.state() != json!({}) {
+        writeln!(out, "state: {}", visible::json(playback.conversation.state()))?;
+    }
+    playback
+        .warnings
+        .iter()
+        .try_for_each(|warning| writeln!(out, "warning: {}", visible::exact(warning)))
+}
+
+fn summary(playback: &Playback) -> String {
+    let (messages, warnings) = (playback.conversation.messages().len(), playback.warnings.len());
+    let ending = json!(playback.ending);
+    let ending = ending.as_str().unwrap_or_default();
+    let counts = format!(
+        "{ending}: {} events, {messages} messages, {warnings} warnings",
+        playback.delivered
+    );
+    match &playback.error {
+        Some(error) => format!("{counts}; {}", visible::exact(&error.message)),
+        None => counts,
+    }
+}

@@ -1,0 +1,35 @@
+//! `countersign serve`.
+
+use std::env;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use countersign::BoxError;
+use countersign_http::{Endpoint, Guard, Listener};
+use tokio::runtime::Runtime;
+
+use crate::cli::ServeOptions;
+use crate::source::Source;
+
+const TOKEN_VARIABLE: &str = "COUNTERSIGN_SERVE_TOKEN";
+
+pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode, BoxError> {
+    let mut guard = Guard::new();
+    for host in &options.allow_host {
+        guard = guard.allow_host(host)?;
+    }
+    for origin in &options.allow_origin {
+        guard = guard.allow_origin(origin)?;
+    }
+    if env::var_os(TOKEN_VARIABLE).is_some() || !options.listen.ip().is_loopback() {
+        guard = guard.token_from_env(TOKEN_VARIABLE).map_err(|error| {
+            format!("serving on {} takes a bearer token, and {error}", options.listen)
+        })?;
+    }
+    // Binding comes first, so that a port in use is not found out only after a download.
+    let listener = runtime.block_on(Listener::bind(options.listen, guard))?;
+    let source = Source::open(&options.source)?;
+    writeln!(io::stderr(), "Listening on http://{}", listener.address())?;
+    runtime.block_on(listener.serve(Endpoint::new(source.connection)))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,12 @@
+//! Compiles and runs the Rust code of the README and the manual, as documentation tests.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[doc = include_str!("../docs/library.md")]
+mod library {}
+
+#[doc = include_str!("../docs/adapters.md")]
+mod adapters {}

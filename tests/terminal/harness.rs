@@ -1,0 +1,195 @@
+//! The program on a pseudo-terminal, with a terminal emulator to read its screen.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, PtySize};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_countersign");
+/// Only ends a test that would otherwise hang.
+const PATIENCE: Duration = Duration::from_secs(300);
+pub(crate) const CHOICES: &str = "[y] allow  [n] deny  [e] edit:";
+
+/// A home and a working folder of the test's own.
+pub(crate) struct Place(TempDir);
+
+impl Place {
+    pub(crate) fn new() -> Self {
+        let place = Self(TempDir::new().unwrap());
+        fs::create_dir(place.file("")).unwrap();
+        place
+    }
+
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
+        self.0.path().join("work").join(name)
+    }
+
+    pub(crate) fn read(&self, name: &str) -> Option<String> {
+        fs::read_to_string(self.file(name)).ok()
+    }
+
+    /// Saves a file outside the working folder, and gives its path.
+    pub(crate) fn save(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
+        let path = self.0.path().join(name);
+        fs::write(&path, bytes).unwrap();
+        path.to_str().unwrap().into()
+    }
+
+    /// A recording of these runs.
+    pub(crate) fn script(&self, runs: &[Vec<Value>]) -> String {
+        self.save(
+            "script",
+            String::from_iter(runs.concat().iter().map(|event| format!("{event}\n"))),
+        )
+    }
+
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command
+            .args(arguments)
+            .current_dir(self.file(""))
+            .env("COUNTERSIGN_HOME", self.0.path().join("home"));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub(crate) fn pipe(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Finished {
+        let mut child = self.command(arguments).spawn().unwrap();
+        // A program that refuses its arguments never reads.
+        let _ = child.stdin.take().unwrap().write_all(input.as_ref());
+        let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Finished { status: status.code().unwrap(), out: text(stdout), err: text(stderr) }
+    }
+
+    pub(crate) fn terminal(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Terminal {
+        let (rows, cols) = (200, 100);
+        let pty = portable_pty::native_pty_system()
+            .openpty(PtySize { rows, cols, ..PtySize::default() })
+            .unwrap();
+        let mut command = CommandBuilder::new(PROGRAM);
+        command.args(arguments);
+        command.cwd(self.file(""));
+        command.env("COUNTERSIGN_HOME", self.0.path().join("home"));
+        command.env("TERM", "xterm-256color");
+        ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"].iter().for_each(|name| command.env_remove(name));
+        variables.iter().for_each(|(name, value)| command.env(name, value));
+        let child = pty.slave.spawn_command(command).unwrap();
+
+        let (sender, output) = mpsc::channel();
+        let mut reader = pty.master.try_clone_reader().unwrap();
+        std::thread::spawn(move || {
+            let mut block = [0; 4096];
+            while let Ok(length @ 1..) = reader.read(&mut block) {
+                let _ = sender.send(block[..length].to_vec());
+            }
+        });
+        let keys = pty.master.take_writer().unwrap();
+        Terminal { child, keys, output, emulator: vt100::Parser::new(rows, cols, 0), seen: 0 }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Finished {
+    pub(crate) status: i32,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+pub(crate) struct Terminal {
+    child: Box<dyn Child + Send + Sync>,
+    keys: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    emulator: vt100::Parser,
+    /// How much of the screen earlier waits have covered.
+    seen: usize,
+}
+
+impl Terminal {
+    pub(crate) fn press(&mut self, keys: &str) {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+    }
+
+    /// Types a line, and gives what appears until the program next wants input.
+    pub(crate) fn enter(&mut self, line: &str) -> String {
+        self.press(&format!("{line}\r"));
+        self.prompt()
+    }
+
+    pub(crate) fn prompt(&mut self) -> String {
+        self.prompt_within(PATIENCE)
+    }
+
+    /// The line editor turns bracketed paste on while it reads.
+    pub(crate) fn prompt_within(&mut self, patience: Duration) -> String {
+        self.wait(patience, |screen, new| {
+            let mut later_lines = new.lines().skip(1);
+            screen.bracketed_paste()
+                && later_lines.any(|_| true)
+                && !new.ends_with('\n')
+                && screen.cursor_position().1 > 0
+        })
+    }
+
+    pub(crate) fn until(&mut self, text: &str) -> String {
+        self.wait(PATIENCE, |_, new| new.contains(text))
+    }
+
+    pub(crate) fn has_colour(&self) -> bool {
+        let screen = self.emulator.screen();
+        (0..screen.size().0)
+            .filter_map(|row| screen.cell(row, 4))
+            .any(|cell| cell.fgcolor() != vt100::Color::Default)
+    }
+
+    pub(crate) fn exit_status(&mut self) -> u32 {
+        while self.output.recv_timeout(PATIENCE).is_ok() {}
+        self.child.wait().unwrap().exit_code()
+    }
+
+    fn wait(&mut self, patience: Duration, done: impl Fn(&vt100::Screen, &str) -> bool) -> String {
+        let deadline = Instant::now() + patience;
+        loop {
+            let contents = self.emulator.screen().contents();
+            match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(bytes) => self.emulator.process(&bytes),
+                Err(RecvTimeoutError::Timeout) => panic!("the program hangs:\n{contents}"),
+                Err(RecvTimeoutError::Disconnected) => panic!("the program ended:\n{contents}"),
+            }
+            let contents = self.emulator.screen().contents();
+            let new = contents.get(self.seen..).unwrap_or_default();
+            if done(self.emulator.screen(), new) {
+                // The last line can still change, so the next wait starts with it.
+                self.seen = contents.rfind('\n').map_or(0, |at| at + 1);
+                return new.trim_end().to_owned();
+            }
+        }
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub(crate) fn run(body: &[Value]) -> Vec<Value> {
+    let bracket = |kind| vec![json!({"type": kind, "threadId": "t", "runId": "r"})];
+    [bracket("RUN_STARTED"), body.to_vec(), bracket("RUN_FINISHED")].concat()
+}
+
+pub(crate) fn text(id: &str, delta: &str) -> Value {
+    json!({"type": "TEXT_MESSAGE_CHUNK", "messageId": id, "delta": delta})
+}
+
+pub(crate) fn write(id: &str, path: &str, content: &str) -> Value {
+    let arguments = json!({"path": path, "content": content}).to_string();
+    json!({"type": "TOOL_CALL_CHUNK", "toolCallId": id, "toolCallName": "write_file", "delta": arguments})
+}
