@@ -80,11 +80,7 @@ impl Dialect for Coached {
             prompts.push(self.template.prompt(messages, Vec::new(), &opening)?);
         }
         let opening = answering::opening(transcript.current());
-        prompts.push(self.template.prompt(
-            answering::messages(transcript, tools),
-            Vec::new(),
-            opening,
-        )?);
+        prompts.push(self.template.prompt(answering::messages(transcript), Vec::new(), opening)?);
         Ok(prompts)
     }
 

@@ -1,7 +1,6 @@
 //! The prompt under which the model answers in words. Calls appear only as notes in prose, since
 //! a model that sees call markup writes more of it.
 
-use countersign::protocol::ToolDefinition;
 use serde_json::Value;
 
 use super::brief;
@@ -27,13 +26,10 @@ pub(super) fn opening(turn: &Turn) -> &'static str {
     }
 }
 
-pub(super) fn messages(transcript: &Transcript, tools: &[ToolDefinition]) -> Vec<Value> {
-    let mut system =
-        if transcript.system.is_empty() { DEFAULT_SYSTEM } else { &transcript.system }.to_owned();
-    if !tools.is_empty() {
-        system.push_str(" Notes in square brackets tell what your tools did.");
-    }
-    let mut messages = vec![message("system", &system)];
+/// The system text says nothing of tools: told of them, the model claims to have used some.
+pub(super) fn messages(transcript: &Transcript) -> Vec<Value> {
+    let system = if transcript.system.is_empty() { DEFAULT_SYSTEM } else { &transcript.system };
+    let mut messages = vec![message("system", system)];
     // Some templates insist that roles alternate, so all that lies between two answers is one message.
     let mut told = Vec::new();
     for turn in &transcript.turns {
