@@ -80,14 +80,14 @@ impl RunAgentInput {
 }
 
 impl Message {
-    /// Reads a JSON array of messages: retired shapes are translated, and unknown material is
-    /// dropped with a warning.
+    /// Reads a JSON array of messages: retired shapes are translated in silence, and unknown
+    /// material is dropped with a warning.
     ///
     /// # Errors
     /// It is not JSON, or a known field is malformed.
     pub fn list_from_json(text: &[u8]) -> Result<(Vec<Self>, Vec<Warning>), Violation> {
-        document("the message list", text, |messages, warnings| {
-            retired::messages(messages, "the message list", warnings);
+        document("the message list", text, |messages, _| {
+            retired::history(messages);
             Ok(())
         })
     }

@@ -82,8 +82,10 @@ pub(crate) fn input(input: &mut Value, subject: &str, warnings: &mut Warnings) {
     Place::new(subject, warnings).input(input);
 }
 
-pub(crate) fn messages(messages: &mut Value, subject: &str, warnings: &mut Warnings) {
-    Place::new(subject, warnings).messages(messages);
+/// Translates the application's own history, which has no sender to upgrade. What cannot be
+/// translated stays, so enforcement still reports every loss.
+pub(crate) fn history(messages: &mut Value) {
+    Place::new("", &mut Warnings::default()).messages(messages);
 }
 
 /// A walk through an event or input that knows its JSON Pointer.

@@ -1,0 +1,47 @@
+// Answers for the reference implementation: `node reference.js TASK` reads a JSON array from
+// standard input, and prints an array with the task's result for each element.
+
+import { json } from "node:stream/consumers";
+
+import { HttpAgent } from "@ag-ui/client";
+import { decode, encode } from "@ag-ui/proto";
+
+/** @typedef {import("@ag-ui/core").BaseEvent} BaseEvent */
+
+/**
+ * Serves a stream to a fresh client as SSE, with no socket between.
+ * @param {BaseEvent[]} events
+ */
+async function reduce(events) {
+  const body = events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
+  const headers = { "content-type": "text/event-stream" };
+  const agent = new HttpAgent({
+    url: "http://127.0.0.1/",
+    fetch: async () => new Response(body, { headers }),
+  });
+  try {
+    await agent.runAgent();
+  } catch (error) {
+    return { rejected: String(error) };
+  }
+  return { messages: agent.messages, state: agent.state };
+}
+
+/** @type {Record<string, (input: any) => unknown>} */
+const tasks = {
+  reduce,
+  encode: (/** @type {BaseEvent} */ event) => Array.from(encode(event)),
+  decode: (/** @type {number[]} */ bytes) => decode(Uint8Array.from(bytes)),
+};
+
+const task = tasks[process.argv[2]];
+if (!task) throw new Error(`name a task: ${Object.keys(tasks).join(", ")}`);
+
+// Many of the patches fail on purpose, and the client prints the whole state for each.
+console.warn = console.error = () => {};
+
+const results = [];
+for (const input of /** @type {unknown[]} */ (await json(process.stdin))) {
+  results.push(await task(input));
+}
+process.stdout.write(JSON.stringify(results));
