@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use countersign_protocol::event::{Custom, RunStarted};
-use countersign_protocol::{Event, Frame, Pipeline, RunAgentInput, RunOutcome, Warning};
+use countersign_protocol::{Dialect, Event, Frame, Pipeline, RunAgentInput, RunOutcome, Warning};
 
 use super::outbox::Effect;
 use super::{Thread, wording};
@@ -71,8 +71,11 @@ impl Thread {
                     reader.ending = Some((Ok(finished.outcome.clone().unwrap_or(success)), now));
                 }
                 Event::RunError(error) => {
-                    reader.ending =
-                        Some((Err(Failure::new(FailureKind::RunError, &error.message)), now));
+                    let message = match Dialect::advice(error) {
+                        Some(advice) => format!("{} ({advice})", error.message),
+                        None => error.message.clone(),
+                    };
+                    reader.ending = Some((Err(Failure::new(FailureKind::RunError, message)), now));
                 }
                 _ => {}
             }

@@ -121,3 +121,11 @@ async fn a_stream_that_is_always_ready_can_be_stopped_and_its_text_is_kept() {
     assert!(turn.text().starts_with('x'));
     assert_eq!(h.sent()[1], format!("assistant: {}", turn.text()));
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_agents_error_names_the_dialect_that_would_avoid_it() {
+    let refusal = json!({"type": "RUN_ERROR", "code": "stale", "message": "needs parentRunId"});
+    let chat = Harness::default().plays(vec![refusal]).chat();
+    let (_, message) = failure(&chat.send("go").await.unwrap());
+    assert!(message.starts_with("needs parentRunId") && message.contains("TanStack dialect"));
+}
