@@ -4,6 +4,7 @@ mod card;
 mod keyboard;
 mod prompt;
 mod screen;
+mod type_ahead;
 
 use std::collections::HashMap;
 use std::fs::File;

@@ -2,15 +2,9 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::PathBuf;
-use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyCode, KeyModifiers};
-use crossterm::terminal;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
-
-/// How long the keys must rest before a question takes an answer.
-const QUIET: Duration = Duration::from_millis(500);
 
 pub(super) enum Line {
     Text(String),
@@ -77,26 +71,6 @@ impl Keyboard {
                 }
             };
         }
-    }
-
-    /// Throws away all that was typed so far, and all that follows without a pause. Returns whether
-    /// Ctrl-C was among it.
-    pub(super) fn discard_type_ahead(&self) -> io::Result<bool> {
-        let discard = || {
-            while event::poll(QUIET)? {
-                if let Event::Key(key) = event::read()?
-                    && (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL)
-                {
-                    return Ok(true);
-                }
-            }
-            Ok(false)
-        };
-        // Outside raw mode, the terminal holds back a line that is only half typed.
-        terminal::enable_raw_mode()?;
-        let interrupted = discard();
-        terminal::disable_raw_mode()?;
-        interrupted
     }
 
     /// Waits for Ctrl-C. With no terminal, the signal ends the program as usual.

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::card::Card;
 use super::keyboard::{Keyboard, Line};
 use super::screen::Screen;
+use super::type_ahead;
 use crate::files::{Folder, WRITE_FILE};
 use crate::visible;
 
@@ -133,7 +134,7 @@ impl Prompt<'_> {
 
     /// A line that was begun only after the question was in view.
     fn fresh_line(&mut self, prompt: &str) -> io::Result<ControlFlow<Reply, String>> {
-        if self.keyboard.discard_type_ahead()? {
+        if type_ahead::discard()? {
             return Ok(Break(Reply::Stop));
         }
         self.line(prompt, "")
