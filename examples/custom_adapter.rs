@@ -4,7 +4,7 @@ use countersign::protocol::{Message, RunAgentInput, RunWriter};
 use countersign::{BoxError, ChatClient, Decision, Tool};
 use serde_json::json;
 
-#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
 struct AddCards {
     names: Vec<String>,
 }

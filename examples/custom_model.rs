@@ -30,7 +30,7 @@ impl Model for Counter {
     }
 }
 
-#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
 struct Count {
     text: String,
 }

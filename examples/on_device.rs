@@ -4,7 +4,7 @@ use countersign::{BoxError, Bridge, ChatClient, Decision, Outcome, Tool};
 use countersign_models::{DEFAULT_MODEL, LocalModel};
 use serde_json::json;
 
-#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
 struct Thermostat {
     /// Degrees Celsius
     degrees: u8,

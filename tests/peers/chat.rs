@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::process::{PATIENCE, Server};
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(serde::Serialize, Deserialize, JsonSchema)]
 struct Amount {
     amount: u32,
 }

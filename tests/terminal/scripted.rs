@@ -139,3 +139,18 @@ fn the_agents_question_is_asked_until_the_answer_fits() {
     assert!(terminal.enter("some").contains("does not fit"));
     assert!(terminal.enter("3").contains("Done."));
 }
+
+#[test]
+fn ctrl_c_declines_on_a_terminal_with_no_line_editing_too() {
+    let place = Place::new();
+    let script = place.script(&[run(&[write("c", "a.txt", "hi")])]);
+    let mut terminal = place.terminal(&["--replay", &script], &[("TERM", "dumb")]);
+    terminal.until("\n>");
+    terminal.press("go\r");
+    terminal.until(CHOICES);
+    terminal.press("\x03");
+    terminal.until("^C");
+    terminal.press("y\r");
+    terminal.until("Stopped.");
+    assert_eq!(place.read("a.txt"), None);
+}

@@ -9,25 +9,26 @@ use std::sync::Arc;
 
 use countersign::{BoxError, Tool};
 use schemars::JsonSchema;
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub(crate) use folder::Folder;
 
+const LIST_FILES: &str = "list_files";
 pub(crate) const WRITE_FILE: &str = "write_file";
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 struct Listing {
     /// Relative path of a subfolder
     path: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 struct OneFile {
     /// Relative path, such as notes.txt
     path: String,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 struct Writing {
     /// Relative path, such as notes.txt
     path: String,
@@ -51,7 +52,7 @@ pub(crate) fn tools(folder: &Arc<Folder>, model_is_local: bool) -> Vec<Tool> {
     vec![
         reading(tool(
             folder,
-            "list_files",
+            LIST_FILES,
             "List the files in the working folder, or in one of its subfolders.",
             list,
         ))
@@ -67,7 +68,7 @@ pub(crate) fn tools(folder: &Arc<Folder>, model_is_local: bool) -> Vec<Tool> {
     ]
 }
 
-fn tool<A: DeserializeOwned + JsonSchema + Send + 'static>(
+fn tool<A: DeserializeOwned + Serialize + JsonSchema + Send + 'static>(
     folder: &Arc<Folder>,
     name: &str,
     description: &str,
@@ -81,6 +82,7 @@ fn tool<A: DeserializeOwned + JsonSchema + Send + 'static>(
         }
     };
     // Nobody is asked about a path that would be refused anyway.
-    let check = move |any: Listing| Ok(checking.names(&any.path.unwrap_or_default()).map(drop)?);
+    let wants_file = name != LIST_FILES;
+    let check = move |any: Listing| Ok(checking.vet(&any.path.unwrap_or_default(), wants_file)?);
     Tool::new(name, description, run).target(folder.path().to_string_lossy()).check(check)
 }

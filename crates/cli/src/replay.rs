@@ -45,8 +45,10 @@ fn play(options: &ReplayOptions) -> Result<Playback, BoxError> {
         |path: &Path, error: BoxError| format!("cannot read {}: {error}", path.display());
     let mut playback = Playback::new(options.dialect.stages().pipeline(), options.json);
     if let Some(path) = &options.input {
-        let read = || -> Result<_, BoxError> { let text = fs::read_to_string(path)?;
-Ok(RunAgentInput::from_json(text.trim_start_matches('\u{feff}').as_bytes())?) };
+        let read = || -> Result<_, BoxError> {
+            let text = fs::read_to_string(path)?;
+            Ok(RunAgentInput::from_json(text.trim_start_matches('\u{feff}').as_bytes())?)
+        };
         let (input, warnings) = read().map_err(|error| unreadable(path, error))?;
         playback.start_from(input, warnings);
     }

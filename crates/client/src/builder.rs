@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::driver::Driver;
 use crate::gate::Gate;
 use crate::ids::Ids;
+use crate::journal::check_depth;
 use crate::thread::Config;
 use crate::{BoxFuture, ChatClient, Connection, Error, Host, Journal, MemoryJournal, Tool};
 
@@ -98,7 +99,7 @@ impl ChatBuilder {
     /// Spawns the client's driver on the current tokio runtime, which needs its timer enabled.
     ///
     /// # Errors
-    /// A tool is invalid, or there is no runtime.
+    /// A tool or a message is invalid, or there is no runtime.
     #[cfg(not(target_family = "wasm"))]
     pub fn build(self) -> Result<ChatClient, Error> {
         let runtime = tokio::runtime::Handle::try_current().map_err(|_| Error::NoDriver)?;
@@ -111,11 +112,12 @@ impl ChatBuilder {
     /// last handle is dropped.
     ///
     /// # Errors
-    /// A tool is invalid.
+    /// A tool or a message is invalid.
     pub fn build_with(
         self,
         host: impl Host,
     ) -> Result<(ChatClient, BoxFuture<'static, ()>), Error> {
+        check_depth(&self.config.first_messages).map_err(Error::InvalidInput)?;
         let fresh = || (Ids::new(host.random()).next(0), Arc::new(MemoryJournal::new()) as _);
         let (id, journal) = self.stored.unwrap_or_else(fresh);
         let config = Config { id, gate: Gate::new(self.tools)?, ..self.config };

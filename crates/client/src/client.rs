@@ -11,7 +11,7 @@ use crate::{BoxStream, ChatBuilder, Connection, Decision, Error, Snapshot, Turn,
 ///
 /// Each command returns once the thread is no longer running. Dropping a command's future does not
 /// stop the turn; [`stop`](Self::stop) does. Dropping the last handle cancels what is running, and
-/// leaves open questions in the journal.
+/// leaves open questions in the journal. So a tool should not own a handle to its own thread.
 ///
 /// Any command can fail with [`Error::Journal`], [`Error::InUse`] or [`Error::NoDriver`].
 #[derive(Debug, Clone)]
@@ -52,7 +52,9 @@ impl ChatClient {
         self.command(Command::Stop).await
     }
 
-    /// Carries on a turn that failed or was stopped. Saved results are sent, and no call runs again.
+    /// Carries on a turn that failed or was stopped. Saved results are sent, and no local call runs
+    /// again. An answer to the agent's own question is sent again only if the agent refused it or
+    /// sent nothing back.
     ///
     /// # Errors
     /// [`Error::Busy`] or [`Error::NothingToRetry`] after any other ending.
@@ -70,14 +72,13 @@ impl ChatClient {
         self.request(Request::Snapshot).await
     }
 
-    /// Replaces the state that is shared with the agent. It goes out with the next request, and a
-    /// running tool may set it.
+    /// Replaces the state that is shared with the agent. It goes out with the next request.
     ///
     /// # Errors
-    /// [`Error::Busy`] while the agent's stream is open, or [`Error::InvalidState`].
+    /// [`Error::Busy`] while the agent's stream is open, or [`Error::InvalidInput`].
     pub async fn set_state(&self, state: impl Serialize) -> Result<(), Error> {
         let state =
-            serde_json::to_value(state).map_err(|error| Error::InvalidState(error.to_string()))?;
+            serde_json::to_value(state).map_err(|error| Error::InvalidInput(error.to_string()))?;
         self.request(|reply| Request::SetState(state, reply)).await
     }
 

@@ -24,9 +24,9 @@ pub enum Error {
     /// The decision does not fit the question, which stays open.
     #[error("{0}; the question is still open")]
     InvalidDecision(String),
-    /// The value cannot be the shared state.
-    #[error("the state cannot be set: {0}")]
-    InvalidState(String),
+    /// A message or state from the application cannot be stored.
+    #[error("the value cannot be stored: {0}")]
+    InvalidInput(String),
     /// The last turn neither failed nor was cancelled.
     #[error("there is nothing to retry; send a message, or answer what is waiting")]
     NothingToRetry,
@@ -61,7 +61,7 @@ impl Error {
             Self::AlreadyDecided(_) => "already-decided",
             Self::Expired(_) => "expired",
             Self::InvalidDecision(_) => "invalid-decision",
-            Self::InvalidState(_) => "invalid-state",
+            Self::InvalidInput(_) => "invalid-input",
             Self::NothingToRetry => "nothing-to-retry",
             Self::InUse(_) => "in-use",
             Self::Journal(_) => "journal",

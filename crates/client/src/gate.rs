@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::{Error, Tool};
 pub(crate) use consent::{Consent, Fingerprint, Signer};
-pub(crate) use exact::{check_depth, parse as parse_exactly};
+pub(crate) use exact::parse as parse_exactly;
 pub(crate) use permit::{Clearance, Permit};
 
 /// Holds the tools. Nothing else can reach them.
@@ -87,9 +87,33 @@ impl Gate {
         }
         validate(validator, &arguments)
             .and_then(|()| tool.complete(&mut arguments))
+            .and_then(|()| validate(validator, &arguments))
             .map_err(|problem| format!("invalid arguments for {name}: {problem}"))?;
         let fingerprint = Fingerprint::of(tool, &arguments);
         Ok(Proposal { tool: tool.clone(), arguments, fingerprint })
+    }
+
+    /// Validates a person's edit. Defaults may be added to it, but nothing that they wrote may change.
+    pub(crate) fn admit_edit(&self, name: &str, edit: &Value) -> Result<Proposal, String> {
+        fn keeps(written: &Value, got: &Value) -> bool {
+            match (written, got) {
+                (Value::Object(written), Value::Object(got)) => written
+                    .iter()
+                    .all(|(name, value)| got.get(name).is_none_or(|got| keeps(value, got))),
+                (Value::Array(written), Value::Array(got)) => {
+                    written.iter().zip(got).all(|(a, b)| keeps(a, b))
+                }
+                _ => written == got,
+            }
+        }
+        let proposal = self.admit(name, edit.clone())?;
+        if !keeps(edit, &proposal.arguments) {
+            return Err(format!(
+                "the tool would get {} instead; edit it to that, if you mean it",
+                proposal.arguments
+            ));
+        }
+        Ok(proposal)
     }
 
     /// Judges a proposal again, against the consent that it has, just before it would start.

@@ -45,7 +45,8 @@ impl Interrupt {
         self.tool.as_deref()
     }
 
-    /// Exactly what that tool would get.
+    /// Exactly what that tool would get. For an agent's own call whose arguments cannot be parsed
+    /// exactly, it is their text.
     pub fn arguments(&self) -> Option<&Value> {
         self.arguments.as_ref()
     }

@@ -1,5 +1,6 @@
 //! Where a thread is kept.
 
+mod depth;
 mod memory;
 mod record;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use countersign_protocol::ThreadId;
 
 use crate::{BoxFuture, Shareable};
+pub(crate) use depth::check_depth;
 pub use memory::MemoryJournal;
 pub use record::Record;
 pub(crate) use record::{Entry, Proposed, Question, Subject};

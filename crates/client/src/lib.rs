@@ -9,7 +9,7 @@
 //! use countersign::{ChatClient, Decision, Tool};
 //! use serde_json::json;
 //!
-//! #[derive(serde::Deserialize, schemars::JsonSchema)]
+//! #[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
 //! struct AddCards {
 //!     names: Vec<String>,
 //! }

@@ -22,9 +22,9 @@ use std::time::Duration;
 use countersign_protocol::{Content, Context, Message, MessageId, Object, Stages, ThreadId};
 use serde_json::Value;
 
-use crate::gate::{Gate, check_depth};
+use crate::gate::Gate;
 use crate::ids::Ids;
-use crate::journal::Entry;
+use crate::journal::{Entry, check_depth};
 use crate::{Error, Failure, FailureKind, JournalError, Outcome, Record, Status, Update};
 use ledger::Stage;
 pub(crate) use outbox::{Action, Saved};
@@ -85,7 +85,7 @@ pub(crate) struct Thread {
     reader: Option<Reader>,
     /// When each started call times out.
     deadlines: BTreeMap<usize, Duration>,
-    announced: Status,
+    announced: Option<Status>,
 }
 
 impl Thread {
@@ -112,7 +112,7 @@ impl Thread {
             now,
             reader: None,
             deadlines: BTreeMap::new(),
-            announced: Status::Idle,
+            announced: None,
         };
         if records.is_empty() && !thread.config.first_messages.is_empty() {
             thread.commit(Entry::Imported(thread.config.first_messages.clone()));
@@ -127,6 +127,7 @@ impl Thread {
         if self.status() == Status::Running {
             return Err(Error::Busy);
         }
+        check_depth(&content).map_err(Error::InvalidInput)?;
         self.now = now;
         // A call that was left ready by a crash must not run on the strength of a new message.
         let halted = !matches!(self.state.phase, Phase::Working);
@@ -153,7 +154,7 @@ impl Thread {
         self.announce();
     }
 
-    /// Carries on a turn that failed or was stopped. No call runs a second time.
+    /// Carries on a turn that failed or was stopped. No local call runs a second time.
     pub(crate) fn retry(&mut self, now: Duration) -> Result<(), Error> {
         match (&self.state.phase, self.status()) {
             (Phase::Failed(_) | Phase::Cancelled, _) => {}
@@ -171,7 +172,7 @@ impl Thread {
         if self.reader.is_some() {
             return Err(Error::Busy);
         }
-        check_depth(&state).map_err(Error::InvalidState)?;
+        check_depth(&state).map_err(Error::InvalidInput)?;
         self.now = now;
         self.commit(Entry::StateSet(state));
         Ok(())
@@ -222,7 +223,7 @@ impl Thread {
 
     pub(crate) fn poll_timeout(&self) -> Option<Duration> {
         let stream = self.reader.as_ref().and_then(Reader::deadline);
-        let questions = self.state.agent.unanswered().filter_map(|question| question.expiry);
+        let questions = self.state.expiring().map(|(_, at)| at);
         self.deadlines.values().copied().chain(stream).chain(questions).min()
     }
 
@@ -277,8 +278,7 @@ impl Thread {
 
     fn announce(&mut self) {
         let status = self.status();
-        if status != self.announced {
-            self.announced = status.clone();
+        if self.announced.replace(status.clone()).as_ref() != Some(&status) {
             self.outbox.notify(Update::Status(status));
         }
     }

@@ -1,6 +1,6 @@
 //! Tools: what a model may propose, and what runs once it is countersigned.
 
-mod schema;
+mod typed;
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ use crate::{BoxError, BoxFuture, Cancellation, MaybeSend, Shareable};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
-type TypeCheck = fn(&Value) -> Result<(), serde_json::Error>;
+type Completion = fn(&Value) -> Result<Value, BoxError>;
 shared_fn!(Run = Fn(Value, ToolContext) -> BoxFuture<'static, Result<String, BoxError>>);
 shared_fn!(Predicate = Fn(&Value) -> bool);
 shared_fn!(Check = Fn(&Value) -> Result<(), BoxError>);
@@ -36,8 +36,8 @@ pub struct Tool {
     pub(crate) definition: ToolDefinition,
     pub(crate) target: Option<String>,
     pub(crate) timeout: Duration,
-    /// Present for typed tools: whether the arguments fit the Rust type.
-    fits_type: Option<TypeCheck>,
+    /// Present for typed tools: the arguments as the Rust type holds them.
+    completion: Option<Completion>,
     checks: Vec<Check>,
     approval: Vec<Predicate>,
     question: Option<Question>,
@@ -47,15 +47,16 @@ pub struct Tool {
 impl Tool {
     /// A tool whose schema comes from the type of its arguments.
     ///
-    /// The type's defaults are filled in before anyone is asked, and an argument that the type
-    /// lacks is refused, so what is shown is what the tool gets.
+    /// Before anyone is asked, the arguments are read into the type and written back, which is why
+    /// it must be `Serialize`. So the prompt shows its defaults, and an argument that it would drop
+    /// or round is refused.
     pub fn new<A, R, F>(
         name: impl Into<String>,
         description: impl Into<String>,
         run: impl Fn(A) -> F + Shareable,
     ) -> Self
     where
-        A: DeserializeOwned + JsonSchema,
+        A: DeserializeOwned + Serialize + JsonSchema,
         R: Serialize,
         F: Future<Output = Result<R, BoxError>> + MaybeSend + 'static,
     {
@@ -69,14 +70,14 @@ impl Tool {
         run: impl Fn(A, ToolContext) -> F + Shareable,
     ) -> Self
     where
-        A: DeserializeOwned + JsonSchema,
+        A: DeserializeOwned + Serialize + JsonSchema,
         R: Serialize,
         F: Future<Output = Result<R, BoxError>> + MaybeSend + 'static,
     {
         Self {
-            fits_type: Some(|arguments| A::deserialize(arguments).map(drop)),
+            completion: Some(typed::complete::<A>),
             run: Some(erase(run)),
-            ..Self::manual(name, description, schema::of::<A>())
+            ..Self::manual(name, description, typed::schema::<A>())
         }
     }
 
@@ -106,7 +107,7 @@ impl Tool {
             definition: ToolDefinition::new(name, description).parameters(schema),
             target: None,
             timeout: DEFAULT_TIMEOUT,
-            fits_type: None,
+            completion: None,
             checks: Vec::new(),
             approval: Vec::new(),
             question: None,
@@ -184,9 +185,8 @@ impl Tool {
     /// Turns arguments that fit the schema into exactly what the tool would get.
     pub(crate) fn complete(&self, arguments: &mut Value) -> Result<(), String> {
         let checked = guard(|| {
-            if let Some(fits_type) = self.fits_type {
-                schema::complete(self.schema(), arguments)?;
-                fits_type(arguments)?;
+            if let Some(complete) = self.completion {
+                *arguments = complete(arguments)?;
             }
             self.checks.iter().try_for_each(|check| check(arguments))
         });

@@ -1,6 +1,8 @@
 //! What the application sees of a thread.
 
-use countersign_protocol::{Event, InterruptId, Message, ThreadId, ToolCallId, Warning};
+use countersign_protocol::{
+    Event, InterruptId, Message, Step, Subagent, ThreadId, TokenUsage, ToolCallId, Warning,
+};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -47,6 +49,12 @@ pub struct Snapshot {
     pub messages: Vec<Message>,
     /// The state that is shared with the agent.
     pub state: Value,
+    /// The steps of the latest run.
+    pub steps: Vec<Step>,
+    /// The subagents that the agent has announced.
+    pub subagents: Vec<Subagent>,
+    /// The tokens used so far, by model.
+    pub usage: Vec<TokenUsage>,
     /// The latest turn.
     pub turn: Turn,
 }
@@ -65,6 +73,8 @@ impl Snapshot {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Call {
+    /// Counts the thread's calls from 0, and so tells them apart.
+    pub number: usize,
     /// The id that the agent gave it. Agents reuse ids.
     pub id: ToolCallId,
     /// The tool's name.

@@ -28,12 +28,14 @@ use crate::{Interrupt, InterruptId, Object, ResumeStatus, RunAgentInput, ToolCal
 #[non_exhaustive]
 pub enum Approval {
     /// The call may run.
+    #[non_exhaustive]
     Approved {
         /// The arguments to use instead of the model's. They replace them whole, and need the same
         /// validation.
         edited_arguments: Option<Object>,
     },
     /// The call must not run.
+    #[non_exhaustive]
     Denied {
         /// Why not, in the person's words.
         reason: Option<String>,

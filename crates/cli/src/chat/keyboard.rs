@@ -2,7 +2,9 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::PathBuf;
+use std::pin::pin;
 
+use futures::FutureExt;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
@@ -57,8 +59,13 @@ impl Keyboard {
     /// Reads a line that starts as `initial`. Piped input never answers a question.
     pub(super) fn answer(&mut self, prompt: &str, initial: &str) -> io::Result<Line> {
         let Some(editor) = &mut self.editor else { return Ok(Line::Ended) };
+        // On a terminal that is too plain for line editing, Ctrl-C is a signal and not a key.
+        let mut ctrl_c = pin!(tokio::signal::ctrl_c().fuse());
+        let mut signalled = || matches!(ctrl_c.as_mut().now_or_never(), Some(Ok(())));
+        signalled();
         loop {
             return match editor.readline_with_initial(prompt, (initial, "")) {
+                Ok(_) if signalled() => Ok(Line::Interrupted),
                 Ok(text) => Ok(Line::Text(text)),
                 Err(ReadlineError::Interrupted) => Ok(Line::Interrupted),
                 Err(ReadlineError::Eof) => Ok(Line::Ended),

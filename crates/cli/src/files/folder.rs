@@ -35,8 +35,20 @@ impl Folder {
         &self.path
     }
 
+    /// Refuses what a tool would refuse, except a missing file, which an earlier call may yet make.
+    pub(super) fn vet(&self, path: &str, wants_file: bool) -> io::Result<()> {
+        let found = if wants_file {
+            self.parent(path, false)
+                .and_then(|(folder, name)| plain_file(&folder, name, path))
+                .map(drop)
+        } else {
+            self.descend(path, &self.names(path)?, false).map(drop)
+        };
+        found.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    }
+
     /// The names along a path that the tools may use.
-    pub(super) fn names<'a>(&self, path: &'a str) -> io::Result<Vec<&'a OsStr>> {
+    fn names<'a>(&self, path: &'a str) -> io::Result<Vec<&'a OsStr>> {
         let mut names = Vec::new();
         for component in Path::new(path).components() {
             match component {

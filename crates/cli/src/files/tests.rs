@@ -15,8 +15,12 @@ fn folder() -> (TempDir, Folder) {
 }
 
 fn assert_refused(outer: &TempDir, folder: &Folder, path: &str, problem: &str) {
-    let errors =
-        [folder.read(path).err(), folder.write(path, "x").err(), folder.delete(path).err()];
+    let errors = [
+        folder.read(path).err(),
+        folder.write(path, "x").err(),
+        folder.delete(path).err(),
+        folder.vet(path, true).err(),
+    ];
     for error in errors {
         let error = error.unwrap_or_else(|| panic!("{path} was reached")).to_string();
         assert!(error.contains(problem), "{path}: {error}");

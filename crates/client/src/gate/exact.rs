@@ -14,7 +14,7 @@ pub(crate) fn parse(text: &str) -> Result<Value, String> {
     Ok(value)
 }
 
-pub(crate) fn check_depth(value: &Value) -> Result<(), String> {
+pub(super) fn check_depth(value: &Value) -> Result<(), String> {
     fn within(value: &Value, depth: usize) -> bool {
         match value {
             Value::Array(items) => depth > 0 && items.iter().all(|item| within(item, depth - 1)),

@@ -115,6 +115,10 @@ pub(crate) enum Entry {
     Expired {
         id: InterruptId,
     },
+    /// The agent sent something back, so it may have acted on its answers.
+    ResumeHeard,
+    /// A run ended cleanly, so the agent's earlier questions are over.
+    ResumeSettled,
     /// A person closed a question. The record that follows says with what effect.
     Decided {
         id: InterruptId,

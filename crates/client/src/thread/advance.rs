@@ -67,7 +67,7 @@ impl Thread {
                     return self.answer(call, Outcome::Failed, wording::failed(&problem));
                 }
             };
-        let may_have_run = self.repeats(Outcome::Unknown, tool, proposal.arguments());
+        let may_have_run = self.state.may_have_run(tool);
         match Gate::pass(proposal, &held.proposed.id, consent, may_have_run) {
             Passage::Changed(proposal) => self.ask_again(call, &proposal, Some(CHANGED)),
             Passage::Ask(proposal) => {

@@ -1,17 +1,23 @@
 //! The agent's own questions, from when it asks them until it has their answers.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use countersign_protocol::{Interrupt, InterruptId, ResumeEntry, ResumeStatus, RunId};
+use countersign_protocol::{Interrupt, InterruptId, ResumeEntry, ResumeStatus, RunId, ToolCallId};
 use serde_json::Value;
 
+use super::approval;
 use crate::journal::{Entry, Subject};
+
+/// How often a resume that only cancels is sent, before a request goes without it.
+const CANCELLATION_TRIES: u32 = 2;
 
 #[derive(Debug, Default)]
 pub(super) struct AgentQuestions {
     questions: Vec<AgentQuestion>,
     /// The run that ended with them.
     pub(super) run: Option<RunId>,
+    cancellations_sent: u32,
 }
 
 #[derive(Debug)]
@@ -22,6 +28,8 @@ pub(super) struct AgentQuestion {
     pub(super) subject: Subject,
     pub(super) expiry: Option<Duration>,
     answer: Option<ResumeEntry>,
+    /// The reason, which may be blank, if the person said no.
+    denial: Option<String>,
 }
 
 impl AgentQuestions {
@@ -42,13 +50,36 @@ impl AgentQuestions {
         self.unanswered().find(|question| question.subject == Subject::LocalCall(call))
     }
 
+    /// The agent's own calls that the person denied, each with the reason.
+    pub(super) fn denied_calls(&self) -> HashMap<ToolCallId, String> {
+        let about_calls =
+            self.questions.iter().filter(|q| matches!(q.subject, Subject::AgentCall { .. }));
+        about_calls.filter_map(|q| q.interrupt.tool_call_id.clone().zip(q.denial.clone())).collect()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.questions.is_empty()
+    }
+
+    /// An agent that has forgotten its questions may refuse a resume, and one that remembers them may
+    /// refuse a request without. So that neither blocks the thread for good, both are tried in turn.
     pub(super) fn resume(&self) -> Vec<ResumeEntry> {
+        if self.cancellations_sent == CANCELLATION_TRIES {
+            return Vec::new();
+        }
         self.questions.iter().filter_map(|question| question.answer.clone()).collect()
     }
 
     pub(super) fn ask(&mut self, id: InterruptId, interrupt: Interrupt, subject: Subject) {
         let expiry = interrupt.expires_at.as_deref().and_then(parse_time);
-        self.questions.push(AgentQuestion { id, interrupt, subject, expiry, answer: None });
+        self.questions.push(AgentQuestion {
+            id,
+            interrupt,
+            subject,
+            expiry,
+            answer: None,
+            denial: None,
+        });
     }
 
     /// With no entry, the question is abandoned.
@@ -59,12 +90,21 @@ impl AgentQuestions {
     ) -> Result<(), &'static str> {
         let question = self.questions.iter_mut().find(|q| q.id == *id && q.answer.is_none());
         let question = question.ok_or("answers a question that is not open")?;
+        question.denial = entry.and_then(|entry| approval::denial(entry.payload.as_ref()?));
         question.answer = Some(entry.cloned().unwrap_or_else(|| question.entry(None)));
         Ok(())
     }
 
-    pub(super) fn mark_received(&mut self) {
-        *self = Self::default();
+    pub(super) fn mark_sent(&mut self, resume: &[ResumeEntry]) {
+        let only_cancels = resume.iter().all(|entry| entry.status == ResumeStatus::Cancelled);
+        self.cancellations_sent =
+            if only_cancels && !resume.is_empty() { self.cancellations_sent + 1 } else { 0 };
+    }
+
+    /// Some agents would act on an answer twice, so it never goes out again.
+    pub(super) fn mark_heard(&mut self) {
+        self.withdraw_answers();
+        self.cancellations_sent = CANCELLATION_TRIES;
     }
 
     /// Turns every answer into an abandonment.

@@ -28,6 +28,11 @@ pub(super) fn no(reason: &str) -> Value {
     json!({ "approved": false, "reason": reason })
 }
 
+/// The reason, if the answer is a [`no`].
+pub(super) fn denial(answer: &Value) -> Option<String> {
+    (answer["approved"] == false).then(|| answer["reason"].as_str().unwrap_or_default().to_owned())
+}
+
 /// An agent that never offered edits might ignore one, and run what the person did not approve.
 pub(super) fn takes_edits(interrupt: &Interrupt) -> bool {
     fn names_edits(schema: &Value) -> bool {

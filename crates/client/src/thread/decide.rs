@@ -61,13 +61,10 @@ impl Thread {
     }
 
     pub(super) fn expire_questions(&mut self) {
-        let late =
-            self.state.agent.unanswered().filter(|q| q.expiry.is_some_and(|at| at <= self.now));
-        for (id, subject) in Vec::from_iter(late.map(|q| (q.id.clone(), q.subject.clone()))) {
+        let late = self.state.expiring().filter(|(_, at)| *at <= self.now);
+        for (id, subject) in Vec::from_iter(late.map(|(q, _)| (q.id.clone(), q.subject.clone()))) {
             self.commit(Entry::Expired { id });
-            if let Subject::LocalCall(call) = subject
-                && matches!(self.state.ledger[call].stage, Stage::Waiting(..))
-            {
+            if let Subject::LocalCall(call) = subject {
                 self.answer(call, Outcome::Denied, wording::not_run(wording::EXPIRED));
             }
         }
@@ -89,9 +86,7 @@ impl Thread {
     }
 
     fn rule_on(&self, id: &InterruptId, choice: Choice) -> Result<Ruling, Error> {
-        let call =
-            self.state.ledger.open().find(|(_, call)| call.question().is_some_and(|q| q.id == *id));
-        let ruling = if let Some((at, call)) = call {
+        let ruling = if let Some((at, call)) = self.state.ledger.asking(id) {
             match &call.stage {
                 Stage::Waiting(_, shown) => self.rule_on_approval(at, shown, choice),
                 _ => rule_on_result(at, choice),
@@ -121,10 +116,10 @@ impl Thread {
             Verdict::Approve => (shown.clone(), None),
             Verdict::Edit(arguments) => {
                 let held = &self.state.ledger[call];
-                let admit = |arguments| self.config.gate.admit(&held.proposed.tool, arguments);
-                let edit = admit(arguments)?;
+                let (gate, tool) = (&self.config.gate, &held.proposed.tool);
+                let edit = gate.admit_edit(tool, &arguments)?;
                 // If the tool is not the one that was shown, the stale fingerprint makes the gate ask.
-                let as_shown = admit(held.arguments().cloned().unwrap_or_default());
+                let as_shown = gate.admit(tool, held.arguments().cloned().unwrap_or_default());
                 let same_tool = as_shown.is_ok_and(|proposal| proposal.fingerprint() == shown);
                 let fingerprint = if same_tool { edit.fingerprint() } else { shown };
                 (fingerprint.clone(), Some(edit.arguments().clone()))

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use countersign_protocol::{Interrupt, InterruptId, Message, RunOutcome, ToolCallId};
 use serde_json::Value;
 
+use super::history::History;
 use super::state::Phase;
 use super::{Thread, approval, wording};
 use crate::gate::{Consent, Proposal, Signer, parse_arguments};
@@ -13,7 +14,8 @@ use crate::{FailureKind, Outcome, Update};
 
 const NOT_LISTED: &str = "The agent did not list this call as pending, and may have run it itself.";
 const AGENT_ASKS: &str = "The agent also has a question about this call.";
-pub(super) const MAY_HAVE_RUN: &str = "The same call started before, and may have had its effect.";
+pub(super) const MAY_HAVE_RUN: &str =
+    "An earlier call to this tool gave no result, and may have had its effect.";
 
 impl Thread {
     /// The stream ended cleanly, so its calls and questions are the client's.
@@ -32,6 +34,12 @@ impl Thread {
                 return self.announce();
             }
         };
+        if let Some(tool) = run.confused.iter().find(|tool| self.config.gate.offers(tool)) {
+            let message = format!(
+                "a call to {tool} shares its id with another call of the run; give each its own"
+            );
+            return self.fail_run(FailureKind::Violation, message);
+        }
         let unanswered = run.unanswered();
         let mut calls = unanswered.clone();
         calls.retain(|call| self.is_ours(call, !interrupts.is_empty()));
@@ -46,6 +54,9 @@ impl Thread {
         }
 
         self.close_stream();
+        if !self.state.agent.is_empty() {
+            self.settle_resume(&unanswered, &interrupts);
+        }
         self.cross_check(&listed, &calls);
         let listed: HashSet<_> = listed.into_iter().collect();
         let mut interrupts = interrupts;
@@ -77,11 +88,18 @@ impl Thread {
         let Phase::Streaming(run) = &self.state.phase else {
             return;
         };
-        let calls = run.unanswered();
+        let mut calls = run.unanswered();
+        calls.retain(|call| self.is_ours(call, false));
         self.close_stream();
         for call in calls {
+            // The agent may have run a tool of its own.
+            let (outcome, content) = if self.config.gate.offers(&call.tool) {
+                (Outcome::NotRun, wording::not_run(why))
+            } else {
+                (Outcome::Unknown, wording::unknown(why))
+            };
             let call = self.enter(call);
-            self.answer(call, Outcome::NotRun, wording::not_run(why));
+            self.answer(call, outcome, content);
         }
     }
 
@@ -107,10 +125,23 @@ impl Thread {
         self.commit(Entry::Asked { call, question, arguments, fingerprint });
     }
 
-    /// Whether the same call already came to this outcome in this turn.
-    pub(super) fn repeats(&self, outcome: Outcome, tool: &str, arguments: &Value) -> bool {
-        let mut earlier = self.state.calls_of_turn().iter();
-        earlier.any(|call| call.outcome() == Some(outcome) && call.is_repeated_by(tool, arguments))
+    /// The agent's earlier questions are over. It may owe results for calls that were denied.
+    fn settle_resume(&mut self, proposed_again: &[Proposed], asked: &[Interrupt]) {
+        let mut denied = self.state.agent.denied_calls();
+        let live = proposed_again
+            .iter()
+            .map(|call| &call.id)
+            .chain(asked.iter().flat_map(|asked| &asked.tool_call_id));
+        live.for_each(|id| drop(denied.remove(id)));
+        if !denied.is_empty() {
+            for call in History::of(&self.state).dangling {
+                if let Some(reason) = denied.remove(&call.id) {
+                    let call = self.enter(call);
+                    self.answer(call, Outcome::Denied, wording::denied(&reason));
+                }
+            }
+        }
+        self.commit(Entry::ResumeSettled);
     }
 
     /// A call to a tool that we lack is the agent's if it will resume, or told the result by snapshot.
@@ -131,7 +162,7 @@ impl Thread {
         }
     }
 
-    /// The agent's own call that an interrupt asks approval for, if it can be shown exactly.
+    /// The agent's own call that an interrupt asks approval for.
     fn agent_call(&self, interrupt: &Interrupt, of_run: &[Proposed]) -> Option<Subject> {
         let id = interrupt.tool_call_id.as_ref().filter(|_| approval::is_approval(interrupt))?;
         let conversation = &self.state.conversation;
@@ -144,7 +175,9 @@ impl Thread {
             of_run.iter().find(|call| call.id == *id).map(|call| (&call.tool, &call.text));
         let (tool, text) =
             streamed.or_else(from_history).filter(|(tool, _)| !self.config.gate.offers(tool))?;
-        let arguments = parse_arguments(if text.trim().is_empty() { "{}" } else { text }).ok()?;
+        let arguments = parse_arguments(if text.trim().is_empty() { "{}" } else { text });
+        // What a value cannot carry is shown as the text that it is.
+        let arguments = arguments.unwrap_or_else(|_| Value::from(text.as_str()));
         Some(Subject::AgentCall { tool: tool.clone(), arguments })
     }
 
@@ -152,9 +185,9 @@ impl Thread {
     fn take_call(&mut self, mut call: Proposed, doubt: Option<&str>, approval: Option<Interrupt>) {
         let proposal = self.config.gate.propose(&call.tool, &call.text);
         call.arguments = proposal.as_ref().ok().map(|proposal| proposal.arguments().clone());
-        let repeats =
-            |outcome| call.arguments.as_ref().is_some_and(|a| self.repeats(outcome, &call.tool, a));
-        let (was_denied, may_have_run) = (repeats(Outcome::Denied), repeats(Outcome::Unknown));
+        let was_denied =
+            call.arguments.as_ref().is_some_and(|same| self.state.was_denied(&call.tool, same));
+        let may_have_run = self.state.may_have_run(&call.tool);
         let must_ask = may_have_run || doubt.is_some();
         let note = may_have_run.then_some(MAY_HAVE_RUN).or(doubt.filter(|_| approval.is_none()));
 

@@ -32,6 +32,8 @@ struct Slot<'a> {
     said: Option<&'a ToolCall>,
     ledger: Option<usize>,
     agent_result: Option<&'a Message>,
+    /// It has no result, and the agent streamed it again in the same turn, as some do on resuming.
+    streamed_again: bool,
 }
 
 impl History {
@@ -39,6 +41,9 @@ impl History {
         let (messages, ledger) = (state.conversation.messages(), state.ledger.calls());
         let mut slots = slots_of(messages);
         let erased = match_ledger(messages, ledger, &mut slots);
+        for slots in &mut slots {
+            slots.retain(|slot| slot.ledger.is_some() || !slot.streamed_again);
+        }
         let orphans = put_back(state, erased, &mut slots);
 
         let mut history = Self::default();
@@ -74,6 +79,12 @@ impl History {
             None => slot.said.cloned(),
         });
         holder.tool_calls = Some(Vec::from_iter(calls)).filter(|calls| !calls.is_empty());
+        if holder.tool_calls.is_none()
+            && holder.content.is_none()
+            && holder.encrypted_value.is_none()
+        {
+            return;
+        }
         let holder_id = holder.id.clone();
         self.add(Message::Assistant(holder));
         for slot in slots {
@@ -103,10 +114,22 @@ impl History {
 fn slots_of(messages: &[Message]) -> Vec<Vec<Slot<'_>>> {
     let mut slots: Vec<Vec<Slot<'_>>> = Vec::with_capacity(messages.len());
     let mut nearest: HashMap<&ToolCallId, (usize, usize)> = HashMap::new();
+    let mut turn_start = 0;
     for (at, message) in messages.iter().enumerate() {
         let calls = message.tool_calls();
-        nearest.extend(calls.iter().enumerate().map(|(place, call)| (&call.id, (at, place))));
         slots.push(calls.iter().map(|call| Slot { said: Some(call), ..Slot::default() }).collect());
+        if matches!(message, Message::User(_)) {
+            turn_start = at;
+        }
+        for (place, call) in calls.iter().enumerate() {
+            if let Some((holder, place)) = nearest.insert(&call.id, (at, place))
+                && (turn_start..at).contains(&holder)
+            {
+                let earlier = &mut slots[holder][place];
+                earlier.streamed_again =
+                    earlier.said.is_some_and(|said| said.function.name == call.function.name);
+            }
+        }
         if let Message::Tool(result) = message
             && let Some((holder, place)) = nearest.remove(&result.tool_call_id)
         {

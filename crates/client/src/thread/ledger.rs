@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use countersign_protocol::MessageId;
+use countersign_protocol::{InterruptId, MessageId};
 use serde_json::Value;
 
 use crate::Outcome;
@@ -24,6 +24,8 @@ pub(super) struct LedgerCall {
     /// The arguments that were last shown or agreed to, where they are not the proposed ones.
     revised: Option<Value>,
     edited: bool,
+    /// A person answered its latest question, which did not merely lapse.
+    decided: bool,
     pub(super) stage: Stage,
 }
 
@@ -60,7 +62,24 @@ impl Ledger {
 
     pub(super) fn propose(&mut self, proposed: Proposed, prompt: Option<MessageId>) {
         let stage = Stage::Proposed;
-        self.calls.push(LedgerCall { proposed, prompt, revised: None, edited: false, stage });
+        self.calls.push(LedgerCall {
+            proposed,
+            prompt,
+            revised: None,
+            edited: false,
+            decided: false,
+            stage,
+        });
+    }
+
+    pub(super) fn asking(&self, id: &InterruptId) -> Option<(usize, &LedgerCall)> {
+        self.open().find(|(_, call)| call.question().is_some_and(|question| question.id == *id))
+    }
+
+    pub(super) fn mark_decided(&mut self, id: &InterruptId) {
+        if let Some((at, _)) = self.asking(id) {
+            self.calls[at].decided = true;
+        }
     }
 
     /// The life of a call. There is no way back from `Started`, so nothing can run twice.
@@ -78,6 +97,7 @@ impl Ledger {
         if !allowed {
             return Err("moves a call to a stage that it cannot reach");
         }
+        call.decided &= !matches!(next, Waiting(..) | Delegated(_));
         call.stage = next;
         while self.calls.get(self.first_open).is_some_and(|call| call.outcome().is_some()) {
             self.first_open += 1;
@@ -128,6 +148,10 @@ impl LedgerCall {
             Stage::Answered(outcome, _) => Some(outcome),
             _ => None,
         }
+    }
+
+    pub(super) fn was_declined(&self) -> bool {
+        self.decided && self.outcome() == Some(Outcome::Denied)
     }
 
     /// Whether a new proposal is this call again, as the model made it or as it was edited.

@@ -1,16 +1,18 @@
 //! A thread's durable state: a fold over its records.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use countersign_protocol::event::StateSnapshot;
 use countersign_protocol::{
     Conversation, Event, InterruptId, Message, MessageId, RunId, ToolCallId, Warning,
 };
+use serde_json::Value;
 
-use super::agent::AgentQuestions;
-use super::ledger::{Ledger, LedgerCall, Stage};
-use crate::Failure;
+use super::agent::{AgentQuestion, AgentQuestions};
+use super::ledger::{Ledger, Stage};
 use crate::journal::{Entry, Proposed, Subject};
+use crate::{Failure, Outcome};
 
 #[derive(Debug, Default)]
 pub(super) struct State {
@@ -45,6 +47,8 @@ pub(super) struct Run {
     /// Its calls in order, each with whether the agent gave a result itself.
     calls: Vec<(Proposed, bool)>,
     positions: HashMap<ToolCallId, usize>,
+    /// The tools of different calls that shared an id, whose arguments are now mixed up.
+    pub(super) confused: Vec<String>,
     text_before: usize,
 }
 
@@ -76,14 +80,15 @@ impl State {
                 self.phase = Phase::Working;
             }
             Entry::StateSet(state) => drop(self.observe(&StateSnapshot::new(state.clone()).into())),
-            Entry::RunStarted { run, .. } => {
+            Entry::RunStarted { run, resume } => {
+                self.agent.mark_sent(resume);
                 self.last_run = Some(run.clone());
                 self.turn.runs += 1;
                 self.turn.first_of_run = self.ledger.calls().len();
                 self.phase = Phase::Streaming(Run::new(run.clone(), self.turn.text.len()));
             }
             Entry::Events(events) => events.iter().for_each(|event| drop(self.observe(event))),
-            Entry::RunEnded | Entry::Decided { .. } => self.phase = Phase::Working,
+            Entry::RunEnded => self.phase = Phase::Working,
 
             Entry::Proposed(call) => self.ledger.propose(call.clone(), self.turn.prompt.clone()),
             Entry::Asked { call, question, arguments, fingerprint } => {
@@ -115,6 +120,12 @@ impl State {
                 self.asked.insert(id.clone());
             }
             Entry::AgentAnswered { id, entry } => self.agent.answer(id, Some(entry))?,
+            Entry::ResumeHeard => self.agent.mark_heard(),
+            Entry::ResumeSettled => self.agent = AgentQuestions::default(),
+            Entry::Decided { id } => {
+                self.ledger.mark_decided(id);
+                self.phase = Phase::Working;
+            }
             Entry::Expired { id } => {
                 self.agent.answer(id, None)?;
                 self.expired.insert(id.clone());
@@ -138,13 +149,17 @@ impl State {
         };
         match event {
             Event::RunStarted(started) => {
+                let was_requested = run.streamed.as_ref() == Some(&run.requested);
+                if was_requested && started.run_id != run.requested && !run.unanswered().is_empty()
+                {
+                    // Its calls stay, to be answered "not run".
+                    run.streamed = Some(started.run_id.clone());
+                    return warning;
+                }
                 self.turn.text.truncate(run.text_before);
+                self.turn.speaking = None;
                 *run = Run::new(run.requested.clone(), run.text_before);
                 run.streamed = Some(started.run_id.clone());
-                self.turn.speaking = None;
-                if started.run_id == run.requested {
-                    self.agent.mark_received();
-                }
             }
             Event::TextMessageContent(content) => {
                 let id = &content.message_id;
@@ -152,8 +167,15 @@ impl State {
                     self.turn.say(id, &content.delta);
                 }
             }
-            Event::ToolCallStart(start) if !run.positions.contains_key(&start.tool_call_id) => {
+            Event::ToolCallStart(start) => {
                 let id = start.tool_call_id.clone();
+                if let Some((call, answered)) = run.call_mut(&id) {
+                    if *answered || call.tool != start.tool_call_name {
+                        let tools = [call.tool.clone(), start.tool_call_name.clone()];
+                        run.confused.extend(tools);
+                    }
+                    return warning;
+                }
                 let holder =
                     self.conversation.holder_of(&id).cloned().unwrap_or_else(|| id.as_str().into());
                 let tool = start.tool_call_name.clone();
@@ -178,9 +200,29 @@ impl State {
         warning
     }
 
-    /// The calls that the model made since the person's latest message.
-    pub(super) fn calls_of_turn(&self) -> &[LedgerCall] {
-        &self.ledger.calls()[self.turn.first_own..]
+    /// Whether the person declined this very call since their latest message.
+    pub(super) fn was_denied(&self, tool: &str, arguments: &Value) -> bool {
+        let mut earlier = self.ledger.calls()[self.turn.first_own..].iter();
+        earlier.any(|call| call.was_declined() && call.is_repeated_by(tool, arguments))
+    }
+
+    /// Whether a call to this tool has an unknown outcome in this turn. Its arguments do not count,
+    /// since a model can spell the same call in many ways.
+    pub(super) fn may_have_run(&self, tool: &str) -> bool {
+        let mut earlier = self.ledger.calls()[self.turn.first_shown..].iter();
+        earlier.any(|call| call.outcome() == Some(Outcome::Unknown) && call.proposed.tool == tool)
+    }
+
+    /// The agent's questions that can still expire, and when. One that was approved in time cannot.
+    pub(super) fn expiring(&self) -> impl Iterator<Item = (&AgentQuestion, Duration)> {
+        let undecided = |question: &&AgentQuestion| match question.subject {
+            Subject::LocalCall(call) => matches!(self.ledger[call].stage, Stage::Waiting(..)),
+            _ => true,
+        };
+        self.agent
+            .unanswered()
+            .filter(undecided)
+            .filter_map(|question| Some((question, question.expiry?)))
     }
 
     fn begin_turn(&mut self, message: &Message) {
@@ -207,6 +249,7 @@ impl Run {
             streamed: None,
             calls: Vec::new(),
             positions: HashMap::new(),
+            confused: Vec::new(),
             text_before,
         }
     }

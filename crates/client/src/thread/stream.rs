@@ -8,7 +8,7 @@ use countersign_protocol::{Dialect, Event, Frame, Pipeline, RunAgentInput, RunOu
 use super::outbox::Effect;
 use super::{Thread, wording};
 use crate::bridge::NOTICE_EVENT;
-use crate::journal::Entry;
+use crate::journal::{Entry, check_depth};
 use crate::unwind::guard;
 use crate::{Failure, FailureKind, Update};
 
@@ -17,6 +17,7 @@ const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
 
 pub(super) struct Reader {
     pipeline: Pipeline,
+    heard: bool,
     /// How the latest run ended, and when. More may follow, so it counts only once the stream ends.
     ending: Option<(Result<RunOutcome, Failure>, Duration)>,
 }
@@ -31,7 +32,7 @@ impl Thread {
     pub(super) fn open_stream(&mut self, input: RunAgentInput) {
         match guard(|| self.config.stages.pipeline()) {
             Ok(pipeline) => {
-                self.reader = Some(Reader { pipeline, ending: None });
+                self.reader = Some(Reader { pipeline, heard: false, ending: None });
                 self.outbox.push(Effect::StartRun(Box::new(input)));
             }
             Err(panic) => self.fail_in_middleware(&panic),
@@ -63,7 +64,15 @@ impl Thread {
     fn read(&mut self, now: Duration, frame: Option<Frame>) {
         let Some(mut reader) = self.reader.take() else { return };
         self.now = now;
+        let is_first = frame.is_some() && !std::mem::replace(&mut reader.heard, true);
+        let mut storable = Ok(());
         let deliver = |event: Event| {
+            if storable.is_ok() && !is_plain_delta(&event) {
+                storable = check_depth(&event);
+            }
+            if storable.is_err() {
+                return;
+            }
             match &event {
                 Event::RunStarted(_) => reader.ending = None,
                 Event::RunFinished(finished) => {
@@ -86,7 +95,15 @@ impl Thread {
             None => reader.pipeline.finish(deliver),
         });
         self.warn(reader.pipeline.take_warnings());
+        // Only an error as the first event says that the agent did not take up the request.
+        if is_first && !matches!(reader.ending, Some((Err(_), _))) && !self.state.agent.is_empty() {
+            self.commit(Entry::ResumeHeard);
+        }
         self.reader = Some(reader);
+        if let Err(problem) = storable {
+            return self
+                .fail_run(FailureKind::Violation, format!("an event cannot be stored: {problem}"));
+        }
         match verdict {
             Ok(Ok(())) => {}
             Ok(Err(violation)) => {
@@ -134,12 +151,10 @@ impl Thread {
     fn take_event(&mut self, event: Event) {
         match &event {
             Event::RunStarted(started) => self.outbox.keep(&self.without_known_messages(started)),
-            Event::Raw(_) | Event::Custom(_) | Event::StepStarted(_) | Event::StepFinished(_) => {}
+            Event::Raw(_) | Event::Custom(_) => {}
             event => self.outbox.keep(event),
         }
-        let confirms_resume =
-            matches!(event, Event::RunStarted(_)) && !self.state.agent.resume().is_empty();
-        if confirms_resume || matches!(event, Event::TextMessageEnd(_) | Event::ToolCallResult(_)) {
+        if matches!(event, Event::TextMessageEnd(_) | Event::ToolCallResult(_)) {
             self.outbox.flush_events(self.now);
         }
         let warning = self.state.observe(&event);
@@ -166,5 +181,15 @@ impl Thread {
             return kept.into();
         }
         kept.input(RunAgentInput::new(&started.thread_id, &started.run_id, new)).into()
+    }
+}
+
+/// Nearly all events are these, and what is kept of them has no depth to check.
+fn is_plain_delta(event: &Event) -> bool {
+    match event {
+        Event::TextMessageContent(delta) => delta.metadata.is_none(),
+        Event::ReasoningMessageContent(delta) => delta.metadata.is_none(),
+        Event::ToolCallArgs(delta) => delta.metadata.is_none(),
+        _ => false,
     }
 }

@@ -5,7 +5,7 @@ use countersign_protocol::InterruptId;
 use super::Thread;
 use super::agent::AgentQuestion;
 use super::history::History;
-use super::ledger::{LedgerCall, Stage};
+use super::ledger::{Ledger, LedgerCall, Stage};
 use super::state::Phase;
 use crate::journal::{Entry, Subject};
 use crate::{Call, Interrupt, InterruptKind, Snapshot, Status, Turn, Update};
@@ -33,7 +33,9 @@ impl Thread {
         Turn {
             status: self.status(),
             text: self.state.turn.text.clone(),
-            calls: ledger.calls()[self.state.turn.first_shown..].iter().map(report).collect(),
+            calls: (self.state.turn.first_shown..ledger.calls().len())
+                .map(|at| report(ledger, at))
+                .collect(),
             interrupts: local.chain(self.state.agent.open().map(agent_interrupt)).collect(),
         }
     }
@@ -43,6 +45,9 @@ impl Thread {
             thread_id: self.config.id.clone(),
             messages: History::of(&self.state).messages,
             state: self.state.conversation.state().clone(),
+            steps: self.state.conversation.steps().to_vec(),
+            subagents: self.state.conversation.subagents().to_vec(),
+            usage: self.state.conversation.usage().to_vec(),
             turn: self.turn(),
         }
     }
@@ -70,8 +75,8 @@ impl Thread {
             Entry::AgentAsked { id, .. } => {
                 Update::Asked(agent_interrupt(self.state.agent.find_open(id)?))
             }
-            Entry::Started { call } => Update::CallStarted(report(&ledger[*call])),
-            Entry::Answered { call, .. } => Update::CallAnswered(report(&ledger[*call])),
+            Entry::Started { call } => Update::CallStarted(report(ledger, *call)),
+            Entry::Answered { call, .. } => Update::CallAnswered(report(ledger, *call)),
             Entry::Expired { id } => {
                 Update::Notice(format!("question {id} expired, and counts as cancelled"))
             }
@@ -104,8 +109,10 @@ impl Thread {
     }
 }
 
-fn report(call: &LedgerCall) -> Call {
+fn report(ledger: &Ledger, number: usize) -> Call {
+    let call = &ledger[number];
     Call {
+        number,
         id: call.proposed.id.clone(),
         tool: call.proposed.tool.clone(),
         arguments: call.arguments().cloned(),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use countersign::protocol::{Dialect, Stages};
 use countersign::*;
 use serde_json::{Value, json};
 
@@ -41,6 +42,7 @@ async fn approving_the_agents_own_tool_runs_nothing_and_invents_no_result() {
         (Decision::cancel(), cancelled()),
     ];
     for (decision, resume) in cases {
+        let denied = decision == Decision::deny("no");
         let h = Harness::default();
         let chat = h.plays(approval_of("deploy", json!({"properties": {"editedArgs": {}}}))).chat();
         let turn = chat.send("go").await.unwrap();
@@ -53,7 +55,8 @@ async fn approving_the_agents_own_tool_runs_nothing_and_invents_no_result() {
 
         chat.send("next").await.unwrap();
         assert_eq!(h.resume(), Value::Null);
-        assert!(h.sent()[2].contains("no result was reported"), "the call must not dangle");
+        let result = if denied { "Their reason: no" } else { "no result was reported" };
+        assert!(h.sent()[2].contains(result), "the call must not dangle");
     }
 }
 
@@ -167,6 +170,11 @@ async fn an_answer_is_sent_again_only_on_a_retry_and_only_if_it_never_arrived() 
         (Vec::new(), true, resolved(json!(1))),
         (Vec::new(), false, cancelled()),
         (vec![started()], true, Value::Null),
+        (
+            vec![json!({"type": "RUN_STARTED", "threadId": "t", "runId": "its own"})],
+            true,
+            Value::Null,
+        ),
     ];
     for (cut_short, retries, resume) in cases {
         let h = Harness::default();
@@ -194,4 +202,64 @@ async fn stopping_withdraws_an_answer_that_was_not_yet_sent() {
     chat.stop().await.unwrap();
     chat.retry().await.unwrap();
     assert_eq!(h.resume()[0], cancelled()[0]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_that_the_agent_acted_on_is_not_resent_even_if_its_stream_is_rejected() {
+    let result = json!({"type": "TOOL_CALL_RESULT", "messageId": "r", "toolCallId": "c1", "content": "deployed"});
+    for stages in [Stages::new(), Stages::new().dialect(Dialect::TanStack)] {
+        let h = Harness::default();
+        h.plays(approval_of("deploy", json!({}))).plays(vec![result.clone()]);
+        let chat = h.builder().stages(stages).build().unwrap();
+        decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::approve()).await;
+        chat.retry().await.unwrap();
+        assert_eq!((h.requests(), h.resume()), (3, Value::Null));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agent_that_refuses_a_resume_does_not_block_the_thread_for_good() {
+    let h = Harness::default();
+    let chat = h.plays(asks(Vec::new(), json!([question("i1")]))).chat();
+    chat.send("go").await.unwrap();
+    for resume in [cancelled(), cancelled(), Value::Null, cancelled()] {
+        h.plays(vec![run_error("refused")]);
+        chat.send("again").await.unwrap();
+        assert_eq!(h.resume(), resume);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_is_streamed_again_on_resuming_appears_once() {
+    let h = Harness::default();
+    let result = json!({"type": "TOOL_CALL_RESULT", "messageId": "r", "toolCallId": "c1", "content": "deployed"});
+    h.plays(approval_of("deploy", json!({})));
+    let chat = h
+        .plays(run([call("c1", "deploy", r#"{"n":5}"#), vec![result]].concat(), Value::Null))
+        .chat();
+    decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::approve()).await;
+    chat.send("next").await.unwrap();
+    assert_eq!(
+        h.sent(),
+        ["user: go", r#"assistant: [c1 deploy {"n":5}]"#, "c1 = deployed", "user: next"]
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_approval_given_in_time_holds_while_its_call_waits_its_turn() {
+    let h = Harness::default();
+    let soon = (jiff::Timestamp::now() + Duration::from_secs(3600)).to_string();
+    let approval =
+        json!({"id": "i1", "reason": "tool_call", "toolCallId": "c2", "expiresAt": soon});
+    let chat = h
+        .plays(asks(
+            [call("c1", "pay", "{}"), call("c2", "look", "{}")].concat(),
+            json!([approval]),
+        ))
+        .chat();
+    let turn = chat.send("go").await.unwrap();
+    decide(&chat, &turn, 1, Decision::approve()).await;
+    tokio::time::sleep(Duration::from_secs(7200)).await;
+    decide(&chat, &turn, 0, Decision::deny("")).await;
+    assert_eq!((h.ran(), h.resume()), (json!([{"look": {}}]), resolved(json!({"approved": true}))));
 }

@@ -224,6 +224,7 @@ async fn updates_tell_the_life_of_a_call_in_order() {
         other => format!("{other:?}").split('(').next().map(str::to_owned),
     });
     let expected = [
+        "Idle",
         "Running",
         "Asked",
         "Waiting",
@@ -235,4 +236,13 @@ async fn updates_tell_the_life_of_a_call_in_order() {
         "Idle",
     ];
     assert_eq!(Vec::from_iter(told), expected);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_question_that_a_stop_closed_is_asked_again_on_a_retry() {
+    let h = Harness::default();
+    let chat = h.proposes(&[PAY]).proposes(&[PAY]).chat();
+    chat.send("pay").await.unwrap();
+    chat.stop().await.unwrap();
+    assert_eq!(chat.retry().await.unwrap().status(), &Status::Waiting);
 }

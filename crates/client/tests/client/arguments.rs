@@ -1,5 +1,8 @@
 //! What is shown is what runs, and bad arguments run nothing.
 
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use countersign::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -150,6 +153,30 @@ async fn an_argument_that_the_type_would_drop_is_refused() {
     for refusal in refusals {
         assert!(refusal.unwrap_err().starts_with("Error: invalid arguments for typed"));
     }
+    #[derive(Deserialize, Serialize, JsonSchema)]
+    #[serde(untagged)]
+    enum Purge {
+        All { path: String },
+        Older { path: String, days: u32 },
+    }
+    #[derive(Deserialize, Serialize, JsonSchema)]
+    struct Limit {
+        max: u32,
+        currency: String,
+    }
+    #[derive(Deserialize, Serialize, JsonSchema)]
+    struct Buy {
+        #[serde(flatten)]
+        limit: Option<Limit>,
+    }
+    assert!(
+        shown_for::<Purge>(json!({"path": "logs", "days": 30}))
+            .await
+            .unwrap_err()
+            .ends_with("ignore /days")
+    );
+    assert!(shown_for::<Buy>(json!({"max": 100})).await.unwrap_err().ends_with("ignore /max"));
+
     let anything = json!({"dry_run": {"deep": true}});
     assert_eq!(shown_for::<Value>(anything.clone()).await, Ok(anything));
 }
@@ -196,4 +223,46 @@ async fn a_tools_own_check_refuses_proposals_and_edits() {
     assert!(
         chat.resolve(turn.interrupts()[0].id(), Decision::edit(json!({"n": 3}))).await.is_err()
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_a_type_changes_is_shown_changed_and_an_edit_is_never_changed() {
+    #[derive(Deserialize, Serialize, JsonSchema)]
+    struct Capped {
+        #[serde(deserialize_with = "at_most_fifty")]
+        n: u32,
+    }
+    fn at_most_fifty<'de, D: serde::Deserializer<'de>>(given: D) -> Result<u32, D::Error> {
+        u32::deserialize(given).map(|n| n.min(50))
+    }
+    assert_eq!(shown_for::<Capped>(json!({"n": 100})).await, Ok(json!({"n": 50})));
+
+    let h = Harness::default();
+    let pay = Tool::new("pay", "Pays", |capped: Capped| async move { Ok(capped.n) });
+    let chat = h.proposes(&[("pay", r#"{"n":1}"#)]).chat_with([pay.needs_approval()]);
+    let turn = chat.send("pay").await.unwrap();
+    let refusal = chat.resolve(turn.interrupts()[0].id(), Decision::edit(json!({"n": 70}))).await;
+    assert!(refusal.unwrap_err().to_string().contains(r#"would get {"n":50}"#));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_fresh_default_is_made_once_for_each_call_and_a_set_needs_no_order() {
+    static MADE: AtomicU32 = AtomicU32::new(0);
+    fn fresh() -> u32 {
+        MADE.fetch_add(1, Ordering::Relaxed)
+    }
+    #[derive(Deserialize, Serialize, JsonSchema)]
+    struct Keyed {
+        #[serde(default = "fresh")]
+        key: u32,
+        tags: HashSet<u32>,
+    }
+    let h = Harness::default();
+    let keyed = Tool::new("keyed", "Echoes its key", |got: Keyed| async move { Ok(got.key) });
+    let chat = h.proposes(&[("keyed", r#"{"tags":[1,2,3,4,5,6,7,8]}"#); 2]).chat_with([keyed]);
+    let turn = chat.send("go").await.unwrap();
+    assert_ne!(turn.calls()[0].result, turn.calls()[1].result);
+    for call in turn.calls() {
+        assert_eq!(call.result, call.arguments.as_ref().map(|shown| shown["key"].to_string()));
+    }
 }

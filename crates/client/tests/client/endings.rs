@@ -27,6 +27,11 @@ async fn after_any_other_ending_nothing_runs_and_the_calls_are_answered() {
         ([clean.clone(), look()].concat(), FailureKind::Violation),
         (run(look()[..2].to_vec(), Value::Null), FailureKind::Violation),
         (under_id("another", clean.clone()), FailureKind::Violation),
+        ([clean.clone(), under_id("later", run([], Value::Null))].concat(), FailureKind::Violation),
+        (
+            run([call("c1", "look", ""), call("c1", "wipe", "{}")].concat(), Value::Null),
+            FailureKind::Violation,
+        ),
     ];
     for (events, kind) in cases {
         let h = Harness::default();
@@ -128,4 +133,19 @@ async fn an_agents_error_names_the_dialect_that_would_avoid_it() {
     let chat = Harness::default().plays(vec![refusal]).chat();
     let (_, message) = failure(&chat.send("go").await.unwrap());
     assert!(message.starts_with("needs parentRunId") && message.contains("TanStack dialect"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_local_call_under_the_id_of_an_answered_one_is_not_lost_in_silence() {
+    let result = json!({"type": "TOOL_CALL_RESULT", "messageId": "r", "toolCallId": "c1", "content": "found"});
+    let body = [call("c1", "search", "{}"), vec![result], call("c1", "pay", "{}")].concat();
+    let turn = Harness::default().plays(run(body, Value::Null)).chat().send("go").await.unwrap();
+    assert!(failure(&turn).1.contains("shares its id"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_agents_own_call_may_have_run_when_its_stream_is_cut() {
+    let h = Harness::default();
+    let chat = h.plays([vec![started()], call("c1", "deploy", "{}")].concat()).chat();
+    assert_eq!(outcomes(&chat.send("go").await.unwrap()), [Outcome::Unknown]);
 }

@@ -58,8 +58,12 @@ async fn a_call_cut_off_by_a_crash_is_unknown_and_needs_a_new_approval() {
 async fn a_call_left_ready_by_a_crash_runs_on_a_retry_and_not_on_a_new_message() {
     for retries in [true, false] {
         let h = Harness::default();
-        start(h.proposes(&[("look", PAY_AND_HANG.1), ("look", "{}")]).chat().send("go")).await;
-        let chat = h.chat();
+        let tools = || [h.tool("slow"), h.tool("look")];
+        start(
+            h.proposes(&[("slow", PAY_AND_HANG.1), ("look", "{}")]).chat_with(tools()).send("go"),
+        )
+        .await;
+        let chat = h.chat_with(tools());
         assert_eq!(outcomes(&chat.settled().await.unwrap()), [Unknown]);
         if retries {
             assert_eq!(outcomes(&chat.retry().await.unwrap()), [Unknown, Done]);
@@ -199,4 +203,60 @@ async fn the_journal_holds_messages_and_not_their_deltas() {
     h.plays(run(vec![delta; 1000], Value::Null)).chat().send("go").await.unwrap();
     let stored = json!(h.journal.read(&"t".into(), 0).await.unwrap()).to_string();
     assert!(stored.contains(&"x".repeat(1000)) && stored.len() < 2000, "{stored}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn nothing_enters_the_journal_that_could_not_be_read_back() {
+    let deep = (0..124).fold(json!(0), |inner, _| json!([inner]));
+    let h = Harness::default();
+    let chat =
+        h.plays(run([json!({"type": "STATE_SNAPSHOT", "snapshot": deep})], Value::Null)).chat();
+    assert!(failure(&chat.send("go").await.unwrap()).1.contains("limit"));
+    assert_eq!(chat.set_state(&deep).await.unwrap_err().code(), "invalid-input");
+    drop(chat);
+    assert_eq!(h.chat().retry().await.unwrap().text(), "ok");
+}
+
+#[tokio::test(start_paused = true)]
+async fn listeners_learn_the_real_status_once_a_failed_journal_works_again() {
+    let h = Harness::default();
+    let chat = h.chat();
+    h.journal.fail_on(Some("said"));
+    assert!(chat.send("go").await.is_err());
+    let mut updates = chat.updates();
+    chat.settled().await.unwrap();
+    assert_eq!(queued(&mut updates), [Update::Status(Status::Idle)]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_thread_stored_in_format_1_opens_whole_and_goes_on() {
+    let records =
+        include_str!("format-1.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());
+    let h = Harness::default();
+    h.journal.append(&"t".into(), 0, records.collect()).await.unwrap();
+    let chat = h.chat();
+    let snapshot = chat.snapshot().await.unwrap();
+    assert_eq!(snapshot.state, json!({"n": 1}));
+    let history = [
+        "user: earlier",
+        "user: one",
+        "assistant: [c1 look {}][c2 pay {\"n\":5}][c3 pay {\"n\":6}][c4 pick {}]",
+        "c1 = look null",
+        "c2 = The user changed the arguments to {\"n\":4} before it ran. Result: pay 4",
+        "c3 = The user declined this call, so it did not run. Their reason: no",
+        "c4 = red",
+        "assistant: [c1 pay {\"n\":6}]",
+        "c1 = The user declined this call, so it did not run. They declined the same call before. Do not propose it again.",
+        "assistant: ok",
+        "user: two",
+        "assistant: [c1 deploy {}]",
+        "c1 = The user declined this call, so it did not run.",
+        "assistant: [c2 pay {}]",
+        "c2 = The user declined this call, so it did not run. They stopped the turn.",
+        "user: three",
+        "assistant: [c1 pay {\"n\":9}]",
+    ];
+    assert_eq!(outline(&snapshot.messages), history);
+    decide(&chat, &snapshot.turn, 0, Decision::approve()).await;
+    assert_eq!(h.ran(), json!([{"pay": {"n": 9}}]));
 }

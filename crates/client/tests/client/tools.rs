@@ -69,7 +69,7 @@ async fn even_a_free_call_asks_if_the_same_one_may_have_run() {
     let in_one_run = Harness::default();
     in_one_run.proposes(&[("look", HANG), ("look", HANG)]);
     let in_two = Harness::default();
-    in_two.proposes(&[("look", HANG)]).proposes(&[("look", HANG)]);
+    in_two.proposes(&[("look", HANG)]).proposes(&[("look", r#"{"hang":true,"memo":null}"#)]);
     for h in [in_one_run, in_two] {
         let turn = h.chat().send("go").await.unwrap();
         assert!(turn.interrupts()[0].message().contains("may have had its effect"));

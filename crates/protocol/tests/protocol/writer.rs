@@ -108,14 +108,15 @@ fn answer(status: ResumeStatus, payload: Value) -> ResumeEntry {
 #[test]
 fn an_answer_is_read_for_its_own_call_only() {
     let read = |payload| input().resume([answer(ResumeStatus::Resolved, payload)]).approval("c");
-    assert_eq!(read(json!({"approved": true})), Approval::Approved { edited_arguments: None });
-    assert_eq!(
-        read(json!({"approved": true, "editedArgs": {"n": 5}})),
-        Approval::Approved { edited_arguments: json!({"n": 5}).as_object().cloned() }
+    let plain = read(json!({"approved": true}));
+    assert!(matches!(plain, Approval::Approved { edited_arguments: None, .. }));
+    let edited = read(json!({"approved": true, "editedArgs": {"n": 5}}));
+    assert!(
+        matches!(edited, Approval::Approved { edited_arguments: Some(edit), .. } if json!(edit) == json!({"n": 5}))
     );
-    assert_eq!(
-        read(json!({"approved": false, "reason": "too much"})),
-        Approval::Denied { reason: Some("too much".into()) }
+    let denied = read(json!({"approved": false, "reason": "too much"}));
+    assert!(
+        matches!(denied, Approval::Denied { reason: Some(reason), .. } if reason == "too much")
     );
     let yes = answer(ResumeStatus::Resolved, json!({"approved": true}));
     assert_eq!(input().resume([yes]).approval("other"), Approval::Unanswered);
