@@ -27,12 +27,12 @@ pub(super) fn run(
         let failure = loop {
             let next = frames.next().await;
             let has_ended = next.is_none();
-            let step = match next {
-                Some(Ok(Ok(frame))) => pipeline.push(frame, |event| events.push(event)).map_err(invalid),
-                Some(Ok(Err(error))) => Err(RunError::new(with_causes(&*error)).code("connection")),
-                // The panic's text is for the server's own log, where the panic hook has put it.
-                Some(Err(_)) => Err(RunError::new("the agent crashed; see the server's log").code("panic")),
-                None => pipeline.finish(|event| events.push(event)).map_err(invalid),
+            let deliver = |event| events.push(event);
+            let fault = match next {
+                Some(Ok(Ok(frame))) => pipeline.push(frame, deliver).err().map(invalid),
+                Some(Ok(Err(error))) => Some(RunError::new(with_causes(&*error)).code("connection")),
+                Some(Err(_panic)) => Some(crashed()),
+                None => pipeline.finish(deliver).err().map(invalid),
             };
             for warning in pipeline.take_warnings() {
                 tracing::warn!(run = ?progress.run.as_str(), "in the agent's events: {warning}");
@@ -41,8 +41,8 @@ pub(super) fn run(
                 progress.note(&event);
                 yield event;
             }
-            if step.is_err() || has_ended {
-                break step.and_then(|()| progress.check_end(&pipeline)).err();
+            if fault.is_some() || has_ended {
+                break fault.or_else(|| progress.fault_at_end(&pipeline));
             }
         };
         if let Some(failure) = failure {
@@ -80,20 +80,25 @@ impl Progress {
         }
     }
 
-    fn check_end(&self, pipeline: &Pipeline) -> Result<(), RunError> {
+    fn fault_at_end(&self, pipeline: &Pipeline) -> Option<RunError> {
         if !pipeline.is_complete() {
             let message = "the agent's stream ended before its run did; start a new run";
-            return Err(RunError::new(message).code("truncated"));
+            return Some(RunError::new(message).code("truncated"));
         }
         if !self.is_requested_run && !self.has_failed {
             let message = "the agent's last run is not the requested one; it must echo the \
                            input's threadId and runId";
-            return Err(RunError::new(message).code("violation"));
+            return Some(RunError::new(message).code("violation"));
         }
-        Ok(())
+        None
     }
 }
 
 fn invalid(violation: Violation) -> RunError {
     RunError::new(format!("the agent broke the protocol: {violation}")).code("violation")
+}
+
+/// The panic's text is for the server's own log, where the panic hook has put it.
+fn crashed() -> RunError {
+    RunError::new("the agent crashed; see the server's log").code("panic")
 }
