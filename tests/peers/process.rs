@@ -72,7 +72,7 @@ fn installed(part: &str) -> Option<PathBuf> {
     let problem = format!("tests/peers/{part} is missing; run tests/peers/install");
     assert!(std::env::var_os("CI").is_none(), "{problem}");
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    // The harness would capture `eprintln!`, and the test would seem to have passed.
+    #[allow(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
     writeln!(stderr(), "SKIPPED {test}: {problem}").unwrap();
     None
 }
