@@ -12,6 +12,9 @@ use super::reply_error::ReplyError;
 const OUTCOME_KEY: &str = "countersign.outcome";
 /// What the client puts before the reason for a denial.
 const BEFORE_REASON: &str = "Their reason: ";
+/// What the client puts around the arguments of a call that the person edited.
+const BEFORE_EDIT: &str = "The user changed the arguments to ";
+const AFTER_EDIT: &str = " before it ran. Result: ";
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Transcript {
@@ -122,6 +125,14 @@ impl Call {
     pub(super) fn denial_reason(&self) -> Option<&str> {
         let (_, reason) = self.result.split_once(BEFORE_REASON)?;
         (self.outcome == Outcome::Denied).then_some(reason)
+    }
+
+    /// The arguments that ran and their result, if the person edited the call.
+    pub(super) fn edit(&self) -> Option<(Value, &str)> {
+        let rest = self.result.strip_prefix(BEFORE_EDIT)?;
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter();
+        let arguments = values.next()?.ok()?;
+        Some((arguments, rest[values.byte_offset()..].strip_prefix(AFTER_EDIT)?))
     }
 }
 

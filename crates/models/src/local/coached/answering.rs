@@ -54,12 +54,14 @@ fn end_user_message(told: &mut Vec<String>, messages: &mut Vec<Value>) {
 }
 
 fn note(call: &Call) -> String {
-    let tool = format!("{} with {}", call.name, spaced_json(&brief::json(&call.arguments)));
-    let result = &call.result;
+    // Shown both its own arguments and the person's, the model reports its own.
+    let (arguments, result) = call.edit().unwrap_or_else(|| (call.arguments.clone(), &call.result));
+    let tool = format!("{} with {}", call.name, spaced_json(&brief::json(&arguments)));
     match call.outcome {
         Outcome::Done => {
+            let changed = if call.edit().is_some() { "I changed my request. " } else { "" };
             format!(
-                "[You used {tool}. Result:\n{result}]\nNow give me the answer, or confirm what was done."
+                "[{changed}You used {tool}. Result:\n{result}]\nNow give me the answer, or confirm what was done."
             )
         }
         Outcome::Failed => format!("[You used {tool}. It failed. {result}]"),

@@ -79,6 +79,18 @@ fn a_bare_denial_is_followed_by_words_that_admit_it() {
 }
 
 #[test]
+fn the_answer_after_an_edit_is_told_only_the_arguments_that_ran() {
+    let edited = r#"The user changed the arguments to {"n":35} before it ran. Result: Paid"#;
+    let engine = choosing(&[ANSWER], "Ok");
+    ask(&engine.model(), &after_pay(r#"{"n":40}"#, edited, None), &[pay()]);
+    let prompt = engine.prompt();
+    assert!(
+        prompt.contains("pay with {\"n\": 35}. Result:\nPaid]") && !prompt.contains("40"),
+        "{prompt}"
+    );
+}
+
+#[test]
 fn a_reason_or_an_error_may_lead_to_another_call() {
     for (result, outcome) in
         [(&*format!("{DECLINED} Their reason: pay 6"), "denied"), ("Error: pay 6", "failed")]
