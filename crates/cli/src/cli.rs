@@ -66,7 +66,7 @@ pub(crate) struct ReplayOptions {
 #[derive(Args)]
 pub(crate) struct ServeOptions {
     /// Where to listen. Any address but loopback needs a token in COUNTERSIGN_SERVE_TOKEN
-    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8787")]
+    #[arg(long, value_name = "ADDRESS:PORT", default_value_t = countersign_http::Listener::DEFAULT_ADDRESS)]
     pub(crate) listen: SocketAddr,
     /// Also accept this Host header
     #[arg(long, value_name = "HOST")]

@@ -8,6 +8,8 @@ mod handover;
 mod history;
 mod ledger;
 mod outbox;
+mod resume;
+mod run;
 mod state;
 mod stream;
 #[cfg(test)]

@@ -70,13 +70,6 @@ impl Thread {
         }
     }
 
-    /// Answers the agent's own approval of a local call, if it raised one.
-    pub(super) fn tell_agent(&mut self, call: usize, payload: Option<Value>) {
-        if let Some(question) = self.state.agent.about(call) {
-            self.commit(question.answered(payload));
-        }
-    }
-
     /// The application may already have begun a call that was delegated to it.
     fn dismiss(&mut self, call: usize, how: &str) {
         if self.state.ledger[call].has_begun() {

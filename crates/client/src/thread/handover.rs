@@ -3,12 +3,10 @@
 use std::collections::HashSet;
 
 use countersign_protocol::{Interrupt, InterruptId, Message, RunOutcome, ToolCallId};
-use serde_json::Value;
 
-use super::history::History;
 use super::state::Phase;
 use super::{Thread, approval, wording};
-use crate::gate::{Consent, Proposal, Signer, parse_arguments};
+use crate::gate::{Consent, Proposal, Signer};
 use crate::journal::{Entry, Proposed, Question, Subject};
 use crate::{FailureKind, Outcome, Update};
 
@@ -23,7 +21,7 @@ impl Thread {
         let Phase::Streaming(run) = &self.state.phase else {
             return;
         };
-        let (listed, interrupts) = match outcome {
+        let (listed, mut interrupts) = match outcome {
             RunOutcome::Success { pending_tool_call_ids } => {
                 (pending_tool_call_ids.unwrap_or_default(), Vec::new())
             }
@@ -44,7 +42,7 @@ impl Thread {
         let mut calls = unanswered.clone();
         calls.retain(|call| self.is_ours(call, !interrupts.is_empty()));
         let has_work = !calls.is_empty() || !interrupts.is_empty();
-        if has_work && run.streamed.as_ref() != Some(&run.requested) {
+        if has_work && !run.is_requested {
             let message = format!(
                 "the stream's last run is not the requested run {:?}, so nothing that it asks for \
                  is done; the agent must echo the input's runId",
@@ -54,12 +52,9 @@ impl Thread {
         }
 
         self.close_stream();
-        if !self.state.agent.is_empty() {
-            self.settle_resume(&unanswered, &interrupts);
-        }
+        self.settle_resume(&unanswered, &interrupts);
         self.cross_check(&listed, &calls);
         let listed: HashSet<_> = listed.into_iter().collect();
-        let mut interrupts = interrupts;
         for call in calls {
             let about_it = |asked: &Interrupt| asked.tool_call_id.as_ref() == Some(&call.id);
             let doubt = if listed.is_empty() || listed.contains(&call.id) {
@@ -71,12 +66,7 @@ impl Thread {
                 interrupts.iter().position(|asked| about_it(asked) && approval::is_approval(asked));
             self.take_call(call, doubt, approval.map(|at| interrupts.remove(at)));
         }
-        for interrupt in interrupts {
-            let subject = self.agent_call(&interrupt, &unanswered).unwrap_or(Subject::Other);
-            let id = self.new_id();
-            self.commit(Entry::AgentAsked { id, interrupt: Box::new(interrupt), subject });
-        }
-        self.expire_questions();
+        self.take_questions(interrupts, &unanswered);
         if !has_work {
             self.commit(Entry::Finished);
         }
@@ -125,25 +115,6 @@ impl Thread {
         self.commit(Entry::Asked { call, question, arguments, fingerprint });
     }
 
-    /// The agent's earlier questions are over. It may owe results for calls that were denied.
-    fn settle_resume(&mut self, proposed_again: &[Proposed], asked: &[Interrupt]) {
-        let mut denied = self.state.agent.denied_calls();
-        let live = proposed_again
-            .iter()
-            .map(|call| &call.id)
-            .chain(asked.iter().flat_map(|asked| &asked.tool_call_id));
-        live.for_each(|id| drop(denied.remove(id)));
-        if !denied.is_empty() {
-            for call in History::of(&self.state).dangling {
-                if let Some(reason) = denied.remove(&call.id) {
-                    let call = self.enter(call);
-                    self.answer(call, Outcome::Denied, wording::denied(&reason));
-                }
-            }
-        }
-        self.commit(Entry::ResumeSettled);
-    }
-
     /// A call to a tool that we lack is the agent's if it will resume, or told the result by snapshot.
     fn is_ours(&self, call: &Proposed, agent_resumes: bool) -> bool {
         let has_result = || {
@@ -160,25 +131,6 @@ impl Thread {
             let notice = "the agent's pendingToolCallIds differ from the calls in its stream; the stream decides";
             self.outbox.notify(Update::Notice(notice.into()));
         }
-    }
-
-    /// The agent's own call that an interrupt asks approval for.
-    fn agent_call(&self, interrupt: &Interrupt, of_run: &[Proposed]) -> Option<Subject> {
-        let id = interrupt.tool_call_id.as_ref().filter(|_| approval::is_approval(interrupt))?;
-        let conversation = &self.state.conversation;
-        let from_history = || {
-            let holder = conversation.message(conversation.holder_of(id)?)?;
-            let call = holder.tool_calls().iter().rfind(|call| call.id == *id)?;
-            Some((&call.function.name, &call.function.arguments))
-        };
-        let streamed =
-            of_run.iter().find(|call| call.id == *id).map(|call| (&call.tool, &call.text));
-        let (tool, text) =
-            streamed.or_else(from_history).filter(|(tool, _)| !self.config.gate.offers(tool))?;
-        let arguments = parse_arguments(if text.trim().is_empty() { "{}" } else { text });
-        // What a value cannot carry is shown as the text that it is.
-        let arguments = arguments.unwrap_or_else(|_| Value::from(text.as_str()));
-        Some(Subject::AgentCall { tool: tool.clone(), arguments })
     }
 
     /// Where the agent asks approval too, one question serves both.

@@ -1,17 +1,16 @@
 //! A thread's durable state: a fold over its records.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::time::Duration;
 
 use countersign_protocol::event::StateSnapshot;
-use countersign_protocol::{
-    Conversation, Event, InterruptId, Message, MessageId, RunId, ToolCallId, Warning,
-};
+use countersign_protocol::{Conversation, Event, InterruptId, Message, MessageId, RunId, Warning};
 use serde_json::Value;
 
 use super::agent::{AgentQuestion, AgentQuestions};
 use super::ledger::{Ledger, Stage};
-use crate::journal::{Entry, Proposed, Subject};
+use super::run::Run;
+use crate::journal::{Entry, Subject};
 use crate::{Failure, Outcome};
 
 #[derive(Debug, Default)]
@@ -36,20 +35,6 @@ pub(super) enum Phase {
     Working,
     Cancelled,
     Failed(Failure),
-}
-
-/// The open run, as its stream has told it. Snapshots do not reach this.
-#[derive(Debug)]
-pub(super) struct Run {
-    pub(super) requested: RunId,
-    /// The stream's latest run. Any before it were replays.
-    pub(super) streamed: Option<RunId>,
-    /// Its calls in order, each with whether the agent gave a result itself.
-    calls: Vec<(Proposed, bool)>,
-    positions: HashMap<ToolCallId, usize>,
-    /// The tools of different calls that shared an id, whose arguments are now mixed up.
-    pub(super) confused: Vec<String>,
-    text_before: usize,
 }
 
 /// What the latest turn has done so far.
@@ -149,17 +134,9 @@ impl State {
         };
         match event {
             Event::RunStarted(started) => {
-                let was_requested = run.streamed.as_ref() == Some(&run.requested);
-                if was_requested && started.run_id != run.requested && !run.unanswered().is_empty()
-                {
-                    // Its calls stay, to be answered "not run".
-                    run.streamed = Some(started.run_id.clone());
-                    return warning;
-                }
+                run.start(&started.run_id);
                 self.turn.text.truncate(run.text_before);
                 self.turn.speaking = None;
-                *run = Run::new(run.requested.clone(), run.text_before);
-                run.streamed = Some(started.run_id.clone());
             }
             Event::TextMessageContent(content) => {
                 let id = &content.message_id;
@@ -168,33 +145,12 @@ impl State {
                 }
             }
             Event::ToolCallStart(start) => {
-                let id = start.tool_call_id.clone();
-                if let Some((call, answered)) = run.call_mut(&id) {
-                    if *answered || call.tool != start.tool_call_name {
-                        let tools = [call.tool.clone(), start.tool_call_name.clone()];
-                        run.confused.extend(tools);
-                    }
-                    return warning;
-                }
-                let holder =
-                    self.conversation.holder_of(&id).cloned().unwrap_or_else(|| id.as_str().into());
-                let tool = start.tool_call_name.clone();
-                run.positions.insert(id.clone(), run.calls.len());
-                run.calls.push((
-                    Proposed { id, holder, tool, text: String::new(), arguments: None },
-                    false,
-                ));
+                run.open_call(start, self.conversation.holder_of(&start.tool_call_id));
             }
             Event::ToolCallArgs(arguments) => {
-                if let Some((call, _)) = run.call_mut(&arguments.tool_call_id) {
-                    call.text.push_str(&arguments.delta);
-                }
+                run.extend_call(&arguments.tool_call_id, &arguments.delta)
             }
-            Event::ToolCallResult(result) => {
-                if let Some((_, answered)) = run.call_mut(&result.tool_call_id) {
-                    *answered = true;
-                }
-            }
+            Event::ToolCallResult(result) => run.mark_answered(&result.tool_call_id),
             _ => {}
         }
         warning
@@ -239,27 +195,6 @@ impl State {
             ..Tally::default()
         };
         self.phase = Phase::Working;
-    }
-}
-
-impl Run {
-    fn new(requested: RunId, text_before: usize) -> Self {
-        Self {
-            requested,
-            streamed: None,
-            calls: Vec::new(),
-            positions: HashMap::new(),
-            confused: Vec::new(),
-            text_before,
-        }
-    }
-
-    pub(super) fn unanswered(&self) -> Vec<Proposed> {
-        self.calls.iter().filter(|(_, answered)| !answered).map(|(call, _)| call.clone()).collect()
-    }
-
-    fn call_mut(&mut self, id: &ToolCallId) -> Option<&mut (Proposed, bool)> {
-        self.calls.get_mut(*self.positions.get(id)?)
     }
 }
 

@@ -1,0 +1,85 @@
+//! The calls of the open run, as its stream has told them. Snapshots do not reach these.
+
+use std::collections::HashMap;
+
+use countersign_protocol::event::ToolCallStart;
+use countersign_protocol::{MessageId, RunId, ToolCallId};
+
+use crate::journal::Proposed;
+
+#[derive(Debug)]
+pub(super) struct Run {
+    pub(super) requested: RunId,
+    /// Whether the stream's latest run is the requested one. Any before it were replays.
+    pub(super) is_requested: bool,
+    calls: Vec<Streamed>,
+    positions: HashMap<ToolCallId, usize>,
+    /// The tools of different calls that shared an id, whose arguments are now mixed up.
+    pub(super) confused: Vec<String>,
+    /// The length of the turn's text when the stream began.
+    pub(super) text_before: usize,
+}
+
+#[derive(Debug)]
+struct Streamed {
+    call: Proposed,
+    /// The agent gave a result itself.
+    answered: bool,
+}
+
+impl Run {
+    pub(super) fn new(requested: RunId, text_before: usize) -> Self {
+        Self {
+            requested,
+            is_requested: false,
+            calls: Vec::new(),
+            positions: HashMap::new(),
+            confused: Vec::new(),
+            text_before,
+        }
+    }
+
+    pub(super) fn unanswered(&self) -> Vec<Proposed> {
+        self.calls.iter().filter(|held| !held.answered).map(|held| held.call.clone()).collect()
+    }
+
+    /// If another run follows the requested one, the calls stay, to be answered "not run".
+    pub(super) fn start(&mut self, run: &RunId) {
+        let is_requested = *run == self.requested;
+        if is_requested || !self.is_requested {
+            *self = Self::new(self.requested.clone(), self.text_before);
+        }
+        self.is_requested = is_requested;
+    }
+
+    pub(super) fn open_call(&mut self, start: &ToolCallStart, holder: Option<&MessageId>) {
+        let (id, tool) = (start.tool_call_id.clone(), start.tool_call_name.clone());
+        if let Some(held) = self.call_mut(&id) {
+            if held.answered || held.call.tool != tool {
+                let tools = [held.call.tool.clone(), tool];
+                self.confused.extend(tools);
+            }
+            return;
+        }
+        let holder = holder.cloned().unwrap_or_else(|| id.as_str().into());
+        self.positions.insert(id.clone(), self.calls.len());
+        let call = Proposed { id, holder, tool, text: String::new(), arguments: None };
+        self.calls.push(Streamed { call, answered: false });
+    }
+
+    pub(super) fn extend_call(&mut self, id: &ToolCallId, delta: &str) {
+        if let Some(held) = self.call_mut(id) {
+            held.call.text.push_str(delta);
+        }
+    }
+
+    pub(super) fn mark_answered(&mut self, id: &ToolCallId) {
+        if let Some(held) = self.call_mut(id) {
+            held.answered = true;
+        }
+    }
+
+    fn call_mut(&mut self, id: &ToolCallId) -> Option<&mut Streamed> {
+        self.calls.get_mut(*self.positions.get(id)?)
+    }
+}
