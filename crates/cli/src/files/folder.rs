@@ -80,7 +80,7 @@ impl Folder {
         names.sort();
         match names.len() {
             0 => names.push("The folder is empty.".into()),
-            ..=LIST_LIMIT => {}
+            1..=LIST_LIMIT => {}
             all => drop(
                 names.splice(LIST_LIMIT.., [format!("({} more are not listed)", all - LIST_LIMIT)]),
             ),
