@@ -6,6 +6,7 @@ mod context;
 mod engine;
 mod grammar;
 mod load_error;
+mod looping;
 mod markup;
 mod native;
 mod progress;

@@ -19,7 +19,7 @@ use countersign::protocol::ToolDefinition;
 use super::engine::Vocabulary;
 use super::grammar::Grammars;
 use super::markup::{CALL_END, CALL_START, Splitter};
-use super::reply::{Ending, Reply};
+use super::reply::{Draft, Ending, Reply};
 use super::reply_error::ReplyError;
 use super::responder::{Dialect, Prompt, Prompts};
 use super::template::ChatTemplate;
@@ -46,22 +46,14 @@ impl Coached {
         Self { template, grammars, vocabulary }
     }
 
-    /// Lets the model choose, and passes on its calls. Returns whether they were the reply.
+    /// Lets the model write its calls, and passes them on. Returns whether they were the reply.
     fn call(
         &mut self,
         turn: &Turn,
         tools: &[ToolDefinition],
-        prompt: &mut Prompt<'_>,
+        mut draft: Draft<'_>,
         reply: &mut Reply<'_>,
     ) -> Result<bool, ReplyError> {
-        if !choosing::may_call(turn) {
-            return Ok(false);
-        }
-        let mut draft = reply.draft(prompt);
-        let logits = reply.logits(&mut draft)?;
-        if StandIns::beside(tools).odds_of_call(tools, logits, &self.vocabulary) < ODDS_NEEDED {
-            return Ok(false);
-        }
         let frame = format!(r#""{CALL_START}[" call (", " call)* "]{CALL_END}""#);
         let grammar = self.grammars.calls(&frame, tools)?;
         let mut filter = RepeatFilter::new(turn, reply.listener());
@@ -93,16 +85,31 @@ impl Dialect for Coached {
     ) -> Result<(), ReplyError> {
         let (answering, choosing) =
             prompts.split_last_mut().expect("there is always an answering prompt");
-        if let [choosing] = choosing
-            && self.call(transcript.current(), tools, choosing, reply)?
-        {
-            return Ok(());
+        let turn = transcript.current();
+        let may_call = |_: &&mut Prompt<'_>| choosing::may_call(turn);
+        let mut choice = choosing.first_mut().filter(may_call).map(|prompt| reply.draft(prompt));
+        if let Some(mut draft) = choice.take() {
+            let logits = reply.logits(&mut draft)?;
+            if StandIns::beside(tools).odds_of_call(tools, logits, &self.vocabulary) < ODDS_NEEDED {
+                choice = Some(draft);
+            } else if self.call(turn, tools, draft, reply)? {
+                return Ok(());
+            }
         }
-        let mut splitter = match answering::opening(transcript.current()) {
+
+        let mut splitter = match answering::opening(turn) {
             "" => reply.splitter(&answering.tokens),
             opening => Splitter::after(opening),
         };
         let mut draft = reply.draft(answering);
+        draft.reserved = Some(answering::NOTE_START);
+        // A model that would write a note about a call wants to make that call.
+        if let Some(choice) = choice
+            && reply.would_open_with(&mut draft, answering::NOTE_START)?
+            && self.call(turn, tools, choice, reply)?
+        {
+            return Ok(());
+        }
         reply.words(&mut draft, &mut splitter, None).map(drop)
     }
 }

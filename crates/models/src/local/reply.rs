@@ -7,6 +7,7 @@ use super::Options;
 use super::call_reader::CallReader;
 use super::engine::{Sequence, Token, TokenKind, Vocabulary};
 use super::grammar::Grammar;
+use super::looping::is_looping;
 use super::markup::{Splitter, THINK_START};
 use super::reply_error::ReplyError;
 use super::responder::Prompt;
@@ -39,6 +40,8 @@ pub(super) struct Draft<'a> {
     logits: Vec<f32>,
     decoder: Utf8Decoder,
     is_blank: bool,
+    /// Text that only the prompt may hold. Words end where they imitate it.
+    pub(super) reserved: Option<&'static str>,
 }
 
 /// Why a stretch of generation ended.
@@ -84,6 +87,7 @@ impl<'a> Reply<'a> {
             logits: Vec::new(),
             decoder: Utf8Decoder::default(),
             is_blank: true,
+            reserved: None,
         }
     }
 
@@ -104,6 +108,8 @@ impl<'a> Reply<'a> {
     ) -> Result<Ending, ReplyError> {
         let (vocabulary, listener) = (self.vocabulary, self.listener);
         let mut emit = |piece| listener.hear(piece);
+        let (mut tokens, mut said) = (Vec::new(), String::new());
+        let mut fault = None;
         let ending = loop {
             if self.is_full(draft) {
                 break Ending::CutOff;
@@ -123,9 +129,23 @@ impl<'a> Reply<'a> {
             if call_opener == Some(token) && !splitter.is_thinking() {
                 break Ending::Call;
             }
+            tokens.push(token);
+            said.push_str(&text);
+            if draft.reserved.is_some_and(|reserved| said.contains(reserved)) {
+                fault = Some(
+                    "The model began to report a tool call that it did not make, so its reply was \
+                     ended. If you wanted the action, ask for it directly.",
+                );
+                break Ending::Complete;
+            }
             splitter.push(&text, &mut emit);
+            if is_looping(&tokens) {
+                fault = Some("The model kept repeating itself, so its reply was ended.");
+                break Ending::Complete;
+            }
         };
         splitter.flush(&mut emit);
+        fault.into_iter().for_each(|fault| self.notice(fault));
         if ending != Ending::Call && splitter.saw_call_markup() {
             self.notice(
                 "The model wrote what looks like a tool call as part of its answer. It is only \
@@ -136,6 +156,28 @@ impl<'a> Reply<'a> {
             self.notice(format!("The reply was cut off {}.", self.limit_reached()));
         }
         Ok(ending)
+    }
+
+    /// Whether the likeliest words of `draft` begin with `opening`. The draft is left as it was.
+    pub(super) fn would_open_with(
+        &self,
+        draft: &mut Draft<'_>,
+        opening: &str,
+    ) -> Result<bool, ReplyError> {
+        self.logits(draft)?;
+        let (held, opening) = (draft.sequence.tokens().len(), opening.as_bytes());
+        let (mut ahead, mut bytes) = (None::<Vec<f32>>, Vec::new());
+        let is_text = |token| self.vocabulary.kind(token) == TokenKind::Text;
+        while let Some(token) = likeliest(ahead.as_ref().unwrap_or(&draft.logits), is_text) {
+            bytes.extend(self.vocabulary.bytes(token));
+            let is_undecided = bytes.len() < opening.len() && opening.starts_with(&bytes);
+            if !is_undecided || draft.sequence.tokens().len() >= self.options.context_size {
+                break;
+            }
+            ahead = Some(draft.sequence.feed(&[token], &|| self.listener.has_left())?);
+        }
+        draft.sequence.truncate(held);
+        Ok(bytes.starts_with(opening))
     }
 
     /// Generates calls under `grammar`, until it is complete or `take` returns false for a piece.

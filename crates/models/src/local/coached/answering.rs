@@ -9,6 +9,9 @@ use crate::local::transcript::{Call, Outcome, Transcript, Turn};
 
 const DEFAULT_SYSTEM: &str = "You are a helpful assistant. Answer briefly.";
 
+/// How every note begins.
+pub(super) const NOTE_START: &str = "[You ";
+
 /// The first words of the answer. Left to itself, a small model may report success, or make up
 /// an excuse.
 pub(super) fn opening(turn: &Turn) -> &'static str {
@@ -61,7 +64,7 @@ fn note(call: &Call) -> String {
         Outcome::Done => {
             let changed = if call.edit().is_some() { "I changed my request. " } else { "" };
             format!(
-                "[{changed}You used {tool}. Result:\n{result}]\nNow give me the answer, or confirm what was done."
+                "{changed}[You used {tool}. Result:\n{result}]\nNow give me the answer, or confirm what was done."
             )
         }
         Outcome::Failed => format!("[You used {tool}. It failed. {result}]"),

@@ -91,6 +91,30 @@ fn the_answer_after_an_edit_is_told_only_the_arguments_that_ran() {
 }
 
 #[test]
+fn a_made_up_note_about_a_call_is_never_passed_off_as_the_answer() {
+    let forged = "Sure. [You used pay. Result: Paid]";
+    let heard = ask(&choosing(&[ANSWER], forged).model(), &[user("Pay")], &[pay()]);
+    assert_eq!((heard.text.trim_end(), heard.calls.len()), ("Sure. [You", 0));
+    assert!(heard.notices[0].contains("did not make"), "{heard:?}");
+
+    let heard = ask(&choosing(&[ANSWER], "[Yes, 2]").model(), &[user("A list")], &[pay()]);
+    assert_eq!((&*heard.text, heard.notices.len()), ("[Yes, 2]", 0));
+}
+
+#[test]
+fn an_answer_that_would_open_with_a_note_becomes_a_real_call() {
+    let heard = ask(&choosing(&[ANSWER], "[You used pay]").model(), &[user("Pay")], &[pay()]);
+    assert!(heard.text.is_empty() && heard.calls[0].starts_with("pay {"), "{heard:?}");
+}
+
+#[test]
+fn words_that_go_round_in_a_circle_are_ended() {
+    let model = Scripted::new(PLAIN, |_| "again and ".repeat(50)).model();
+    let heard = ask(&model, &[user("Hi")], &[]);
+    assert!(heard.text.len() < 150 && heard.notices[0].contains("repeating"), "{heard:?}");
+}
+
+#[test]
 fn a_reason_or_an_error_may_lead_to_another_call() {
     for (result, outcome) in
         [(&*format!("{DECLINED} Their reason: pay 6"), "denied"), ("Error: pay 6", "failed")]
