@@ -24,6 +24,8 @@ pub(super) fn opening(turn: &Turn) -> &'static str {
         "That did not run because"
     } else if any(Outcome::Failed) {
         "That failed because"
+    } else if turn.latest_calls().iter().any(|call| call.edit().is_some()) {
+        "Done, with your changes:"
     } else {
         ""
     }
@@ -62,9 +64,8 @@ fn note(call: &Call) -> String {
     let tool = format!("{} with {}", call.name, spaced_json(&brief::json(&arguments)));
     match call.outcome {
         Outcome::Done => {
-            let changed = if call.edit().is_some() { "I changed my request. " } else { "" };
             format!(
-                "{changed}[You used {tool}. Result:\n{result}]\nNow give me the answer, or confirm what was done."
+                "[You used {tool}. Result:\n{result}]\nNow give me the answer, or confirm what was done."
             )
         }
         Outcome::Failed => format!("[You used {tool}. It failed. {result}]"),

@@ -81,8 +81,9 @@ fn a_bare_denial_is_followed_by_words_that_admit_it() {
 #[test]
 fn the_answer_after_an_edit_is_told_only_the_arguments_that_ran() {
     let edited = r#"The user changed the arguments to {"n":35} before it ran. Result: Paid"#;
-    let engine = choosing(&[ANSWER], "Ok");
-    ask(&engine.model(), &after_pay(r#"{"n":40}"#, edited, None), &[pay()]);
+    let engine = choosing(&[ANSWER], "Done, with your changes: paid.");
+    let heard = ask(&engine.model(), &after_pay(r#"{"n":40}"#, edited, None), &[pay()]);
+    assert_eq!(heard.usage.unwrap().output_tokens, Some(" paid.".len() as u64 + 1));
     let prompt = engine.prompt();
     assert!(
         prompt.contains("pay with {\"n\": 35}. Result:\nPaid]") && !prompt.contains("40"),
