@@ -6,10 +6,10 @@ use countersign_protocol::{Context, Message, Stages, ThreadId};
 use futures::channel::mpsc;
 use serde_json::Value;
 
+use crate::depth::check_depth;
 use crate::driver::Driver;
 use crate::gate::Gate;
 use crate::ids::Ids;
-use crate::journal::check_depth;
 use crate::thread::Config;
 use crate::{BoxFuture, ChatClient, Connection, Error, Host, Journal, MemoryJournal, Tool};
 

@@ -10,6 +10,7 @@ use countersign_protocol::{ToolCallId, ToolDefinition};
 use jsonschema::Validator;
 use serde_json::{Value, json};
 
+use crate::depth::check_argument_depth;
 use crate::{Error, Tool};
 pub(crate) use consent::{Consent, Fingerprint, Signer};
 pub(crate) use exact::parse as parse_exactly;
@@ -187,7 +188,7 @@ pub(crate) fn compile(schema: &Value) -> Result<Validator, String> {
 
 pub(crate) fn validate(validator: &Validator, value: &Value) -> Result<(), String> {
     const SHOWN: usize = 5;
-    exact::check_depth(value)?;
+    check_argument_depth(value)?;
     let faults = validator.iter_errors(value).take(SHOWN).map(|error| {
         match error.instance_path().as_str() {
             "" => error.to_string(),

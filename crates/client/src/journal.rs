@@ -1,6 +1,5 @@
 //! Where a thread is kept.
 
-mod depth;
 mod memory;
 mod record;
 
@@ -10,7 +9,6 @@ use std::sync::Arc;
 use countersign_protocol::ThreadId;
 
 use crate::{BoxFuture, Shareable};
-pub(crate) use depth::check_depth;
 pub use memory::MemoryJournal;
 pub use record::Record;
 pub(crate) use record::{Entry, Proposed, Question, Subject};

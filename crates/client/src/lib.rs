@@ -50,6 +50,7 @@ mod cancellation;
 mod client;
 mod connection;
 mod decision;
+mod depth;
 mod driver;
 mod error;
 mod gate;

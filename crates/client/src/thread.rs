@@ -24,9 +24,10 @@ use std::time::Duration;
 use countersign_protocol::{Content, Context, Message, MessageId, Object, Stages, ThreadId};
 use serde_json::Value;
 
+use crate::depth::check_depth;
 use crate::gate::Gate;
 use crate::ids::Ids;
-use crate::journal::{Entry, check_depth};
+use crate::journal::Entry;
 use crate::{Error, Failure, FailureKind, JournalError, Outcome, Record, Status, Update};
 use ledger::Stage;
 pub(crate) use outbox::{Action, Saved};

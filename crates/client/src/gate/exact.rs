@@ -4,28 +4,13 @@ use std::collections::HashSet;
 
 use serde_json::{Number, Value};
 
-/// Well under serde_json's limit of 128, so that a record that holds the value can be read back.
-const MAX_DEPTH: usize = 64;
+use crate::depth::check_argument_depth;
 
 pub(crate) fn parse(text: &str) -> Result<Value, String> {
     let value = serde_json::from_str(text).map_err(|error| format!("not valid JSON ({error})"))?;
-    check_depth(&value)?;
+    check_argument_depth(&value)?;
     check_tokens(text)?;
     Ok(value)
-}
-
-pub(super) fn check_depth(value: &Value) -> Result<(), String> {
-    fn within(value: &Value, depth: usize) -> bool {
-        match value {
-            Value::Array(items) => depth > 0 && items.iter().all(|item| within(item, depth - 1)),
-            Value::Object(members) => depth > 0 && members.values().all(|m| within(m, depth - 1)),
-            _ => true,
-        }
-    }
-    if within(value, MAX_DEPTH) {
-        return Ok(());
-    }
-    Err(format!("the nesting is past the limit of {MAX_DEPTH} levels"))
 }
 
 /// Finds repeated keys and rounded numbers in text that is known to be valid JSON.

@@ -8,7 +8,8 @@ use countersign_protocol::{Dialect, Event, Frame, Pipeline, RunAgentInput, RunOu
 use super::outbox::Effect;
 use super::{Thread, wording};
 use crate::bridge::NOTICE_EVENT;
-use crate::journal::{Entry, check_depth};
+use crate::depth::check_depth;
+use crate::journal::Entry;
 use crate::unwind::guard;
 use crate::{Failure, FailureKind, Update};
 
