@@ -1,0 +1,1 @@
+//! Checks AG-UI streams against the protocol.

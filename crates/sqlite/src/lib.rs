@@ -1,0 +1,1 @@
+//! A Countersign journal on SQLite.
