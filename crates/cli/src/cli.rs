@@ -22,7 +22,9 @@ pub(crate) enum Command {
     Chat(ChatOptions),
     /// Reduce a recorded stream to its messages and state
     Replay(ReplayOptions),
-    /// Offer a model as an AG-UI endpoint
+    /// Judge a recorded stream or a live endpoint against AG-UI 1.0
+    Check(crate::check::CheckOptions),
+    /// Offer a model as an AG-UI endpoint, or play a script to test a client
     Serve(ServeOptions),
 }
 
@@ -74,6 +76,8 @@ pub(crate) struct ServeOptions {
     /// Accept requests from pages of this origin, such as http://localhost:5173
     #[arg(long, value_name = "ORIGIN")]
     pub(crate) allow_origin: Vec<String>,
+    #[command(flatten)]
+    pub(crate) script: crate::serve::ScriptOptions,
     #[command(flatten)]
     pub(crate) source: SourceOptions,
 }

@@ -1,6 +1,7 @@
 //! The `countersign` program: arguments, terminal and wiring.
 
 mod chat;
+mod check;
 mod cli;
 mod files;
 mod loading;
@@ -36,6 +37,7 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
     match command {
         Command::Chat(options) => chat::run(&options, &runtime()?),
         Command::Replay(options) => replay::run(&options),
+        Command::Check(options) => Ok(check::run(&options, &runtime()?)),
         Command::Serve(options) => serve::run(&options, &runtime()?),
     }
 }

@@ -1,5 +1,7 @@
 //! `countersign serve`.
 
+mod script;
+
 use std::env;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -10,6 +12,7 @@ use tokio::runtime::Runtime;
 
 use crate::cli::ServeOptions;
 use crate::source::Source;
+pub(crate) use script::ScriptOptions;
 
 const TOKEN_VARIABLE: &str = "COUNTERSIGN_SERVE_TOKEN";
 
@@ -28,6 +31,9 @@ pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode,
     }
     // Binding comes first, so that a port in use is not found out only after a download.
     let listener = runtime.block_on(Listener::bind(options.listen, guard))?;
+    if let Some(path) = &options.script.script {
+        return script::play(path);
+    }
     let source = Source::open(&options.source)?;
     writeln!(io::stderr(), "Listening on http://{}", listener.address())?;
     runtime.block_on(listener.serve(Endpoint::new(source.connection)))?;

@@ -1,0 +1,1 @@
+//! `countersign check` and `countersign serve --script`, as a person runs them.

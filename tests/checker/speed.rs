@@ -1,0 +1,3 @@
+//! `countersign check` against `countersign replay`.
+
+fn main() {}
