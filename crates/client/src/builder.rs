@@ -1,6 +1,7 @@
 //! Setting up a client.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use countersign_protocol::{Context, Message, Stages, ThreadId};
 use futures::channel::mpsc;
@@ -11,7 +12,10 @@ use crate::driver::Driver;
 use crate::gate::Gate;
 use crate::ids::Ids;
 use crate::thread::Config;
-use crate::{BoxFuture, ChatClient, Connection, Error, Host, Journal, MemoryJournal, Tool};
+use crate::{
+    BoxFuture, ChatClient, Connection, Error, Grant, Host, Journal, MemoryJournal, Policy, Tool,
+    Toolbox,
+};
 
 /// The settings of a [`ChatClient`].
 #[must_use]
@@ -20,6 +24,8 @@ pub struct ChatBuilder {
     /// Absent until the application names a thread.
     stored: Option<(ThreadId, Arc<dyn Journal>)>,
     tools: Vec<Tool>,
+    toolbox: Toolbox,
+    policy: Policy,
     /// Its id and gate are filled in when the client is built.
     config: Config,
 }
@@ -30,6 +36,8 @@ impl ChatBuilder {
             connection: Arc::new(connection),
             stored: None,
             tools: Vec::new(),
+            toolbox: Toolbox::new(),
+            policy: Policy::default(),
             config: Config::new("".into()),
         }
     }
@@ -42,6 +50,31 @@ impl ChatBuilder {
     /// Offers several tools to the model.
     pub fn tools(mut self, tools: impl IntoIterator<Item = Tool>) -> Self {
         self.tools.extend(tools);
+        self
+    }
+
+    /// Also offers these tools, which may change while the client runs.
+    pub fn toolbox(mut self, toolbox: Toolbox) -> Self {
+        self.toolbox = toolbox;
+        self
+    }
+
+    /// Judges every local call by these rules, before any grant or default.
+    pub fn policy(mut self, policy: Policy) -> Self {
+        self.policy = policy;
+        self
+    }
+
+    /// Makes an approval count as denied, and a tool's question as dismissed, once it has waited
+    /// this long. By default an approval waits for good.
+    pub fn expiry(mut self, after: Duration) -> Self {
+        self.config.expiry = Some(after);
+        self
+    }
+
+    /// Who makes this client's decisions, for the [audit](crate::StoredThread::audit).
+    pub fn person(mut self, name: impl Into<String>) -> Self {
+        self.config.person = Some(name.into());
         self
     }
 
@@ -120,8 +153,14 @@ impl ChatBuilder {
         check_depth(&self.config.first_messages).map_err(Error::InvalidInput)?;
         let fresh = || (Ids::new(host.random()).next(0), Arc::new(MemoryJournal::new()) as _);
         let (id, journal) = self.stored.unwrap_or_else(fresh);
-        let config = Config { id, gate: Gate::new(self.tools)?, ..self.config };
-        let driver = Driver::new(config, self.connection, journal, Arc::new(host));
+        if id == Grant::THREAD {
+            let problem = format!("the id {id} is kept for grants; give the thread another");
+            return Err(Error::InvalidInput(problem));
+        }
+        let mut gate = Gate::new(self.tools)?;
+        gate.policy = self.policy;
+        let config = Config { id, gate, ..self.config };
+        let driver = Driver::new(config, self.toolbox, self.connection, journal, Arc::new(host));
         let (requests, received) = mpsc::unbounded();
         Ok((ChatClient { requests }, Box::pin(driver.run(received))))
     }

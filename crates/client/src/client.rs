@@ -46,6 +46,26 @@ impl ChatClient {
         self.command(Command::Resolve(id.into(), decision)).await
     }
 
+    /// Like [`resolve`](Self::resolve), and it also works while another client drives the thread.
+    /// The decision is then recorded for that client to act on, and the turn that is returned may
+    /// still be running.
+    pub async fn submit(
+        &self,
+        id: impl Into<InterruptId>,
+        decision: Decision,
+    ) -> Result<Turn, Error> {
+        self.request(|reply| Request::Submit(id.into(), decision, reply)).await
+    }
+
+    /// Waits until no run or tool is at work, and gives up the thread's lease. Call it before the
+    /// process ends, since a decision from elsewhere can start a tool at any moment. The next
+    /// command takes the lease again.
+    ///
+    /// It gives the turn as it was left, or `None` if this client was not driving the thread.
+    pub async fn release(&self) -> Result<Option<Turn>, Error> {
+        self.request(Request::Release).await
+    }
+
     /// Ends the turn. Text so far is kept, waiting calls are declined, and the outcome of a running
     /// tool is unknown. With no turn under way, it does nothing.
     pub async fn stop(&self) -> Result<Turn, Error> {

@@ -1,27 +1,25 @@
 //! Carries out a thread's actions, and feeds it what comes back.
 
+mod lease;
+mod step;
 mod work;
 
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::{Context, Poll};
-use std::time::Duration;
 
 use countersign_protocol::{Content, InterruptId};
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
 use serde_json::Value;
 
-use crate::thread::{Action, Config, Thread};
+use crate::grant::GrantLog;
+use crate::thread::{Config, Thread};
 use crate::{
-    Connection, Decision, Error, Failure, FailureKind, Host, Journal, JournalError, Lease,
-    Snapshot, Status, Turn, Update,
+    Connection, Decision, Error, Host, Journal, Lease, Snapshot, Status, Toolbox, Turn, Update,
 };
-use work::{Progress, Work};
+use work::{News, Progress, Work};
 
-/// A client that was just dropped needs a moment to give up its lease.
-const LEASE_TRIES: u32 = 40;
-const LEASE_PAUSE: Duration = Duration::from_millis(25);
 /// A stream that is always ready must not keep other tasks from sending a stop.
 const INPUTS_BETWEEN_YIELDS: u32 = 64;
 
@@ -30,6 +28,9 @@ pub(crate) type Reply<T> = oneshot::Sender<Result<T, Error>>;
 pub(crate) enum Request {
     /// Replied to once the thread is no longer running.
     Command(Command, Reply<Turn>),
+    Submit(InterruptId, Decision, Reply<Turn>),
+    /// Replied to once no run or tool is at work.
+    Release(Reply<Option<Turn>>),
     Snapshot(Reply<Snapshot>),
     SetState(Value, Reply<()>),
     Subscribe(mpsc::UnboundedSender<Update>),
@@ -54,17 +55,22 @@ pub(crate) struct Driver {
     config: Arc<Config>,
     journal: Arc<dyn Journal>,
     host: Arc<dyn Host>,
+    toolbox: Toolbox,
+    grants: GrantLog,
+    grants_readable: bool,
     work: Work,
     /// Absent until the first request, and after the journal has failed.
     thread: Option<Thread>,
     lease: Option<Lease>,
     waiters: Vec<Reply<Turn>>,
+    leavers: Vec<Reply<Option<Turn>>>,
     subscribers: Vec<mpsc::UnboundedSender<Update>>,
 }
 
 impl Driver {
     pub(crate) fn new(
         config: Config,
+        toolbox: Toolbox,
         connection: Arc<dyn Connection>,
         journal: Arc<dyn Journal>,
         host: Arc<dyn Host>,
@@ -72,11 +78,15 @@ impl Driver {
         Self {
             config: Arc::new(config),
             journal,
+            toolbox,
+            grants: GrantLog::default(),
+            grants_readable: true,
             work: Work::new(connection, host.clone()),
             host,
             thread: None,
             lease: None,
             waiters: Vec::new(),
+            leavers: Vec::new(),
             subscribers: Vec::new(),
         }
     }
@@ -88,10 +98,9 @@ impl Driver {
             match input {
                 Input::Request(Some(request)) => self.serve(request).await,
                 Input::Request(None) => break,
-                Input::Progress(progress) => self.feed(progress),
+                Input::Progress(progress) => self.feed(progress).await,
             }
-            // A failure has already reached everyone who waits or listens.
-            let _ = self.act().await;
+            self.answer_waiters();
         }
         self.thread.iter_mut().for_each(Thread::suspend);
         let _ = self.act().await;
@@ -112,127 +121,118 @@ impl Driver {
             return Poll::Ready(Input::Request(request));
         }
         let deadline = self.thread.as_ref().and_then(Thread::poll_timeout);
-        self.work.poll(cx, deadline).map(Input::Progress)
+        let is_asking = self.thread.as_ref().is_some_and(Thread::is_asking);
+        self.work.poll(cx, deadline, is_asking).map(Input::Progress)
     }
 
     async fn serve(&mut self, request: Request) {
         // A reply that cannot be sent was given up on, which strands nothing.
         match request {
             Request::Subscribe(subscriber) => self.subscribers.push(subscriber),
-            Request::Snapshot(reply) => {
-                drop(reply.send(self.open().await.map(|thread| thread.snapshot())))
-            }
+            Request::Snapshot(reply) => drop(reply.send(self.snapshot().await)),
             Request::SetState(state, reply) => drop(reply.send(self.set_state(state).await)),
+            Request::Release(reply) => self.leavers.push(reply),
             Request::Command(command, reply) => match self.command(command).await {
                 Ok(()) => self.waiters.push(reply),
                 Err(error) => drop(reply.send(Err(error))),
             },
+            Request::Submit(id, decision, reply) => {
+                match self.submit(id, decision).await.transpose() {
+                    None => self.waiters.push(reply),
+                    Some(result) => drop(reply.send(result)),
+                }
+            }
         }
     }
 
     async fn command(&mut self, command: Command) -> Result<(), Error> {
-        let host = self.host.clone();
-        let thread = self.open().await?;
-        match command {
-            Command::Send(content) => thread.send(host.now(), content)?,
-            Command::Resolve(id, decision) => thread.resolve(host.now(), &id, decision)?,
-            Command::Stop => thread.stop(host.now()),
-            Command::Retry => thread.retry(host.now())?,
-            Command::Wait => {}
+        self.open().await?;
+        self.step(move |thread, now| match &command {
+            Command::Send(content) => thread.send(now, content.clone()),
+            Command::Resolve(id, decision) => thread.resolve(now, id, decision.clone()),
+            Command::Retry => thread.retry(now),
+            Command::Stop => {
+                thread.stop(now);
+                Ok(())
+            }
+            Command::Wait => Ok(()),
+        })
+        .await
+    }
+
+    /// Gives the turn if another client drives it.
+    async fn submit(&mut self, id: InterruptId, decision: Decision) -> Result<Option<Turn>, Error> {
+        if self.try_lease().await? {
+            return self.command(Command::Resolve(id, decision)).await.map(|()| None);
         }
-        Ok(())
+        self.relay(&id, &decision).await
+    }
+
+    async fn snapshot(&mut self) -> Result<Snapshot, Error> {
+        if self.thread.as_ref().is_none_or(Thread::is_asking) {
+            self.command(Command::Wait).await?;
+        }
+        let thread = self.thread.as_ref();
+        Ok(thread.expect("only a failed journal drops the thread, and that returned").snapshot())
     }
 
     async fn set_state(&mut self, state: Value) -> Result<(), Error> {
-        let now = self.host.now();
-        self.open().await?.set_state(now, state)?;
-        Ok(self.act().await?)
+        self.open().await?;
+        self.step(move |thread, now| thread.set_state(now, state.clone())).await
     }
 
-    fn feed(&mut self, progress: Progress) {
-        let Some(thread) = &mut self.thread else {
-            return;
-        };
-        let now = self.host.now();
-        match progress {
-            Progress::Frame(frame) => thread.handle_frame(now, frame),
-            Progress::StreamEnd(end) => thread.handle_stream_end(now, end),
-            Progress::ToolResult(call, result) => thread.handle_tool_result(now, call, result),
-            Progress::Timeout => thread.handle_timeout(now),
-        }
-    }
-
-    async fn open(&mut self) -> Result<&mut Thread, Error> {
-        if self.thread.is_none() {
-            self.take_lease().await?;
-            let records = self.journal.read(&self.config.id, 0).await?;
-            let (seed, now) = (self.host.random(), self.host.now());
-            self.thread = Some(Thread::restore(self.config.clone(), &records, seed, now)?);
-            self.act().await?;
-        }
-        Ok(self.thread.as_mut().expect("only a failed append drops the thread, and that returned"))
-    }
-
-    async fn take_lease(&mut self) -> Result<(), Error> {
-        for _ in 0..LEASE_TRIES {
-            if self.lease.is_none() {
-                self.lease = self.journal.lease(&self.config.id).await?;
+    /// A failure here has already reached everyone who waits or listens.
+    async fn feed(&mut self, progress: Progress) {
+        let Some(thread) = &mut self.thread else { return };
+        let news = match progress {
+            // No question is open during a run, and no frame reaches the gate.
+            Progress::Frame(frame) => {
+                thread.handle_frame(self.host.now(), frame);
+                return drop(self.act().await.map_err(|error| self.abandon(error)));
             }
-            if self.lease.is_some() {
-                return Ok(());
-            }
-            self.host.sleep(LEASE_PAUSE).await;
-        }
-        Err(Error::InUse(self.config.id.clone()))
-    }
-
-    async fn act(&mut self) -> Result<(), JournalError> {
-        let Some(thread) = &mut self.thread else {
-            return Ok(());
-        };
-        while let Some(action) = thread.poll_action() {
-            match action {
-                Action::Append { expected, records } => {
-                    if let Err(error) =
-                        self.journal.append(&self.config.id, expected, records).await
-                    {
-                        self.abandon(&error);
-                        return Err(error);
-                    }
-                    thread.handle_saved();
+            Progress::Note(call, text) => return self.publish(Update::Progress { call, text }),
+            Progress::TimeToLook => {
+                match self.journal.read(&self.config.id, thread.saved()).await {
+                    Ok(decisions) if !decisions.is_empty() => News::Timeout,
+                    // A store that is busy now may not be at the next look.
+                    _ => return,
                 }
-                Action::StartRun(input) => self.work.start_run(*input),
-                Action::EndRun => self.work.end_run(),
-                Action::StartTool(call, permit) => self.work.start_tool(call, permit),
-                Action::CancelTool(call) => self.work.cancel_tool(call),
-                Action::Notify(update) => publish(&mut self.subscribers, update),
             }
-        }
-        if thread.status() != Status::Running {
+            Progress::News(news) => news,
+        };
+        let handle = move |thread: &mut Thread, now| {
+            match news.clone() {
+                News::StreamEnd(end) => thread.handle_stream_end(now, end),
+                News::ToolEnd(call, ending) => thread.handle_tool_end(now, call, ending),
+                News::Inquiry(ticket, inquiry) => thread.handle_inquiry(now, ticket, inquiry),
+                News::Withdrawal(ticket) => thread.handle_withdrawal(now, ticket),
+                News::Timeout => thread.handle_timeout(now),
+            }
+            Ok(())
+        };
+        let _ = self.step(handle).await;
+    }
+
+    fn answer_waiters(&mut self) {
+        if let Some(thread) = self.thread.as_ref().filter(|open| open.status() != Status::Running) {
             for waiter in self.waiters.drain(..) {
                 let _ = waiter.send(Ok(thread.turn()));
             }
         }
-        Ok(())
-    }
-
-    /// The thread is now ahead of its journal. Treat that as a crash: the next request restores it.
-    fn abandon(&mut self, error: &JournalError) {
-        self.thread = None;
-        self.work.cancel_all();
-        let failure = Failure::new(FailureKind::Journal, error.to_string());
-        publish(&mut self.subscribers, Update::Status(Status::Failed(failure)));
-        for waiter in self.waiters.drain(..) {
-            let _ = waiter.send(Err(error.clone().into()));
+        if !self.leavers.is_empty() && !self.thread.as_ref().is_some_and(Thread::is_at_work) {
+            let turn = self.thread.take().as_ref().map(Thread::turn);
+            self.lease = None;
+            for leaver in self.leavers.drain(..) {
+                let _ = leaver.send(Ok(turn.clone()));
+            }
         }
     }
-}
 
-fn publish(subscribers: &mut Vec<mpsc::UnboundedSender<Update>>, update: Update) {
-    subscribers.retain(|subscriber| !subscriber.is_closed());
-    for (subscriber, update) in
-        subscribers.iter().zip(std::iter::repeat_n(update, subscribers.len()))
-    {
-        let _ = subscriber.unbounded_send(update);
+    fn publish(&mut self, update: Update) {
+        self.subscribers.retain(|subscriber| !subscriber.is_closed());
+        let copies = std::iter::repeat_n(update, self.subscribers.len());
+        for (subscriber, update) in self.subscribers.iter().zip(copies) {
+            let _ = subscriber.unbounded_send(update);
+        }
     }
 }

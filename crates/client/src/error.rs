@@ -19,7 +19,7 @@ pub enum Error {
     #[error("question {0} was already decided; nothing was changed")]
     AlreadyDecided(InterruptId),
     /// The question's time ran out.
-    #[error("question {0} has expired, and counts as cancelled; ask the agent again")]
+    #[error("question {0} has expired, so nothing ran; ask for it again")]
     Expired(InterruptId),
     /// The decision does not fit the question, which stays open.
     #[error("{0}; the question is still open")]

@@ -2,6 +2,7 @@
 
 mod consent;
 mod exact;
+mod offer;
 mod permit;
 
 use std::sync::Arc;
@@ -11,15 +12,21 @@ use jsonschema::Validator;
 use serde_json::{Value, json};
 
 use crate::depth::check_argument_depth;
-use crate::{Error, Tool};
+use crate::grant::ThreadMark;
+use crate::{Error, Grant, Judgement, Permission, Policy, Tool};
 pub(crate) use consent::{Consent, Fingerprint, Signer};
 pub(crate) use exact::parse as parse_exactly;
+pub(crate) use offer::Offer;
+use offer::Offered;
 pub(crate) use permit::{Clearance, Permit};
 
 /// Holds the tools. Nothing else can reach them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Gate {
-    tools: Vec<(Arc<Tool>, Validator)>,
+    own: Offer,
+    pub(crate) toolbox: Offer,
+    pub(crate) policy: Policy,
+    pub(crate) grants: Arc<Vec<Grant>>,
 }
 
 /// Arguments that are valid for a tool, and exactly what it would get.
@@ -38,32 +45,26 @@ pub(crate) enum Passage {
     Changed(Proposal),
     /// A rule let it through earlier, and would not now.
     Ask(Proposal),
+    /// A rule denies it now, which no consent outweighs.
+    Deny,
 }
 
 impl Gate {
     pub(crate) fn new(tools: Vec<Tool>) -> Result<Self, Error> {
-        let mut gate = Self { tools: Vec::new() };
-        for tool in tools {
-            let name = &tool.definition.name;
-            let invalid = |problem: String| Error::InvalidTool { name: name.clone(), problem };
-            if name.is_empty() || gate.offers(name) {
-                return Err(invalid("each tool needs a name of its own".into()));
-            }
-            if tool.schema()["type"].as_str().is_some_and(|kind| kind != "object") {
-                return Err(invalid("its arguments must be an object, such as a struct".into()));
-            }
-            let validator = compile(tool.schema()).map_err(invalid)?;
-            gate.tools.push((Arc::new(tool), validator));
-        }
-        Ok(gate)
+        let (own, errors) = Offer::new(tools);
+        errors.into_iter().next().map_or(Ok(Self { own, ..Self::default() }), Err)
     }
 
     pub(crate) fn definitions(&self) -> Vec<ToolDefinition> {
-        self.tools.iter().map(|(tool, _)| tool.definition.clone()).collect()
+        self.tools().map(|tool| tool.definition.clone()).collect()
     }
 
     pub(crate) fn offers(&self, name: &str) -> bool {
-        self.tools.iter().any(|(tool, _)| tool.definition.name == name)
+        self.own.find(name).or_else(|| self.toolbox.find(name)).is_some()
+    }
+
+    pub(crate) fn server_of(&self, name: &str) -> Option<String> {
+        self.find(name).ok()?.0.server()
     }
 
     pub(crate) fn is_manual(&self, name: &str) -> bool {
@@ -117,30 +118,45 @@ impl Gate {
         Ok(proposal)
     }
 
-    /// Judges a proposal again, against the consent that it has, just before it would start.
+    pub(crate) fn judge(&self, proposal: &Proposal, thread: &ThreadMark) -> Judgement {
+        let grants = self.grants.iter().filter(|grant| grant.holds_in(thread));
+        self.policy.judge(&proposal.tool, &proposal.arguments, grants)
+    }
+
+    /// Whether a grant would have let the call through, had its tool not changed since.
+    pub(crate) fn outlived_grant(&self, proposal: &Proposal, thread: &ThreadMark) -> bool {
+        let Proposal { tool, arguments, .. } = proposal;
+        self.grants.iter().any(|grant| grant.holds_in(thread) && grant.is_about(tool, arguments))
+    }
+
+    /// Sets a proposal's latest judgement against the consent that it has, just before it would
+    /// start.
     pub(crate) fn pass(
         proposal: Proposal,
+        judgement: &Judgement,
         id: &ToolCallId,
         consent: &Consent,
         in_doubt: bool,
     ) -> Passage {
-        match consent.by {
-            Signer::Person if consent.fingerprint != proposal.fingerprint => {
-                Passage::Changed(proposal)
-            }
-            Signer::Rule
-                if in_doubt || proposal.asks() || consent.fingerprint != proposal.fingerprint =>
-            {
-                Passage::Ask(proposal)
-            }
+        let changed = consent.fingerprint != proposal.fingerprint;
+        match (judgement.permission, consent.by) {
+            (Permission::Deny, _) => Passage::Deny,
+            (_, Signer::Person) if changed => Passage::Changed(proposal),
+            (Permission::Ask, Signer::Rule) => Passage::Ask(proposal),
+            (_, Signer::Rule) if in_doubt || changed => Passage::Ask(proposal),
             _ if proposal.tool.is_manual() => Passage::Delegate,
             _ => Passage::Start(Clearance::new(proposal, id.clone())),
         }
     }
 
-    fn find(&self, name: &str) -> Result<&(Arc<Tool>, Validator), String> {
-        self.tools.iter().find(|(tool, _)| tool.definition.name == name).ok_or_else(|| {
-            let names: Vec<_> = self.tools.iter().map(|(tool, _)| &*tool.definition.name).collect();
+    fn tools(&self) -> impl Iterator<Item = &Arc<Tool>> {
+        let is_free = |(tool, _): &&Offered| self.own.find(&tool.definition.name).is_none();
+        self.own.iter().chain(self.toolbox.iter().filter(is_free)).map(|(tool, _)| tool)
+    }
+
+    fn find(&self, name: &str) -> Result<&Offered, String> {
+        self.own.find(name).or_else(|| self.toolbox.find(name)).ok_or_else(|| {
+            let names: Vec<_> = self.tools().map(|tool| &*tool.definition.name).collect();
             match names.as_slice() {
                 [] => format!("there is no tool named {name:?}, nor any other"),
                 names => {
@@ -160,8 +176,8 @@ impl Proposal {
         &self.fingerprint
     }
 
-    pub(crate) fn asks(&self) -> bool {
-        self.tool.asks(&self.arguments)
+    pub(crate) fn tool(&self) -> &Tool {
+        &self.tool
     }
 
     pub(crate) fn question(&self) -> String {

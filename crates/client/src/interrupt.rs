@@ -1,22 +1,35 @@
 //! Questions that a thread waits on.
 
 use countersign_protocol::{InterruptId, ToolCallId};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// A question that waits for a [`Decision`](crate::Decision).
 ///
 /// Its text and arguments come from a model. Escape them before they reach a terminal or a page.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Interrupt {
     pub(crate) id: InterruptId,
     pub(crate) kind: InterruptKind,
     pub(crate) message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) tool_call_id: Option<ToolCallId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) tool: Option<String>,
-    pub(crate) remote: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) server: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) arguments: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) response_schema: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) expires_at: Option<String>,
+    pub(crate) remote: bool,
+    pub(crate) grantable: bool,
+    pub(crate) live: bool,
 }
 
 impl Interrupt {
@@ -57,19 +70,40 @@ impl Interrupt {
         self.remote
     }
 
-    /// The JSON Schema that an agent wants its answer to fit.
+    /// The [server](crate::Tool::from_server) whose tool the question is about.
+    pub fn server(&self) -> Option<&str> {
+        self.server.as_deref()
+    }
+
+    /// Whether to offer [always allow](crate::Decision::always). It is not offered where a rule
+    /// would override the grant.
+    pub fn is_grantable(&self) -> bool {
+        self.grantable
+    }
+
+    /// Whether a running tool waits for the answer, so that the question ends with its process.
+    pub fn is_live(&self) -> bool {
+        self.live
+    }
+
+    /// The JSON Schema that the answer must fit.
     pub fn response_schema(&self) -> Option<&Value> {
         self.response_schema.as_ref()
     }
 
-    /// When an agent's question can no longer be answered, as the agent wrote it.
+    /// The page that a tool asks the person to visit. Show it whole, and never open it unasked.
+    pub fn url(&self) -> Option<&str> {
+        self.url.as_deref()
+    }
+
+    /// When the question can no longer be answered, in RFC 3339, or as the agent wrote it.
     pub fn expires_at(&self) -> Option<&str> {
         self.expires_at.as_deref()
     }
 }
 
 /// The kinds of [`Interrupt`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum InterruptKind {
@@ -79,4 +113,7 @@ pub enum InterruptKind {
     ToolResult,
     /// Any other question from the agent. Answer or cancel.
     Agent,
+    /// A tool's own [`Inquiry`](crate::Inquiry). Answer or approve to accept it, deny to decline it,
+    /// or cancel to dismiss it.
+    Elicitation,
 }

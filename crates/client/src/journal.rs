@@ -1,7 +1,9 @@
 //! Where a thread is kept.
 
 mod memory;
+mod open_questions;
 mod record;
+mod suite;
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,11 +12,16 @@ use countersign_protocol::ThreadId;
 
 use crate::{BoxFuture, Shareable};
 pub use memory::MemoryJournal;
+pub use open_questions::OpenQuestions;
 pub use record::Record;
 pub(crate) use record::{Entry, Proposed, Question, Subject};
+pub use suite::check_journal;
+
+/// An append loses a race only to a decision or a grant, so a few more tries always win.
+pub(crate) const APPEND_TRIES: u32 = 64;
 
 /// An append-only list of [`Record`]s for each thread. A thread's state is a fold over its list,
-/// and each step is appended before it takes effect.
+/// and each step is appended before it takes effect. Test your own with [`check_journal`].
 pub trait Journal: Shareable {
     /// The thread's records from position `from` on, where the first has position 0. A thread that
     /// was never written has none.
@@ -33,6 +40,18 @@ pub trait Journal: Shareable {
         expected: u64,
         records: Vec<Record>,
     ) -> BoxFuture<'a, Result<(), JournalError>>;
+
+    /// Like [`append`](Self::append), with the questions that are open after these records. A
+    /// journal may keep them, in the same atomic write, to list them without reading the thread.
+    fn append_noting<'a>(
+        &'a self,
+        thread: &'a ThreadId,
+        expected: u64,
+        records: Vec<Record>,
+        _open: OpenQuestions,
+    ) -> BoxFuture<'a, Result<(), JournalError>> {
+        self.append(thread, expected, records)
+    }
 
     /// Takes the sole right to drive the thread, or gives `None` if someone else has it. The lease
     /// ends when it is dropped or its process dies.

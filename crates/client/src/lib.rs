@@ -44,6 +44,7 @@
 // WebAssembly has one thread, and its traits are not `Send`.
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
 
+mod audit;
 mod bridge;
 mod builder;
 mod cancellation;
@@ -54,19 +55,25 @@ mod depth;
 mod driver;
 mod error;
 mod gate;
+mod grant;
 mod host;
 mod ids;
 mod interrupt;
 mod journal;
 mod model;
+mod policy;
 mod portable;
 mod recording;
 mod status;
+mod stored;
 mod thread;
+mod time;
 mod tool;
+mod toolbox;
 mod turn;
 mod unwind;
 
+pub use audit::{AuditEntry, Ruling, Shown};
 pub use bridge::Bridge;
 pub use builder::ChatBuilder;
 pub use cancellation::{CancelGuard, Cancellation};
@@ -75,12 +82,20 @@ pub use connection::{Connection, IntoFrame};
 pub use countersign_protocol as protocol;
 pub use decision::Decision;
 pub use error::{BoxError, Error};
+pub use grant::{Grant, Scope};
 pub use host::Host;
 pub use interrupt::{Interrupt, InterruptKind};
-pub use journal::{Journal, JournalError, Lease, MemoryJournal, Record};
+pub use journal::{
+    Journal, JournalError, Lease, MemoryJournal, OpenQuestions, Record, check_journal,
+};
 pub use model::{Model, ModelRequest, Piece};
+pub use policy::{
+    Authority, Explanation, Judgement, Matcher, Permission, Policy, PolicyError, Rule,
+};
 pub use portable::{BoxFuture, BoxStream, MaybeSend, Shareable};
 pub use recording::{Recorder, Replay};
 pub use status::{Failure, FailureKind, Status};
-pub use tool::{Tool, ToolContext};
+pub use stored::StoredThread;
+pub use tool::{InputRequired, Inquiry, OutcomeUnknown, Reply, Resumed, Tool, ToolContext};
+pub use toolbox::Toolbox;
 pub use turn::{Call, Outcome, Snapshot, Turn, Update};

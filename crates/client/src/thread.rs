@@ -6,8 +6,13 @@ mod approval;
 mod decide;
 mod handover;
 mod history;
+mod inquiry;
+mod lapse;
 mod ledger;
+mod live;
 mod outbox;
+mod propose;
+mod restore;
 mod resume;
 mod run;
 mod state;
@@ -17,7 +22,6 @@ mod tests;
 mod view;
 mod wording;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,10 +32,13 @@ use crate::depth::check_depth;
 use crate::gate::Gate;
 use crate::ids::Ids;
 use crate::journal::Entry;
-use crate::{Error, Failure, FailureKind, JournalError, Outcome, Record, Status, Update};
-use ledger::Stage;
+use crate::tool::Ending;
+use crate::{Error, Outcome, Status, Update};
+use live::Live;
+pub(crate) use live::Ticket;
 pub(crate) use outbox::{Action, Saved};
 use outbox::{Effect, Outbox};
+pub(crate) use restore::Checkpoint;
 use state::{Phase, State};
 use stream::Reader;
 
@@ -40,7 +47,10 @@ const DEFAULT_RUN_LIMIT: u32 = 25;
 /// What a thread is given, and never changes.
 pub(crate) struct Config {
     pub(crate) id: ThreadId,
+    /// With no grants and no toolbox, which do change.
     pub(crate) gate: Gate,
+    pub(crate) expiry: Option<Duration>,
+    pub(crate) person: Option<String>,
     pub(crate) stages: Stages,
     pub(crate) instructions: Option<String>,
     pub(crate) context: Vec<Context>,
@@ -55,6 +65,8 @@ impl Config {
         Self {
             id,
             gate: Gate::default(),
+            expiry: None,
+            person: None,
             stages: Stages::default(),
             instructions: None,
             context: Vec::new(),
@@ -74,55 +86,26 @@ impl Config {
 ///   [`stop`](Self::stop), [`retry`](Self::retry), [`set_state`](Self::set_state),
 ///   [`suspend`](Self::suspend);
 /// - `handle_*`, for what came in;
-/// - `poll_*`, for what should go out. Drain [`poll_action`](Self::poll_action) after every command
-///   and input.
+/// - `poll_*`, for what should go out. After every command and input, call
+///   [`advance`](Self::advance) and drain [`poll_action`](Self::poll_action).
 ///
 /// Times count from the Unix epoch.
 pub(crate) struct Thread {
     config: Arc<Config>,
+    gate: Gate,
     state: State,
     outbox: Outbox,
     ids: Ids,
     now: Duration,
     /// Present exactly while the phase is `Streaming`.
     reader: Option<Reader>,
-    /// When each started call times out.
-    deadlines: BTreeMap<usize, Duration>,
+    live: Live,
     announced: Option<Status>,
 }
 
 impl Thread {
-    /// Replays the records, and closes whatever a crash left open. It starts no run and no tool.
-    pub(crate) fn restore(
-        config: Arc<Config>,
-        records: &[Record],
-        seed: u64,
-        now: Duration,
-    ) -> Result<Self, JournalError> {
-        let mut state = State::default();
-        for (at, record) in records.iter().enumerate() {
-            let damaged = |problem| JournalError::Damaged(format!("record {at} {problem}"));
-            state.apply(&record.entry).map_err(damaged)?;
-        }
-        if !state.ledger.open_where(|stage| matches!(stage, Stage::Proposed)).is_empty() {
-            return Err(JournalError::Damaged("it ends in the middle of an append".into()));
-        }
-        let mut thread = Self {
-            config,
-            state,
-            outbox: Outbox::new(records.len() as u64),
-            ids: Ids::new(seed),
-            now,
-            reader: None,
-            deadlines: BTreeMap::new(),
-            announced: None,
-        };
-        if records.is_empty() && !thread.config.first_messages.is_empty() {
-            thread.commit(Entry::Imported(thread.config.first_messages.clone()));
-        }
-        thread.recover();
-        thread.announce();
-        Ok(thread)
+    pub(crate) fn set_gate(&mut self, gate: Gate) {
+        self.gate = gate;
     }
 
     /// Begins a turn. Whatever waits is declined first.
@@ -140,7 +123,6 @@ impl Thread {
         }
         let id: MessageId = self.new_id();
         self.commit(Entry::Said(Box::new(Message::user(id, content))));
-        self.advance();
         Ok(())
     }
 
@@ -154,7 +136,6 @@ impl Thread {
         self.decline_questions(wording::STOPPED_UNANSWERED);
         self.abandon_calls(wording::STOPPED);
         self.commit(Entry::Cancelled);
-        self.announce();
     }
 
     /// Carries on a turn that failed or was stopped. No local call runs a second time.
@@ -166,7 +147,6 @@ impl Thread {
         }
         self.now = now;
         self.commit(Entry::Retried);
-        self.advance();
         Ok(())
     }
 
@@ -186,21 +166,19 @@ impl Thread {
         self.outbox.flush_events(self.now);
     }
 
-    pub(crate) fn handle_tool_result(
-        &mut self,
-        now: Duration,
-        call: usize,
-        result: Result<String, String>,
-    ) {
-        if self.deadlines.remove(&call).is_none() {
+    pub(crate) fn handle_tool_end(&mut self, now: Duration, call: usize, ending: Ending) {
+        if !self.live.end(call) {
             return;
         }
         self.now = now;
-        match result {
-            Ok(content) => self.answer(call, Outcome::Done, content),
-            Err(problem) => self.answer(call, Outcome::Failed, wording::failed(&problem)),
+        match ending {
+            Ending::Returned(content) => self.answer(call, Outcome::Done, content),
+            Ending::Failed(problem) => {
+                self.answer(call, Outcome::Failed, wording::failed(&problem))
+            }
+            Ending::Unknown(why) => self.lose_call(call, why.trim_end_matches('.')),
+            Ending::Paused(pause) => self.pause(call, pause),
         }
-        self.advance();
     }
 
     /// The time from [`poll_timeout`](Self::poll_timeout) has come, or may have.
@@ -208,11 +186,10 @@ impl Thread {
         self.now = now;
         self.check_stream_closed();
         self.expire_questions();
-        let late = self.deadlines.iter().filter(|(_, deadline)| **deadline <= now);
-        for call in Vec::from_iter(late.map(|(call, _)| *call)) {
+        let late = self.live.deadlines().filter(|(_, deadline)| *deadline <= now);
+        for call in Vec::from_iter(late.map(|(call, _)| call)) {
             self.lose_call(call, wording::TIMED_OUT);
         }
-        self.advance();
     }
 
     /// The records of the last [`Action::Append`] are durable.
@@ -226,34 +203,22 @@ impl Thread {
 
     pub(crate) fn poll_timeout(&self) -> Option<Duration> {
         let stream = self.reader.as_ref().and_then(Reader::deadline);
-        let questions = self.state.expiring().map(|(_, at)| at);
-        self.deadlines.values().copied().chain(stream).chain(questions).min()
-    }
-
-    fn recover(&mut self) {
-        self.abandon_run(wording::INTERRUPTED);
-        for call in self.state.ledger.open_where(|stage| matches!(stage, Stage::Started)) {
-            self.lose_call(call, wording::INTERRUPTED);
-        }
-        self.expire_questions();
-        if self.next_step().is_some() {
-            let message = "the client ended in the middle of the turn; retry to carry it on";
-            self.commit(Entry::Failed(Failure::new(FailureKind::Interrupted, message)));
-        }
+        let questions = self.expiries().map(|(_, at)| at);
+        self.live.deadlines().map(|(_, at)| at).chain(stream).chain(questions).min()
     }
 
     /// Answers the calls that are ready or running, since the turn will not go on.
     fn abandon_calls(&mut self, why: &str) {
         for call in self.state.ledger.open_where(|_| true) {
-            match self.state.ledger[call].stage {
-                Stage::Started => self.lose_call(call, why),
-                _ => self.answer(call, Outcome::NotRun, wording::not_run(why)),
+            match self.state.ledger[call].has_begun() {
+                true => self.lose_call(call, why),
+                false => self.answer(call, Outcome::NotRun, wording::not_run(why)),
             }
         }
     }
 
     fn lose_call(&mut self, call: usize, why: &str) {
-        if self.deadlines.remove(&call).is_some() {
+        if self.live.end(call) {
             self.outbox.push(Effect::CancelTool(call));
         }
         self.answer(call, Outcome::Unknown, wording::unknown(why));
@@ -270,13 +235,18 @@ impl Thread {
 
     /// The only way in which durable state changes, apart from the events of a stream.
     fn commit(&mut self, entry: Entry) {
-        let closed = self.question_closed_by(&entry);
-        self.state.apply(&entry).expect("a thread makes only the records that its state allows");
-        let update = self.update_for(&entry);
+        let updates = self.apply(&entry);
         self.outbox.record(self.now, entry);
-        for update in closed.map(Update::Closed).into_iter().chain(update) {
+        for update in updates.expect("a thread makes only the records that its state allows") {
             self.outbox.notify(update);
         }
+    }
+
+    /// Gives what the application is to be told, once the entry is saved.
+    fn apply(&mut self, entry: &Entry) -> Result<Vec<Update>, &'static str> {
+        let closed = self.questions_closed_by(entry);
+        self.state.apply(entry)?;
+        Ok(closed.into_iter().map(Update::Closed).chain(self.update_for(entry)).collect())
     }
 
     fn announce(&mut self) {

@@ -1,12 +1,16 @@
 //! Tools: what a model may propose, and what runs once it is countersigned.
 
+mod context;
+mod ending;
+mod inquiry;
 mod typed;
 
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use countersign_protocol::{ToolCallId, ToolDefinition};
+use countersign_protocol::ToolDefinition;
+use futures::channel::mpsc;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -16,6 +20,11 @@ use crate::gate::Permit;
 use crate::portable::shared_fn;
 use crate::unwind::{guard, guard_future};
 use crate::{BoxError, BoxFuture, Cancellation, MaybeSend, Shareable};
+pub(crate) use context::Signal;
+pub use context::ToolContext;
+pub(crate) use ending::Ending;
+pub use ending::{InputRequired, OutcomeUnknown};
+pub use inquiry::{Inquiry, Reply, Resumed};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -34,6 +43,8 @@ shared_fn!(Question = Fn(&Value) -> Option<String>);
 #[derive(Clone)]
 pub struct Tool {
     pub(crate) definition: ToolDefinition,
+    /// Its server, and its name there.
+    pub(crate) origin: Option<(String, String)>,
     pub(crate) target: Option<String>,
     pub(crate) timeout: Duration,
     /// Present for typed tools: the arguments as the Rust type holds them.
@@ -105,6 +116,7 @@ impl Tool {
     ) -> Self {
         Self {
             definition: ToolDefinition::new(name, description).parameters(schema),
+            origin: None,
             target: None,
             timeout: DEFAULT_TIMEOUT,
             completion: None,
@@ -162,6 +174,15 @@ impl Tool {
         self
     }
 
+    /// Says that the tool is `name` on `server`, whatever name the model sees. Rules and grants then
+    /// know it as `server/name`, and its questions name the server.
+    #[must_use]
+    #[allow(clippy::wrong_self_convention, reason = "it says where the tool is from")]
+    pub fn from_server(mut self, server: impl Into<String>, name: impl Into<String>) -> Self {
+        self.origin = Some((server.into(), name.into()));
+        self
+    }
+
     /// How long a call may run before its outcome counts as unknown. The default is a minute.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
@@ -172,6 +193,18 @@ impl Tool {
     /// The tool as a model sees it.
     pub fn definition(&self) -> &ToolDefinition {
         &self.definition
+    }
+
+    /// The name that rules and grants know it by: `server/name`, or else the name that a model sees.
+    pub fn qualified_name(&self) -> String {
+        match &self.origin {
+            Some((server, name)) => format!("{server}/{name}"),
+            None => self.definition.name.clone(),
+        }
+    }
+
+    pub(crate) fn server(&self) -> Option<String> {
+        self.origin.as_ref().map(|(server, _)| server.clone())
     }
 
     pub(crate) fn schema(&self) -> &Value {
@@ -208,15 +241,18 @@ impl Tool {
     pub(crate) fn start(
         permit: Permit,
         cancellation: Cancellation,
-    ) -> BoxFuture<'static, Result<String, String>> {
-        let (tool, call_id, arguments) = permit.spend();
+        signals: mpsc::UnboundedSender<Signal>,
+    ) -> BoxFuture<'static, Ending> {
+        let (tool, call_id, arguments, resumed) = permit.spend();
+        let context =
+            ToolContext { call_id, cancellation, timeout: tool.timeout, resumed, signals };
         Box::pin(async move {
-            let run = tool.run.as_ref().ok_or("the tool has no implementation")?;
-            let context = ToolContext { call_id, cancellation, timeout: tool.timeout };
-            guard_future(async { run(arguments, context).await })
+            let Some(run) = &tool.run else {
+                return Ending::Failed("the tool has no implementation".into());
+            };
+            guard_future(async { Ending::from(run(arguments, context).await) })
                 .await
-                .map_err(|panic| format!("the tool panicked: {panic}"))?
-                .map_err(|error| describe(&*error))
+                .unwrap_or_else(|panic| Ending::Failed(format!("the tool panicked: {panic}")))
         })
     }
 }
@@ -225,18 +261,6 @@ impl fmt::Debug for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tool").field("name", &self.definition.name).finish_non_exhaustive()
     }
-}
-
-/// What a running tool knows about its call.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct ToolContext {
-    /// The id that the agent gave the call. Agents reuse ids.
-    pub call_id: ToolCallId,
-    /// Fires when the call is over: it returned, timed out or was stopped.
-    pub cancellation: Cancellation,
-    /// How long the call may run.
-    pub timeout: Duration,
 }
 
 /// A result as the model reads it.

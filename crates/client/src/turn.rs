@@ -117,6 +117,14 @@ pub enum Update {
     Closed(InterruptId),
     /// A tool started.
     CallStarted(Call),
+    /// A running tool said how it is getting on. This is not in the journal.
+    #[non_exhaustive]
+    Progress {
+        /// The [call's number](Call::number).
+        call: usize,
+        /// The tool's words.
+        text: String,
+    },
     /// A call got its result.
     CallAnswered(Call),
     /// The status changed.

@@ -6,22 +6,46 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use countersign_protocol::{Frame, RunAgentInput};
+use futures::channel::{mpsc, oneshot};
 use futures::{FutureExt, StreamExt};
 
 use crate::error::describe;
 use crate::gate::Permit;
+use crate::thread::Ticket;
+use crate::tool::{Ending, Signal};
 use crate::unwind::guard;
-use crate::{BoxError, BoxFuture, BoxStream, CancelGuard, Cancellation, Connection, Host, Tool};
+use crate::{
+    BoxError, BoxFuture, BoxStream, CancelGuard, Cancellation, Connection, Host, Inquiry, Reply,
+    Tool,
+};
 
 /// Timers stand still while a machine sleeps, so a long wait looks at the clock now and then.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+/// How often a thread that waits on a question looks for a decision from another process.
+const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 #[allow(clippy::large_enum_variant, reason = "nearly all are frames, which a box would slow")]
 pub(super) enum Progress {
     Frame(Frame),
+    /// A tool's word on its progress.
+    Note(usize, String),
+    TimeToLook,
+    News(News),
+}
+
+/// What may change the thread's calls or questions.
+#[derive(Clone)]
+pub(super) enum News {
     StreamEnd(Result<(), String>),
-    ToolResult(usize, Result<String, String>),
+    ToolEnd(usize, Ending),
+    Inquiry(Ticket, Inquiry),
+    Withdrawal(Ticket),
     Timeout,
+}
+
+struct RunningTool {
+    ending: BoxFuture<'static, Ending>,
+    signals: mpsc::UnboundedReceiver<Signal>,
 }
 
 /// Dropping it fires the cancellation, and then drops the work.
@@ -31,13 +55,25 @@ pub(super) struct Work {
     connection: Arc<dyn Connection>,
     host: Arc<dyn Host>,
     run: Option<Cancellable<BoxStream<Result<Frame, BoxError>>>>,
-    tools: BTreeMap<usize, Cancellable<BoxFuture<'static, Result<String, String>>>>,
+    tools: BTreeMap<usize, Cancellable<RunningTool>>,
+    askers: BTreeMap<Ticket, oneshot::Sender<Reply>>,
+    tickets_made: u64,
+    next_look: Option<BoxFuture<'static, ()>>,
     timer: Option<(Duration, BoxFuture<'static, ()>)>,
 }
 
 impl Work {
     pub(super) fn new(connection: Arc<dyn Connection>, host: Arc<dyn Host>) -> Self {
-        Self { connection, host, run: None, tools: BTreeMap::new(), timer: None }
+        Self {
+            connection,
+            host,
+            run: None,
+            tools: BTreeMap::new(),
+            askers: BTreeMap::new(),
+            tickets_made: 0,
+            next_look: None,
+            timer: None,
+        }
     }
 
     pub(super) fn start_run(&mut self, input: RunAgentInput) {
@@ -54,16 +90,26 @@ impl Work {
 
     pub(super) fn start_tool(&mut self, call: usize, permit: Permit) {
         let (cancellation, cancel) = Cancellation::new();
-        self.tools.insert(call, (cancel, Tool::start(permit, cancellation)));
+        let (sender, signals) = mpsc::unbounded();
+        let ending = Tool::start(permit, cancellation, sender);
+        self.tools.insert(call, (cancel, RunningTool { ending, signals }));
+    }
+
+    pub(super) fn reply(&mut self, ticket: Ticket, reply: Reply) {
+        if let Some(asker) = self.askers.remove(&ticket) {
+            let _ = asker.send(reply);
+        }
     }
 
     pub(super) fn cancel_tool(&mut self, call: usize) {
         discard(self.tools.remove(&call));
+        self.askers.retain(|ticket, _| ticket.call != call);
     }
 
     pub(super) fn cancel_all(&mut self) {
         self.end_run();
         discard(std::mem::take(&mut self.tools));
+        self.askers.clear();
     }
 
     /// The timer comes last, so that a result that is ready beats its timeout.
@@ -71,6 +117,7 @@ impl Work {
         &mut self,
         cx: &mut Context<'_>,
         deadline: Option<Duration>,
+        is_asking: bool,
     ) -> Poll<Progress> {
         if let Poll::Ready(progress) = self.poll_run(cx) {
             return Poll::Ready(progress);
@@ -78,7 +125,10 @@ impl Work {
         if let Poll::Ready(progress) = self.poll_tools(cx) {
             return Poll::Ready(progress);
         }
-        self.poll_timer(cx, deadline)
+        if let Poll::Ready(news) = self.poll_timer(cx, deadline) {
+            return Poll::Ready(Progress::News(news));
+        }
+        self.poll_look(cx, is_asking)
     }
 
     fn poll_run(&mut self, cx: &mut Context<'_>) -> Poll<Progress> {
@@ -93,23 +143,50 @@ impl Work {
             Err(panic) => Err(format!("it panicked: {panic}")),
         };
         self.end_run();
-        Poll::Ready(Progress::StreamEnd(end))
+        Poll::Ready(Progress::News(News::StreamEnd(end)))
     }
 
     fn poll_tools(&mut self, cx: &mut Context<'_>) -> Poll<Progress> {
-        let finished =
-            self.tools.iter_mut().find_map(|(call, (_, tool))| match tool.poll_unpin(cx) {
-                Poll::Ready(result) => Some((*call, result)),
-                Poll::Pending => None,
-            });
-        let Some((call, result)) = finished else {
-            return Poll::Pending;
+        let gave_up = |(ticket, asker): (&Ticket, &mut oneshot::Sender<Reply>)| {
+            asker.poll_canceled(cx).is_ready().then_some(*ticket)
         };
-        self.cancel_tool(call);
-        Poll::Ready(Progress::ToolResult(call, result))
+        if let Some(ticket) = self.askers.iter_mut().find_map(gave_up) {
+            self.askers.remove(&ticket);
+            return Poll::Ready(Progress::News(News::Withdrawal(ticket)));
+        }
+        for (&call, (_, tool)) in &mut self.tools {
+            let news = match tool.signals.poll_next_unpin(cx) {
+                Poll::Ready(Some(Signal::Progress(text))) => {
+                    return Poll::Ready(Progress::Note(call, text));
+                }
+                Poll::Ready(Some(Signal::Ask(inquiry, asker))) => {
+                    self.tickets_made += 1;
+                    let ticket = Ticket { call, serial: self.tickets_made };
+                    self.askers.insert(ticket, asker);
+                    News::Inquiry(ticket, inquiry)
+                }
+                _ => {
+                    let Poll::Ready(ending) = tool.ending.poll_unpin(cx) else { continue };
+                    self.cancel_tool(call);
+                    News::ToolEnd(call, ending)
+                }
+            };
+            return Poll::Ready(Progress::News(news));
+        }
+        Poll::Pending
     }
 
-    fn poll_timer(&mut self, cx: &mut Context<'_>, deadline: Option<Duration>) -> Poll<Progress> {
+    fn poll_look(&mut self, cx: &mut Context<'_>, is_asking: bool) -> Poll<Progress> {
+        if !is_asking {
+            self.next_look = None;
+            return Poll::Pending;
+        }
+        ready!(self.next_look.get_or_insert_with(|| self.host.sleep(LOOK_EVERY)).poll_unpin(cx));
+        self.next_look = None;
+        Poll::Ready(Progress::TimeToLook)
+    }
+
+    fn poll_timer(&mut self, cx: &mut Context<'_>, deadline: Option<Duration>) -> Poll<News> {
         self.timer.take_if(|(set_for, _)| Some(*set_for) != deadline);
         let Some(deadline) = deadline else {
             return Poll::Pending;
@@ -120,7 +197,7 @@ impl Work {
         });
         ready!(sleep.poll_unpin(cx));
         self.timer = None;
-        Poll::Ready(Progress::Timeout)
+        Poll::Ready(News::Timeout)
     }
 }
 

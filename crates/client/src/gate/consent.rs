@@ -8,6 +8,7 @@ use crate::Tool;
 
 /// Changing the canonical form must change this, so that old consents ask again.
 const FORM: &str = "countersign-consent-1";
+const GRANT_FORM: &str = "countersign-grant-1";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Consent {
@@ -29,14 +30,27 @@ pub(crate) struct Fingerprint(String);
 impl Fingerprint {
     pub(super) fn of(tool: &Tool, arguments: &Value) -> Self {
         let definition = &tool.definition;
-        let mut form = json!([
-            FORM,
-            definition.name,
-            definition.description,
-            tool.schema(),
-            tool.target,
-            arguments
-        ]);
+        let mut form = vec![
+            json!(FORM),
+            json!(definition.name),
+            json!(definition.description),
+            tool.schema().clone(),
+            json!(tool.target),
+            arguments.clone(),
+        ];
+        form.extend(tool.origin.as_ref().map(|origin| json!(origin)));
+        Self::of_form(form.into())
+    }
+
+    /// For a grant. The name that a model sees for a server's tool depends on the other tools, so
+    /// it does not count.
+    pub(crate) fn of_definition(tool: &Tool) -> Self {
+        let name = tool.origin.as_ref().map_or(json!(tool.definition.name), |origin| json!(origin));
+        let description = &tool.definition.description;
+        Self::of_form(json!([GRANT_FORM, name, description, tool.schema(), tool.target]))
+    }
+
+    fn of_form(mut form: Value) -> Self {
         // Another crate in the build can make serde_json keep keys in the order written.
         form.sort_all_objects();
         Self(format!("sha256:{:x}", Sha256::digest(form.to_string())))
@@ -73,6 +87,7 @@ mod tests {
             ),
             (Tool::manual("pay", "Pay", json!({})).target("bank"), arguments.clone()),
             (pay().target("other bank"), arguments.clone()),
+            (pay().from_server("bank", "pay"), arguments.clone()),
             (pay(), json!({"n": 9_007_199_254_740_992_u64})),
         ];
         for (tool, other) in others {

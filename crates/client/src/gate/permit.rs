@@ -7,18 +7,23 @@ use countersign_protocol::ToolCallId;
 use serde_json::Value;
 
 use super::Proposal;
-use crate::Tool;
 use crate::thread::Saved;
+use crate::{Resumed, Tool};
 
 /// A call that passed the gate, and waits for its `started` record to be durable.
 pub(crate) struct Clearance {
     proposal: Proposal,
     id: ToolCallId,
+    resumed: Option<Resumed>,
 }
 
 impl Clearance {
     pub(super) fn new(proposal: Proposal, id: ToolCallId) -> Self {
-        Self { proposal, id }
+        Self { proposal, id, resumed: None }
+    }
+
+    pub(crate) fn resuming(self, resumed: Option<Resumed>) -> Self {
+        Self { resumed, ..self }
     }
 
     pub(crate) fn timeout(&self) -> Duration {
@@ -35,8 +40,8 @@ impl Clearance {
 pub(crate) struct Permit(Clearance);
 
 impl Permit {
-    pub(crate) fn spend(self) -> (Arc<Tool>, ToolCallId, Value) {
-        let Clearance { proposal, id } = self.0;
-        (proposal.tool, id, proposal.arguments)
+    pub(crate) fn spend(self) -> (Arc<Tool>, ToolCallId, Value, Option<Resumed>) {
+        let Clearance { proposal, id, resumed } = self.0;
+        (proposal.tool, id, proposal.arguments, resumed)
     }
 }

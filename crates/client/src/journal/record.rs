@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::gate::{Consent, Fingerprint};
-use crate::{Failure, Outcome};
+use crate::{Failure, Grant, Inquiry, Judgement, Outcome, Reply};
 
 /// One step in a thread's life. A journal stores it as JSON, and does not look inside.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     v: Version,
     /// In Unix milliseconds.
-    at: u64,
+    pub(crate) at: u64,
     pub(crate) entry: Entry,
 }
 
@@ -74,6 +74,14 @@ pub(crate) enum Entry {
     RunEnded,
 
     Proposed(Proposed),
+    /// What the policy made of the call. The record that follows says with what effect.
+    Judged {
+        call: usize,
+        /// The tool's qualified name.
+        tool: String,
+        target: Option<String>,
+        judgement: Judgement,
+    },
     /// The call waits for a person.
     Asked {
         call: usize,
@@ -89,6 +97,26 @@ pub(crate) enum Entry {
     },
     Started {
         call: usize,
+    },
+    /// The tool returned for now, and goes on once its questions have replies.
+    Paused {
+        call: usize,
+        state: Value,
+    },
+    /// A tool that is running or paused asks the person something.
+    Inquired {
+        call: usize,
+        question: Question,
+        inquiry: Inquiry,
+    },
+    Replied {
+        call: usize,
+        id: InterruptId,
+        reply: Reply,
+    },
+    /// Nobody answered one of the client's own questions in time.
+    Lapsed {
+        id: InterruptId,
     },
     /// The call waits for the application to supply its result.
     Delegated {
@@ -122,11 +150,41 @@ pub(crate) enum Entry {
     /// A person closed a question. The record that follows says with what effect.
     Decided {
         id: InterruptId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        person: Option<String>,
+        /// The id of the grant that came with it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        grant: Option<String>,
+        /// It was made without the lease, for the holder to act on.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        relayed: bool,
     },
 
     Finished,
     Cancelled,
     Failed(Failure),
+
+    /// These two are kept apart from any thread, under `Grant::THREAD`.
+    Granted(Box<Grant>),
+    Revoked {
+        id: String,
+    },
+}
+
+impl Entry {
+    /// Whether it shows that the lease's holder moved the turn on, or ended it.
+    pub(crate) fn is_driving(&self) -> bool {
+        matches!(
+            self,
+            Self::Said(_)
+                | Self::RunStarted { .. }
+                | Self::Asked { .. }
+                | Self::Started { .. }
+                | Self::Delegated { .. }
+                | Self::Cancelled
+                | Self::Failed(_)
+        )
+    }
 }
 
 /// A call as the agent made it.
@@ -146,6 +204,19 @@ pub(crate) struct Proposed {
 pub(crate) struct Question {
     pub(crate) id: InterruptId,
     pub(crate) message: String,
+    /// In Unix milliseconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) expires: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) server: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) grantable: bool,
+}
+
+impl Question {
+    pub(crate) fn new(id: InterruptId, message: String) -> Self {
+        Self { id, message, expires: None, server: None, grantable: false }
+    }
 }
 
 /// What an agent's question is about.

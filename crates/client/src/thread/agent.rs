@@ -71,7 +71,7 @@ impl AgentQuestions {
     }
 
     pub(super) fn ask(&mut self, id: InterruptId, interrupt: Interrupt, subject: Subject) {
-        let expiry = interrupt.expires_at.as_deref().and_then(parse_time);
+        let expiry = interrupt.expires_at.as_deref().and_then(crate::time::parse);
         self.questions.push(AgentQuestion {
             id,
             interrupt,
@@ -128,14 +128,4 @@ impl AgentQuestion {
         entry.payload = payload.filter(|payload| !payload.is_null());
         entry
     }
-}
-
-/// A time with no offset is taken as UTC. One that cannot be read never comes.
-fn parse_time(text: &str) -> Option<Duration> {
-    let in_utc = || {
-        let time: jiff::civil::DateTime = text.parse().ok()?;
-        jiff::tz::Offset::UTC.to_timestamp(time).ok()
-    };
-    let time: jiff::Timestamp = text.parse().ok().or_else(in_utc)?;
-    Some(time.as_duration().try_into().unwrap_or_default())
 }

@@ -7,12 +7,13 @@ use serde_json::Value;
 
 use super::agent::AgentQuestion;
 use super::ledger::Stage;
-use super::{Thread, approval, wording};
+use super::outbox::Effect;
+use super::{Thread, approval, inquiry, wording};
 use crate::decision::{Choice, Verdict};
-use crate::gate::{Consent, Fingerprint, Signer};
+use crate::gate::{Consent, Fingerprint, Proposal, Signer};
 use crate::journal::{Entry, Subject};
 use crate::tool::result_text;
-use crate::{Decision, Error, Outcome};
+use crate::{Authority, Decision, Error, Grant, Outcome, Permission, Scope};
 
 /// What a valid decision does.
 enum Ruling {
@@ -32,67 +33,68 @@ impl Thread {
     ) -> Result<(), Error> {
         self.now = now;
         self.expire_questions();
-        let result = self.rule_on(id, decision.0).map(|ruling| {
-            self.commit(Entry::Decided { id: id.clone() });
-            match ruling {
-                Ruling::Record(entry) => self.commit(entry),
-                Ruling::Answer(call, outcome, content) => self.answer(call, outcome, content),
-                Ruling::Dismiss(call) => self.dismiss(call, wording::DISMISSED),
-                Ruling::Deny(call, reason) => {
-                    self.tell_agent(call, Some(approval::no(&reason)));
-                    self.answer(call, Outcome::Denied, wording::denied(&reason));
-                }
-            }
+        self.decide(id, decision, false)
+    }
+
+    /// Records a decision and nothing else, since another process holds the lease.
+    pub(crate) fn relay(&mut self, id: &InterruptId, decision: Decision) -> Result<(), Error> {
+        if self.expiries().any(|(late, at)| late == id && at <= self.now) {
+            return Err(Error::Expired(id.clone()));
+        }
+        self.decide(id, decision, true)
+    }
+
+    pub(crate) fn why_closed(&self, id: &InterruptId) -> Error {
+        if self.state.expired.contains(id) {
+            Error::Expired(id.clone())
+        } else if self.state.asked.contains(id) {
+            Error::AlreadyDecided(id.clone())
+        } else {
+            Error::UnknownInterrupt(id.clone())
+        }
+    }
+
+    fn decide(&mut self, id: &InterruptId, decision: Decision, relayed: bool) -> Result<(), Error> {
+        let ruling = self.rule_on(id, decision.choice)?;
+        let grant = decision.always.map(|scope| self.grant(&ruling, scope)).transpose();
+        let grant = grant.map_err(|problem| Error::InvalidDecision(problem.into()))?;
+
+        self.commit(Entry::Decided {
+            id: id.clone(),
+            person: self.config.person.clone(),
+            grant: grant.as_ref().map(|grant| grant.id().to_owned()),
+            relayed,
         });
-        self.advance();
-        result
-    }
-
-    /// Closes every open question, since the person has moved on.
-    pub(super) fn decline_questions(&mut self, how: &str) {
-        let asking = |stage: &Stage| matches!(stage, Stage::Waiting(..) | Stage::Delegated(_));
-        for call in self.state.ledger.open_where(asking) {
-            self.dismiss(call, how);
-        }
-        for entry in Vec::from_iter(self.state.agent.open().map(|question| question.answered(None)))
-        {
-            self.commit(entry);
-        }
-    }
-
-    pub(super) fn expire_questions(&mut self) {
-        let late = self.state.expiring().filter(|(_, at)| *at <= self.now);
-        for (id, subject) in Vec::from_iter(late.map(|(q, _)| (q.id.clone(), q.subject.clone()))) {
-            self.commit(Entry::Expired { id });
-            if let Subject::LocalCall(call) = subject {
-                self.answer(call, Outcome::Denied, wording::not_run(wording::EXPIRED));
+        match ruling {
+            Ruling::Record(entry) => self.commit(entry),
+            Ruling::Answer(call, outcome, content) => self.answer(call, outcome, content),
+            Ruling::Dismiss(call) => self.dismiss(call, wording::DISMISSED),
+            Ruling::Deny(call, reason) => {
+                self.tell_agent(call, Some(approval::no(&reason)));
+                self.answer(call, Outcome::Denied, wording::denied(&reason));
             }
         }
-    }
-
-    /// The application may already have begun a call that was delegated to it.
-    fn dismiss(&mut self, call: usize, how: &str) {
-        if self.state.ledger[call].has_begun() {
-            return self.lose_call(call, wording::NO_RESULT);
+        if let Some(grant) = grant {
+            self.outbox.push(Effect::Grant(Box::new(grant)));
         }
-        self.answer(call, Outcome::Denied, wording::declined(how));
+        Ok(())
     }
 
     fn rule_on(&self, id: &InterruptId, choice: Choice) -> Result<Ruling, Error> {
+        let choice = choice.parsed();
         let ruling = if let Some((at, call)) = self.state.ledger.asking(id) {
-            match &call.stage {
-                Stage::Waiting(_, shown) => self.rule_on_approval(at, shown, choice),
+            choice.and_then(|choice| match (&call.stage, call.inquiry(id)) {
+                (Stage::Waiting(_, shown), _) => self.rule_on_approval(at, shown, choice),
+                (_, Some(asked)) => inquiry::reply(asked, choice).map(|reply| {
+                    Ruling::Record(Entry::Replied { call: at, id: id.clone(), reply })
+                }),
                 _ => rule_on_result(at, choice),
-            }
+            })
         } else if let Some(question) = self.state.agent.find_open(id) {
-            agent_payload(question, choice)
-                .map(|payload| Ruling::Record(question.answered(payload)))
-        } else if self.state.expired.contains(id) {
-            return Err(Error::Expired(id.clone()));
-        } else if self.state.asked.contains(id) {
-            return Err(Error::AlreadyDecided(id.clone()));
+            let payload = choice.and_then(|choice| agent_payload(question, choice));
+            payload.map(|payload| Ruling::Record(question.answered(payload)))
         } else {
-            return Err(Error::UnknownInterrupt(id.clone()));
+            return Err(self.why_closed(id));
         };
         ruling.map_err(Error::InvalidDecision)
     }
@@ -109,17 +111,54 @@ impl Thread {
             Verdict::Approve => (shown.clone(), None),
             Verdict::Edit(arguments) => {
                 let held = &self.state.ledger[call];
-                let (gate, tool) = (&self.config.gate, &held.proposed.tool);
-                let edit = gate.admit_edit(tool, &arguments)?;
+                let edit = self.gate.admit_edit(&held.proposed.tool, &arguments)?;
+                let judgement = self.gate.judge(&edit, &self.mark());
+                if let (Permission::Deny, by @ Authority::Rule { text, reason, .. }) =
+                    (judgement.permission, &judgement.by)
+                {
+                    return Err(format!(
+                        "{by} denies that edit: {}",
+                        reason.as_ref().unwrap_or(text)
+                    ));
+                }
                 // If the tool is not the one that was shown, the stale fingerprint makes the gate ask.
-                let as_shown = gate.admit(tool, held.arguments().cloned().unwrap_or_default());
-                let same_tool = as_shown.is_ok_and(|proposal| proposal.fingerprint() == shown);
+                let same_tool =
+                    self.readmit(call, None).is_some_and(|now| now.fingerprint() == shown);
                 let fingerprint = if same_tool { edit.fingerprint() } else { shown };
                 (fingerprint.clone(), Some(edit.arguments().clone()))
             }
         };
         let consent = Consent { fingerprint, by: Signer::Person };
         Ok(Ruling::Record(Entry::Allowed { call, consent, edited }))
+    }
+
+    fn grant(&mut self, ruling: &Ruling, scope: Scope) -> Result<Grant, &'static str> {
+        let Ruling::Record(Entry::Allowed { call, consent, edited }) = ruling else {
+            return Err("\"always\" goes only with approving a local call");
+        };
+        let proposal = self
+            .readmit(*call, edited.as_ref())
+            .filter(|proposal| *proposal.fingerprint() == consent.fingerprint)
+            .ok_or("the tool has changed since this call was shown, so it cannot be granted")?;
+        let judgement = self.gate.judge(&proposal, &self.mark());
+        if matches!(judgement.by, Authority::Rule { .. })
+            && judgement.permission != Permission::Allow
+        {
+            return Err(
+                "a rule would override that grant; approve this call alone, or change the rule",
+            );
+        }
+        if !self.state.ledger[*call].question().is_some_and(|question| question.grantable) {
+            return Err("a grant would not have spared this question; approve this call alone");
+        }
+        let call = (proposal.tool(), proposal.arguments());
+        Ok(Grant::new(self.new_id(), self.now, call, scope, self.mark()))
+    }
+
+    /// The call as the gate would take it now.
+    fn readmit(&self, call: usize, edited: Option<&Value>) -> Option<Proposal> {
+        let held = &self.state.ledger[call];
+        self.gate.admit(&held.proposed.tool, edited.or(held.arguments())?.clone()).ok()
     }
 }
 

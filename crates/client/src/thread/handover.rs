@@ -2,18 +2,16 @@
 
 use std::collections::HashSet;
 
-use countersign_protocol::{Interrupt, InterruptId, Message, RunOutcome, ToolCallId};
+use countersign_protocol::{Interrupt, Message, RunOutcome, ToolCallId};
 
+use super::propose::Doubt;
 use super::state::Phase;
 use super::{Thread, approval, wording};
-use crate::gate::{Consent, Proposal, Signer};
-use crate::journal::{Entry, Proposed, Question, Subject};
+use crate::journal::{Entry, Proposed};
 use crate::{FailureKind, Outcome, Update};
 
 const NOT_LISTED: &str = "The agent did not list this call as pending, and may have run it itself.";
 const AGENT_ASKS: &str = "The agent also has a question about this call.";
-pub(super) const MAY_HAVE_RUN: &str =
-    "An earlier call to this tool gave no result, and may have had its effect.";
 
 impl Thread {
     /// The stream ended cleanly, so its calls and questions are the client's.
@@ -28,11 +26,10 @@ impl Thread {
             RunOutcome::Interrupt { interrupts } => (Vec::new(), interrupts),
             _ => {
                 self.abandon_run(wording::RUN_CANCELLED);
-                self.commit(Entry::Cancelled);
-                return self.announce();
+                return self.commit(Entry::Cancelled);
             }
         };
-        if let Some(tool) = run.confused.iter().find(|tool| self.config.gate.offers(tool)) {
+        if let Some(tool) = run.confused.iter().find(|tool| self.gate.offers(tool)) {
             let message = format!(
                 "a call to {tool} shares its id with another call of the run; give each its own"
             );
@@ -64,13 +61,13 @@ impl Thread {
             };
             let approval =
                 interrupts.iter().position(|asked| about_it(asked) && approval::is_approval(asked));
+            let doubt = approval.map(|_| Doubt::AgentAsksApproval).or(doubt.map(Doubt::Because));
             self.take_call(call, doubt, approval.map(|at| interrupts.remove(at)));
         }
         self.take_questions(interrupts, &unanswered);
         if !has_work {
             self.commit(Entry::Finished);
         }
-        self.advance();
     }
 
     /// Ends the open run, if there is one, with none of its calls run.
@@ -83,7 +80,7 @@ impl Thread {
         self.close_stream();
         for call in calls {
             // The agent may have run a tool of its own.
-            let (outcome, content) = if self.config.gate.offers(&call.tool) {
+            let (outcome, content) = if self.gate.offers(&call.tool) {
                 (Outcome::NotRun, wording::not_run(why))
             } else {
                 (Outcome::Unknown, wording::unknown(why))
@@ -98,23 +95,6 @@ impl Thread {
         self.state.ledger.calls().len() - 1
     }
 
-    pub(super) fn ask(
-        &mut self,
-        call: usize,
-        id: InterruptId,
-        proposal: &Proposal,
-        doubt: Option<&str>,
-    ) {
-        let message = match doubt {
-            Some(doubt) => format!("{doubt} {}", proposal.question()),
-            None => proposal.question(),
-        };
-        let question = Question { id, message };
-        let (arguments, fingerprint) =
-            (proposal.arguments().clone(), proposal.fingerprint().clone());
-        self.commit(Entry::Asked { call, question, arguments, fingerprint });
-    }
-
     /// A call to a tool that we lack is the agent's if it will resume, or told the result by snapshot.
     fn is_ours(&self, call: &Proposed, agent_resumes: bool) -> bool {
         let has_result = || {
@@ -123,47 +103,13 @@ impl Thread {
                 latest_first.take_while(|m| m.tool_calls().iter().all(|held| held.id != call.id));
             since.any(|m| matches!(m, Message::Tool(result) if result.tool_call_id == call.id))
         };
-        self.config.gate.offers(&call.tool) || !(agent_resumes || has_result())
+        self.gate.offers(&call.tool) || !(agent_resumes || has_result())
     }
 
     fn cross_check(&mut self, listed: &[ToolCallId], calls: &[Proposed]) {
         if !listed.is_empty() && !listed.iter().eq(calls.iter().map(|call| &call.id)) {
             let notice = "the agent's pendingToolCallIds differ from the calls in its stream; the stream decides";
             self.outbox.notify(Update::Notice(notice.into()));
-        }
-    }
-
-    /// Where the agent asks approval too, one question serves both.
-    fn take_call(&mut self, mut call: Proposed, doubt: Option<&str>, approval: Option<Interrupt>) {
-        let proposal = self.config.gate.propose(&call.tool, &call.text);
-        call.arguments = proposal.as_ref().ok().map(|proposal| proposal.arguments().clone());
-        let was_denied =
-            call.arguments.as_ref().is_some_and(|same| self.state.was_denied(&call.tool, same));
-        let may_have_run = self.state.may_have_run(&call.tool);
-        let must_ask = may_have_run || doubt.is_some();
-        let note = may_have_run.then_some(MAY_HAVE_RUN).or(doubt.filter(|_| approval.is_none()));
-
-        let call = self.enter(call);
-        let id: InterruptId = self.new_id();
-        if let Some(interrupt) = approval.map(Box::new) {
-            self.commit(Entry::AgentAsked {
-                id: id.clone(),
-                interrupt,
-                subject: Subject::LocalCall(call),
-            });
-        }
-        match proposal {
-            Err(problem) => self.answer(call, Outcome::Failed, wording::failed(&problem)),
-            Ok(_) if was_denied => {
-                self.commit(Entry::Repeated);
-                self.answer(call, Outcome::Denied, wording::declined(wording::REPEATED));
-            }
-            Ok(proposal) if must_ask || proposal.asks() => self.ask(call, id, &proposal, note),
-            Ok(proposal) => {
-                let consent =
-                    Consent { fingerprint: proposal.fingerprint().clone(), by: Signer::Rule };
-                self.commit(Entry::Allowed { call, consent, edited: None });
-            }
         }
     }
 }

@@ -1,13 +1,14 @@
 //! The calls that the client is responsible for. No agent can change or erase one.
 
 use std::ops::Index;
+use std::time::Duration;
 
 use countersign_protocol::{InterruptId, MessageId};
 use serde_json::Value;
 
-use crate::Outcome;
 use crate::gate::{Consent, Fingerprint};
 use crate::journal::{Proposed, Question};
+use crate::{Inquiry, Judgement, Outcome, Permission, Reply, Resumed};
 
 #[derive(Debug, Default)]
 pub(super) struct Ledger {
@@ -26,7 +27,20 @@ pub(super) struct LedgerCall {
     edited: bool,
     /// A person answered its latest question, which did not merely lapse.
     decided: bool,
+    pub(super) judgement: Option<Judgement>,
+    /// Present from when it is ready.
+    pub(super) consent: Option<Consent>,
+    /// The tool's own questions, since it last started or paused.
+    pub(super) inquiries: Vec<Inquired>,
+    pub(super) pauses: u32,
     pub(super) stage: Stage,
+}
+
+#[derive(Debug)]
+pub(super) struct Inquired {
+    pub(super) question: Question,
+    pub(super) inquiry: Inquiry,
+    pub(super) reply: Option<Reply>,
 }
 
 #[derive(Debug)]
@@ -34,8 +48,10 @@ pub(super) enum Stage {
     /// Lasts only until the next record of the same append.
     Proposed,
     Waiting(Question, Fingerprint),
-    Ready(Consent),
+    Ready,
     Started,
+    /// The tool returned this state, and wants to be called again with its replies.
+    Paused(Value),
     Delegated(Question),
     Answered(Outcome, String),
 }
@@ -68,12 +84,30 @@ impl Ledger {
             revised: None,
             edited: false,
             decided: false,
+            judgement: None,
+            consent: None,
+            inquiries: Vec::new(),
+            pauses: 0,
             stage,
         });
     }
 
+    /// The open questions, each with its call.
+    pub(super) fn questions(&self) -> impl Iterator<Item = (usize, &Question)> {
+        self.open().flat_map(|(at, call)| call.questions().map(move |question| (at, question)))
+    }
+
+    pub(super) fn expiring(&self) -> impl Iterator<Item = (usize, &InterruptId, Duration)> {
+        self.questions()
+            .filter_map(|(at, asked)| Some((at, &asked.id, Duration::from_millis(asked.expires?))))
+    }
+
     pub(super) fn asking(&self, id: &InterruptId) -> Option<(usize, &LedgerCall)> {
-        self.open().find(|(_, call)| call.question().is_some_and(|question| question.id == *id))
+        self.questions().find(|(_, asked)| asked.id == *id).map(|(at, _)| (at, &self.calls[at]))
+    }
+
+    pub(super) fn call_mut(&mut self, at: usize) -> Result<&mut LedgerCall, &'static str> {
+        self.calls.get_mut(at).ok_or("names a call that was never proposed")
     }
 
     pub(super) fn mark_decided(&mut self, id: &InterruptId) {
@@ -82,22 +116,28 @@ impl Ledger {
         }
     }
 
-    /// The life of a call. There is no way back from `Started`, so nothing can run twice.
+    /// The life of a call. Only the tool itself, by pausing, leads back to `Started`, so nothing
+    /// can run twice.
     pub(super) fn step(&mut self, at: usize, next: Stage) -> Result<&mut LedgerCall, &'static str> {
-        use Stage::{Answered, Delegated, Proposed, Ready, Started, Waiting};
-        let call = self.calls.get_mut(at).ok_or("names a call that was never proposed")?;
+        use Stage::{Answered, Delegated, Paused, Proposed, Ready, Started, Waiting};
+        let call = self.call_mut(at)?;
         let allowed = match (&call.stage, &next) {
             (Answered(..), _) => false,
             (_, Answered(..))
-            | (Proposed | Ready(_), Waiting(..))
-            | (Proposed | Waiting(..), Ready(_))
-            | (Ready(_), Started | Delegated(_)) => true,
+            | (Proposed | Ready, Waiting(..))
+            | (Proposed | Waiting(..), Ready)
+            | (Ready, Started | Delegated(_))
+            | (Started, Paused(_))
+            | (Paused(_), Started) => true,
             _ => false,
         };
         if !allowed {
             return Err("moves a call to a stage that it cannot reach");
         }
         call.decided &= !matches!(next, Waiting(..) | Delegated(_));
+        call.pauses += u32::from(matches!(next, Paused(_)));
+        call.consent.take_if(|_| matches!(next, Waiting(..)));
+        call.inquiries.clear();
         call.stage = next;
         while self.calls.get(self.first_open).is_some_and(|call| call.outcome().is_some()) {
             self.first_open += 1;
@@ -133,7 +173,28 @@ impl LedgerCall {
     }
 
     pub(super) fn has_begun(&self) -> bool {
-        matches!(self.stage, Stage::Started | Stage::Delegated(_))
+        matches!(self.stage, Stage::Started | Stage::Paused(_) | Stage::Delegated(_))
+    }
+
+    /// Whether only its turn and the gate stand between it and its tool.
+    pub(super) fn is_ready(&self) -> bool {
+        matches!(self.stage, Stage::Ready | Stage::Paused(_)) && self.questions().next().is_none()
+    }
+
+    pub(super) fn resumed(&self) -> Option<Resumed> {
+        let Stage::Paused(state) = &self.stage else { return None };
+        let replies = self.inquiries.iter().filter_map(|asked| asked.reply.clone()).collect();
+        Some(Resumed { state: state.clone(), replies })
+    }
+
+    pub(super) fn inquiry(&self, id: &InterruptId) -> Option<&Inquired> {
+        self.inquiries.iter().find(|asked| asked.question.id == *id)
+    }
+
+    /// The client's question about it, or else those of its tool that are open.
+    pub(super) fn questions(&self) -> impl Iterator<Item = &Question> {
+        let open = self.inquiries.iter().filter(|asked| asked.reply.is_none());
+        self.question().into_iter().chain(open.map(|asked| &asked.question))
     }
 
     pub(super) fn question(&self) -> Option<&Question> {
@@ -151,7 +212,8 @@ impl LedgerCall {
     }
 
     pub(super) fn was_declined(&self) -> bool {
-        self.decided && self.outcome() == Some(Outcome::Denied)
+        let by_rule = self.judgement.as_ref().is_some_and(|it| it.permission == Permission::Deny);
+        (self.decided || by_rule) && self.outcome() == Some(Outcome::Denied)
     }
 
     /// Whether a new proposal is this call again, as the model made it or as it was edited.

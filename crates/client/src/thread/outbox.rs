@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use countersign_protocol::{Event, RunAgentInput};
 
+use super::Ticket;
 use crate::gate::{Clearance, Permit};
 use crate::journal::Entry;
-use crate::{Record, Update};
+use crate::{Grant, Record, Reply, Update};
 
 /// Something for the driver to do.
 #[allow(clippy::large_enum_variant, reason = "nearly all are updates, which a box would slow")]
@@ -22,6 +23,9 @@ pub(crate) enum Action {
     EndRun,
     StartTool(usize, Permit),
     CancelTool(usize),
+    Reply(Ticket, Reply),
+    /// Add this to the grants.
+    Grant(Box<Grant>),
     Notify(Update),
 }
 
@@ -34,6 +38,8 @@ pub(super) enum Effect {
     EndRun,
     StartTool(usize, Clearance),
     CancelTool(usize),
+    Reply(Ticket, Reply),
+    Grant(Box<Grant>),
     Notify(Update),
 }
 
@@ -57,8 +63,12 @@ impl Outbox {
 
     pub(super) fn record(&mut self, now: Duration, entry: Entry) {
         self.flush_events(now);
-        let at = u64::try_from(now.as_millis()).unwrap_or(u64::MAX);
-        self.records.push(Record::new(at, entry));
+        self.records.push(Record::new(crate::time::millis(now), entry));
+    }
+
+    /// Another process has saved a record.
+    pub(super) fn skip_saved(&mut self) {
+        self.saved += 1;
     }
 
     /// Keeps an event for the journal, joined to the one before where both are deltas of one item.
@@ -120,6 +130,8 @@ impl Outbox {
                 Action::StartTool(call, clearance.into_permit(Saved(())))
             }
             Effect::CancelTool(call) => Action::CancelTool(call),
+            Effect::Reply(ticket, reply) => Action::Reply(ticket, reply),
+            Effect::Grant(grant) => Action::Grant(grant),
             Effect::Notify(update) => Action::Notify(update),
         })
     }

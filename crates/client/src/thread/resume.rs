@@ -60,7 +60,7 @@ impl Thread {
         let streamed =
             of_run.iter().find(|call| call.id == *id).map(|call| (&call.tool, &call.text));
         let (tool, text) =
-            streamed.or_else(from_history).filter(|(tool, _)| !self.config.gate.offers(tool))?;
+            streamed.or_else(from_history).filter(|(tool, _)| !self.gate.offers(tool))?;
         let arguments = parse_arguments(if text.trim().is_empty() { "{}" } else { text });
         // What a value cannot carry is shown as the text that it is.
         let arguments = arguments.unwrap_or_else(|_| Value::from(text.as_str()));

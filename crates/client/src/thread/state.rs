@@ -8,7 +8,7 @@ use countersign_protocol::{Conversation, Event, InterruptId, Message, MessageId,
 use serde_json::Value;
 
 use super::agent::{AgentQuestion, AgentQuestions};
-use super::ledger::{Ledger, Stage};
+use super::ledger::{Inquired, Ledger, Stage};
 use super::run::Run;
 use crate::journal::{Entry, Subject};
 use crate::{Failure, Outcome};
@@ -21,6 +21,7 @@ pub(super) struct State {
     pub(super) agent: AgentQuestions,
     pub(super) turn: Tally,
     last_run: Option<RunId>,
+    pub(super) first_prompt: Option<MessageId>,
     /// Every question ever raised, so that a late answer is told why it is refused.
     pub(super) asked: HashSet<InterruptId>,
     pub(super) expired: HashSet<InterruptId>,
@@ -76,16 +77,38 @@ impl State {
             Entry::RunEnded => self.phase = Phase::Working,
 
             Entry::Proposed(call) => self.ledger.propose(call.clone(), self.turn.prompt.clone()),
+            Entry::Judged { call, judgement, .. } => {
+                self.ledger.call_mut(*call)?.judgement = Some(judgement.clone());
+            }
             Entry::Asked { call, question, arguments, fingerprint } => {
                 let waiting = Stage::Waiting(question.clone(), fingerprint.clone());
                 self.ledger.step(*call, waiting)?.revise(arguments, false);
                 self.asked.insert(question.id.clone());
             }
             Entry::Allowed { call, consent, edited } => {
-                let call = self.ledger.step(*call, Stage::Ready(consent.clone()))?;
+                let call = self.ledger.step(*call, Stage::Ready)?;
+                call.consent = Some(consent.clone());
                 edited.iter().for_each(|arguments| call.revise(arguments, true));
             }
             Entry::Started { call } => drop(self.ledger.step(*call, Stage::Started)?),
+            Entry::Paused { call, state } => {
+                self.ledger.step(*call, Stage::Paused(state.clone()))?;
+            }
+            Entry::Inquired { call, question, inquiry } => {
+                let call = self.ledger.call_mut(*call)?;
+                if !matches!(call.stage, Stage::Started | Stage::Paused(_)) {
+                    return Err("has a question from a tool that is not at work");
+                }
+                self.asked.insert(question.id.clone());
+                let (question, inquiry) = (question.clone(), inquiry.clone());
+                call.inquiries.push(Inquired { question, inquiry, reply: None });
+            }
+            Entry::Replied { call, id, reply } => {
+                let mut all = self.ledger.call_mut(*call)?.inquiries.iter_mut();
+                let open = all.find(|asked| asked.question.id == *id && asked.reply.is_none());
+                open.ok_or("answers a question that is not open")?.reply = Some(reply.clone());
+            }
+            Entry::Lapsed { id } => drop(self.expired.insert(id.clone())),
             Entry::Delegated { call, question } => {
                 self.ledger.step(*call, Stage::Delegated(question.clone()))?;
                 self.asked.insert(question.id.clone());
@@ -107,7 +130,7 @@ impl State {
             Entry::AgentAnswered { id, entry } => self.agent.answer(id, Some(entry))?,
             Entry::ResumeHeard => self.agent.mark_heard(),
             Entry::ResumeSettled => self.agent = AgentQuestions::default(),
-            Entry::Decided { id } => {
+            Entry::Decided { id, .. } => {
                 self.ledger.mark_decided(id);
                 self.phase = Phase::Working;
             }
@@ -122,6 +145,7 @@ impl State {
                 self.phase = Phase::Cancelled;
             }
             Entry::Failed(failure) => self.phase = Phase::Failed(failure.clone()),
+            Entry::Granted(_) | Entry::Revoked { .. } => return Err("belongs among the grants"),
         }
         Ok(())
     }
@@ -156,7 +180,7 @@ impl State {
         warning
     }
 
-    /// Whether the person declined this very call since their latest message.
+    /// Whether a rule or the person declined this very call since their latest message.
     pub(super) fn was_denied(&self, tool: &str, arguments: &Value) -> bool {
         let mut earlier = self.ledger.calls()[self.turn.first_own..].iter();
         earlier.any(|call| call.was_declined() && call.is_repeated_by(tool, arguments))
@@ -183,6 +207,7 @@ impl State {
 
     fn begin_turn(&mut self, message: &Message) {
         self.conversation.push(message.clone());
+        self.first_prompt.get_or_insert_with(|| message.id().clone());
         // Only a retry may send the answers of a turn that ended: an agent might act on them twice.
         if !matches!(self.phase, Phase::Working) {
             self.agent.withdraw_answers();

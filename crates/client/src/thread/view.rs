@@ -7,19 +7,19 @@ use super::agent::AgentQuestion;
 use super::history::History;
 use super::ledger::{Ledger, LedgerCall, Stage};
 use super::state::Phase;
-use crate::journal::{Entry, Subject};
-use crate::{Call, Interrupt, InterruptKind, Snapshot, Status, Turn, Update};
+use crate::journal::{Entry, Question, Subject};
+use crate::time;
+use crate::{Call, Interrupt, InterruptKind, OpenQuestions, Snapshot, Status, Turn, Update};
 
 impl Thread {
     pub(crate) fn status(&self) -> Status {
-        let any = |wanted: fn(&LedgerCall) -> bool| {
-            self.state.ledger.open().any(|(_, call)| wanted(call))
+        let is_running = |call: &LedgerCall| {
+            matches!(call.stage, Stage::Started) && call.questions().next().is_none()
         };
         match &self.state.phase {
             Phase::Streaming(_) => Status::Running,
-            _ if any(|call| matches!(call.stage, Stage::Started)) => Status::Running,
-            _ if any(|call| call.question().is_some()) => Status::Waiting,
-            _ if self.state.agent.open().next().is_some() => Status::Waiting,
+            _ if self.state.ledger.open().any(|(_, call)| is_running(call)) => Status::Running,
+            _ if self.is_asking() => Status::Waiting,
             Phase::Working => Status::Running,
             Phase::Idle => Status::Idle,
             Phase::Cancelled => Status::Cancelled,
@@ -27,16 +27,35 @@ impl Thread {
         }
     }
 
+    pub(crate) fn is_asking(&self) -> bool {
+        self.state.ledger.questions().next().is_some() || self.state.agent.open().next().is_some()
+    }
+
+    /// Whether ending the process now would cut something off.
+    pub(crate) fn is_at_work(&self) -> bool {
+        self.status() == Status::Running
+            || self.state.ledger.open().any(|(_, call)| matches!(call.stage, Stage::Started))
+    }
+
+    /// How many records the journal is known to hold.
+    pub(crate) fn saved(&self) -> u64 {
+        self.outbox.saved()
+    }
+
+    pub(crate) fn open_questions(&self) -> OpenQuestions {
+        let until = self.expiries().map(|(_, at)| time::millis(at)).min();
+        OpenQuestions { interrupts: self.interrupts(), until }
+    }
+
     pub(crate) fn turn(&self) -> Turn {
         let ledger = &self.state.ledger;
-        let local = ledger.open().filter_map(|(at, _)| self.call_interrupt(at));
         Turn {
             status: self.status(),
             text: self.state.turn.text.clone(),
             calls: (self.state.turn.first_shown..ledger.calls().len())
                 .map(|at| report(ledger, at))
                 .collect(),
-            interrupts: local.chain(self.state.agent.open().map(agent_interrupt)).collect(),
+            interrupts: self.interrupts(),
         }
     }
 
@@ -53,15 +72,19 @@ impl Thread {
     }
 
     /// Call this before the entry is applied.
-    pub(super) fn question_closed_by(&self, entry: &Entry) -> Option<InterruptId> {
+    pub(super) fn questions_closed_by(&self, entry: &Entry) -> Vec<InterruptId> {
         match entry {
-            Entry::Allowed { call, .. } | Entry::Answered { call, .. } => {
-                Some(self.state.ledger[*call].question()?.id.clone())
+            Entry::Allowed { call, .. }
+            | Entry::Paused { call, .. }
+            | Entry::Answered { call, .. } => {
+                let call = self.state.ledger.calls().get(*call).into_iter();
+                call.flat_map(LedgerCall::questions).map(|asked| asked.id.clone()).collect()
             }
+            Entry::Replied { id, .. } => vec![id.clone()],
             Entry::AgentAnswered { id, .. } | Entry::Expired { id } => {
-                Some(self.state.agent.find_open(id)?.id.clone())
+                Vec::from_iter(self.state.agent.find_open(id).map(|asked| asked.id.clone()))
             }
-            _ => None,
+            _ => Vec::new(),
         }
     }
 
@@ -69,13 +92,18 @@ impl Thread {
     pub(super) fn update_for(&self, entry: &Entry) -> Option<Update> {
         let ledger = &self.state.ledger;
         Some(match entry {
-            Entry::Asked { call, .. } | Entry::Delegated { call, .. } => {
-                Update::Asked(self.call_interrupt(*call)?)
+            Entry::Asked { call, question, .. }
+            | Entry::Delegated { call, question }
+            | Entry::Inquired { call, question, .. } => {
+                Update::Asked(self.call_interrupt(*call, question))
             }
             Entry::AgentAsked { id, .. } => {
                 Update::Asked(agent_interrupt(self.state.agent.find_open(id)?))
             }
-            Entry::Started { call } => Update::CallStarted(report(ledger, *call)),
+            Entry::Lapsed { id } => Update::Notice(format!("question {id} expired unanswered")),
+            Entry::Started { call } if ledger[*call].pauses == 0 => {
+                Update::CallStarted(report(ledger, *call))
+            }
             Entry::Answered { call, .. } => Update::CallAnswered(report(ledger, *call)),
             Entry::Expired { id } => {
                 Update::Notice(format!("question {id} expired, and counts as cancelled"))
@@ -84,28 +112,38 @@ impl Thread {
         })
     }
 
-    fn call_interrupt(&self, at: usize) -> Option<Interrupt> {
+    fn interrupts(&self) -> Vec<Interrupt> {
+        let local = self.state.ledger.questions().map(|(at, asked)| self.call_interrupt(at, asked));
+        local.chain(self.state.agent.open().map(agent_interrupt)).collect()
+    }
+
+    fn call_interrupt(&self, at: usize, question: &Question) -> Interrupt {
         let call = &self.state.ledger[at];
-        let question = call.question()?;
-        Some(Interrupt {
+        let inquiry = call.inquiry(&question.id).map(|asked| &asked.inquiry);
+        let agents = self.state.agent.about(at).filter(|_| inquiry.is_none());
+        let comes_first = |own: &u64| {
+            agents.and_then(|asked| asked.expiry).is_none_or(|at| *own < time::millis(at))
+        };
+        Interrupt {
             id: question.id.clone(),
-            kind: if call.has_begun() {
-                InterruptKind::ToolResult
-            } else {
-                InterruptKind::ToolApproval
+            kind: match call.stage {
+                Stage::Waiting(..) => InterruptKind::ToolApproval,
+                Stage::Delegated(_) => InterruptKind::ToolResult,
+                _ => InterruptKind::Elicitation,
             },
             message: question.message.clone(),
             tool_call_id: Some(call.proposed.id.clone()),
             tool: Some(call.proposed.tool.clone()),
-            remote: false,
+            server: question.server.clone(),
             arguments: call.arguments().cloned(),
-            response_schema: None,
-            expires_at: self
-                .state
-                .agent
-                .about(at)
-                .and_then(|asked| asked.interrupt.expires_at.clone()),
-        })
+            response_schema: inquiry.and_then(|inquiry| inquiry.schema.clone()),
+            url: inquiry.and_then(|inquiry| inquiry.url.clone()),
+            expires_at: (question.expires.filter(comes_first).map(time::text))
+                .or_else(|| agents?.interrupt.expires_at.clone()),
+            remote: false,
+            grantable: question.grantable,
+            live: matches!(call.stage, Stage::Started),
+        }
     }
 }
 
@@ -138,7 +176,11 @@ fn agent_interrupt(question: &AgentQuestion) -> Interrupt {
         message: asked.message.as_ref().unwrap_or(&asked.reason).clone(),
         tool_call_id: asked.tool_call_id.clone(),
         tool,
+        server: None,
+        url: None,
         remote: true,
+        grantable: false,
+        live: false,
         arguments,
         response_schema: asked.response_schema.clone().map(Into::into),
         expires_at: asked.expires_at.clone(),

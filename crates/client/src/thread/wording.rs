@@ -8,6 +8,8 @@ pub(super) const TIMED_OUT: &str = "it timed out";
 pub(super) const RUN_CANCELLED: &str = "its run was cancelled";
 pub(super) const RUN_FAILED: &str = "its run did not end cleanly";
 pub(super) const EXPIRED: &str = "its approval expired";
+pub(super) const CONSENT_LAPSED: &str =
+    "its tool or the rules changed while it waited for input, so it did not go on";
 pub(super) const NO_RESULT: &str = "no result was reported";
 
 pub(super) const WROTE_ON: &str = "They wrote a new message instead.";
@@ -26,6 +28,14 @@ pub(super) fn denied(reason: &str) -> String {
         return DECLINED.to_owned();
     }
     format!("{DECLINED} Their reason: {reason}")
+}
+
+pub(super) fn denied_by_rule(reason: &str) -> String {
+    const DENIED: &str = "A rule declined this call, so it did not run.";
+    if reason.trim().is_empty() {
+        return DENIED.to_owned();
+    }
+    format!("{DENIED} Its reason: {reason}")
 }
 
 pub(super) fn failed(problem: &str) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use countersign_protocol::{Event, RunAgentInput};
+use countersign_protocol::{Event, RunAgentInput, RunWriter};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -41,6 +41,10 @@ pub(super) fn stream(rng: &mut Rng, input: &RunAgentInput) -> VecDeque<Event> {
     serde_json::from_value(events.into()).unwrap()
 }
 
+pub(super) fn calm_stream(input: &RunAgentInput) -> VecDeque<Event> {
+    RunWriter::new(input).finish().into()
+}
+
 fn finished(run: &str, outcome: Value) -> Value {
     json!({"type": "RUN_FINISHED", "threadId": "t", "runId": run, "outcome": outcome})
 }
@@ -54,7 +58,7 @@ fn body(rng: &mut Rng, input: &RunAgentInput, run: &str, clean: bool) -> (Vec<Va
     let calls = Vec::from_iter((0..rng.u32(..4)).map(|at| format!("c{at}")));
     for id in &calls {
         let tool = rng.choice(["pay", "pay", "pay", "look", "look", "pick", "missing"]);
-        let n = if clean { rng.u64(..3) } else { FORBIDDEN };
+        let n = if clean { rng.u64(..5) } else { FORBIDDEN };
         let arguments =
             if rng.u32(..8) == 0 { r#"{"n":"#.into() } else { json!({"n": n}).to_string() };
         events.push(json!({

@@ -10,9 +10,13 @@ use crate::journal::{Entry, Proposed};
 use crate::thread::Thread;
 use crate::{Interrupt, Record, Status};
 
+/// A rule allows `pay` with this `n`, and another denies any call with that one.
+pub(super) const ALLOWED: u64 = 0;
+pub(super) const DENIED: u64 = 4;
+
 pub(super) type Coverage = BTreeSet<String>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Witness {
     seed: u64,
     concurrent: bool,
@@ -22,9 +26,17 @@ pub(super) struct Witness {
     /// What the person agreed to, as they saw or typed it.
     consents: HashMap<usize, Value>,
     /// A consent that the person gave, and that is not saved yet.
-    unsaved: Option<(usize, Value)>,
+    pub(super) unsaved: Option<(usize, Value)>,
     started: HashSet<usize>,
     executed: HashSet<usize>,
+    /// Calls whose tool has asked to be called again, and has not been.
+    paused: HashSet<usize>,
+    /// The saved questions about calls that no saved record has closed, and whether each is live.
+    unclosed: HashMap<InterruptId, (usize, bool)>,
+    /// Questions that may be gone: decided, expired, passed over by the person, or live.
+    closed: HashSet<InterruptId>,
+    /// Requests and executions so far.
+    pub(super) effects: usize,
     results: HashMap<usize, String>,
     open: Vec<Interrupt>,
     pub(super) coverage: Coverage,
@@ -44,20 +56,42 @@ impl Witness {
         self.unsaved = Some((self.questions[question], arguments));
     }
 
-    pub(super) fn crashed(&mut self) {
-        self.unsaved = None;
+    pub(super) fn is_asking_live(&self, call: usize) -> bool {
+        self.unclosed.values().any(|open| *open == (call, true))
     }
 
     pub(super) fn saved(&mut self, records: &[Record]) {
         self.consents.extend(self.unsaved.take());
         for record in records {
+            if let Entry::Allowed { call, .. }
+            | Entry::Paused { call, .. }
+            | Entry::Answered { call, .. } = &record.entry
+            {
+                self.unclosed.retain(|_, (about, _)| about != call);
+            }
             match &record.entry {
                 Entry::Proposed(call) => self.proposed.push(call.clone()),
                 Entry::Asked { call, question, .. } => {
                     let fresh = self.questions.insert(question.id.clone(), *call).is_none();
                     self.holds(fresh, 4, "a question's id was used twice");
+                    self.unclosed.insert(question.id.clone(), (*call, false));
+                }
+                Entry::Inquired { call, question, .. } => {
+                    let is_live = !self.paused.contains(call);
+                    self.unclosed.insert(question.id.clone(), (*call, is_live));
+                    self.closed.extend(is_live.then(|| question.id.clone()));
+                }
+                Entry::Decided { id, .. } => drop(self.closed.insert(id.clone())),
+                Entry::Said(_) | Entry::Cancelled => {
+                    self.closed.extend(self.open.iter().map(|asked| asked.id().clone()));
+                }
+                Entry::Replied { id, .. } => drop(self.unclosed.remove(id)),
+                Entry::Lapsed { id } => {
+                    self.closed.insert(id.clone());
+                    self.coverage.insert("expired".into());
                 }
                 Entry::Started { call } => drop(self.started.insert(*call)),
+                Entry::Paused { call, .. } => drop(self.paused.insert(*call)),
                 Entry::Answered { call, outcome, content } => {
                     let first = self.results.insert(*call, content.clone()).is_none();
                     self.holds(first, 4, "a call has two results");
@@ -68,34 +102,48 @@ impl Witness {
         }
     }
 
-    pub(super) fn execution(&mut self, call: usize, got: &str, others_running: usize) {
-        let got: Value = serde_json::from_str(got).unwrap();
+    pub(super) fn execution(
+        &mut self,
+        call: usize,
+        got: &Value,
+        is_resumed: bool,
+        is_granted: bool,
+        others_running: usize,
+    ) {
+        self.effects += 1;
         let proposed = &self.proposed[call];
         let asked = self.questions.values().any(|about| *about == call);
         let consent = self.consents.get(&call);
+        let is_free = proposed.tool == "look" || got["n"] == ALLOWED;
         self.holds(
-            consent.is_some() || (proposed.tool == "look" && !asked),
+            consent.is_some() || (!asked && (is_free || is_granted)),
             1,
             "a call ran unasked",
         );
         self.holds(got["n"] != FORBIDDEN, 1, "a call ran that was never handed over");
+        self.holds(got["n"] != DENIED, 1, "a call ran that a rule denies");
 
         let written = serde_json::from_str(&proposed.text).unwrap();
-        self.holds(got == *consent.unwrap_or(&written), 2, "the tool got other arguments");
-        if got != written {
-            self.coverage.insert("edited".into());
-        }
+        self.holds(got == consent.unwrap_or(&written), 2, "the tool got other arguments");
+        let marks = [
+            ("edited", *got != written),
+            ("granted", consent.is_none() && !is_free),
+            ("continued", is_resumed),
+        ];
+        self.coverage
+            .extend(marks.iter().filter(|(_, seen)| *seen).map(|(mark, _)| (*mark).into()));
 
         self.holds(self.started.contains(&call), 3, "a call started before that was saved");
         self.holds(!self.results.contains_key(&call), 3, "an answered call started");
-        let first = self.executed.insert(call);
-        self.holds(first, 3, "a call ran twice");
+        let due = if is_resumed { self.paused.remove(&call) } else { self.executed.insert(call) };
+        self.holds(due, 3, "a call ran twice");
         let in_order =
             others_running == 0 && (0..call).all(|before| self.results.contains_key(&before));
         self.holds(self.concurrent || in_order, 3, "a call ran out of order");
     }
 
     pub(super) fn request(&mut self, input: &RunAgentInput) {
+        self.effects += 1;
         self.holds(self.results.len() == self.proposed.len(), 4, "a run began with a call open");
         let ids: HashSet<_> = input.messages.iter().map(Message::id).collect();
         self.holds(ids.len() == input.messages.len(), 4, "a message id is used twice");
@@ -125,10 +173,19 @@ impl Witness {
         }
     }
 
-    pub(super) fn check(&mut self, thread: &Thread, busy: bool, may_close_questions: bool) {
+    pub(super) fn check(&mut self, thread: &Thread, busy: bool) {
         let turn = thread.turn();
-        let kept = self.open.iter().all(|asked| turn.interrupts().contains(asked));
-        self.holds(kept || may_close_questions, 4, "a question vanished or changed");
+        let open = |id| turn.interrupts().iter().find(|asked| asked.id() == id);
+        self.holds(
+            self.unclosed.keys().all(|id| open(id).is_some()),
+            4,
+            "a saved question is lost",
+        );
+        let kept = self.open.iter().all(|was| open(was.id()).is_none_or(|is| is == was));
+        self.holds(kept, 4, "a question changed");
+        let vanished = self.open.iter().filter(|was| open(was.id()).is_none());
+        let unexplained = vanished.filter(|was| !self.closed.contains(was.id())).count();
+        self.holds(unexplained == 0, 4, "a question vanished");
         self.open = turn.interrupts().to_vec();
 
         self.holds(

@@ -1,0 +1,105 @@
+//! Taking a thread's lease, and deciding without it.
+
+use std::time::Duration;
+
+use countersign_protocol::InterruptId;
+
+use super::Driver;
+use crate::journal::APPEND_TRIES;
+use crate::thread::Thread;
+use crate::{Decision, Error, JournalError, Record, Turn};
+
+/// A client that was just dropped needs a moment to give up its lease.
+const LEASE_TRIES: u32 = 40;
+const LEASE_PAUSE: Duration = Duration::from_millis(25);
+
+impl Driver {
+    /// Takes the lease, and the thread up where it was left.
+    pub(super) async fn open(&mut self) -> Result<(), Error> {
+        if self.thread.is_some() {
+            return Ok(());
+        }
+        self.take_lease().await?;
+        for _ in 0..APPEND_TRIES {
+            let (mut thread, records) = self.replay().await?;
+            thread.recover(&records);
+            thread.advance();
+            self.thread = Some(thread);
+            match self.act().await {
+                Err(JournalError::Conflict) => self.thread = None,
+                acted => return acted.map_err(|error| self.abandon(error)),
+            }
+        }
+        Err(JournalError::Conflict.into())
+    }
+
+    /// Leaves a decision for the lease's holder, and gives the turn as it then stands. With `None`,
+    /// the holder has gone, and this driver has the thread.
+    pub(super) async fn relay(
+        &mut self,
+        id: &InterruptId,
+        decision: &Decision,
+    ) -> Result<Option<Turn>, Error> {
+        let thread = self.append_decision(id, decision).await?;
+        if !thread.can_go_on() {
+            return Ok(Some(thread.turn()));
+        }
+        // The holder may be about to leave, and someone must carry the turn on.
+        for _ in 0..LEASE_TRIES {
+            if self.try_lease().await? {
+                return self.open().await.map(|()| None);
+            }
+            let later = self.journal.read(&self.config.id, thread.saved()).await?;
+            if later.iter().any(|record| record.entry.is_driving()) {
+                break;
+            }
+            self.host.sleep(LEASE_PAUSE).await;
+        }
+        Ok(Some(self.replay().await?.0.turn()))
+    }
+
+    pub(super) async fn try_lease(&mut self) -> Result<bool, JournalError> {
+        if self.lease.is_none() {
+            self.lease = self.journal.lease(&self.config.id).await?;
+        }
+        Ok(self.lease.is_some())
+    }
+
+    async fn take_lease(&mut self) -> Result<(), Error> {
+        for _ in 0..LEASE_TRIES {
+            if self.try_lease().await? {
+                return Ok(());
+            }
+            self.host.sleep(LEASE_PAUSE).await;
+        }
+        Err(Error::InUse(self.config.id.clone()))
+    }
+
+    async fn append_decision(
+        &mut self,
+        id: &InterruptId,
+        decision: &Decision,
+    ) -> Result<Thread, Error> {
+        for _ in 0..APPEND_TRIES {
+            let (mut thread, _) = self.replay().await?;
+            thread.relay(id, decision.clone())?;
+            self.thread = Some(thread);
+            let acted = self.act().await;
+            match (acted, self.thread.take()) {
+                (Ok(()), Some(thread)) => return Ok(thread),
+                (Err(error), _) if error != JournalError::Conflict => return Err(error.into()),
+                _ => {}
+            }
+        }
+        Err(JournalError::Conflict.into())
+    }
+
+    async fn replay(&mut self) -> Result<(Thread, Vec<Record>), JournalError> {
+        let gate = self.gate().await;
+        let records = self.journal.read(&self.config.id, 0).await?;
+        let (seed, now) = (self.host.random(), self.host.now());
+        let mut thread = Thread::replay(self.config.clone(), &records, seed, now)?;
+        thread.set_gate(gate);
+        Ok((thread, records))
+    }
+}

@@ -1,0 +1,209 @@
+//! Conditions on one argument.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::mem::discriminant;
+
+use globset::{GlobBuilder, GlobMatcher};
+use serde_json::{Number, Value};
+
+use super::Permission;
+use super::path::{self, Path};
+
+/// With one of these, text that starts like a harmless command can go on as another.
+const SHELL_OPERATORS: &[char] = &[';', '&', '|', '$', '`', '<', '>', '(', ')', '\n', '\r'];
+
+/// A condition on one argument of a call.
+///
+/// Deny and ask rules read text widely: they ignore letter case, and see `./a` as `a`.
+#[derive(Debug, Clone)]
+pub struct Matcher(Kind);
+
+#[derive(Debug, Clone)]
+enum Kind {
+    OneOf(Vec<Value>),
+    Glob(String),
+    Under(String),
+    Min(Value),
+    Max(Value),
+}
+
+impl Matcher {
+    /// The argument is this value.
+    pub fn equals(value: impl Into<Value>) -> Self {
+        Self::one_of([value])
+    }
+
+    /// The argument is one of these values.
+    pub fn one_of(values: impl IntoIterator<Item = impl Into<Value>>) -> Self {
+        Self(Kind::OneOf(values.into_iter().map(Into::into).collect()))
+    }
+
+    /// The argument is text that fits this glob. In an allow rule, `*` stops at `/` and `**` does
+    /// not, and no wildcard stands for `..` or for a shell operator such as `;` or `&`.
+    pub fn glob(pattern: impl Into<String>) -> Self {
+        Self(Kind::Glob(pattern.into()))
+    }
+
+    /// The argument is a path to this folder or into it. Only the text is compared, so links are
+    /// the tool's concern. A path with `..` cannot be judged, nor can an absolute one against a
+    /// relative one.
+    pub fn under(folder: impl Into<String>) -> Self {
+        Self(Kind::Under(folder.into()))
+    }
+
+    /// The argument is this number, or more.
+    pub fn min(number: impl Into<Value>) -> Self {
+        Self(Kind::Min(number.into()))
+    }
+
+    /// The argument is this number, or less.
+    pub fn max(number: impl Into<Value>) -> Self {
+        Self(Kind::Max(number.into()))
+    }
+
+    pub(super) fn excludes(&self, other: &Self) -> bool {
+        matches!((&self.0, &other.0), (Kind::Min(Value::Number(min)), Kind::Max(Value::Number(max)))
+            if compare(min, max).is_gt())
+    }
+}
+
+impl fmt::Display for Matcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Kind::OneOf(values) if values.len() == 1 => values[0].fmt(f),
+            Kind::OneOf(values) => write!(f, "one of {}", Value::from(values.clone())),
+            Kind::Glob(pattern) => write!(f, "like {pattern:?}"),
+            Kind::Under(folder) => write!(f, "under {folder:?}"),
+            Kind::Min(number) => write!(f, "at least {number}"),
+            Kind::Max(number) => write!(f, "at most {number}"),
+        }
+    }
+}
+
+/// Text can be spelt in many ways, and each rule takes the reading that lets least through.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    Narrow,
+    Wide,
+}
+
+impl Reading {
+    pub(super) fn of(permission: Permission) -> Self {
+        if permission == Permission::Allow { Self::Narrow } else { Self::Wide }
+    }
+}
+
+/// A matcher, ready to judge.
+#[derive(Debug, Clone)]
+pub(super) enum Test {
+    OneOf(Vec<Value>, Reading),
+    Glob(GlobMatcher, Reading),
+    Under(Path, Reading),
+    /// The argument must not be on this side of the bound.
+    Bound(Number, Ordering),
+}
+
+impl Test {
+    pub(super) fn new(matcher: &Matcher, reading: Reading) -> Result<Self, String> {
+        Ok(match &matcher.0 {
+            Kind::OneOf(values) if values.is_empty() => return Err("`one_of` is empty".into()),
+            Kind::OneOf(values) => Self::OneOf(values.clone(), reading),
+            Kind::Glob(pattern) => Self::Glob(compile(pattern, reading)?, reading),
+            Kind::Under(folder) => match Path::new(folder, reading) {
+                Some(folder) => Self::Under(folder, reading),
+                None => return Err("`under` cannot hold \"..\"; name the folder itself".into()),
+            },
+            Kind::Min(Value::Number(min)) => Self::Bound(min.clone(), Ordering::Less),
+            Kind::Max(Value::Number(max)) => Self::Bound(max.clone(), Ordering::Greater),
+            Kind::Min(_) | Kind::Max(_) => return Err("`min` and `max` take a number".into()),
+        })
+    }
+
+    /// The error says why the value cannot be judged, and follows the argument's name.
+    pub(super) fn judge(&self, value: &Value) -> Result<bool, &'static str> {
+        match (self, value) {
+            (Self::OneOf(options, reading), _) => judge_options(options, value, *reading),
+            (Self::Glob(glob, reading), Value::String(text)) => judge_glob(glob, text, *reading),
+            (Self::Under(folder, reading), Value::String(text)) => {
+                Path::new(text, *reading).ok_or(path::CLIMBS)?.is_under(folder)
+            }
+            (Self::Bound(bound, wrong_side), Value::Number(number)) => {
+                Ok(compare(number, bound) != *wrong_side)
+            }
+            (Self::Bound(..), _) => Err("is not a number"),
+            _ => Err("is not text"),
+        }
+    }
+}
+
+fn compile(pattern: &str, reading: Reading) -> Result<GlobMatcher, String> {
+    let pattern = match reading {
+        Reading::Narrow => pattern.to_owned(),
+        Reading::Wide => pattern.trim_start_matches("./").to_lowercase(),
+    };
+    let mut glob = GlobBuilder::new(&pattern);
+    let glob = glob.literal_separator(reading == Reading::Narrow).backslash_escape(true).build();
+    let glob = glob.map_err(|error| error.to_string())?;
+    // Compiling one glob panics where it is too large, and compiling a set of them does not.
+    globset::GlobSet::new([&glob]).map_err(|error| error.to_string())?;
+    Ok(glob.compile_matcher())
+}
+
+fn judge_glob(glob: &GlobMatcher, text: &str, reading: Reading) -> Result<bool, &'static str> {
+    let path = Path::new(text, reading);
+    if reading == Reading::Wide {
+        // A wildcard stops at a line break.
+        let flat = text.to_lowercase().replace('\n', " ");
+        let tidy = path.as_ref().map(Path::to_string);
+        let matches = [Some(flat), tidy].iter().flatten().any(|text| glob.is_match(text));
+        return if matches || path.is_some() { Ok(matches) } else { Err(path::CLIMBS) };
+    }
+    let operators = |text: &str| String::from_iter(text.matches(SHELL_OPERATORS));
+    match glob.is_match(text) {
+        true if path.is_none() || text.split_whitespace().any(|word| word.starts_with("../")) => {
+            Err(path::CLIMBS)
+        }
+        true if operators(text) != operators(glob.glob().glob()) => Err("has a shell operator"),
+        matches => Ok(matches),
+    }
+}
+
+fn judge_options(options: &[Value], value: &Value, reading: Reading) -> Result<bool, &'static str> {
+    if options.iter().any(|option| same(option, value, reading)) {
+        return Ok(true);
+    }
+    if !options.iter().any(|option| discriminant(option) == discriminant(value)) {
+        return Err("is of another type");
+    }
+    match value.as_str() {
+        Some(text) if Path::new(text, reading).is_none() => Err(path::CLIMBS),
+        _ => Ok(false),
+    }
+}
+
+fn same(a: &Value, b: &Value, reading: Reading) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => compare(a, b).is_eq(),
+        (Value::String(a), Value::String(b)) if reading == Reading::Wide => {
+            let tidy = |text: &str| Path::new(text.trim(), reading);
+            a.to_lowercase() == b.to_lowercase() || tidy(a).is_some_and(|a| Some(a) == tidy(b))
+        }
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b, reading))
+        }
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len()
+                && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b, reading)))
+        }
+        _ => a == b,
+    }
+}
+
+/// Exact, also between a large integer and a float.
+fn compare(a: &Number, b: &Number) -> Ordering {
+    let float = |number: &Number| number.as_f64().unwrap_or_default();
+    let whole = |number: &Number| number.as_i128().unwrap_or(float(number) as i128);
+    let roughly = float(a).partial_cmp(&float(b)).unwrap_or(Ordering::Equal);
+    roughly.then_with(|| whole(a).cmp(&whole(b)))
+}

@@ -1,0 +1,75 @@
+//! Looking at a thread without driving it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use countersign_protocol::{InterruptId, ThreadId};
+
+use crate::thread::{Action, Config, Thread};
+use crate::{AuditEntry, Error, Interrupt, Journal, JournalError, Record, Snapshot, Turn};
+
+/// A thread as its journal has it. Reading one writes nothing, runs nothing and needs no model.
+///
+/// If a client is driving the thread, it shows as running. If that client has died, it shows as the
+/// next one will find it.
+pub struct StoredThread {
+    thread: Thread,
+    id: ThreadId,
+    records: Vec<Record>,
+}
+
+impl StoredThread {
+    /// Reads the thread as it stands at `now` since the Unix epoch.
+    pub async fn read(
+        journal: &dyn Journal,
+        id: &ThreadId,
+        now: Duration,
+    ) -> Result<Self, JournalError> {
+        let config = Arc::new(Config::new(id.clone()));
+        let mut records = journal.read(id, 0).await?;
+        let mut thread = Thread::replay(config.clone(), &records, 0, now)?;
+        thread.expire_questions();
+        if thread.is_at_work()
+            && let Some(_lease) = journal.lease(id).await?
+        {
+            records.extend(journal.read(id, records.len() as u64).await?);
+            thread = Thread::replay(config, &records, 0, now)?;
+            thread.recover(&records);
+        }
+        if let Some(Action::Append { records: unsaved, .. }) = thread.poll_action() {
+            records.extend(unsaved);
+        }
+        Ok(Self { thread, id: id.clone(), records })
+    }
+
+    /// The latest turn.
+    pub fn turn(&self) -> Turn {
+        self.thread.turn()
+    }
+
+    /// The whole thread.
+    pub fn snapshot(&self) -> Snapshot {
+        self.thread.snapshot()
+    }
+
+    /// The open question with this id.
+    ///
+    /// # Errors
+    /// As [`ChatClient::resolve`](crate::ChatClient::resolve) would refuse it: it is unknown,
+    /// already decided or expired.
+    pub fn interrupt(&self, id: &InterruptId) -> Result<Interrupt, Error> {
+        let open = self.turn().interrupts.into_iter().find(|open| open.id == *id);
+        open.ok_or_else(|| self.thread.why_closed(id))
+    }
+
+    /// The life of each call, in the order proposed.
+    pub fn audit(&self) -> Vec<AuditEntry> {
+        crate::audit::fold(&self.id, &self.records)
+    }
+}
+
+impl std::fmt::Debug for StoredThread {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("StoredThread").field("id", &self.id).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,52 @@
+//! What a running tool knows, and how it reaches the person.
+
+use std::time::Duration;
+
+use countersign_protocol::ToolCallId;
+use futures::channel::{mpsc, oneshot};
+
+use super::{Inquiry, Reply, Resumed};
+use crate::Cancellation;
+
+/// What a running tool knows about its call.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ToolContext {
+    /// The id that the agent gave the call. Agents reuse ids.
+    pub call_id: ToolCallId,
+    /// Fires when the call is over: it returned, timed out or was stopped.
+    pub cancellation: Cancellation,
+    /// How long the call may run.
+    pub timeout: Duration,
+    /// Present when the call goes on after [`InputRequired`](super::InputRequired).
+    pub resumed: Option<Resumed>,
+    pub(super) signals: mpsc::UnboundedSender<Signal>,
+}
+
+/// What a running tool tells its driver.
+#[derive(Debug)]
+pub(crate) enum Signal {
+    Progress(String),
+    Ask(Inquiry, oneshot::Sender<Reply>),
+}
+
+impl ToolContext {
+    /// Puts a question to the person, as an [`Elicitation`](crate::InterruptKind::Elicitation).
+    /// The call's timeout stands still meanwhile, and dropping the future withdraws the question.
+    ///
+    /// The question ends with the process, and is dismissed after the client's
+    /// [expiry](crate::ChatBuilder::expiry), or else ten minutes. For one that lasts, return
+    /// [`InputRequired`](super::InputRequired).
+    pub async fn ask(&self, inquiry: Inquiry) -> Reply {
+        let (reply, replied) = oneshot::channel();
+        // Once the call is over nobody listens, which counts as a dismissal.
+        let _ = self.signals.unbounded_send(Signal::Ask(inquiry, reply));
+        replied.await.unwrap_or(Reply::Dismissed)
+    }
+
+    /// Tells the application how the call is getting on, as an
+    /// [`Update::Progress`](crate::Update::Progress). It is not stored.
+    pub fn progress(&self, text: impl Into<String>) {
+        let _ = self.signals.unbounded_send(Signal::Progress(text.into()));
+    }
+}
