@@ -1,6 +1,5 @@
 //! The command line.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -25,7 +24,7 @@ pub(crate) enum Command {
     /// Judge a recorded stream or a live endpoint against AG-UI 1.0
     Check(crate::check::CheckOptions),
     /// Offer a model as an AG-UI endpoint, or play a script to test a client
-    Serve(ServeOptions),
+    Serve(crate::serve::ServeOptions),
 }
 
 #[derive(Args)]
@@ -63,23 +62,6 @@ pub(crate) struct ReplayOptions {
     pub(crate) frame_limit: usize,
     #[command(flatten)]
     pub(crate) dialect: DialectOption,
-}
-
-#[derive(Args)]
-pub(crate) struct ServeOptions {
-    /// Where to listen. Any address but loopback needs a token in COUNTERSIGN_SERVE_TOKEN
-    #[arg(long, value_name = "ADDRESS:PORT", default_value_t = countersign_http::Listener::DEFAULT_ADDRESS)]
-    pub(crate) listen: SocketAddr,
-    /// Also accept this Host header
-    #[arg(long, value_name = "HOST")]
-    pub(crate) allow_host: Vec<String>,
-    /// Accept requests from pages of this origin, such as http://localhost:5173
-    #[arg(long, value_name = "ORIGIN")]
-    pub(crate) allow_origin: Vec<String>,
-    #[command(flatten)]
-    pub(crate) script: crate::serve::ScriptOptions,
-    #[command(flatten)]
-    pub(crate) source: SourceOptions,
 }
 
 #[derive(Args)]

@@ -4,17 +4,36 @@ mod script;
 
 use std::env;
 use std::io::{self, Write};
+use std::net::SocketAddr;
 use std::process::ExitCode;
 
+use clap::Args;
 use countersign::BoxError;
 use countersign_http::{Endpoint, Guard, Listener};
 use tokio::runtime::Runtime;
 
-use crate::cli::ServeOptions;
+use crate::cli::SourceOptions;
 use crate::source::Source;
-pub(crate) use script::ScriptOptions;
+use script::ScriptOptions;
 
 const TOKEN_VARIABLE: &str = "COUNTERSIGN_SERVE_TOKEN";
+
+#[derive(Args)]
+pub(crate) struct ServeOptions {
+    /// Where to listen. Any address but loopback needs a token in COUNTERSIGN_SERVE_TOKEN
+    #[arg(long, value_name = "ADDRESS:PORT", default_value_t = Listener::DEFAULT_ADDRESS)]
+    listen: SocketAddr,
+    /// Also accept this Host header
+    #[arg(long, value_name = "HOST")]
+    allow_host: Vec<String>,
+    /// Accept requests from pages of this origin, such as http://localhost:5173
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<String>,
+    #[command(flatten)]
+    script: ScriptOptions,
+    #[command(flatten)]
+    source: SourceOptions,
+}
 
 pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode, BoxError> {
     let mut guard = Guard::new();
