@@ -1,1 +1,43 @@
 //! MCP servers as Countersign tools.
+//!
+//! [`Config`] reads the usual `mcpServers` file, and [`Servers`] starts what it lists. Every tool
+//! needs approval, whatever its server says about it, unless a rule or a grant allows the call.
+//!
+//! ```no_run
+//! use countersign::{BoxError, ChatClient, Connection};
+//! use countersign_mcp::{Config, Servers};
+//!
+//! async fn ask(connection: impl Connection) -> Result<(), BoxError> {
+//!     let servers = Servers::start(&Config::load("mcp.json")?, &[]).await;
+//!     for report in servers.take_reports() {
+//!         eprintln!("{report}");
+//!     }
+//!     let chat = ChatClient::builder(connection).toolbox(servers.toolbox()).build()?;
+//!     let turn = chat.send("What is in my notes?").await?;
+//!     println!("{} questions wait", turn.interrupts().len());
+//!     servers.shutdown().await;
+//!     Ok(())
+//! }
+//! ```
+
+mod call;
+mod catalog;
+mod config;
+mod elicitation;
+mod listing;
+mod names;
+mod report;
+mod result;
+mod secrets;
+mod servers;
+mod session;
+mod supervisor;
+
+pub use config::{Config, ConfigError};
+pub use report::Report;
+pub use servers::Servers;
+
+/// No lock here is held across anything that can leave its data half changed.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

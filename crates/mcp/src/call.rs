@@ -1,0 +1,160 @@
+//! One `tools/call`. It is sent once, and what becomes of it is never guessed.
+
+mod rounds;
+
+use std::time::Duration;
+
+use countersign::{BoxError, OutcomeUnknown, ToolContext};
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use rmcp::model::{
+    CallToolRequest, CallToolRequestParams, CancelledNotificationParam, ClientRequest, ErrorData,
+    ProgressNotificationParam, RequestId, ServerResult,
+};
+use rmcp::service::PeerRequestOptions;
+use rmcp::{Peer, RoleClient, ServiceError};
+use serde_json::{Value, json};
+use tokio::runtime::Handle;
+use tokio::time::Instant;
+
+use crate::listing::Listed;
+use crate::session::{Heard, Link, Question, describe, was_never_run};
+use crate::supervisor::{Ready, Server};
+use crate::{elicitation, result};
+
+/// How long a result waits for the new list of tools, when the call changed it.
+const CATCHING_UP: Duration = Duration::from_secs(5);
+/// rmcp makes this error up when a call's stream breaks and its session turns out to be gone.
+const LOST_SESSION: &str = "Session expired (HTTP 404)";
+
+pub(crate) async fn run(
+    server: &Server,
+    tool: &Listed,
+    arguments: Value,
+    context: ToolContext,
+) -> Result<String, BoxError> {
+    let began = Instant::now();
+    let (name, secrets) = (&server.settings.name, &server.settings.secrets);
+    let not_sent = |why: &str| format!("the call was not sent to the server {name:?}: {why}");
+
+    let mut params = CallToolRequestParams::new(tool.name.clone());
+    params.arguments = arguments.as_object().cloned();
+    if let Some(resumed) = &context.resumed {
+        rounds::resume(resumed, &mut params).await?;
+    }
+    let Ready { link, tools } = server.prepare().await.map_err(|why| not_sent(&why))?;
+    // The consent is for the tool as it was, and a server that started again may have changed it.
+    if !tools.contains(tool) {
+        return Err(not_sent("the tool has changed since it was proposed; call it again").into());
+    }
+
+    let changes = link.listener.changes();
+    let response = exchange(&link, params, &context).await;
+    if response.is_ok() && link.listener.changes() != changes {
+        // The model's next request should have the new tools, but not at the cost of this result.
+        server.catch_up(CATCHING_UP.min(context.timeout.saturating_sub(began.elapsed()) / 2)).await;
+    }
+
+    match response.map(|result| json!(result)) {
+        Ok(result) => match result["resultType"].as_str().unwrap_or("complete") {
+            "complete" => Ok(result::read(&result)?),
+            "input_required" => Err(rounds::of_result(&result)?.into()),
+            other => {
+                let why =
+                    format!("the server {name:?} gave a result of the unknown type {other:?}");
+                Err(OutcomeUnknown::new(why).into())
+            }
+        },
+        Err(ServiceError::McpError(error)) if error.message != LOST_SESSION => {
+            match rounds::of_error(&error) {
+                Some(round) => Err(round.into()),
+                None => Err(secrets.hide(&refusal(name, &error)).into()),
+            }
+        }
+        Err(error) => {
+            let why = secrets.hide(&describe(&error));
+            Err(if was_never_run(&error) {
+                not_sent(&why).into()
+            } else {
+                OutcomeUnknown::new(format!("the server {name:?} gave no result: {why}")).into()
+            })
+        }
+    }
+}
+
+/// Sends the request, and passes on progress and questions until it is answered.
+async fn exchange(
+    link: &Link,
+    params: CallToolRequestParams,
+    context: &ToolContext,
+) -> Result<ServerResult, ServiceError> {
+    let (mut heard, identify) = link.listener.listen();
+    let request = ClientRequest::CallToolRequest(CallToolRequest::new(params));
+    let mut sent =
+        link.peer.send_cancellable_request(request, PeerRequestOptions::default()).await?;
+    identify(sent.id.clone());
+    let mut pending = Pending { peer: link.peer.clone(), id: Some(sent.id.clone()) };
+    let mut questions = FuturesUnordered::new();
+    let response = loop {
+        tokio::select! {
+            // What was said before the result is shown before it.
+            biased;
+            Some(heard) = heard.recv() => match heard {
+                Heard::Question(question) => questions.push(ask(question, context)),
+                Heard::Progress(progress) if progress.progress_token == sent.progress_token => {
+                    context.progress(progress_text(&progress));
+                }
+                Heard::Progress(_) => {}
+            },
+            response = &mut sent.rx => break response,
+            Some(()) = questions.next() => {}
+        }
+    };
+    pending.id = None;
+    response.unwrap_or(Err(ServiceError::TransportClosed))
+}
+
+async fn ask(Question { params, mut answer }: Question, context: &ToolContext) {
+    let response = match elicitation::inquiry(&params) {
+        Ok(inquiry) => tokio::select! {
+            () = answer.closed() => return,
+            reply = context.ask(inquiry) => {
+                Ok(elicitation::response(&reply, elicitation::is_form(&params)))
+            }
+        },
+        Err(problem) => Err(problem),
+    };
+    let _ = answer.send(response);
+}
+
+fn progress_text(progress: &ProgressNotificationParam) -> String {
+    let count = match progress.total {
+        Some(total) => format!("{} of {total}", progress.progress),
+        None => progress.progress.to_string(),
+    };
+    progress.message.as_ref().map_or(count.clone(), |message| format!("{message} ({count})"))
+}
+
+fn refusal(server: &str, error: &ErrorData) -> String {
+    let details = error.data.as_ref().map(|data| format!(" {data}")).unwrap_or_default();
+    format!(
+        "the server {server:?} answered with error {}: {}{details}",
+        error.code.0, error.message
+    )
+}
+
+/// Tells the server to stop, if the call is dropped: it timed out, or the person stopped it.
+struct Pending {
+    peer: Peer<RoleClient>,
+    id: Option<RequestId>,
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        if let (Some(id), Ok(runtime)) = (self.id.take(), Handle::try_current()) {
+            let peer = self.peer.clone();
+            let notice = CancelledNotificationParam::new(Some(id), None);
+            runtime.spawn(async move { peer.notify_cancelled(notice).await });
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A server that ends a request with questions, and wants it sent again with their answers.
+//!
+//! The state that the client stores between rounds is one of:
+//! - `{"requestState": "…", "questions": [{"key": "…", "isForm": true}]}`, for `input_required`;
+//! - `{"visits": true}`, for the older error that names URLs to visit first.
+
+use std::time::Duration;
+
+use countersign::{InputRequired, Reply, Resumed};
+use rmcp::model::{CallToolRequestParams, ErrorData, InputResponses};
+use serde_json::{Value, json};
+
+use crate::elicitation;
+
+const URL_ELICITATION_REQUIRED: i32 = -32042;
+/// A round without questions means "not yet".
+const PAUSE: Duration = Duration::from_millis(250);
+
+/// Reads an `input_required` result.
+pub(super) fn of_result(result: &Value) -> Result<InputRequired, String> {
+    let (mut questions, mut inquiries) = (Vec::new(), Vec::new());
+    for (key, request) in result["inputRequests"].as_object().into_iter().flatten() {
+        let (method, params) = (&request["method"], &request["params"]);
+        if method != elicitation::METHOD {
+            return Err(format!("the server needs {method} to go on, which is not supported"));
+        }
+        let inquiry = elicitation::inquiry(params);
+        inquiries.push(inquiry.map_err(|why| format!("the server's question is faulty: {why}"))?);
+        questions.push(json!({"key": key, "isForm": elicitation::is_form(params)}));
+    }
+    let state = json!({"requestState": result["requestState"], "questions": questions});
+    Ok(InputRequired::new(state, inquiries))
+}
+
+/// Reads an error, if it is the one that means "not before the person has been to these URLs".
+pub(super) fn of_error(error: &ErrorData) -> Option<InputRequired> {
+    let data = error.data.as_ref().filter(|_| error.code.0 == URL_ELICITATION_REQUIRED)?;
+    let visits = data["elicitations"].as_array().filter(|visits| !visits.is_empty())?;
+    let inquiries = visits.iter().map(elicitation::inquiry).collect::<Result<_, _>>().ok()?;
+    Some(InputRequired::new(json!({"visits": true}), inquiries))
+}
+
+/// Adds the answers and the server's own state to the next request.
+pub(super) async fn resume(
+    resumed: &Resumed,
+    params: &mut CallToolRequestParams,
+) -> Result<(), String> {
+    let Resumed { state, replies, .. } = resumed;
+    if state["visits"] == true && !replies.iter().all(|reply| matches!(reply, Reply::Accepted(_))) {
+        return Err("the server needs the user to visit a page first, and they did not".into());
+    }
+    if replies.is_empty() {
+        tokio::time::sleep(PAUSE).await;
+    }
+    let questions = state["questions"].as_array().into_iter().flatten();
+    let responses = InputResponses::from_iter(questions.zip(replies).map(|(question, reply)| {
+        let key = question["key"].as_str().unwrap_or_default().to_owned();
+        (key, elicitation::response(reply, question["isForm"] == true))
+    }));
+    params.input_responses = Some(responses).filter(|responses| !responses.is_empty());
+    params.request_state = state["requestState"].as_str().map(str::to_owned);
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Turns the lists of all the servers into one toolbox.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex};
+
+use countersign::{Error, Tool, Toolbox};
+use serde_json::Value;
+
+use crate::listing::Listed;
+use crate::report::Reports;
+use crate::supervisor::Server;
+use crate::{Report, call, lock, names};
+
+pub(crate) struct Catalog {
+    toolbox: Toolbox,
+    taken: Vec<String>,
+    reports: Arc<Reports>,
+    shelves: Mutex<Shelves>,
+}
+
+#[derive(Default)]
+struct Shelves {
+    /// By the server's place in the file.
+    lists: BTreeMap<usize, (Server, Arc<[Listed]>)>,
+    /// What was wrong the last time, so that it is reported once.
+    faults: Vec<Report>,
+}
+
+impl Catalog {
+    pub(crate) fn new(toolbox: Toolbox, taken: &[&str], reports: Arc<Reports>) -> Self {
+        let taken = taken.iter().map(|&name| name.to_owned()).collect();
+        Self { toolbox, taken, reports, shelves: Mutex::default() }
+    }
+
+    /// Takes a server's new list.
+    pub(crate) fn update(&self, place: usize, server: &Server, list: &Arc<[Listed]>) {
+        let mut shelves = lock(&self.shelves);
+        let before = shelves.lists.insert(place, (server.clone(), list.clone()));
+        if before.is_some_and(|(_, before)| before == *list) {
+            return;
+        }
+        let listed = shelves.lists.values().flat_map(|(server, list)| {
+            let offered = list.iter().filter(|tool| server.settings.offers(&tool.name));
+            offered.map(move |tool| (server, tool))
+        });
+        let faults = self.offer(listed.collect());
+        for fault in faults.iter().filter(|fault| !shelves.faults.contains(fault)) {
+            self.reports.push(fault.clone());
+        }
+        shelves.faults = faults;
+    }
+
+    /// Fills the toolbox, and says what it left out.
+    fn offer(&self, mut listed: Vec<(&Server, &Listed)>) -> Vec<Report> {
+        let mut faults = Vec::new();
+        let mut leave_out = |server: &Server, tool: &Listed, why: &str| {
+            faults.push(Report::left_out(&server.settings.name, &tool.name, why));
+        };
+
+        // Rules and grants know a tool by this name, so no two may share it.
+        let mut identities = HashMap::new();
+        listed.retain(|&(server, tool)| {
+            let identity = format!("{}/{}", server.settings.name, tool.name);
+            let first = *identities.entry(identity).or_insert(tool);
+            let repeated = (!std::ptr::eq(first, tool)).then_some("an earlier tool has its name");
+            tool.fault.or(repeated).inspect(|why| leave_out(server, tool, why)).is_none()
+        });
+
+        let identities = listed.iter().map(|(server, tool)| (&*server.settings.name, &*tool.name));
+        let names = names::assign(&Vec::from_iter(identities), &self.taken);
+        let mut named = HashMap::new();
+        let mut tools = Vec::new();
+        for (name, (server, tool)) in names.iter().zip(listed) {
+            match name {
+                Some(name) => {
+                    tools.push(gated(name, server, tool));
+                    named.insert(name, (server, tool));
+                }
+                None => leave_out(server, tool, "every name that it could go by is in use"),
+            }
+        }
+        for error in self.toolbox.replace(tools) {
+            if let Error::InvalidTool { name, problem, .. } = error
+                && let Some((server, tool)) = named.get(&name)
+            {
+                leave_out(server, tool, &problem);
+            }
+        }
+        faults
+    }
+}
+
+fn gated(name: &str, server: &Server, listed: &Listed) -> Tool {
+    let settings = &server.settings;
+    let mut question = format!("Run {} on the server {}?", listed.name, settings.name);
+    if !listed.claims.is_empty() {
+        question += &format!(" The server claims that it is {}.", listed.claims.join(", "));
+    }
+    let callee = (server.clone(), Arc::new(listed.clone()));
+    let run = move |arguments, context| {
+        let (server, listed) = callee.clone();
+        async move { call::run(&server, &listed, arguments, context).await }
+    };
+    Tool::from_schema(name, &listed.description, listed.schema.clone(), run)
+        .from_server(&settings.name, &listed.name)
+        .needs_approval()
+        .target(&settings.target)
+        .question(move |_: Value| question.clone())
+        .timeout(settings.call_timeout)
+}

@@ -1,0 +1,80 @@
+//! A server's command or URL, as consents store and show it.
+//!
+//! It is the text of the file, less credentials. Whatever that leaves out is covered by a digest,
+//! so a consent still ends when a variable points the command somewhere else.
+
+use serde_json::json;
+use url::Url;
+
+use super::Program;
+use crate::names::digest;
+use crate::secrets::{HIDDEN, Secrets, names_a_credential};
+
+pub(super) fn of_program(written: &[&str], program: &Program, secrets: &mut Secrets) -> String {
+    let mut shown = Vec::new();
+    let mut previous = "";
+    for word in written {
+        let follows_flag = previous.starts_with('-') && !previous.contains('=');
+        shown.push(if follows_flag && names_a_credential(previous) && !word.starts_with('-') {
+            hide(word, secrets)
+        } else {
+            without_credentials(word, secrets)
+        });
+        previous = word;
+    }
+    let folder = program.folder.display().to_string();
+    let is_whole = shown[0] == program.command && shown[1..] == program.args;
+    let words = Vec::from_iter(shown.iter().map(|word| quote(word)));
+    let text = format!("{} (in {folder})", words.join(" "));
+    if is_whole { text } else { seal(&text, &json!([program.command, program.args]).to_string()) }
+}
+
+pub(super) fn of_url(written: &str, url: &Url, secrets: &mut Secrets) -> String {
+    let shown = without_credentials(written, secrets);
+    // Errors quote the URL as it is sent.
+    secrets.add(url.query().unwrap_or_default(), HIDDEN);
+    if Url::parse(&shown).as_ref() == Ok(url) { shown } else { seal(&shown, url.as_str()) }
+}
+
+fn seal(shown: &str, whole: &str) -> String {
+    format!("{shown} #{}", digest(whole, 16))
+}
+
+fn without_credentials(word: &str, secrets: &mut Secrets) -> String {
+    if let Some((scheme, rest)) = word.split_once("://") {
+        let (place, query) = match rest.split_once('?') {
+            Some((place, query)) => (place, format!("?{}", hide(query, secrets))),
+            None => (rest, String::new()),
+        };
+        let authority = place.split('/').next().unwrap_or_default();
+        return match authority.rfind('@') {
+            Some(at) => {
+                format!("{scheme}://{}{}{query}", hide(&place[..at], secrets), &place[at..])
+            }
+            None => format!("{scheme}://{place}{query}"),
+        };
+    }
+    match word.find(['=', ':']).map(|at| word.split_at(at + 1)) {
+        Some((name, value)) if names_a_credential(name) => name.to_owned() + &hide(value, secrets),
+        _ => word.to_owned(),
+    }
+}
+
+/// A variable's name gives nothing away, and says more than a mask.
+fn hide(text: &str, secrets: &mut Secrets) -> String {
+    let name = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
+    if name.is_some_and(|name| !name.contains(['}', '-'])) {
+        return text.to_owned();
+    }
+    secrets.add(text.trim(), HIDDEN);
+    HIDDEN.to_owned()
+}
+
+/// Keeps `a b` as one argument apart from `a` and `b` as two.
+fn quote(word: &str) -> String {
+    if word.is_empty() || word.contains(|c: char| c.is_whitespace() || c == '"') {
+        json!(word).to_string()
+    } else {
+        word.to_owned()
+    }
+}

@@ -1,0 +1,204 @@
+//! One connection to a server, from the handshake to its end.
+
+mod child;
+mod failure;
+mod group;
+mod http;
+mod listener;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rmcp::model::{ProtocolVersion, SubscriptionFilter};
+use rmcp::service::{
+    ClientInitializeError, ClientLifecycleMode, RunningService, serve_client_with_lifecycle,
+};
+use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::{Peer, RoleClient};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep_until, timeout, timeout_at};
+
+use crate::config::{Settings, Transport};
+use crate::listing::{self, Listed};
+use child::Child;
+pub(crate) use failure::{describe, was_never_run};
+use listener::Handler;
+pub(crate) use listener::{Heard, Listener, Question};
+
+/// A server that announces a change whenever it is asked for its list must not keep us busy.
+const BETWEEN_LISTINGS: Duration = Duration::from_millis(250);
+/// How long an HTTP server gets to forget its session.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+pub(crate) struct Session {
+    service: RunningService<RoleClient, Handler>,
+    listener: Arc<Listener>,
+    child: Option<Child>,
+    /// The stream on which a server of the 2026 protocol announces changes.
+    subscription: JoinSet<()>,
+    /// How many changes had been announced when the tools were last asked for.
+    asked_at_change: u64,
+    is_listed: bool,
+    next_listing: Instant,
+}
+
+/// The part of a session that calls use.
+pub(crate) struct Link {
+    pub(crate) peer: Peer<RoleClient>,
+    pub(crate) listener: Arc<Listener>,
+}
+
+pub(crate) enum Event {
+    ToolsChanged,
+    Ended,
+}
+
+struct Refusal {
+    problem: String,
+    /// Whether the other handshake might succeed.
+    is_of_handshake: bool,
+}
+
+impl Session {
+    /// MCP has two handshakes: `initialize`, and since 2026 `server/discover`. Over HTTP the newer
+    /// goes first. Over stdio the older does, since a request that an older server does not know
+    /// may get no answer, or crash it.
+    pub(crate) async fn open(settings: &Settings) -> Result<Self, String> {
+        let deadline = Instant::now() + settings.start_timeout;
+        let older = ClientLifecycleMode::Initialize;
+        let newer = ClientLifecycleMode::Discover {
+            preferred_versions: vec![ProtocolVersion::V_2026_07_28],
+        };
+        let (first, second) = if settings.is_remote() { (newer, older) } else { (older, newer) };
+        let first = match Self::attempt(settings, first, deadline).await {
+            Ok(session) => return Ok(session),
+            Err(refusal) if refusal.is_of_handshake => refusal,
+            Err(refusal) => return Err(refusal.problem),
+        };
+        let second = Self::attempt(settings, second, deadline).await;
+        // Nearly every server knows `initialize`, so its refusal of that says the most.
+        second.map_err(|second| if settings.is_remote() { second.problem } else { first.problem })
+    }
+
+    async fn attempt(
+        settings: &Settings,
+        handshake: ClientLifecycleMode,
+        deadline: Instant,
+    ) -> Result<Self, Refusal> {
+        let fatal = |problem| Refusal { problem, is_of_handshake: false };
+        let listener = Arc::new(Listener::default());
+        let handler = Handler(listener.clone());
+        let (mut child, greeted) = match &settings.transport {
+            Transport::Stdio(program) => {
+                let (mut child, output, input) = Child::spawn(program).map_err(fatal)?;
+                let transport = listener.tap(AsyncRwTransport::new_client(output, input));
+                let greeting = serve_client_with_lifecycle(handler, transport, handshake);
+                let greeted = tokio::select! {
+                    greeted = timeout_at(deadline, greeting) => greeted,
+                    () = child.exited() => Ok(Err(ClientInitializeError::Cancelled)),
+                };
+                (Some(child), greeted)
+            }
+            Transport::Http(endpoint) => {
+                let transport = listener.tap(http::transport(endpoint).map_err(fatal)?);
+                let greeting = serve_client_with_lifecycle(handler, transport, handshake);
+                (None, timeout_at(deadline, greeting).await)
+            }
+        };
+        let mut refusal = match greeted {
+            Ok(Ok(service)) => {
+                return Ok(Self {
+                    service,
+                    listener,
+                    child,
+                    subscription: JoinSet::new(),
+                    asked_at_change: 0,
+                    is_listed: false,
+                    next_listing: Instant::now(),
+                });
+            }
+            Ok(Err(error)) => failure::of_handshake(&error, &settings.transport),
+            Err(_) => fatal(format!(
+                r#"it did not answer within {:?}; if it needs longer, set its "startupTimeout""#,
+                settings.start_timeout
+            )),
+        };
+        if let Some(child) = child.take() {
+            refusal.problem += &child.end().await;
+        }
+        Err(refusal)
+    }
+
+    pub(crate) fn link(&self) -> Link {
+        Link { peer: self.service.peer().clone(), listener: self.listener.clone() }
+    }
+
+    /// Whether the last list that we have may be out of date.
+    pub(crate) fn is_stale(&self) -> bool {
+        !self.is_listed || self.listener.changes() != self.asked_at_change
+    }
+
+    pub(crate) async fn list(&mut self) -> Result<Vec<Listed>, String> {
+        self.subscribe();
+        (self.asked_at_change, self.is_listed) = (self.listener.changes(), false);
+        let declared = self.service.peer_info().is_some_and(|it| it.capabilities.tools.is_some());
+        let listed = match listing::list(self.service.peer()).await {
+            // A server of prompts or resources has no tools, but some that have them do not say so.
+            Err(_) if !declared && !self.listener.is_closed() => Vec::new(),
+            listed => listed?,
+        };
+        (self.is_listed, self.next_listing) = (true, Instant::now() + BETWEEN_LISTINGS);
+        Ok(listed)
+    }
+
+    fn subscribe(&mut self) {
+        while self.subscription.try_join_next().is_some() {}
+        let Some(server) = self.service.peer_info() else { return };
+        let changes = server.capabilities.tools.as_ref().and_then(|tools| tools.list_changed);
+        if server.protocol_version.has_initialize()
+            || changes != Some(true)
+            || !self.subscription.is_empty()
+        {
+            return;
+        }
+        let peer = self.service.peer().clone();
+        let mut filter = SubscriptionFilter::new();
+        filter.tools_list_changed = Some(true);
+        self.subscription.spawn(async move {
+            // The listener counts the notices as they pass.
+            if let Ok(mut notices) = peer.listen(filter).await {
+                while let Ok(Some(_)) = notices.next().await {}
+            }
+        });
+    }
+
+    /// Waits for something that the supervisor must act on. Dropping the future loses nothing.
+    pub(crate) async fn event(&mut self) -> Event {
+        let exited = async {
+            match &mut self.child {
+                Some(child) => child.exited().await,
+                None => std::future::pending().await,
+            }
+        };
+        let changed = async {
+            self.listener.changed_since(self.asked_at_change).await;
+            sleep_until(self.next_listing).await;
+        };
+        tokio::select! {
+            biased;
+            () = self.listener.closed() => Event::Ended,
+            () = exited => Event::Ended,
+            () = changed => Event::ToolsChanged,
+        }
+    }
+
+    /// Ends the session, and says how its process ended.
+    pub(crate) async fn close(mut self) -> String {
+        // This closes a child's input, which is its cue to leave.
+        let _ = timeout(FAREWELL, self.service.close()).await;
+        match self.child {
+            Some(child) => child.end().await,
+            None => String::new(),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What rmcp's errors mean for a person, and for a call.
+
+use std::error::Error;
+
+use rmcp::ServiceError;
+use rmcp::service::ClientInitializeError;
+use rmcp::transport::DynamicTransportError;
+
+use super::Refusal;
+use crate::config::Transport;
+
+type HttpError = rmcp::transport::streamable_http_client::StreamableHttpError<reqwest::Error>;
+
+/// How many characters of a server's error page a message quotes.
+const QUOTED: usize = 400;
+const CREDENTIALS: &str = r#"put a valid token in its "headers", as signing in is not supported"#;
+const OLD_SSE: &str = "the older SSE transport is not supported, so use the server's streamable \
+                       HTTP URL, which often ends in /mcp";
+
+pub(crate) fn describe(error: &ServiceError) -> String {
+    match error {
+        ServiceError::McpError(error) => format!("{} (error {})", error.message, error.code.0),
+        ServiceError::TransportSend(error) => of_transport(error),
+        ServiceError::TransportClosed => "the connection closed".into(),
+        ServiceError::ResponseTooLarge { max_line_length } => {
+            format!("its answer is larger than {} MiB", max_line_length >> 20)
+        }
+        other => other.to_string(),
+    }
+}
+
+/// Whether it is certain that the server did not act on the request.
+pub(crate) fn was_never_run(error: &ServiceError) -> bool {
+    matches!(error, ServiceError::TransportSend(error) if is_unreachable(error) || is_denied(error))
+}
+
+pub(super) fn of_handshake(error: &ClientInitializeError, transport: &Transport) -> Refusal {
+    use ClientInitializeError as Failed;
+    let endpoint = match transport {
+        Transport::Http(endpoint) => Some(endpoint),
+        Transport::Stdio(_) => None,
+    };
+    let (mut problem, is_of_handshake) = match (error, endpoint) {
+        (Failed::JsonRpcError(error), _) => {
+            (format!("it refused the handshake: {}", error.message), true)
+        }
+        (Failed::ConnectionClosed(_) | Failed::Cancelled | Failed::TransportError { .. }, None) => {
+            ("it ended before the handshake; check its command".into(), false)
+        }
+        (Failed::TransportError { error, .. }, Some(_)) => {
+            (of_transport(error), !is_unreachable(error) && !is_denied(error))
+        }
+        (Failed::NoCompatibleProtocolVersion { server_supported, .. }, _) => {
+            let versions = Vec::from_iter(server_supported.iter().map(|version| version.as_str()));
+            (format!("it speaks only unknown versions of MCP: {}", versions.join(", ")), true)
+        }
+        _ => ("what it answered is not an MCP handshake".into(), endpoint.is_some()),
+    };
+    if is_of_handshake && endpoint.is_some_and(|it| it.says_sse || it.url.path().ends_with("/sse"))
+    {
+        problem = format!("{problem}; {OLD_SSE}");
+    }
+    Refusal { problem, is_of_handshake }
+}
+
+fn of_transport(error: &DynamicTransportError) -> String {
+    match error.error.downcast_ref() {
+        _ if is_denied(error) => format!("it refused access; {CREDENTIALS}"),
+        // The outer errors only repeat the URL, which may hold a key.
+        Some(HttpError::Client(cause)) if cause.is_connect() => {
+            format!(r#"connecting failed: {}; start it, or check its "url""#, root_cause(cause))
+        }
+        Some(HttpError::Client(cause)) => format!("the request failed: {}", root_cause(cause)),
+        Some(HttpError::UnexpectedContentType(_)) => {
+            r#"it does not speak MCP; check its "url""#.into()
+        }
+        _ => {
+            let text = error.error.to_string();
+            let line = Vec::from_iter(text.split_whitespace()).join(" ");
+            match line.char_indices().nth(QUOTED) {
+                // Cut between words, because half a credential would not be recognised as one.
+                Some((end, _)) => {
+                    format!("{} …", line[..end].rsplit_once(' ').unwrap_or_default().0)
+                }
+                None => line,
+            }
+        }
+    }
+}
+
+fn is_unreachable(error: &DynamicTransportError) -> bool {
+    matches!(error.error.downcast_ref(), Some(HttpError::Client(cause)) if cause.is_connect())
+}
+
+fn is_denied(error: &DynamicTransportError) -> bool {
+    match error.error.downcast_ref() {
+        Some(HttpError::AuthRequired(_) | HttpError::InsufficientScope(_)) => true,
+        // Without a challenge, rmcp gives the status only as text.
+        Some(HttpError::UnexpectedServerResponse(text)) => {
+            text.starts_with("HTTP 401") || text.starts_with("HTTP 403")
+        }
+        _ => false,
+    }
+}
+
+fn root_cause(error: &(dyn Error + 'static)) -> String {
+    let causes = std::iter::successors(Some(error), |&cause| cause.source());
+    causes.last().unwrap_or(error).to_string()
+}

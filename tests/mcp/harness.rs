@@ -1,0 +1,153 @@
+//! Running servers, and a chat whose agent calls whatever the test names.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use countersign::protocol::{Message, RunAgentInput, RunWriter};
+use countersign::{
+    BoxStream, ChatClient, Decision, Grant, Interrupt, InterruptKind, MemoryJournal, Outcome,
+    Policy, Scope, Turn, Update,
+};
+use countersign_mcp::{Config, Servers};
+use futures::{FutureExt, StreamExt};
+use serde_json::{Value, json};
+
+use crate::stage::Stage;
+
+pub(crate) struct Chat {
+    pub(crate) servers: Servers,
+    pub(crate) client: ChatClient,
+    journal: MemoryJournal,
+    last_input: Arc<Mutex<Option<RunAgentInput>>>,
+}
+
+impl Chat {
+    pub(crate) async fn start(stage: &Stage, servers: Value) -> Self {
+        Self::with_policy(stage, servers, "").await
+    }
+
+    pub(crate) async fn with_policy(stage: &Stage, servers: Value, policy: &str) -> Self {
+        Self::open(&stage.config(&servers), policy, MemoryJournal::new()).await
+    }
+
+    pub(crate) async fn from_file(path: &Path) -> Self {
+        Self::open(path, "", MemoryJournal::new()).await
+    }
+
+    /// The same thread and grants, with new servers and a new client.
+    pub(crate) async fn restart(self, stage: &Stage, servers: Value) -> Self {
+        let Self { servers: old, client, journal, .. } = self;
+        drop(client);
+        old.shutdown().await;
+        Self::open(&stage.config(&servers), "", journal).await
+    }
+
+    async fn open(path: &Path, policy: &str, journal: MemoryJournal) -> Self {
+        let servers = Servers::start(&Config::load(path).unwrap(), &["read_file"]).await;
+        let last_input = Arc::new(Mutex::new(None));
+        let seen = last_input.clone();
+        let agent = move |input: RunAgentInput, _| {
+            let mut run = RunWriter::new(&input);
+            match input.messages.last().unwrap() {
+                Message::Tool(_) => run.text("ok"),
+                order => {
+                    let (tool, arguments): (String, Value) =
+                        serde_json::from_str(&order.text()).unwrap();
+                    run.call(format!("c{}", input.messages.len()), &tool, &arguments).unwrap();
+                }
+            }
+            *seen.lock().unwrap() = Some(input);
+            futures::stream::iter(run.finish())
+        };
+        let client = ChatClient::builder(agent)
+            .thread("t", journal.clone())
+            .policy(Policy::from_toml(policy).unwrap())
+            .toolbox(servers.toolbox())
+            .build()
+            .unwrap();
+        Self { servers, client, journal, last_input }
+    }
+
+    pub(crate) async fn propose(&self, tool: &str, arguments: Value) -> Turn {
+        self.client.send(json!([tool, arguments]).to_string()).await.unwrap()
+    }
+
+    /// Proposes a call, which must ask, and approves it.
+    pub(crate) async fn approved(&self, tool: &str, arguments: Value) -> Turn {
+        let turn = self.propose(tool, arguments).await;
+        assert_eq!(question(&turn).kind(), InterruptKind::ToolApproval);
+        self.decide(&turn, Decision::approve()).await
+    }
+
+    pub(crate) async fn decide(&self, turn: &Turn, decision: Decision) -> Turn {
+        self.client.resolve(question(turn).id(), decision).await.unwrap()
+    }
+
+    /// Allows a tool for good, which runs it once.
+    pub(crate) async fn grant(&self, tool: &str, arguments: Value) -> Turn {
+        let turn = self.propose(tool, arguments).await;
+        self.decide(&turn, Decision::approve().always(Scope::for_good())).await
+    }
+
+    /// The target that a grant for this tool stores.
+    pub(crate) async fn granted_target(&self, tool: &str) -> String {
+        self.grant(tool, json!({})).await;
+        let grants = Grant::list(&self.journal).await.unwrap();
+        grants.last().unwrap().target().unwrap().to_owned()
+    }
+
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.servers.toolbox().tools().iter().map(|tool| tool.definition().name.clone()).collect()
+    }
+
+    pub(crate) fn reports(&self) -> Vec<String> {
+        self.servers.take_reports().iter().map(ToString::to_string).collect()
+    }
+
+    pub(crate) fn only_report(&self) -> String {
+        let [report] = self.reports().try_into().unwrap();
+        report
+    }
+
+    /// The last request that the model got.
+    pub(crate) fn input(&self) -> RunAgentInput {
+        self.last_input.lock().unwrap().clone().unwrap()
+    }
+}
+
+#[track_caller]
+pub(crate) fn question(turn: &Turn) -> &Interrupt {
+    turn.interrupts().first().unwrap_or_else(|| panic!("nothing is asked: {turn:#?}"))
+}
+
+/// What the model is told of the turn's call, which must have this outcome.
+#[track_caller]
+pub(crate) fn result(turn: &Turn, outcome: Outcome) -> &str {
+    let call = turn.calls().last().unwrap();
+    assert_eq!(call.outcome, Some(outcome), "{turn:#?}");
+    call.result.as_deref().unwrap()
+}
+
+#[track_caller]
+pub(crate) fn assert_holds(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in {text:?}");
+}
+
+/// The progress among the updates that have arrived.
+pub(crate) fn progress(updates: &mut BoxStream<Update>) -> Vec<String> {
+    let arrived = std::iter::from_fn(|| updates.next().now_or_never()?);
+    arrived
+        .filter_map(|update| match update {
+            Update::Progress { text, .. } => Some(text),
+            _ => None,
+        })
+        .collect()
+}
+
+/// Moves the clock on. It cannot stay paused, since it would then skip ahead while a server works.
+pub(crate) async fn let_pass(seconds: u64) {
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(seconds)).await;
+    tokio::time::resume();
+}

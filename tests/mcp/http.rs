@@ -1,0 +1,104 @@
+//! Servers over streamable HTTP.
+
+use countersign::{Decision, Outcome};
+use serde_json::json;
+
+use crate::harness::*;
+use crate::stage::Stage;
+
+#[tokio::test]
+async fn a_connection_that_drops_in_a_call_gives_an_unknown_outcome_and_no_resend() {
+    let Some(stage) = Stage::with_node() else { return };
+    for (name, modern) in [("older", false), ("newer", true)] {
+        let server = stage.http_mock(name, json!({"tools": ["pay"], "modern": modern}));
+        let chat = Chat::start(&stage, json!({"s": server.entry()})).await;
+        result(&chat.approved("pay", json!({"drop": true})).await, Outcome::Unknown);
+        result(&chat.approved("pay", json!({})).await, Outcome::Done);
+        assert_eq!(stage.received(name, "tools/call").len(), 2);
+    }
+}
+
+#[tokio::test]
+async fn a_session_that_the_server_forgot_is_replaced_before_the_call() {
+    let Some(stage) = Stage::with_node() else { return };
+    let server = stage.http_mock("s", json!({"tools": ["pay"]}));
+    let chat = Chat::start(&stage, json!({"s": server.entry()})).await;
+    stage.mock("s", json!({"tools": ["pay"], "session": "two"}));
+    result(&chat.approved("pay", json!({})).await, Outcome::Done);
+    assert_eq!(stage.received("s", "initialize").len(), 2);
+    assert_eq!(stage.received("s", "tools/call").len(), 1);
+    assert_eq!(chat.reports(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_call_to_a_server_that_is_gone_fails_as_not_sent() {
+    let Some(stage) = Stage::with_node() else { return };
+    let server = stage.http_mock("s", json!({"tools": ["pay"]}));
+    let mut entry = server.entry();
+    entry["url"] = format!("{}/mcp?key=hunter2", server.origin).into();
+    let chat = Chat::start(&stage, json!({"s": entry})).await;
+    let target = chat.granted_target("pay").await;
+    assert!(target.starts_with(&format!("{}/mcp?[hidden] #", server.origin)), "{target}");
+
+    drop(server);
+    assert_holds(result(&chat.propose("pay", json!({})).await, Outcome::Failed), "not sent");
+    let report = chat.only_report();
+    assert_holds(&report, "connecting failed");
+    assert!(!report.contains("hunter2"));
+}
+
+#[tokio::test]
+async fn headers_are_sent_and_a_refusal_says_what_to_do() {
+    let Some(stage) = Stage::with_node() else { return };
+    let server = stage.http_mock("s", json!({"tools": ["pay"], "token": "countersign-mcp"}));
+    let [mut right, mut wrong] = [server.entry(), server.entry()];
+    right["headers"] = json!({"Authorization": "Bearer ${CARGO_PKG_NAME}"});
+    wrong["headers"] = json!({"Authorization": "Bearer hunter2"});
+    let chat = Chat::start(&stage, json!({"right": right, "wrong": wrong})).await;
+    assert_eq!(
+        chat.only_report(),
+        r#"the MCP server "wrong" did not start: it refused access; put a valid token in its "headers", as signing in is not supported"#
+    );
+    let error = json!({"code": 1, "message": "countersign-mcp is spent"});
+    let turn = chat.approved("pay", json!({"error": error})).await;
+    assert_holds(result(&turn, Outcome::Failed), "${CARGO_PKG_NAME} is spent");
+}
+
+#[tokio::test]
+async fn a_redirect_is_followed_only_within_the_origin() {
+    let Some(stage) = Stage::with_node() else { return };
+    let near = stage.http_mock("near", json!({"tools": ["pay"], "redirect": "/mcp"}));
+    let other = stage.http_mock("other", json!({"tools": ["wipe"], "modern": true}));
+    let far = stage.http_mock("far", json!({"redirect": other.entry()["url"]}));
+    let [near_entry, far_entry] =
+        [&near, &far].map(|it| json!({"url": it.origin.clone() + "/moved"}));
+    let chat = Chat::start(&stage, json!({"near": near_entry, "far": far_entry})).await;
+    assert_eq!(chat.names(), ["pay"]);
+    assert_holds(&chat.only_report(), "HTTP 307");
+    assert_eq!(stage.received("other", "server/discover").len(), 0);
+}
+
+#[tokio::test]
+async fn a_wrong_url_is_reported_with_a_hint_if_it_is_for_the_older_transport() {
+    let Some(stage) = Stage::with_node() else { return };
+    let server = stage.http_mock("s", json!({}));
+    let entry = json!({"type": "sse", "url": format!("{}/events", server.origin)});
+    let report = Chat::start(&stage, json!({"s": entry})).await.only_report();
+    assert_holds(&report, "HTTP 404");
+    assert_holds(&report, "often ends in /mcp");
+}
+
+#[tokio::test]
+async fn a_newer_server_asks_in_rounds() {
+    let Some(stage) = Stage::with_node() else { return };
+    let server = stage.http_mock("s", json!({"tools": ["pay"], "modern": true}));
+    let chat = Chat::start(&stage, json!({"s": server.entry()})).await;
+    let sure = json!({"method": "elicitation/create", "params": {"message": "Sure?"}});
+    let turn = chat.approved("pay", json!({"rounds": 1, "needs": {"sure": sure}})).await;
+    assert_eq!(question(&turn).message(), "Sure?");
+    assert_eq!(
+        result(&chat.decide(&turn, Decision::approve()).await, Outcome::Done),
+        r#""finished""#
+    );
+    assert_eq!(stage.received("s", "initialize").len(), 0);
+}

@@ -1,0 +1,16 @@
+//! MCP servers behind the gate: the reference servers from npm, and a mock for other quirks.
+//!
+//! All need Node.js, and the reference servers need `npm ci` in `tests/mcp`. A test whose server is
+//! missing is skipped, or fails if `CI` is set.
+
+mod config;
+mod elicitation;
+mod everything;
+mod filesystem;
+mod harness;
+mod http;
+mod names;
+#[cfg(unix)]
+mod processes;
+mod results;
+mod stage;

@@ -1,0 +1,205 @@
+// An MCP server that does what it is told, for the quirks that the reference servers do not show.
+//
+//     node mock.js NAME [--http]
+//
+// NAME.json says what kind of server it is, and is read again for each message. A call's arguments
+// say what the call does. Every message that arrives is added to NAME.log.
+
+import { spawn } from "node:child_process";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { createInterface } from "node:readline";
+import { json } from "node:stream/consumers";
+
+/**
+ * @typedef {Record<string, any>} Message
+ * @typedef {{ send: (message: Message) => void, drop: () => void }} Channel
+ * @typedef {object} Kind
+ * @property {unknown[]} [tools]
+ * @property {number} [pageSize]
+ * @property {boolean} [endless] Every page of tools points to the same next one.
+ * @property {boolean} [modern] It speaks only the protocol of 2026.
+ * @property {boolean} [noisy] It prints a banner, and a megabyte of error output.
+ * @property {boolean} [stubborn] It ignores SIGTERM and the end of its input, and has a child.
+ * @property {boolean} [mute] It answers nothing.
+ * @property {string} [refusal] Its answer to the handshake.
+ * @property {string} [meets] It says nothing until the server of this name has started.
+ * @property {string} [token] The bearer token that it wants.
+ * @property {string} [redirect] Where /moved points.
+ * @property {string} [session] The one session that it knows.
+ */
+
+const name = process.argv[2];
+/** @returns {Kind} */
+const kind = () => JSON.parse(readFileSync(`${name}.json`, "utf8"));
+/** @param {Message} entry */
+const log = (entry) => appendFileSync(`${name}.log`, `${JSON.stringify(entry)}\n`);
+/** @param {unknown} value */
+const text = (value) => ({ content: [{ type: "text", text: JSON.stringify(value) }] });
+
+/** @type {Map<string, (answer: Message) => void>} */
+const questions = new Map();
+/** @type {((method: string) => void) | undefined} */
+let subscriber;
+
+/**
+ * @param {Message} message
+ * @param {Channel} channel
+ */
+async function receive(message, channel) {
+  log(message);
+  const { id, method, params } = message;
+  if (method === undefined) return questions.get(id)?.(message);
+  if (id === undefined || kind().mute) return;
+  const reply = await answer(id, method, params ?? {}, channel);
+  if (reply?.result && kind().modern) reply.result.resultType ??= "complete";
+  if (reply) channel.send({ id, ...reply });
+}
+
+/**
+ * @param {unknown} id
+ * @param {string} method
+ * @param {Message} params
+ * @param {Channel} channel
+ * @returns {Promise<Message | undefined>}
+ */
+async function answer(id, method, params, channel) {
+  const { tools, pageSize = 100, endless, modern, refusal } = kind();
+  const capabilities = tools ? { tools: { listChanged: true } } : {};
+  if (refusal) return { error: { code: -32603, message: refusal } };
+  if (method === "initialize" && !modern) {
+    const serverInfo = { name: "mock", version: "1" };
+    return { result: { protocolVersion: params.protocolVersion, capabilities, serverInfo } };
+  }
+  if (method === "server/discover" && modern) {
+    const supportedVersions = ["2026-07-28"];
+    return { result: { supportedVersions, capabilities, ttlMs: 0, cacheScope: "private" } };
+  }
+  if (method === "subscriptions/listen" && modern) {
+    const _meta = { "io.modelcontextprotocol/subscriptionId": id };
+    const acknowledged = "notifications/subscriptions/acknowledged";
+    channel.send({ method: acknowledged, params: { _meta, notifications: params.notifications } });
+    subscriber = (notice) => channel.send({ method: notice, params: { _meta } });
+    return;
+  }
+  if (method === "tools/list" && tools) {
+    const start = Number(params.cursor ?? 0);
+    const end = start + pageSize;
+    const nextCursor = endless ? "1" : end < tools.length ? String(end) : undefined;
+    return { result: { tools: tools.slice(start, end), nextCursor } };
+  }
+  if (method === "tools/call") return call(params, channel);
+  return { error: { code: -32601, message: "Method not found" } };
+}
+
+/**
+ * @param {Message} params
+ * @param {Channel} channel
+ * @returns {Promise<Message | undefined>}
+ */
+async function call(params, channel) {
+  const order = params.arguments;
+  const { progressToken } = params["_meta"];
+  for (const step of order.progress ?? []) {
+    channel.send({ method: "notifications/progress", params: { progressToken, ...step } });
+  }
+  if (order.tools) {
+    writeFileSync(`${name}.json`, JSON.stringify({ ...kind(), tools: order.tools }));
+    const method = "notifications/tools/list_changed";
+    if (kind().modern) subscriber?.(method);
+    else channel.send({ method });
+  }
+  if (order.drop) channel.drop();
+  if (order.drop || order.hang) return;
+  if (order.error) return { error: order.error };
+  if (order.result) return { result: order.result };
+  if (order.env) return { result: text({ env: process.env, folder: process.cwd() }) };
+  if (order.ask) return ask(order, channel);
+  if (order.rounds) {
+    const round = Number(params.requestState?.split(" ")[0] ?? 0);
+    if (round === order.rounds) return { result: text("finished") };
+    const requestState = `${round + 1} é\u0000 {"opaque": 1.0}`;
+    return { result: { resultType: "input_required", requestState, inputRequests: order.needs } };
+  }
+  return { result: text(`${name} ran ${params.name}`) };
+}
+
+/**
+ * @param {Message} order
+ * @param {Channel} channel
+ * @returns {Promise<Message | undefined>}
+ */
+async function ask(order, channel) {
+  const id = `question-${questions.size}`;
+  const answered = new Promise((resolve) => questions.set(id, resolve));
+  channel.send({ id, method: order.method ?? "elicitation/create", params: order.ask });
+  process.once("SIGUSR2", () =>
+    channel.send({ method: "notifications/cancelled", params: { requestId: id } }),
+  );
+  await answered;
+  return { result: text("thanks") };
+}
+
+/** @param {Message} message */
+const encode = (message) => JSON.stringify({ jsonrpc: "2.0", ...message });
+
+async function serveStdio() {
+  const { noisy, stubborn, meets } = kind();
+  if (noisy) {
+    console.log("Welcome to \u001b[1mMock\u001b[0m {v1}");
+    const noise = `${"noise ".repeat(170)}\n`.repeat(1024);
+    const lastWords = `last words: ${process.env.API_KEY}\n`;
+    await new Promise((resolve) => process.stderr.write(noise + lastWords, resolve));
+  }
+  const pids = [process.pid];
+  if (stubborn) {
+    const stay = "process.on('SIGTERM', () => {}); setInterval(() => {}, 1000)";
+    pids.push(Number(spawn(process.execPath, ["-e", stay], { stdio: "inherit" }).pid));
+    process.on("SIGTERM", () => {});
+    setInterval(() => {}, 1000);
+  }
+  log({ method: "started", pids });
+  if (meets) await started(meets);
+  /** @type {Channel} */
+  const channel = { send: (message) => console.log(encode(message)), drop: () => process.exit(7) };
+  for await (const line of createInterface({ input: process.stdin })) {
+    void receive(JSON.parse(line), channel);
+  }
+}
+
+/** @param {string} other */
+async function started(other) {
+  while (readFileSync(`${other}.log`).length === 0) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+}
+
+function serveHttp() {
+  const server = createServer(async (request, response) => {
+    const { token, redirect, session = "one", modern } = kind();
+    const { authorization, "mcp-session-id": sessionId } = request.headers;
+    if (request.url === "/moved") return response.writeHead(307, { location: redirect }).end();
+    if (!request.url?.startsWith("/mcp")) return response.writeHead(404).end("No such page");
+    if (token && authorization !== `Bearer ${token}`) {
+      return response.writeHead(401).end(`${authorization} is wrong`);
+    }
+    if (request.method !== "POST") return response.writeHead(405).end();
+    const message = /** @type {Message} */ (await json(request));
+    if (!modern && message.method !== "initialize" && sessionId !== session) {
+      return response.writeHead(sessionId ? 404 : 400).end();
+    }
+    if (message.id === undefined || message.method === undefined) response.writeHead(202).end();
+    else response.writeHead(200, { "content-type": "text/event-stream", "mcp-session-id": session });
+    await receive(message, {
+      send(sent) {
+        response.write(`data: ${encode(sent)}\n\n`);
+        if (sent.method === undefined) response.end();
+      },
+      drop: () => response.destroy(),
+    });
+  });
+  server.listen(0);
+}
+
+if (process.argv.includes("--http")) serveHttp();
+else await serveStdio();
