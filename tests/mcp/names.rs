@@ -52,7 +52,8 @@ async fn all_pages_are_read_and_a_tool_that_comes_later_asks() {
         until(|| !modern || !stage.received(name, "subscriptions/listen").is_empty()).await;
 
         chat.approved("c", json!({"tools": [tool("a"), tool("c"), tool("purge")]})).await;
-        let offered = Vec::from_iter(chat.input().tools.into_iter().map(|tool| tool.name));
+        let offered =
+            Vec::from_iter(chat.input().tools.into_iter().flatten().map(|tool| tool.name));
         assert_eq!(offered, ["a", "c", "purge"], "the very next request has the new list");
         question(&chat.propose("purge", json!({})).await);
         assert_eq!(stage.received(name, "tools/call").len(), 1);

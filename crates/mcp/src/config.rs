@@ -112,8 +112,12 @@ fn home_folder(file: &Path) -> std::io::Result<PathBuf> {
 }
 
 fn entries(text: &str) -> Result<Vec<ObjectProp<'_>>, Fault> {
-    // `["a" "b"]` could mean one argument or two.
-    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    // `["a" "b"]` could mean one argument or two, and JSON5 would read `C:\Users` as `C:Users`.
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_extended_string_escapes: false,
+        ..ParseOptions::default()
+    };
     let parsed = parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
         let cause = error.kind().to_string().to_lowercase();
         let hint = if cause.contains("escape") { r"; write each \ in a path as \\" } else { "" };

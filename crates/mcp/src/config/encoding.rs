@@ -4,8 +4,8 @@
 pub(super) fn decode(bytes: &[u8]) -> Result<String, usize> {
     let text = match bytes {
         // With no byte order mark, JSON's first character is ASCII, so half of it is zero.
-        [0xFF, 0xFE, ..] | [1.., 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1.., ..] => utf16(bytes, u16::from_be_bytes)?,
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes)?,
         _ => str::from_utf8(bytes)
             .map_err(|error| last_line(&bytes[..error.valid_up_to()]))?
             .to_owned(),
