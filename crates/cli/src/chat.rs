@@ -1,6 +1,8 @@
 //! `countersign chat`.
 
 mod card;
+#[allow(dead_code, reason = "the prompt does not use it yet")]
+mod form;
 mod keyboard;
 mod prompt;
 mod screen;
