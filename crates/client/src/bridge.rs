@@ -4,16 +4,19 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use countersign_protocol::{Event, Frame, Message, RunAgentInput, RunWriter};
-use futures::StreamExt;
+use futures::{StreamExt, stream};
 
 use crate::error::describe;
-use crate::{BoxError, BoxStream, Cancellation, Connection, Model, ModelRequest, Piece};
+use crate::{
+    BoxError, BoxStream, Cancellation, Connection, Fitted, Model, ModelRequest, Piece,
+    TokenEstimate,
+};
 
 /// The name of the `CUSTOM` event that carries a [`Piece::Notice`].
 pub(crate) const NOTICE_EVENT: &str = "countersign.notice";
 
 /// A [`Model`] as a [`Connection`]. It owns ids, the order of events, the handover of calls, usage
-/// and cancellation.
+/// and cancellation, and trims the history to the model's [limit](Model::prompt_limit).
 #[derive(Clone)]
 pub struct Bridge(Arc<dyn Model>);
 
@@ -21,6 +24,23 @@ impl Bridge {
     /// Wraps a model.
     pub fn new(model: impl Model) -> Self {
         Self(Arc::new(model))
+    }
+
+    fn generate(
+        &self,
+        request: ModelRequest,
+        cancellation: Cancellation,
+    ) -> BoxStream<Result<Piece, BoxError>> {
+        let Some(room) = self.0.prompt_limit() else {
+            return self.0.generate(request, cancellation);
+        };
+        match request.fit(room, &TokenEstimate) {
+            Ok(Fitted { request, notices }) => {
+                let notices = stream::iter(notices).map(|notice| Ok(Piece::Notice(notice)));
+                Box::pin(notices.chain(self.0.generate(request, cancellation)))
+            }
+            Err(error) => Box::pin(stream::iter([Err(error)])),
+        }
     }
 }
 
@@ -31,7 +51,7 @@ impl Connection for Bridge {
         cancellation: Cancellation,
     ) -> BoxStream<Result<Frame, BoxError>> {
         let mut run = RunWriter::new(&input);
-        let pieces = self.0.generate(request(input), cancellation.clone());
+        let pieces = self.generate(request(input), cancellation.clone());
         let batches = async_stream::stream! {
             let mut pieces = pin!(pieces.take_until(cancellation.cancelled()));
             let mut replied = false;
@@ -50,7 +70,7 @@ impl Connection for Bridge {
                 Ok(()) => run.fail("the model gave an empty reply; retry, or ask in other words"),
             };
         };
-        Box::pin(batches.flat_map(futures::stream::iter).map(|event: Event| Ok(event.into())))
+        Box::pin(batches.flat_map(stream::iter).map(|event: Event| Ok(event.into())))
     }
 }
 

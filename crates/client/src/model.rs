@@ -15,6 +15,12 @@ pub trait Model: Shareable {
         request: ModelRequest,
         cancellation: Cancellation,
     ) -> BoxStream<Result<Piece, BoxError>>;
+
+    /// The most tokens that a prompt may take: the context's size, less room for the reply. With a
+    /// limit, the bridge trims each request by [`ModelRequest::fit`]. By default there is none.
+    fn prompt_limit(&self) -> Option<usize> {
+        None
+    }
 }
 
 impl<M: Model + ?Sized> Model for Arc<M> {
@@ -25,13 +31,17 @@ impl<M: Model + ?Sized> Model for Arc<M> {
     ) -> BoxStream<Result<Piece, BoxError>> {
         (**self).generate(request, cancellation)
     }
+
+    fn prompt_limit(&self) -> Option<usize> {
+        (**self).prompt_limit()
+    }
 }
 
 /// What a [`Model`] replies to.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ModelRequest {
-    /// The whole history. Each call is followed by its result.
+    /// The history. Each call is followed by its result.
     pub messages: Vec<Message>,
     /// The tools that the model may call.
     pub tools: Vec<ToolDefinition>,

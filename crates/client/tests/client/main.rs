@@ -5,6 +5,7 @@ mod approvals;
 mod arguments;
 mod bridge;
 mod endings;
+mod fit;
 mod harness;
 mod history;
 mod pipeline;
