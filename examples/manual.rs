@@ -10,3 +10,6 @@ mod library {}
 
 #[doc = include_str!("../docs/adapters.md")]
 mod adapters {}
+
+#[doc = include_str!("../docs/models.md")]
+mod models {}

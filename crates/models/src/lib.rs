@@ -1,7 +1,12 @@
 //! Language models for Countersign. Each is a [`countersign::Model`].
 //!
-//! `LocalModel`, behind the default feature `local`, runs a model in this process, on the CPU,
-//! with no server, key or system package.
+//! | Feature | Gives |
+//! |---|---|
+//! | `local` | `LocalModel`, which runs in this process, on the CPU, with no server or system package |
+//! | `openai` | `Server::openai`, for llama.cpp, LM Studio, vLLM and other OpenAI-compatible servers |
+//! | `ollama` | `Server::ollama`, for Ollama's own API |
+//!
+//! All three are on by default, and each builds alone.
 //!
 //! ```no_run
 //! # #[cfg(feature = "local")]
@@ -30,6 +35,12 @@
 
 #[cfg(feature = "local")]
 mod local;
+#[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
+mod markup;
+#[cfg(any(feature = "ollama", feature = "openai"))]
+mod served;
 
 #[cfg(feature = "local")]
 pub use local::{DEFAULT_MODEL, LoadError, LocalModel, Progress};
+#[cfg(any(feature = "ollama", feature = "openai"))]
+pub use served::{ServedModel, Server, ServerError};

@@ -7,7 +7,6 @@ mod engine;
 mod grammar;
 mod load_error;
 mod looping;
-mod markup;
 mod native;
 mod progress;
 mod reply;
@@ -24,7 +23,7 @@ mod weights;
 mod worker;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece};
@@ -67,6 +66,12 @@ impl LocalModel {
     /// In async code, call it through the runtime's `spawn_blocking`.
     pub fn load(model: &str, mut progress: impl FnMut(Progress)) -> Result<Self, LoadError> {
         Self::start(model, engine::load(model, &mut progress)?)
+    }
+
+    /// The GGUF file that [`load`](Self::load) would load, downloaded and quantised if need be.
+    /// llama.cpp and Ollama can serve it too. This blocks, as `load` does.
+    pub fn fetch(model: &str, mut progress: impl FnMut(Progress)) -> Result<PathBuf, LoadError> {
+        weights::locate(model, &mut progress)
     }
 
     /// Sets the most tokens that a prompt and its reply may hold together. The default is 4,096,

@@ -18,12 +18,12 @@ use countersign::protocol::ToolDefinition;
 
 use super::engine::Vocabulary;
 use super::grammar::Grammars;
-use super::markup::{CALL_END, CALL_START, Splitter};
 use super::reply::{Draft, Ending, Reply};
 use super::reply_error::ReplyError;
 use super::responder::{Dialect, Prompt, Prompts};
 use super::template::ChatTemplate;
 use super::transcript::{Transcript, Turn};
+use crate::markup::{CALL_END, CALL_START, Splitter};
 use repeats::RepeatFilter;
 use stand_ins::StandIns;
 

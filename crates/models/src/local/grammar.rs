@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 
 use super::call_reader::{BEFORE_ARGUMENTS, BEFORE_NAME};
 use super::engine::{Segment, Token, TokenKind, Vocabulary};
-use super::markup::CALL_END;
 use super::reply_error::ReplyError;
 use super::schema::{self, Detail};
+use crate::markup::CALL_END;
 
 /// Builds grammars for one vocabulary.
 pub(super) struct Grammars {

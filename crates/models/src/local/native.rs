@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::engine::{Segment, Token, TokenKind, Vocabulary};
 use super::grammar::Grammars;
-use super::markup::{CALL_END, CALL_START};
 use super::reply::{Ending, Reply};
 use super::reply_error::ReplyError;
 use super::responder::{Dialect, Prompt, Prompts};
 use super::template::{ChatTemplate, message};
 use super::transcript::{Step, Transcript};
+use crate::markup::{CALL_END, CALL_START};
 
 pub(super) struct Native {
     template: ChatTemplate,

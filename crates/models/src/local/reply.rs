@@ -8,11 +8,11 @@ use super::call_reader::CallReader;
 use super::engine::{Sequence, Token, TokenKind, Vocabulary};
 use super::grammar::Grammar;
 use super::looping::is_looping;
-use super::markup::{Splitter, THINK_START};
 use super::reply_error::ReplyError;
 use super::responder::Prompt;
 use super::sampler::{Sampler, likeliest};
 use super::utf8::Utf8Decoder;
+use crate::markup::{Splitter, THINK_START};
 
 /// Whoever a reply is for.
 pub(super) trait Listener {

@@ -7,7 +7,7 @@ use countersign::protocol::{Message, ToolDefinition};
 
 use super::Options;
 use super::coached::Coached;
-use super::context::{self, Fitted};
+use super::context::{Counter, Fitted};
 use super::engine::{Engine, Sequence, Token, Vocabulary};
 use super::grammar::Grammars;
 use super::native::Native;
@@ -123,8 +123,7 @@ impl Responder {
 
     fn fit(&self, request: &ModelRequest, options: Options) -> Result<Fitted, ReplyError> {
         let room = options.context_size - options.reply_limit.min(options.context_size / 4);
-        let prompts = |transcript: &Transcript| self.dialect.prompts(transcript, &request.tools);
-        context::fit(Transcript::new(&request.messages)?, room, &self.vocabulary, &prompts)
+        Counter { vocabulary: &self.vocabulary, dialect: &*self.dialect }.fit(request, room)
     }
 }
 

@@ -12,6 +12,9 @@ use super::reply_error::ReplyError;
 const OUTCOME_KEY: &str = "countersign.outcome";
 /// What the client puts before the reason for a denial.
 const BEFORE_REASON: &str = "Their reason: ";
+/// How the client begins a denial that was not a person's.
+const BY_RULE: &str = "A rule declined this call";
+const BY_EXPIRY: &str = "This call did not run, because its approval expired";
 /// What the client puts around the arguments of a call that the person edited.
 const BEFORE_EDIT: &str = "The user changed the arguments to ";
 const AFTER_EDIT: &str = " before it ran. Result: ";
@@ -53,7 +56,12 @@ pub(super) struct Call {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Outcome {
     Done,
+    /// By the person.
     Denied,
+    /// Denied by a rule.
+    Forbidden,
+    /// Denied because nobody answered in time.
+    Expired,
     Failed,
     NotRun,
     Unknown,
@@ -169,6 +177,8 @@ fn result_text(message: &ToolMessage) -> String {
 fn outcome(message: &ToolMessage) -> Outcome {
     let stated = message.metadata.as_ref().and_then(|metadata| metadata.get(OUTCOME_KEY));
     match stated.and_then(Value::as_str) {
+        Some("denied") if message.content.text().starts_with(BY_RULE) => Outcome::Forbidden,
+        Some("denied") if message.content.text().starts_with(BY_EXPIRY) => Outcome::Expired,
         Some("denied") => Outcome::Denied,
         Some("failed") => Outcome::Failed,
         Some("not-run") => Outcome::NotRun,

@@ -20,6 +20,10 @@ pub(super) fn opening(turn: &Turn) -> &'static str {
         "I do not know whether"
     } else if any(Outcome::Denied) {
         "You declined, so I did not"
+    } else if any(Outcome::Forbidden) {
+        "A rule declined that, so I did not"
+    } else if any(Outcome::Expired) {
+        "The approval expired, so I did not"
     } else if any(Outcome::NotRun) {
         "That did not run because"
     } else if any(Outcome::Failed) {
@@ -74,6 +78,8 @@ fn note(call: &Call) -> String {
                 call.denial_reason().map_or(".".to_owned(), |reason| format!(": {reason}"));
             format!("[You asked for permission to use {tool}. I said no{reason}]")
         }
-        Outcome::NotRun | Outcome::Unknown => format!("[You tried to use {tool}. {result}]"),
+        Outcome::Forbidden | Outcome::Expired | Outcome::NotRun | Outcome::Unknown => {
+            format!("[You tried to use {tool}. {result}]")
+        }
     }
 }

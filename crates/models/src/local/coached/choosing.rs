@@ -7,19 +7,19 @@ use super::signature::signature;
 use super::stand_ins::StandIns;
 use super::{brief, examples};
 use crate::local::call_reader::BEFORE_NAME;
-use crate::local::markup::{CALL_END, CALL_START};
 use crate::local::template::{message, spaced_json};
 use crate::local::transcript::{Call, Outcome, Transcript, Turn};
+use crate::markup::{CALL_END, CALL_START};
 
 /// A list of calls, up to where a tool's name starts.
 pub(super) const OPENING: &str = r#"<tool_call>[{"name": ""#;
 
-/// After a bare no, or with an outcome in doubt, the next move is the person's.
+/// After a bare no, a rule's no, or with an outcome in doubt, the next move is the person's.
 pub(super) fn may_call(turn: &Turn) -> bool {
     turn.latest_calls().iter().all(|call| match call.outcome {
         Outcome::Done | Outcome::Failed => true,
         Outcome::Denied => call.denial_reason().is_some(),
-        Outcome::NotRun | Outcome::Unknown => false,
+        Outcome::Forbidden | Outcome::Expired | Outcome::NotRun | Outcome::Unknown => false,
     })
 }
 

@@ -79,6 +79,27 @@ fn a_bare_denial_is_followed_by_words_that_admit_it() {
 }
 
 #[test]
+fn the_person_is_not_blamed_for_a_rule_or_an_expiry() {
+    let by_rule = "A rule declined that, so I did not pay.";
+    let cases = [
+        ("A rule declined this call, so it did not run.", by_rule),
+        ("A rule declined this call, so it did not run. Its reason: Their reason: no", by_rule),
+        (
+            "This call did not run, because its approval expired.",
+            "The approval expired, so I did not pay.",
+        ),
+    ];
+    for (result, answer) in cases {
+        let engine = choosing(&[PAY_6], answer);
+        let heard = ask(&engine.model(), &after_pay("{}", result, Some("denied")), &[pay()]);
+        assert_eq!((&*heard.text, heard.calls.len()), (answer, 0));
+        assert_eq!(heard.usage.unwrap().output_tokens, Some(" pay.".len() as u64 + 1));
+        let prompt = engine.prompt();
+        assert!(prompt.contains(result) && !prompt.contains("I said no"), "{prompt}");
+    }
+}
+
+#[test]
 fn the_answer_after_an_edit_is_told_only_the_arguments_that_ran() {
     let edited = r#"The user changed the arguments to {"n":35} before it ran. Result: Paid"#;
     let engine = choosing(&[ANSWER], "Done, with your changes: paid.");

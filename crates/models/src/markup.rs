@@ -4,19 +4,20 @@ use std::mem;
 
 use countersign::Piece;
 
-pub(super) const CALL_START: &str = "<tool_call>";
-pub(super) const CALL_END: &str = "</tool_call>";
-pub(super) const THINK_START: &str = "<think>";
+pub(crate) const CALL_START: &str = "<tool_call>";
+pub(crate) const CALL_END: &str = "</tool_call>";
+pub(crate) const THINK_START: &str = "<think>";
 const THINK_END: &str = "</think>";
 
 /// Reasoning is a `<think>` block at the very start. Later tags are the model talking about tags.
 /// Blanks around the reasoning and around the answer are dropped.
-pub(super) struct Splitter {
+pub(crate) struct Splitter {
     part: Part,
     /// Text that may yet turn out to be a tag, or blanks at the end of a part.
     held: String,
     /// Whether any of the current part has been emitted.
     begun: bool,
+    keeps_blanks: bool,
     answer: String,
 }
 
@@ -29,33 +30,41 @@ enum Part {
 
 impl Splitter {
     /// `thinking` says that the prompt has already opened the reasoning.
-    pub(super) fn new(thinking: bool) -> Self {
+    pub(crate) fn new(thinking: bool) -> Self {
         let part = if thinking { Part::Reasoning } else { Part::Undecided };
-        Self { part, held: String::new(), begun: false, answer: String::new() }
+        Self { part, held: String::new(), begun: false, keeps_blanks: false, answer: String::new() }
+    }
+
+    /// For an answer that is passed on as written, but for the blanks after any reasoning.
+    #[cfg(any(feature = "ollama", feature = "openai"))]
+    pub(crate) fn verbatim() -> Self {
+        Self { keeps_blanks: true, ..Self::new(false) }
     }
 
     /// For an answer whose first words are in the prompt. They are emitted with what follows.
-    pub(super) fn after(opening: &str) -> Self {
+    #[cfg(feature = "local")]
+    pub(crate) fn after(opening: &str) -> Self {
         Self { held: opening.to_owned(), ..Self::new(false) }
     }
 
-    pub(super) fn is_thinking(&self) -> bool {
+    #[cfg(feature = "local")]
+    pub(crate) fn is_thinking(&self) -> bool {
         self.part == Part::Reasoning
     }
 
     /// Whether the answer holds what looks like a call.
-    pub(super) fn saw_call_markup(&self) -> bool {
+    pub(crate) fn saw_call_markup(&self) -> bool {
         self.answer.contains(CALL_START)
     }
 
-    pub(super) fn push(&mut self, text: &str, emit: &mut dyn FnMut(Piece)) {
+    pub(crate) fn push(&mut self, text: &str, emit: &mut dyn FnMut(Piece)) {
         self.held.push_str(text);
         if self.part == Part::Undecided {
             let start = self.held.trim_start();
             match start.strip_prefix(THINK_START) {
                 Some(rest) => (self.held, self.part) = (rest.to_owned(), Part::Reasoning),
                 None if THINK_START.starts_with(start) => return,
-                None => self.part = Part::Answer,
+                None => (self.part, self.begun) = (Part::Answer, self.keeps_blanks),
             }
         }
         if self.part == Part::Reasoning {
@@ -72,7 +81,7 @@ impl Splitter {
     }
 
     /// Emits what was held back in case it was a tag.
-    pub(super) fn flush(&mut self, emit: &mut dyn FnMut(Piece)) {
+    pub(crate) fn flush(&mut self, emit: &mut dyn FnMut(Piece)) {
         self.release(self.held.len(), emit);
         self.held.clear();
         self.part = Part::Answer;
@@ -80,7 +89,9 @@ impl Splitter {
 
     /// Emits the first `len` bytes of what is held, less the blanks at their end.
     fn release(&mut self, len: usize, emit: &mut dyn FnMut(Piece)) {
-        let rest = self.held.split_off(self.held[..len].trim_end().len());
+        let as_written = self.keeps_blanks && self.part == Part::Answer;
+        let len = if as_written { len } else { self.held[..len].trim_end().len() };
+        let rest = self.held.split_off(len);
         let text = mem::replace(&mut self.held, rest);
         let text = if self.begun { text } else { text.trim_start().to_owned() };
         if text.is_empty() {

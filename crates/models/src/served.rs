@@ -1,0 +1,147 @@
+//! A model behind Ollama or an OpenAI-compatible server.
+
+mod api;
+mod attempt;
+mod calls;
+mod error;
+mod exchange;
+mod frames;
+#[cfg(feature = "ollama")]
+mod ollama;
+#[cfg(feature = "openai")]
+mod openai;
+mod prompt;
+mod raw;
+mod recovery;
+mod refusal;
+mod reply;
+mod schema;
+mod secrets;
+mod server;
+mod transport;
+
+use std::pin::pin;
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, OnceLock};
+
+use countersign::protocol::Object;
+use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece};
+use futures::StreamExt;
+use serde_json::Value;
+
+pub use error::ServerError;
+pub use server::Server;
+
+/// A model on a [`Server`]. It needs a tokio runtime with I/O and timers.
+///
+/// It trims each request by [`ModelRequest::fit`], and further if the server finds it too long.
+/// Calls are given out when the reply is complete, with their arguments as the server wrote them.
+/// An option that is not set is left to the server.
+#[derive(Debug, Clone)]
+pub struct ServedModel {
+    server: Server,
+    /// Unset until the server has been asked for its only model.
+    name: Arc<OnceLock<String>>,
+    options: Options,
+    /// The room for a prompt, as learnt from the server, or 0.
+    learnt_room: Arc<AtomicUsize>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Options {
+    context_size: Option<usize>,
+    reply_limit: Option<usize>,
+    /// Under the names that both APIs use.
+    sampling: Object,
+    recover_calls: bool,
+}
+
+impl ServedModel {
+    /// Sets the most tokens that a prompt and its reply may hold together.
+    ///
+    /// Ollama is told to hold that many, 8,192 by default. Other servers have a size of their own;
+    /// by default it is taken from their list of models, or else to be 32,768.
+    #[must_use]
+    pub fn context_size(mut self, tokens: usize) -> Self {
+        self.options.context_size = Some(tokens);
+        self.learnt_room = Arc::default();
+        self
+    }
+
+    /// Sets the most tokens in one reply. A call that it cuts off stays unfinished, and cannot run.
+    #[must_use]
+    pub fn reply_limit(mut self, tokens: usize) -> Self {
+        self.options.reply_limit = Some(tokens);
+        self
+    }
+
+    /// Sets how freely words are chosen. At 0, the likeliest token is always taken.
+    #[must_use]
+    pub fn temperature(self, temperature: f64) -> Self {
+        self.option("temperature", temperature)
+    }
+
+    /// Chooses only among the likeliest tokens that together have this probability.
+    #[must_use]
+    pub fn top_p(self, probability: f64) -> Self {
+        self.option("top_p", probability)
+    }
+
+    /// Makes replies repeatable, where the server can.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        self.option("seed", seed)
+    }
+
+    /// Sets any other option, under the server's own name for it, such as `top_k` or `stop`.
+    /// Null leaves out a field that would be sent. The model, messages and tools cannot be set so.
+    #[must_use]
+    pub fn option(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.options.sampling.insert(name.into(), value.into());
+        self
+    }
+
+    /// Whether calls that the model writes as text become real calls, which then meet the gate like
+    /// any other. Off by default: they stay text, with a [`Piece::Notice`].
+    #[must_use]
+    pub fn recover_calls(mut self, recover: bool) -> Self {
+        self.options.recover_calls = recover;
+        self
+    }
+
+    /// The server's name for the model. That of [`Server::only_model`] is known from its first
+    /// request on.
+    pub fn name(&self) -> Option<&str> {
+        self.name.get().map(String::as_str)
+    }
+
+    /// Whether prompts stay on this machine, as far as the URL and the name can tell: the server
+    /// is on loopback, and this is not one of Ollama's cloud models.
+    pub fn is_local(&self) -> bool {
+        self.server.is_loopback() && !self.name().is_some_and(is_relayed)
+    }
+}
+
+/// Ollama passes the prompts of a model with such a tag on to its maker's servers.
+fn is_relayed(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.ends_with(":cloud") || name.ends_with("-cloud")
+}
+
+impl Model for ServedModel {
+    fn generate(
+        &self,
+        request: ModelRequest,
+        cancellation: Cancellation,
+    ) -> BoxStream<Result<Piece, BoxError>> {
+        let model = self.clone();
+        // Ending this block hangs up, which is how both APIs are told to stop.
+        Box::pin(async_stream::stream! {
+            let pieces = exchange::run(&model, &request).take_until(cancellation.cancelled());
+            let mut pieces = pin!(pieces);
+            while let Some(piece) = pieces.next().await {
+                yield piece;
+            }
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! What is sent to the server, and how that changes when the server refuses it.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use countersign::protocol::ToolDefinition;
+use countersign::{BoxError, Fitted, ModelRequest, TokenCounter, TokenEstimate};
+use serde_json::Value;
+
+use super::error::{Problem, ServerError};
+use super::prompt::{Abilities, Prompt};
+use super::refusal::{Answer, Cause, Refusal};
+use super::{ServedModel, is_relayed, schema};
+
+/// In seconds. Together enough for a server to load a model.
+const BACKOFF: [u64; 5] = [1, 2, 4, 8, 16];
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const MOST_SHRINKS: usize = 8;
+/// What is kept free for a reply that has no limit.
+const LONG_REPLY: usize = 8192;
+
+pub(super) struct Attempt<'a> {
+    model: &'a ServedModel,
+    whole: &'a ModelRequest,
+    room: usize,
+    fitted: Fitted,
+    abilities: Abilities,
+    waits: usize,
+    shrinks: usize,
+}
+
+pub(super) enum Next {
+    Wait(Duration),
+    /// The request was changed.
+    Send,
+}
+
+impl<'a> Attempt<'a> {
+    pub(super) async fn first(
+        model: &'a ServedModel,
+        whole: &'a ModelRequest,
+    ) -> Result<Self, BoxError> {
+        let facts = model.server.api.facts();
+        let learnt = Some(model.learnt_room.load(Ordering::Relaxed)).filter(|&room| room > 0);
+        let known = learnt.or(model.options.context_size.map(|size| room_in(size, model)));
+        let mut room = known.unwrap_or_else(|| room_in(facts.default_context_size, model));
+        // Most conversations never come near the default, and need not cost a second request.
+        if known.is_none() && facts.lists_context_sizes && TokenEstimate.request(whole)? > room / 2
+        {
+            let listed = model.server.list().await.ok().and_then(Result::ok).unwrap_or_default();
+            let is_only = listed.len() == 1;
+            let listed = listed.into_iter().find(|it| is_only || Some(&*it.name) == model.name());
+            room = listed.and_then(|it| it.context_size).map_or(room, |size| room_in(size, model));
+            model.learnt_room.store(room, Ordering::Relaxed);
+        }
+        let image_urls = facts.takes_image_urls;
+        let abilities = Abilities { images: true, image_urls, tools: true, repeated_roles: true };
+        let fitted = whole.fit(room, &TokenEstimate)?;
+        Ok(Self { model, whole, room, fitted, abilities, waits: 0, shrinks: 0 })
+    }
+
+    /// The request, once the model's name is known.
+    pub(super) async fn body(&self) -> Answer<String> {
+        let server = &self.model.server;
+        if let Some(name) = self.model.name() {
+            return Ok(Ok(self.body_for(name)));
+        }
+        let names = match server.list().await? {
+            Ok(listed) => Vec::from_iter(listed.into_iter().map(|model| model.name)),
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        match &names[..] {
+            [name] if is_relayed(name) => Err(server.fail(Problem::Relayed(server.quote(name)))),
+            [name] => Ok(Ok(self.body_for(self.model.name.get_or_init(|| name.clone())))),
+            _ => Err(server.fail(Problem::NoSingleModel(server.quote_all(&names)))),
+        }
+    }
+
+    fn body_for(&self, name: &str) -> String {
+        let mut body = self.model.server.api.body(&self.prompt(), &self.model.options);
+        let tools = Vec::from_iter(self.tools().iter().map(schema::function));
+        body.insert("model".into(), name.into());
+        body.insert("stream".into(), true.into());
+        body.insert("tools".into(), (!tools.is_empty()).then_some(tools).into());
+        body.retain(|_, value| !value.is_null());
+        Value::Object(body).to_string()
+    }
+
+    /// Decides what to do about a refusal. Nothing has been generated, so asking again is safe.
+    pub(super) async fn after(&mut self, refusal: &Refusal) -> Result<Next, ServerError> {
+        let server = &self.model.server;
+        let said = server.quote(&refusal.said);
+        let prompt = self.prompt();
+        let has_images = prompt.messages.iter().any(|it| !it.images.is_empty());
+        let has_repeats =
+            prompt.messages.windows(2).any(|it| it.iter().all(|it| it.role == "user"));
+        match refusal.cause() {
+            Cause::Busy => {
+                let backoff = BACKOFF.get(self.waits).copied().map(Duration::from_secs);
+                self.waits += 1;
+                return match (backoff, refusal.retry_after) {
+                    (Some(backoff), None) => Ok(Next::Wait(backoff)),
+                    (Some(_), Some(wait)) if wait <= LONGEST_WAIT => Ok(Next::Wait(wait)),
+                    (_, wait) => {
+                        let said = format!("{}: {said}", refusal.status);
+                        let said = said.trim_end_matches([':', ' ']).to_owned();
+                        let wait = wait.filter(|&wait| wait > LONGEST_WAIT);
+                        Err(server.fail(Problem::Busy { said, wait }))
+                    }
+                };
+            }
+            Cause::TooLong => {
+                self.shrink(refusal).ok_or_else(|| server.fail(Problem::TooLong(said)))?
+            }
+            Cause::NoTools if !self.tools().is_empty() => self.abilities.tools = false,
+            Cause::NoImages if has_images => self.abilities.images = false,
+            Cause::RolesMustAlternate if has_repeats => self.abilities.repeated_roles = false,
+            Cause::NotFound => {
+                let name = self.model.name().unwrap_or_default().to_owned();
+                return Err(match server.models().await {
+                    Ok(models) if !models.contains(&name) => server
+                        .fail(Problem::NoSuchModel { name, models: server.quote_all(&models) }),
+                    _ => server.refused(refusal),
+                });
+            }
+            _ => return Err(server.refused(refusal)),
+        }
+        Ok(Next::Send)
+    }
+
+    /// Remembers what the server took, and returns what the person should know of it.
+    pub(super) fn accepted(&self) -> Vec<String> {
+        if self.shrinks > 0 {
+            self.model.learnt_room.store(self.room, Ordering::Relaxed);
+        }
+        let mut notices = self.fitted.notices.clone();
+        if !self.abilities.tools {
+            notices.push("This model cannot use tools, so it was offered none.".to_owned());
+        }
+        if self.prompt().lost_media {
+            notices
+                .push("This model cannot be shown an attachment, so it did not see it.".to_owned());
+        }
+        notices
+    }
+
+    pub(super) fn tools(&self) -> &'a [ToolDefinition] {
+        if self.abilities.tools { &self.whole.tools } else { &[] }
+    }
+
+    /// About how many tokens the server must read, whatever its template does with the rest.
+    pub(super) fn text_tokens(&self) -> u64 {
+        self.prompt().messages.iter().map(|it| TokenEstimate.text(&it.text) as u64).sum()
+    }
+
+    fn prompt(&self) -> Prompt<'_> {
+        Prompt::new(&self.fitted.request.messages, self.abilities)
+    }
+
+    /// The context is smaller than was thought, or the text takes more tokens.
+    fn shrink(&mut self, refusal: &Refusal) -> Option<()> {
+        let sent = TokenEstimate.request(&self.fitted.request).ok()?;
+        let stated = refusal.context_size().map(|size| room_in(size, self.model));
+        self.room = stated.filter(|&room| room < sent).unwrap_or(sent / 3 * 2);
+        self.fitted = self.whole.fit(self.room, &TokenEstimate).ok()?;
+        self.shrinks += 1;
+        (self.shrinks <= MOST_SHRINKS).then_some(())
+    }
+}
+
+/// What a context of this size leaves for the prompt.
+fn room_in(context_size: usize, model: &ServedModel) -> usize {
+    context_size - model.options.reply_limit.unwrap_or(LONG_REPLY).min(context_size / 4)
+}

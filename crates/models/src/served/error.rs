@@ -1,0 +1,151 @@
+//! Why a server could not be used.
+
+use std::fmt;
+use std::time::Duration;
+
+use reqwest::StatusCode;
+
+use super::api::Facts;
+
+/// How many of a server's models an error names.
+const MOST_LISTED: usize = 40;
+
+/// Why a [`Server`](super::Server) could not be set up or did not answer. Its text says what to
+/// do, and never holds a credential.
+pub struct ServerError {
+    /// Empty where the URL itself is at fault, since it may hold a password.
+    pub(super) url: String,
+    pub(super) facts: &'static Facts,
+    pub(super) problem: Problem,
+}
+
+/// Any text from the server has been through [`Secrets::quote`](super::secrets::Secrets::quote).
+pub(super) enum Problem {
+    Url(String),
+    Tls(String),
+    MissingKey(String),
+    InvalidKey,
+    NothingListening,
+    Unreachable(String),
+    Silent(Duration),
+    Cut(String),
+    /// What came is no part of the API.
+    Strange(String),
+    Refused(StatusCode, String),
+    Busy {
+        said: String,
+        wait: Option<Duration>,
+    },
+    TooLong(String),
+    NoSuchModel {
+        name: String,
+        models: Vec<String>,
+    },
+    NoSingleModel(Vec<String>),
+    Relayed(String),
+}
+
+impl fmt::Display for ServerError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { url, facts, problem } = self;
+        let Facts { example_url, how_to_start, how_to_add_a_model, .. } = facts;
+        match problem {
+            Problem::Url(why) => {
+                write!(f, "the server's URL cannot be used ({why}); write it like {example_url}")
+            }
+            Problem::Tls(why) => write!(
+                f,
+                "cannot set up TLS: {why}; check that the system's root certificates are installed"
+            ),
+            Problem::MissingKey(variable) => write!(
+                f,
+                "the environment variable {variable} is unset or empty; set it to the key for {url}"
+            ),
+            Problem::InvalidKey => {
+                write!(
+                    f,
+                    "the key for {url} cannot be sent; it must be visible ASCII, with no spaces"
+                )
+            }
+            Problem::NothingListening => {
+                write!(f, "nothing is listening at {url}; {how_to_start}, or correct the URL")
+            }
+            Problem::Unreachable(why) => {
+                write!(f, "cannot reach {url}: {why}; check the URL and the network")
+            }
+            Problem::Silent(time) => write!(
+                f,
+                "{url} sent nothing for {} s; look at the server's log, and try again",
+                time.as_secs_f64()
+            ),
+            Problem::Cut(why) => write!(
+                f,
+                "the reply from {url} broke off: {why}; look at the server's log, and try again"
+            ),
+            Problem::Strange(what) => write!(
+                f,
+                "{url} did not answer as a model server does, but with {what}; check that the URL \
+                 is like {example_url}"
+            ),
+            Problem::Refused(StatusCode::OK, said) => write!(f, "{url} reported an error: {said}"),
+            Problem::Refused(status, said) => {
+                write!(f, "{url} answered {status}")?;
+                if !said.is_empty() {
+                    write!(f, ": {}", said.trim_end_matches('.'))?;
+                }
+                match status.as_u16() {
+                    300..=399 => write!(f, "; redirects are not followed, so give the final URL"),
+                    401 | 403 => write!(f, "; check the key in the environment"),
+                    404 | 405 => write!(f, "; check that the URL is like {example_url}"),
+                    500.. => write!(f, "; look at the server's log"),
+                    _ => Ok(()),
+                }
+            }
+            Problem::Busy { said, wait } => match wait {
+                Some(wait) => {
+                    write!(f, "{url} is busy ({said}); try again in {} s", wait.as_secs())
+                }
+                None => write!(f, "{url} is still busy ({said}); try again later"),
+            },
+            Problem::TooLong(said) => write!(
+                f,
+                "the last message does not fit in the model's context, even with all else left \
+                 out. {url} said: {}. Send a shorter message, or give the server a larger context",
+                said.trim_end_matches('.')
+            ),
+            Problem::NoSuchModel { models, .. } | Problem::NoSingleModel(models)
+                if models.is_empty() =>
+            {
+                write!(f, "{url} has no models; {how_to_add_a_model}")
+            }
+            Problem::NoSuchModel { name, models } => write!(
+                f,
+                "{url} has no model {name:?}. It has {}. Name one of those, or {how_to_add_a_model}",
+                listed(models)
+            ),
+            Problem::Relayed(name) => write!(
+                f,
+                "the only model at {url}, {name}, runs on another machine. To use it, name it as \
+                 the model"
+            ),
+            Problem::NoSingleModel(models) => {
+                write!(f, "{url} has several models: {}. Name one as the model", listed(models))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for ServerError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ServerError").field(&self.to_string()).finish()
+    }
+}
+
+impl std::error::Error for ServerError {}
+
+fn listed(models: &[String]) -> String {
+    match models.split_at_checked(MOST_LISTED) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => models.join(", "),
+    }
+}

@@ -1,0 +1,91 @@
+//! Cuts a reply's bytes into JSON values.
+//!
+//! Servers mix their framings: events, lines, one value over many lines, or a bare error in the
+//! middle of events. So this goes by each line's start, and not by the media type.
+
+use std::collections::VecDeque;
+
+use countersign::protocol::{Decoder, Format, Frame as Line};
+use serde::de::IgnoredAny;
+
+use super::error::Problem;
+
+pub(super) enum Frame {
+    /// Valid JSON.
+    Json(String),
+    /// What came under the event or field `error`, which need not be JSON.
+    Error(String),
+    Done,
+    /// Neither JSON nor part of an event.
+    Junk(String),
+}
+
+pub(super) struct Frames {
+    lines: Decoder,
+    /// The start of a value that has more lines.
+    partial: String,
+    is_error_event: bool,
+    ready: VecDeque<Frame>,
+}
+
+impl Frames {
+    pub(super) fn new() -> Self {
+        let lines = Decoder::new(Format::Ndjson);
+        Self { lines, partial: String::new(), is_error_event: false, ready: VecDeque::new() }
+    }
+
+    pub(super) fn push(&mut self, bytes: &[u8]) -> Result<(), Problem> {
+        let mut lines = Vec::new();
+        let pushed = self.lines.push(bytes, |line| lines.push(line));
+        for line in lines {
+            if let Line::Json(line) = line {
+                self.take_line(&String::from_utf8_lossy(&line));
+            }
+        }
+        if pushed.is_err() || self.partial.len() > Decoder::DEFAULT_LIMIT {
+            return Err(Problem::Cut("one piece of it is over 32 MiB".into()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(&mut self) -> Result<(), Problem> {
+        self.push(b"\n")?;
+        if self.partial.is_empty() {
+            return Ok(());
+        }
+        Err(Problem::Cut("it ends in the middle of a value".into()))
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Frame> {
+        self.ready.pop_front()
+    }
+
+    fn take_line(&mut self, line: &str) {
+        let (field, value) = line.split_once(':').unwrap_or((line, ""));
+        match (field, value.trim()) {
+            ("" | "id" | "retry", _) | ("data", "") => {}
+            ("event", name) => self.is_error_event = name == "error",
+            ("data", "[DONE]") if self.partial.is_empty() => self.ready.push_back(Frame::Done),
+            ("data", text) if !self.is_error_event => self.take_json(text),
+            ("data" | "error", text) => self.ready.push_back(Frame::Error(text.to_owned())),
+            _ => self.take_json(line.trim()),
+        }
+    }
+
+    fn take_json(&mut self, line: &str) {
+        let is_first = self.partial.is_empty();
+        self.partial.push_str(line);
+        // Only the first and the last line can decide, so a long value is not read over and over.
+        if is_first || line.starts_with('{') || line.ends_with('}') {
+            match serde_json::from_str::<IgnoredAny>(&self.partial) {
+                Err(error) if error.is_eof() => {}
+                parsed => {
+                    let text = std::mem::take(&mut self.partial);
+                    let frame = if parsed.is_ok() { Frame::Json(text) } else { Frame::Junk(text) };
+                    return self.ready.push_back(frame);
+                }
+            }
+        }
+        self.partial.push('\n');
+    }
+}

@@ -1,0 +1,103 @@
+//! Ollama's own API, which alone can set the size of its context.
+
+use countersign::protocol::{Object, TokenUsage};
+use serde_json::{Value, json};
+
+use super::Options;
+use super::api::{Api, Facts, Listed};
+use super::calls::Fragment;
+use super::prompt::{Image, Prompt, Said};
+use super::raw::Raw;
+use super::reply::Reply;
+
+/// The settings that stand beside `options`, not in it.
+const REQUEST_FIELDS: [&str; 5] = ["format", "keep_alive", "shift", "think", "truncate"];
+
+#[derive(Debug)]
+pub(super) struct Ollama;
+
+impl Api for Ollama {
+    fn facts(&self) -> &'static Facts {
+        &Facts {
+            chat_path: "/api/chat",
+            models_path: "/api/tags",
+            surplus_paths: &["/api/chat", "/api", "/v1"],
+            example_url: "http://127.0.0.1:11434",
+            how_to_start: "start Ollama with `ollama serve`",
+            how_to_add_a_model: "fetch one with `ollama pull NAME`",
+            default_context_size: 8192,
+            lists_context_sizes: false,
+            takes_image_urls: false,
+        }
+    }
+
+    fn body(&self, prompt: &Prompt<'_>, options: &Options) -> Object {
+        let mut body = Object::new();
+        body.insert("messages".into(), prompt.messages.iter().map(message).collect());
+        // Or Ollama would drop what does not fit, and tell nobody.
+        body.insert("truncate".into(), false.into());
+        body.insert("shift".into(), false.into());
+
+        let mut sampling = Object::new();
+        let context_size = options.context_size.unwrap_or(self.facts().default_context_size);
+        sampling.insert("num_ctx".into(), context_size.into());
+        sampling.insert("num_predict".into(), options.reply_limit.into());
+        for (name, value) in &options.sampling {
+            let place = if REQUEST_FIELDS.contains(&&**name) { &mut body } else { &mut sampling };
+            place.insert(name.clone(), value.clone());
+        }
+        sampling.retain(|_, value| !value.is_null());
+        body.insert("options".into(), sampling.into());
+        body
+    }
+
+    fn read(&self, frame: Raw<'_>, reply: &mut Reply<'_>) -> Result<(), String> {
+        let frame = frame.members();
+        if let Some(message) = frame.get("message").map(Raw::members) {
+            reply.words(&message);
+            for call in message.get("tool_calls").map(Raw::items).unwrap_or_default() {
+                reply.calls.start(Fragment::of(call));
+            }
+        }
+        if frame.get("done").is_some_and(|done| done.text() == "true") {
+            let mut usage = TokenUsage::new();
+            usage.input_tokens = frame.number("prompt_eval_count");
+            usage.output_tokens = frame.number("eval_count");
+            reply.usage(usage);
+            reply.end(frame.string("done_reason").as_deref());
+            reply.close();
+        }
+        Ok(())
+    }
+
+    fn models(&self, list: &Value) -> Option<Vec<Listed>> {
+        let names = list["models"].as_array()?.iter().filter_map(|model| model["name"].as_str());
+        Some(names.map(|name| Listed { name: name.to_owned(), context_size: None }).collect())
+    }
+}
+
+fn message(said: &Said<'_>) -> Value {
+    let mut message = json!({ "role": said.role, "content": said.text });
+    if !said.images.is_empty() {
+        let images = said.images.iter().filter_map(|image| match image {
+            Image::Data { base64, .. } => Some(*base64),
+            Image::Url(_) => None,
+        });
+        message["images"] = images.collect();
+    }
+    if !said.reasoning.is_empty() {
+        message["thinking"] = json!(said.reasoning);
+    }
+    if !said.calls.is_empty() {
+        let calls = said.calls.iter().map(|call| {
+            let arguments: Object = serde_json::from_str(call.arguments).unwrap_or_default();
+            json!({ "id": call.id, "function": { "name": call.tool, "arguments": arguments } })
+        });
+        message["tool_calls"] = calls.collect();
+    }
+    if let Some(call) = &said.answers {
+        message["tool_call_id"] = json!(call.id);
+        message["tool_name"] = json!(call.tool);
+    }
+    message
+}

@@ -1,0 +1,127 @@
+//! The chat completions API, as OpenAI and its many imitators speak it.
+
+use countersign::protocol::{Object, TokenUsage};
+use serde_json::{Value, json};
+
+use super::Options;
+use super::api::{Api, Facts, Listed};
+use super::calls::Fragment;
+use super::prompt::{Image, Prompt, Said};
+use super::raw::{Members, Raw};
+use super::refusal;
+use super::reply::Reply;
+
+#[derive(Debug)]
+pub(super) struct OpenAi;
+
+impl Api for OpenAi {
+    fn facts(&self) -> &'static Facts {
+        &Facts {
+            chat_path: "/chat/completions",
+            models_path: "/models",
+            surplus_paths: &["/chat/completions"],
+            example_url: "http://127.0.0.1:8080/v1",
+            how_to_start: "start the server, as with `llama-server -m MODEL.gguf`",
+            how_to_add_a_model: "load one there",
+            default_context_size: 32_768,
+            lists_context_sizes: true,
+            takes_image_urls: true,
+        }
+    }
+
+    fn body(&self, prompt: &Prompt<'_>, options: &Options) -> Object {
+        let mut body = Object::new();
+        body.insert("messages".into(), prompt.messages.iter().map(message).collect());
+        body.insert("stream_options".into(), json!({ "include_usage": true }));
+        body.insert("max_tokens".into(), options.reply_limit.into());
+        let settable = options.sampling.iter().filter(|(name, _)| *name != "messages");
+        body.extend(settable.map(|(name, value)| (name.clone(), value.clone())));
+        body
+    }
+
+    fn read(&self, frame: Raw<'_>, reply: &mut Reply<'_>) -> Result<(), String> {
+        let frame = frame.members();
+        if let Some(usage) = frame.get("usage") {
+            reply.usage(counts(usage));
+        }
+        let choices = frame.get("choices").map(Raw::items).unwrap_or_default();
+        let is_first = |choice: &Members<'_>| choice.number("index").unwrap_or(0) == 0;
+        let Some(choice) = choices.into_iter().map(Raw::members).find(is_first) else {
+            return Ok(());
+        };
+        // A server that cannot stream sends the whole message.
+        let streamed = choice.get("delta");
+        if let Some(message) = streamed.or(choice.get("message")).map(Raw::members) {
+            reply.words(&message);
+            for call in message.get("tool_calls").map(Raw::items).unwrap_or_default() {
+                match streamed {
+                    Some(_) => reply.calls.add(Fragment::of(call)),
+                    None => reply.calls.start(Fragment::of(call)),
+                }
+            }
+        }
+        match choice.string("finish_reason").as_deref() {
+            Some(reason @ ("error" | "abort")) => {
+                return Err(choice.get("error").map_or(reason.to_owned(), refusal::words));
+            }
+            None | Some("") if streamed.is_some() => {}
+            reason => reply.end(reason),
+        }
+        Ok(())
+    }
+
+    fn models(&self, list: &Value) -> Option<Vec<Listed>> {
+        let listed = |model: &Value| {
+            let sizes = ["/max_model_len", "/context_length", "/context_window", "/meta/n_ctx"];
+            let size = sizes.iter().find_map(|path| model.pointer(path)?.as_u64());
+            let context_size = size.and_then(|size| size.try_into().ok()).filter(|&size| size > 0);
+            Some(Listed { name: model["id"].as_str()?.to_owned(), context_size })
+        };
+        let models = match list.get("data") {
+            // What Ollama says when it has none.
+            Some(Value::Null) => return Some(Vec::new()),
+            data => data.unwrap_or(list).as_array()?,
+        };
+        Some(models.iter().filter_map(listed).collect())
+    }
+}
+
+fn message(said: &Said<'_>) -> Value {
+    let mut message = json!({ "role": said.role, "content": said.text });
+    if !said.images.is_empty() {
+        let text = (!said.text.is_empty()).then(|| json!({ "type": "text", "text": said.text }));
+        let images = said.images.iter().map(|image| {
+            let url = match image {
+                Image::Data { media_type, base64 } => format!("data:{media_type};base64,{base64}"),
+                Image::Url(url) => (*url).to_owned(),
+            };
+            json!({ "type": "image_url", "image_url": { "url": url } })
+        });
+        message["content"] = text.into_iter().chain(images).collect();
+    }
+    if !said.reasoning.is_empty() {
+        message["reasoning_content"] = json!(said.reasoning);
+    }
+    if !said.calls.is_empty() {
+        let calls = said.calls.iter().map(|call| {
+            let function = json!({ "name": call.tool, "arguments": call.arguments });
+            json!({ "id": call.id, "type": "function", "function": function })
+        });
+        message["tool_calls"] = calls.collect();
+    }
+    if let Some(call) = &said.answers {
+        message["tool_call_id"] = json!(call.id);
+    }
+    message
+}
+
+fn counts(usage: Raw<'_>) -> TokenUsage {
+    let usage = usage.members();
+    let detail = |group, name| usage.get(group)?.members().number(name);
+    let mut counts = TokenUsage::new();
+    counts.input_tokens = usage.number("prompt_tokens");
+    counts.output_tokens = usage.number("completion_tokens");
+    counts.cached_input_tokens = detail("prompt_tokens_details", "cached_tokens");
+    counts.reasoning_tokens = detail("completion_tokens_details", "reasoning_tokens");
+    counts
+}
