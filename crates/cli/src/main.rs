@@ -7,6 +7,8 @@ mod files;
 mod loading;
 mod replay;
 mod serve;
+#[allow(dead_code, unused_imports, reason = "no command takes these options yet")]
+mod servers;
 mod source;
 mod visible;
 

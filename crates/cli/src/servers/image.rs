@@ -1,0 +1,46 @@
+//! Image files as parts of a message.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use countersign::BoxError;
+use countersign::protocol::{Content, ContentPart, DataSource, MediaPart, PartSource, TextPart};
+
+const LARGEST: usize = 20 << 20;
+
+/// `text` with these images, or plain text if there are none.
+pub(crate) fn message(text: &str, images: &[PathBuf]) -> Result<Content, BoxError> {
+    if images.is_empty() {
+        return Ok(text.into());
+    }
+    let mut parts =
+        Vec::from_iter((!text.is_empty()).then(|| ContentPart::Text(TextPart::new(text))));
+    for path in images {
+        parts.push(part(path).map_err(|why| format!("cannot attach {}: {why}", path.display()))?);
+    }
+    Ok(parts.into())
+}
+
+fn part(path: &Path) -> Result<ContentPart, BoxError> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(LARGEST as u64 + 1).read_to_end(&mut bytes)?;
+    let media_type = media_type(&bytes).ok_or("it is not a PNG, JPEG, GIF or WebP image")?;
+    if bytes.len() > LARGEST {
+        return Err("it is over 20 MiB; scale it down".into());
+    }
+    let data = DataSource::new(BASE64_STANDARD.encode(bytes), media_type);
+    Ok(ContentPart::Image(MediaPart::new(PartSource::Data(data))))
+}
+
+/// Goes by the first bytes, since a file's name can be wrong.
+fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xFF, 0xD8, 0xFF, ..] => Some("image/jpeg"),
+        [b'G', b'I', b'F', b'8', ..] => Some("image/gif"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        _ => None,
+    }
+}

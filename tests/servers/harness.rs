@@ -1,0 +1,101 @@
+//! A chat with a served model and one tool, which asks.
+
+use std::sync::{Arc, Mutex};
+
+use countersign::protocol::Content;
+use countersign::{BoxStream, Bridge, ChatClient, Decision, Status, Tool, Turn, Update};
+use countersign_models::{ServedModel, Server};
+use futures::{FutureExt, StreamExt};
+use serde_json::{Value, json};
+
+use crate::mock::Mock;
+
+pub(crate) fn openai(mock: &Mock) -> ServedModel {
+    Server::openai(&format!("{}/v1", mock.url)).unwrap().model("small")
+}
+
+pub(crate) fn ollama(mock: &Mock) -> ServedModel {
+    Server::ollama(&mock.url).unwrap().model("small")
+}
+
+pub(crate) struct Chat {
+    pub(crate) client: ChatClient,
+    pub(crate) updates: BoxStream<Update>,
+    paid: Arc<Mutex<Vec<Value>>>,
+}
+
+impl Chat {
+    /// With `pay`, which takes a whole number `n`.
+    pub(crate) fn new(model: ServedModel) -> Self {
+        let n = json!({ "n": { "type": "integer" } });
+        Self::with_schema(model, json!({ "type": "object", "properties": n, "required": ["n"] }))
+    }
+
+    pub(crate) fn with_schema(model: ServedModel, schema: Value) -> Self {
+        let paid = Arc::<Mutex<Vec<Value>>>::default();
+        let ledger = paid.clone();
+        let pay = Tool::from_schema("pay", "Pays", schema, move |arguments: Value, _| {
+            ledger.lock().unwrap().push(arguments);
+            async { Ok("receipt 981") }
+        });
+        Self { paid, ..Self::with_tools(model, [pay.needs_approval()]) }
+    }
+
+    pub(crate) fn with_tools(model: ServedModel, tools: impl IntoIterator<Item = Tool>) -> Self {
+        let client = ChatClient::builder(Bridge::new(model)).tools(tools).build().unwrap();
+        Self { updates: client.updates(), client, paid: Arc::default() }
+    }
+
+    pub(crate) async fn send(&self, content: impl Into<Content>) -> Turn {
+        self.client.send(content).await.unwrap()
+    }
+
+    /// Sends a message, and approves whatever is asked.
+    pub(crate) async fn send_and_approve(&self, text: &str) -> Turn {
+        let before = self.paid();
+        let mut turn = self.send(text).await;
+        assert_eq!(self.paid(), before, "nothing runs before its approval");
+        while let Some(interrupt) = turn.interrupts().first() {
+            turn = self.client.resolve(interrupt.id(), Decision::approve()).await.unwrap();
+        }
+        turn
+    }
+
+    /// The arguments of each call that ran.
+    pub(crate) fn paid(&self) -> Value {
+        json!(*self.paid.lock().unwrap())
+    }
+
+    /// The updates that have not been taken yet.
+    pub(crate) fn queued(&mut self) -> impl Iterator<Item = Update> {
+        std::iter::from_fn(|| self.updates.next().now_or_never().flatten())
+    }
+
+    /// The queued notices, a line each.
+    pub(crate) fn notices(&mut self) -> String {
+        let notices = self.queued().filter_map(|update| match update {
+            Update::Notice(notice) => Some(notice),
+            _ => None,
+        });
+        Vec::from_iter(notices).join("\n")
+    }
+}
+
+#[track_caller]
+pub(crate) fn failure(turn: &Turn) -> String {
+    match turn.status() {
+        Status::Failed(failure) => failure.to_string(),
+        _ => panic!("the turn should have failed: {turn:?}"),
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "{words:?} is not in {text:?}");
+}
+
+/// A delta with one call, or a part of one. `hints` has any `index` and `id`.
+pub(crate) fn call(mut hints: Value, name: &str, arguments: impl Into<Value>) -> Value {
+    hints["function"] = json!({ "name": name, "arguments": arguments.into() });
+    json!({ "tool_calls": [hints] })
+}

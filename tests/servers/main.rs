@@ -1,0 +1,11 @@
+//! Models behind servers: llama-server and Ollama themselves, and a mock for the quirks of others.
+
+mod calls;
+mod context;
+mod failures;
+mod harness;
+mod mock;
+mod process;
+mod real;
+mod requests;
+mod text;

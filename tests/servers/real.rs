@@ -1,0 +1,101 @@
+//! llama-server and Ollama themselves, each serving SmolLM2-135M.
+
+use countersign::protocol::Event;
+use countersign::{Decision, Outcome, Status, Update};
+use countersign_models::{ServedModel, Server};
+use futures::StreamExt;
+use serde_json::json;
+
+use crate::harness::*;
+use crate::process::{CONTEXT_SIZE, Process};
+
+#[tokio::test(flavor = "multi_thread")]
+async fn llama_server_streams_is_stopped_and_carries_a_call() {
+    let Some(process) = Process::llama_server() else { return };
+    let model = Server::openai(&format!("{}/v1", process.url)).unwrap().only_model();
+    let model = model.temperature(0.0);
+
+    is_stopped_mid_reply(&model).await;
+    process.await_log("cancel task");
+    streams_a_reply(&model).await;
+    carries_a_call_through_approval(&model).await;
+    takes_a_schema_that_no_grammar_can_hold(&model).await;
+    refuses_what_cannot_fit(&model).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn ollama_streams_is_stopped_and_carries_a_call() {
+    let Some(process) = Process::ollama() else { return };
+    let server = Server::ollama(&process.url).unwrap();
+    let model = server.only_model().temperature(0.0).context_size(CONTEXT_SIZE);
+
+    is_stopped_mid_reply(&model).await;
+    process.await_log("\"/api/chat\"");
+    streams_a_reply(&model).await;
+    carries_a_call_through_approval(&model).await;
+    takes_a_schema_that_no_grammar_can_hold(&model).await;
+    refuses_what_cannot_fit(&model).await;
+
+    let said = failure(&Chat::new(server.model("missing")).send("Hello").await);
+    assert_says(&said, r#"has no model "missing". It has small:latest."#);
+
+    let imitation = Server::openai(&format!("{}/v1", process.url)).unwrap();
+    carries_a_call_through_approval(&imitation.model("small").temperature(0.0)).await;
+}
+
+fn is_text(update: &Update) -> bool {
+    matches!(update, Update::Event(Event::TextMessageContent(_)))
+}
+
+async fn streams_a_reply(model: &ServedModel) {
+    let mut chat = Chat::with_tools(model.clone().reply_limit(16), []);
+    let turn = chat.send("What is the capital of France?").await;
+    assert_eq!(*turn.status(), Status::Idle);
+    assert_says(turn.text(), "Paris");
+    let usage = chat.client.snapshot().await.unwrap().usage.remove(0);
+    assert!(usage.input_tokens > Some(7) && usage.output_tokens > Some(1), "{usage:?}");
+    assert!(chat.queued().filter(is_text).count() > 1);
+}
+
+async fn is_stopped_mid_reply(model: &ServedModel) {
+    let mut chat = Chat::with_tools(model.clone(), []);
+    let client = chat.client.clone();
+    let sending =
+        tokio::spawn(async move { client.send("Write a very long story about a fox.").await });
+    loop {
+        match chat.updates.next().await.unwrap() {
+            Update::Status(Status::Failed(failure)) => panic!("{failure}"),
+            update if is_text(&update) => break,
+            _ => {}
+        }
+    }
+    let turn = chat.client.stop().await.unwrap();
+    assert_eq!((turn.status(), turn.text().is_empty()), (&Status::Cancelled, false));
+    assert_eq!(sending.await.unwrap().unwrap(), turn);
+}
+
+async fn carries_a_call_through_approval(model: &ServedModel) {
+    let chat = Chat::new(model.clone().reply_limit(48));
+    let turn = chat.send("Pay 25").await;
+    assert_eq!((turn.interrupts().len(), chat.paid()), (1, json!([])), "{turn:?}");
+
+    let turn = chat.client.resolve(turn.interrupts()[0].id(), Decision::approve()).await.unwrap();
+    assert_eq!(*turn.status(), Status::Idle, "{turn:?}");
+    assert_eq!((turn.calls()[0].outcome, chat.paid()), (Some(Outcome::Done), json!([{ "n": 25 }])));
+    // Only the tool's result has this number.
+    assert_says(turn.text(), "981");
+}
+
+async fn takes_a_schema_that_no_grammar_can_hold(model: &ServedModel) {
+    let to = json!({ "type": "string", "pattern": "[a-z]+" });
+    let properties = json!({ "n": { "type": ["integer", "null"] }, "to": to, "note": true });
+    let schema = json!({ "type": "object", "properties": properties });
+    let turn = Chat::with_schema(model.clone().reply_limit(48), schema).send("Pay 25").await;
+    assert_eq!(*turn.status(), Status::Waiting, "{turn:?}");
+}
+
+/// This text takes twice the tokens that its length suggests, so only the server can tell.
+async fn refuses_what_cannot_fit(model: &ServedModel) {
+    let turn = Chat::with_tools(model.clone(), []).send("q z ".repeat(600)).await;
+    assert_says(&failure(&turn), "does not fit in the model's context");
+}
