@@ -1,0 +1,74 @@
+//! Locks of the operating system, which end with their process however it ends.
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use crate::files;
+
+/// A folder beside the database, with one empty file for each lock that is held.
+pub(crate) struct Locks(PathBuf);
+
+pub(crate) struct Lock {
+    file: File,
+    path: PathBuf,
+}
+
+impl Locks {
+    pub(crate) fn of(database: &Path) -> Self {
+        Self(files::beside(database, "-locks"))
+    }
+
+    /// A digest names the file, since a thread's id can be any text.
+    pub(crate) fn thread(&self, id: &str) -> io::Result<Option<Lock>> {
+        self.take(&format!("{:x}", Sha256::digest(id)))
+    }
+
+    pub(crate) fn schema(&self) -> io::Result<Option<Lock>> {
+        self.take("schema")
+    }
+
+    fn take(&self, name: &str) -> io::Result<Option<Lock>> {
+        files::make_folder(&self.0)?;
+        let path = self.0.join(name);
+        loop {
+            let file = files::private().create(true).open(&path)?;
+            match file.try_lock() {
+                Ok(()) if is_at(&file, &path)? => return Ok(Some(Lock { file, path })),
+                // Its last holder removed it after we had opened it.
+                Ok(()) => {}
+                Err(TryLockError::WouldBlock) => return Ok(None),
+                Err(TryLockError::Error(error)) => return Err(error),
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if cfg!(unix) && is_at(&self.file, &self.path).unwrap_or(false) {
+            let _ = std::fs::remove_file(&self.path);
+        }
+        // Closing is not enough while a child that is being started still shares the file.
+        let _ = self.file.unlock();
+    }
+}
+
+#[cfg(unix)]
+fn is_at(file: &File, path: &Path) -> io::Result<bool> {
+    use std::os::unix::fs::MetadataExt;
+    let held = file.metadata()?;
+    match path.metadata() {
+        Ok(named) => Ok((named.dev(), named.ino()) == (held.dev(), held.ino())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
+/// Elsewhere the files are never removed.
+#[cfg(not(unix))]
+fn is_at(_: &File, _: &Path) -> io::Result<bool> {
+    Ok(true)
+}

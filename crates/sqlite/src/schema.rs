@@ -1,0 +1,144 @@
+//! Creating a store, and bringing an older one up to date.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use countersign::BoxError;
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+
+use crate::files;
+use crate::locks::Locks;
+
+/// How long a write waits for another process's.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+
+/// "CSGN", which tells a store from any other database.
+const APPLICATION_ID: i64 = 0x4353_474e;
+
+/// Step `n` takes a store from format `n` to `n + 1`. Add steps, and never change one.
+const STEPS: &[&str] = &["
+    CREATE TABLE threads (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        length INTEGER NOT NULL DEFAULT 0,
+        -- Unix milliseconds.
+        updated INTEGER NOT NULL DEFAULT 0,
+        -- The open questions as JSON: empty if there are none, NULL if the records must be read.
+        questions TEXT DEFAULT '',
+        note TEXT
+    ) STRICT;
+    CREATE TABLE records (
+        thread INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        body TEXT NOT NULL,
+        PRIMARY KEY (thread, position)
+    ) STRICT;
+"];
+
+/// Why a store cannot be opened. Nothing in it was changed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open the store {}: {problem}", path.display())]
+pub struct OpenError {
+    pub(crate) path: PathBuf,
+    pub(crate) problem: String,
+}
+
+/// Gives the connection, and the file's real path, by which every process finds the same locks.
+pub(crate) fn open(path: &Path) -> Result<(Connection, PathBuf), BoxError> {
+    let path = create(path).map_err(|error| format!("{error}; use a place that you can write"))?;
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let mut connection = Connection::open_with_flags(&path, flags)?;
+    // A command lasts a moment, and folding the log in at each exit would double its syncs.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    connection.busy_timeout(PATIENCE)?;
+    migrate(&mut connection, &Locks::of(&path), STEPS)?;
+    connection.execute_batch(
+        "PRAGMA synchronous = NORMAL; PRAGMA checkpoint_fullfsync = ON;
+         PRAGMA wal_autocheckpoint = 0; PRAGMA secure_delete = ON;",
+    )?;
+    Ok((connection, path))
+}
+
+/// SQLite would let everyone read the file. Its log takes the permissions that we give it.
+fn create(path: &Path) -> std::io::Result<PathBuf> {
+    // Closing the new file would drop the locks of a connection that another thread had just made.
+    static CREATING: Mutex<()> = Mutex::new(());
+    let _alone = CREATING.lock().unwrap_or_else(PoisonError::into_inner);
+    path.parent().map_or(Ok(()), files::make_folder)?;
+    match files::private().create_new(true).open(path) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
+        _ => path.canonicalize(),
+    }
+}
+
+fn migrate(connection: &mut Connection, locks: &Locks, steps: &[&str]) -> Result<(), BoxError> {
+    if format(connection, steps)? == steps.len() {
+        return Ok(());
+    }
+    // Of two connections that turn the log on at once, SQLite fails one without waiting.
+    let deadline = Instant::now() + PATIENCE;
+    let _alone = loop {
+        match locks.schema()? {
+            Some(lock) => break lock,
+            None if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(5)),
+            None => return Err("another process is setting it up; try again".into()),
+        }
+    };
+    let mode: String = connection.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0))?;
+    if mode != "wal" {
+        return Err("its file system cannot hold SQLite's log; use a local disk".into());
+    }
+    let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for step in &steps[format(&change, steps)?..] {
+        change.execute_batch(step)?;
+    }
+    change.pragma_update(None, "application_id", APPLICATION_ID)?;
+    change.pragma_update(None, "user_version", i64::try_from(steps.len())?)?;
+    Ok(change.commit()?)
+}
+
+/// How many of the steps the store has taken.
+fn format(connection: &Connection, steps: &[&str]) -> Result<usize, BoxError> {
+    let facts = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                 FROM pragma_application_id, pragma_user_version";
+    let facts: (i64, i64, i64) = connection.query_row(facts, [], |row| row.try_into())?;
+    let (format, known) = match facts {
+        (0, 0, 0) => return Ok(0),
+        (APPLICATION_ID, format, _) => (format, steps.len()),
+        _ => return Err("it is the database of another program; move it, or use another".into()),
+    };
+    usize::try_from(format).ok().filter(|format| *format <= known).ok_or_else(|| {
+        format!("it has format {format}, and this version reads up to {known}; upgrade Countersign")
+            .into()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn note(connection: &Connection, column: &str) -> rusqlite::Result<String> {
+        connection.query_row(&format!("SELECT {column} FROM threads"), [], |row| row.get(0))
+    }
+
+    #[test]
+    fn a_later_step_keeps_the_data_and_a_failing_one_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut connection, path) = open(&folder.path().join("store.db")).unwrap();
+        connection.execute("INSERT INTO threads (id, note) VALUES ('t', 'kept')", []).unwrap();
+        let locks = Locks::of(&path);
+        let rename = [STEPS, &["ALTER TABLE threads RENAME note TO memo"]].concat();
+
+        let broken = [&rename[..], &["DROP TABLE missing"]].concat();
+        assert!(migrate(&mut connection, &locks, &broken).is_err());
+        assert_eq!(format(&connection, &broken).unwrap(), STEPS.len());
+        assert_eq!(note(&connection, "note").unwrap(), "kept");
+
+        migrate(&mut connection, &locks, &rename).unwrap();
+        assert_eq!(format(&connection, &rename).unwrap(), STEPS.len() + 1);
+        assert_eq!(note(&connection, "memo").unwrap(), "kept");
+    }
+}
