@@ -14,7 +14,7 @@ use tempfile::TempDir;
 const PROGRAM: &str = env!("CARGO_BIN_EXE_countersign");
 /// Only ends a test that would otherwise hang.
 const PATIENCE: Duration = Duration::from_secs(300);
-pub(crate) const CHOICES: &str = "[y] allow  [n] deny  [e] edit:";
+pub(crate) const CHOICES: &str = "[y] allow  [n] deny  [e] edit  [a] always:";
 
 /// A home and a working folder of the test's own.
 pub(crate) struct Place(TempDir);
@@ -43,10 +43,7 @@ impl Place {
 
     /// A recording of these runs.
     pub(crate) fn script(&self, runs: &[Vec<Value>]) -> String {
-        self.save(
-            "script",
-            String::from_iter(runs.concat().iter().map(|event| format!("{event}\n"))),
-        )
+        self.save("script", lines(runs))
     }
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
@@ -66,6 +63,25 @@ impl Place {
         let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Finished { status: status.code().unwrap(), out: text(stdout), err: text(stderr) }
+    }
+
+    /// Runs a command with `--json`, and gives its exit status and its one value.
+    pub(crate) fn json(&self, arguments: &[&str]) -> (i32, Value) {
+        let run = self.pipe(&[arguments, &["--json"]].concat(), "");
+        (run.status, serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("{run:?}")))
+    }
+
+    /// Leaves `thread` waiting on the first of these runs, and gives the ids of its questions.
+    pub(crate) fn ask(&self, thread: &str, runs: &[Vec<Value>], options: &[&str]) -> Vec<String> {
+        let script = self.save(&format!("script-{thread}"), lines(runs));
+        let send = ["send", "go", "--thread", thread, "--replay", &script];
+        let (status, turn) = self.json(&[&send, options].concat());
+        assert_eq!(status, 3, "{turn}");
+        ids(&turn["interrupts"])
+    }
+
+    pub(crate) fn store(&self) -> PathBuf {
+        self.0.path().join("home/store.db")
     }
 
     pub(crate) fn terminal(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Terminal {
@@ -192,4 +208,17 @@ pub(crate) fn text(id: &str, delta: &str) -> Value {
 pub(crate) fn write(id: &str, path: &str, content: &str) -> Value {
     let arguments = json!({"path": path, "content": content}).to_string();
     json!({"type": "TOOL_CALL_CHUNK", "toolCallId": id, "toolCallName": "write_file", "delta": arguments})
+}
+
+/// One write, and then "Done."
+pub(crate) fn one_write(path: &str) -> Vec<Vec<Value>> {
+    vec![run(&[write("c", path, "hi")]), run(&[text("done", "Done.")])]
+}
+
+pub(crate) fn ids(list: &Value) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap().to_owned()).collect()
+}
+
+fn lines(runs: &[Vec<Value>]) -> String {
+    runs.concat().iter().map(|event| format!("{event}\n")).collect()
 }

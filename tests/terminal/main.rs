@@ -2,8 +2,13 @@
 
 #![cfg(unix)]
 
+mod crashes;
+mod decisions;
 mod default_model;
 mod harness;
+mod looking;
 mod piped;
 mod replay;
+mod returning;
+mod rules;
 mod scripted;

@@ -1,212 +1,200 @@
 //! `countersign chat`.
 
 mod card;
-#[allow(dead_code, reason = "the prompt does not use it yet")]
 mod form;
 mod keyboard;
 mod prompt;
 mod screen;
 mod type_ahead;
 
-use std::collections::HashMap;
-use std::fs::File;
 use std::path::PathBuf;
-use std::pin::pin;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::{env, io};
 
-use countersign::protocol::{Message, ToolDefinition};
-use countersign::{
-    BoxError, BoxStream, ChatClient, Connection, Error, ModelRequest, Recorder, Status, Turn,
-    Update,
-};
-use countersign_models::LocalModel;
-use futures::{FutureExt, StreamExt};
+use clap::Args;
+use countersign::protocol::{Message, ThreadId};
+use countersign::{BoxError, Interrupt, ModelRequest, Status, Turn};
 use tokio::runtime::Runtime;
 
-use crate::cli::ChatOptions;
-use crate::files::{self, Folder};
-use crate::source::Source;
-use keyboard::{Keyboard, Line};
-use prompt::{Prompt, Reply};
-use screen::Screen;
+use crate::home::{self, Home};
+use crate::session::{Needs, Plan, Session};
+use crate::setup::Setup;
+use crate::{look, problem};
+pub(crate) use card::Card;
+pub(crate) use keyboard::Keyboard;
+use keyboard::Line;
+pub(crate) use prompt::{Draft, Prompt, Reply};
+pub(crate) use screen::{Mode, Screen};
 
 const HELP: &str = "\
 /retry   carry on a turn that failed or was stopped
-/exit    leave, as Ctrl-D does
+/exit    leave, as Ctrl-D does; a question that waits is kept
 Ctrl-C stops a reply and keeps the chat. Up and Down recall earlier messages.";
 
-pub(crate) fn run(options: &ChatOptions, runtime: &Runtime) -> Result<ExitCode, BoxError> {
+/// How many of the person's latest messages are shown again, with what followed them.
+const RECAP_TURNS: usize = 3;
+
+#[derive(Args)]
+pub(crate) struct ChatOptions {
+    /// The thread, which is made on first use [default: a new one]
+    #[arg(long, value_name = "NAME", value_parser = home::parse_name)]
+    thread: Option<ThreadId>,
+    /// Take up the thread that was written last
+    #[arg(long = "continue", short, conflicts_with = "thread")]
+    continued: bool,
+    /// Write every event to this new file, for `replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl ChatOptions {
+    pub(crate) async fn thread(&self, home: &Home) -> Result<ThreadId, BoxError> {
+        match &self.thread {
+            Some(name) => Ok(name.clone()),
+            None if self.continued => home.existing(None).await,
+            None => Ok(home::new_name()),
+        }
+    }
+
+    pub(crate) async fn plan(self, home: &Home, thread: ThreadId) -> Result<Plan, BoxError> {
+        let setup = self.setup.over_stored(home, &thread).await?;
+        Ok(Plan { thread, setup, record: self.record, needs: Needs::Model, catches_ctrl_c: true })
+    }
+}
+
+pub(crate) fn run(options: ChatOptions, runtime: &Runtime) -> Result<ExitCode, BoxError> {
     let _context = runtime.enter();
-    let home = home();
-    let folder =
-        Folder::open(&options.dir, home.iter().chain(&options.record)).map_err(|error| {
-            format!(
-                "cannot use the folder {}: {error}; give --dir a folder that exists",
-                options.dir.display()
-            )
-        })?;
-    let folder = Arc::new(folder);
-    let source = Source::open(&options.source)?;
-    let tools = files::tools(&folder, source.is_local);
-    let definitions = tools.iter().map(|tool| tool.definition().clone()).collect();
+    let home = Home::open()?;
+    let thread = runtime.block_on(options.thread(&home))?;
+    let earlier = runtime.block_on(home.read(&thread))?.snapshot().messages;
+    let keyboard = Keyboard::new(Some(home.path.join("history")))?;
+    let at_terminal = keyboard.is_terminal();
+    let plan = Plan { catches_ctrl_c: at_terminal, ..runtime.block_on(options.plan(&home, thread))? };
+    let screen = Screen::new(if at_terminal { Mode::Interactive } else { Mode::Plain });
+    let session = Session::start(runtime, &home, plan, screen)?;
 
-    let mut builder = ChatClient::builder(recorded(source.connection, options)?);
-    if let Some(text) = &options.system {
-        builder = builder.instructions(text);
-    }
-    let chat = builder.tools(tools).stages(options.dialect.stages()).build()?;
-
-    let keyboard = Keyboard::new(home.map(|home| home.join("history")))?;
-    let mut screen = Screen::new(keyboard.is_terminal());
-    if keyboard.is_terminal() {
-        let (model, files) = (&source.label, folder.path().display());
-        screen.aside(&format!(
-            "Model: {model}\nFiles: {files}\nCtrl-C stops a reply, Ctrl-D leaves, /help says more."
-        ))?;
-    }
-    let warmer =
-        source.model.map(|model| Warmer { model, system: options.system.clone(), definitions });
-    Session {
-        runtime,
-        updates: chat.updates(),
-        chat,
-        keyboard,
-        screen,
-        folder,
-        warmer,
-        failed: false,
-    }
-    .run()
+    let mut chat = Chat { session, keyboard, is_stored: !earlier.is_empty(), failed: false };
+    let talked = chat.talk(&earlier);
+    problem::settle(talked.and_then(|()| chat.leave()), false)
 }
 
-fn home() -> Option<PathBuf> {
-    let chosen = env::var_os("COUNTERSIGN_HOME").filter(|home| !home.is_empty());
-    chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("countersign")))
-}
-
-fn recorded(
-    connection: Arc<dyn Connection>,
-    options: &ChatOptions,
-) -> Result<Arc<dyn Connection>, BoxError> {
-    let Some(path) = &options.record else { return Ok(connection) };
-    let mut private = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
-    let file = private.write(true).create_new(true).open(path);
-    let file = file.map_err(|error| {
-        format!("cannot record to {}: {error}; name a new file", path.display())
-    })?;
-    Ok(Arc::new(Recorder::new(connection, file)))
-}
-
-/// Lets the model read what it can while the person types.
-struct Warmer {
-    model: LocalModel,
-    system: Option<String>,
-    definitions: Vec<ToolDefinition>,
-}
-
-impl Warmer {
-    fn read(&self, history: Vec<Message>) {
-        let system = self.system.iter().map(|text| Message::system("system", text));
-        self.model
-            .warm_up(&ModelRequest::new(system.chain(history).collect(), self.definitions.clone()));
-    }
-}
-
-struct Session<'a> {
-    runtime: &'a Runtime,
-    chat: ChatClient,
-    updates: BoxStream<Update>,
+struct Chat<'a> {
+    session: Session<'a>,
     keyboard: Keyboard,
-    screen: Screen,
-    folder: Arc<Folder>,
-    warmer: Option<Warmer>,
+    is_stored: bool,
     failed: bool,
 }
 
-impl Session<'_> {
-    fn run(mut self) -> Result<ExitCode, BoxError> {
-        let chat = self.chat.clone();
+impl Chat<'_> {
+    fn talk(&mut self, earlier: &[Message]) -> Result<(), BoxError> {
+        let client = self.session.chat.clone();
+        if self.keyboard.is_terminal() {
+            self.greet(earlier)?;
+        }
+        let turn = self.session.follow(client.settled())??;
+        if self.is_stored {
+            self.session.remember_options()?;
+        }
+        // With nobody to ask, what waits from before is left for someone who can answer it.
+        if self.keyboard.is_terminal() && !self.answer_questions(turn)? {
+            return Ok(());
+        }
         loop {
-            if let Some(warmer) = &self.warmer {
-                warmer.read(self.runtime.block_on(chat.snapshot())?.messages);
-            }
+            self.warm_up()?;
             let line = match self.keyboard.message()? {
                 Line::Text(line) => line,
                 Line::Interrupted => continue,
-                Line::Ended => break,
+                Line::Ended => return Ok(()),
             };
-            let turn = match line.trim() {
+            let result = match line.trim() {
                 "" => continue,
-                "/exit" | "/quit" => break,
+                "/exit" | "/quit" => return Ok(()),
                 "/help" => {
-                    self.screen.aside(HELP)?;
+                    self.session.screen.aside(HELP)?;
                     continue;
                 }
-                "/retry" => self.follow(chat.retry())?,
-                text => self.follow(chat.send(text))?,
+                "/retry" => self.session.follow(client.retry())?,
+                text => {
+                    self.session.remember_options()?;
+                    self.is_stored = true;
+                    self.session.follow(client.send(text))?
+                }
             };
+            let turn = self.session.recover(result)?;
             if !self.answer_questions(turn)? {
-                break;
+                return Ok(());
             }
         }
-        // A script has only the exit status to go by. A person has already seen each failure.
-        Ok(if self.failed && !self.keyboard.is_terminal() {
-            ExitCode::FAILURE
-        } else {
-            ExitCode::SUCCESS
-        })
+    }
+
+    fn greet(&mut self, earlier: &[Message]) -> Result<(), BoxError> {
+        let Session { source, kit, plan, screen, .. } = &mut self.session;
+        let mut lines = vec![format!("Thread: {}", plan.thread), format!("Model: {}", source.label)];
+        lines.extend(kit.folder.iter().map(|folder| format!("Files: {}", folder.path().display())));
+        if let Some(servers) = &kit.servers {
+            lines.push(format!("MCP tools: {}", servers.toolbox().tools().len()));
+        }
+        lines.extend(plan.setup.policy.iter().map(|path| format!("Policy: {}", path.display())));
+        lines.push("Ctrl-C stops a reply, Ctrl-D leaves, /help says more.".into());
+        screen.aside(&lines.join("\n"))?;
+
+        let mut starts = (0..earlier.len()).filter(|&at| matches!(earlier[at], Message::User(_)));
+        let start = starts.nth_back(RECAP_TURNS - 1).unwrap_or(0);
+        if start > 0 {
+            screen.aside("`countersign show` has the earlier messages.")?;
+        }
+        if !earlier.is_empty() {
+            screen.print(&format!("\n{}", look::transcript(&earlier[start..])))?;
+        }
+        Ok(())
+    }
+
+    /// Lets the model read what it can while the person types.
+    fn warm_up(&self) -> Result<(), BoxError> {
+        let Session { runtime, chat, source, kit, plan, .. } = &self.session;
+        let Some(model) = &source.model else { return Ok(()) };
+        let system = plan.setup.system.iter().map(|text| Message::system("system", text));
+        let messages = system.chain(runtime.block_on(chat.snapshot())?.messages).collect();
+        let tools = kit.tools().iter().map(|tool| tool.definition().clone()).collect();
+        model.warm_up(&ModelRequest::new(messages, tools));
+        Ok(())
     }
 
     /// Returns whether the chat goes on.
     fn answer_questions(&mut self, mut turn: Turn) -> Result<bool, BoxError> {
-        let chat = self.chat.clone();
-        let mut drafts = HashMap::new();
         while let Some(question) = turn.interrupts().first() {
-            let draft = drafts.entry(question.id().clone()).or_default();
-            let mut prompt = Prompt {
-                keyboard: &mut self.keyboard,
-                screen: &mut self.screen,
-                folder: &self.folder,
-                draft,
-            };
-            turn = match prompt.ask(question, turn.interrupts().len() - 1)? {
-                Reply::Decided(decision) => self.follow(chat.resolve(question.id(), decision))?,
-                Reply::Stop => self.follow(chat.stop())?,
-                Reply::Leave => return self.follow(chat.stop()).map(|_| false),
-            };
+            let more = turn.interrupts().len() - 1;
+            match self.session.ask(&mut self.keyboard, question, more)? {
+                Some(next) => turn = next,
+                // A running tool's question cannot outlast the process.
+                None if turn.interrupts().iter().any(Interrupt::is_live) => {
+                    let client = self.session.chat.clone();
+                    return Ok(self.session.follow(client.stop())?.map(|_| false)?);
+                }
+                None => return Ok(false),
+            }
         }
-        self.failed |= matches!(turn.status(), Status::Failed(_));
+        self.session.screen.ending(turn.status())?;
+        if matches!(turn.status(), Status::Failed(_)) {
+            self.failed = true;
+            if self.keyboard.is_terminal() {
+                self.session.screen.aside("/retry carries it on.")?;
+            }
+        }
         Ok(true)
     }
 
-    /// Shows what a command leads to, until the thread settles or Ctrl-C stops it.
-    fn follow(
-        &mut self,
-        command: impl Future<Output = Result<Turn, Error>>,
-    ) -> Result<Turn, BoxError> {
-        let Self { runtime, chat, updates, screen, keyboard, .. } = self;
-        let result = runtime.block_on(async {
-            let (mut command, mut ctrl_c) = (pin!(command), pin!(keyboard.ctrl_c()));
-            loop {
-                tokio::select! {
-                    biased;
-                    () = &mut ctrl_c => break io::Result::Ok(chat.stop().await),
-                    result = &mut command => break Ok(result),
-                    Some(update) = updates.next() => screen.show(&update)?,
-                }
-            }
-        })?;
-        let refusal = result.as_ref().err().map(Error::to_string);
-        let turn = result.or_else(|_| runtime.block_on(chat.settled()))?;
-        while let Some(Some(update)) = updates.next().now_or_never() {
-            screen.show(&update)?;
+    fn leave(&mut self) -> Result<ExitCode, BoxError> {
+        let waits = self.session.finish()?.is_some_and(|turn| !turn.interrupts().is_empty());
+        let again = format!("countersign --thread {}", home::quoted(&self.session.plan.thread));
+        if waits {
+            self.session.screen.problem(&format!("A question still waits. To answer it: {again}"))?;
+        } else if self.is_stored && self.keyboard.is_terminal() {
+            self.session.screen.aside(&format!("To come back: {again}"))?;
         }
-        screen.settle()?;
-        refusal.map_or(Ok(()), |refusal| screen.problem(&refusal))?;
-        Ok(turn)
+        // A script has only the exit status to go by. A person has already seen each failure.
+        let failed = self.failed && !self.keyboard.is_terminal();
+        Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }

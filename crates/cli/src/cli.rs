@@ -1,24 +1,34 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use countersign::protocol::{Dialect, Stages};
+use serde::{Deserialize, Serialize};
+
+use crate::chat::ChatOptions;
 
 /// Chat with an on-device model or an AG-UI agent. No tool runs until a rule or you countersign it.
 #[derive(Parser)]
 #[command(name = "countersign", version, args_conflicts_with_subcommands = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(crate) command: Option<Command>,
+    command: Option<Command>,
     #[command(flatten)]
-    pub(crate) chat: ChatOptions,
+    chat: ChatOptions,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Chat, and approve tool calls (the default)
     Chat(ChatOptions),
+    #[command(flatten)]
+    Turn(crate::turn::Command),
+    #[command(flatten)]
+    Look(crate::look::Command),
+    #[command(flatten)]
+    Rules(crate::rules::Command),
     /// Reduce a recorded stream to its messages and state
     Replay(ReplayOptions),
     /// Judge a recorded stream or a live endpoint against AG-UI 1.0
@@ -27,21 +37,22 @@ pub(crate) enum Command {
     Serve(crate::serve::ServeOptions),
 }
 
-#[derive(Args)]
-pub(crate) struct ChatOptions {
-    /// The only folder that the file tools can reach
-    #[arg(long, default_value = ".")]
-    pub(crate) dir: PathBuf,
-    /// Instructions for the model
-    #[arg(long, value_name = "TEXT")]
-    pub(crate) system: Option<String>,
-    /// Write every event to this new file, for `replay`
-    #[arg(long, value_name = "FILE")]
-    pub(crate) record: Option<PathBuf>,
-    #[command(flatten)]
-    pub(crate) dialect: DialectOption,
-    #[command(flatten)]
-    pub(crate) source: SourceOptions,
+impl Cli {
+    /// The command that was asked for. Its options may also stand before its name.
+    pub(crate) fn command_line() -> Command {
+        let mut words = Vec::from_iter(std::env::args_os());
+        let cli = Self::try_parse_from(&words).unwrap_or_else(|error| {
+            let is_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
+            match words.iter().skip(1).position(is_command) {
+                Some(at @ 1..) => {
+                    words[1..=at + 1].rotate_right(1);
+                    Self::parse_from(&words)
+                }
+                _ => error.exit(),
+            }
+        });
+        cli.command.unwrap_or(Command::Chat(cli.chat))
+    }
 }
 
 #[derive(Args)]
@@ -64,37 +75,15 @@ pub(crate) struct ReplayOptions {
     pub(crate) dialect: DialectOption,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Who answers")]
-pub(crate) struct SourceOptions {
-    /// A model to run in process: a Hugging Face name, a GGUF file or a folder of safetensors
-    #[arg(long, value_name = "NAME|PATH", default_value = countersign_models::DEFAULT_MODEL)]
-    pub(crate) model: String,
-    /// The most tokens that the model holds at once [default: 4096]
-    #[arg(long, value_name = "TOKENS", conflicts_with_all = ["agent", "replay"])]
-    pub(crate) context_size: Option<usize>,
-    /// An AG-UI endpoint, in place of a model. A bearer token is read from COUNTERSIGN_AGENT_TOKEN
-    #[arg(long, value_name = "URL", conflicts_with = "model")]
-    pub(crate) agent: Option<String>,
-    /// A header for the agent
-    #[arg(long, value_name = "NAME: VALUE", requires = "agent")]
-    pub(crate) header: Vec<String>,
-    /// Ask the agent for protobuf
-    #[arg(long, requires = "agent")]
-    pub(crate) protobuf: bool,
-    /// A recording whose runs are played in turn, in place of a model
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent"])]
-    pub(crate) replay: Option<PathBuf>,
-}
-
-#[derive(Args)]
+#[derive(Args, Serialize, Deserialize, Clone, Default)]
 pub(crate) struct DialectOption {
     /// Repair the streams of a producer that is known to break the rules
     #[arg(long, value_name = "NAME", ignore_case = true)]
     dialect: Option<DialectName>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 enum DialectName {
     Tanstack,
 }

@@ -36,9 +36,17 @@ struct Writing {
     content: String,
 }
 
-/// Reading asks too when what is read would leave this machine.
-pub(crate) fn tools(folder: &Arc<Folder>, model_is_local: bool) -> Vec<Tool> {
-    let reading = |tool: Tool| if model_is_local { tool } else { tool.needs_approval() };
+/// Reading asks too when what is read would go to `elsewhere`. That place is then part of the
+/// target, so a grant to read does not follow the thread to another.
+pub(crate) fn tools(folder: &Arc<Folder>, elsewhere: Option<&str>) -> Vec<Tool> {
+    let reading = |tool: Tool| match elsewhere {
+        Some(place) => {
+            tool.needs_approval().target(format!("{}, for {place}", folder.path().display()))
+        }
+        None => tool,
+    };
+    let names = format!("Send this folder's file names to {}?", elsewhere.unwrap_or("the model"));
+    let reader = elsewhere.unwrap_or("the model").to_owned();
     let list = |folder: &Folder, listing: Listing| folder.list(&listing.path.unwrap_or_default());
     let read = |folder: &Folder, file: OneFile| folder.read(&file.path);
     let write = |folder: &Folder, file: Writing| {
@@ -56,9 +64,9 @@ pub(crate) fn tools(folder: &Arc<Folder>, model_is_local: bool) -> Vec<Tool> {
             "List the files in the working folder, or in one of its subfolders.",
             list,
         ))
-        .question(|_: Listing| "Send this folder's file names to the agent?".into()),
+        .question(move |_: Listing| names.clone()),
         reading(tool(folder, "read_file", "Read a text file.", read))
-            .question(|file: OneFile| format!("Send {} to the agent?", file.path)),
+            .question(move |file: OneFile| format!("Send {} to {reader}?", file.path)),
         tool(folder, WRITE_FILE, "Create a text file, or replace its contents.", write)
             .question(|file: OneFile| format!("Write {}?", file.path))
             .needs_approval(),

@@ -4,40 +4,46 @@ mod chat;
 mod check;
 mod cli;
 mod files;
+mod home;
+mod kit;
 mod loading;
+mod look;
+mod output;
+mod problem;
 mod replay;
+mod report;
+mod rules;
 mod serve;
-#[allow(dead_code, unused_imports, reason = "no command takes these options yet")]
 mod servers;
+mod session;
+mod setup;
 mod source;
+mod text;
+mod turn;
 mod visible;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
 use countersign::BoxError;
+use tokio::runtime::Builder;
 
 use cli::{Cli, Command};
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    run(cli.command.unwrap_or(Command::Chat(cli.chat))).unwrap_or_else(|error| {
-        let reader_left =
-            error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe);
-        if !reader_left {
-            let label = console::style("error:").red().bold().for_stderr();
-            let _ = writeln!(io::stderr(), "{label} {}", visible::prose(&error.to_string()));
-        }
+    run(Cli::command_line()).unwrap_or_else(|error| {
+        problem::print(&*error);
         ExitCode::FAILURE
     })
 }
 
 fn run(command: Command) -> Result<ExitCode, BoxError> {
     // The runtime has threads of its own, so that the main one can block on the terminal.
-    let runtime = || tokio::runtime::Builder::new_multi_thread().enable_all().build();
+    let runtime = || Builder::new_multi_thread().enable_all().build();
     match command {
-        Command::Chat(options) => chat::run(&options, &runtime()?),
+        Command::Chat(options) => chat::run(options, &runtime()?),
+        Command::Turn(command) => turn::run(command, &runtime()?),
+        Command::Look(command) => Builder::new_current_thread().build()?.block_on(look::run(&command)),
+        Command::Rules(command) => runtime()?.block_on(rules::run(command)),
         Command::Replay(options) => replay::run(&options),
         Command::Check(options) => Ok(check::run(&options, &runtime()?)),
         Command::Serve(options) => serve::run(&options, &runtime()?),

@@ -12,8 +12,7 @@ use countersign::BoxError;
 use countersign_http::{Endpoint, Guard, Listener};
 use tokio::runtime::Runtime;
 
-use crate::cli::SourceOptions;
-use crate::source::Source;
+use crate::source::{Source, SourceOptions};
 use script::ScriptOptions;
 
 const TOKEN_VARIABLE: &str = "COUNTERSIGN_SERVE_TOKEN";

@@ -1,14 +1,23 @@
-//! Who answers: a model in this process, a remote agent, or a recording.
+//! Who answers: a model in this process or on a server, a remote agent, or a recording.
+
+mod deferred;
+mod options;
 
 use std::sync::Arc;
 use std::{env, fs};
 
-use countersign::{BoxError, Bridge, Connection, Replay};
+use countersign::protocol::{RunAgentInput, ThreadId};
+use countersign::{BoxError, Bridge, Cancellation, Connection, Replay, StoredThread};
 use countersign_http::RemoteAgent;
-use countersign_models::LocalModel;
+use countersign_models::{DEFAULT_MODEL, LocalModel};
+use countersign_sqlite::SqliteJournal;
+use futures::channel::oneshot;
+use url::Url;
 
-use crate::cli::SourceOptions;
 use crate::loading::LoadingBar;
+use crate::problem::Problem;
+use deferred::Deferred;
+pub(crate) use options::SourceOptions;
 
 const TOKEN_VARIABLE: &str = "COUNTERSIGN_AGENT_TOKEN";
 
@@ -16,37 +25,100 @@ pub(crate) struct Source {
     pub(crate) connection: Arc<dyn Connection>,
     /// For the person, and never with a credential in it.
     pub(crate) label: String,
-    /// Whether what is sent to it stays on this machine.
-    pub(crate) is_local: bool,
     pub(crate) model: Option<LocalModel>,
 }
 
 impl Source {
     pub(crate) fn open(options: &SourceOptions) -> Result<Self, BoxError> {
+        if let Some(source) = Self::outside(options)? {
+            return Ok(source);
+        }
+        let mut bar = LoadingBar::default();
+        let name = options.model.as_deref().unwrap_or(DEFAULT_MODEL);
+        let model = options.server.tune(LocalModel::load(name, |progress| bar.show(&progress))?);
+        Ok(Self {
+            connection: Arc::new(Bridge::new(model.clone())),
+            label: format!("{}, on this device", model.name()),
+            model: Some(model),
+        })
+    }
+
+    /// Like [`open`](Self::open), but a model in this process is loaded only once a run needs it.
+    pub(crate) fn open_lazily(options: &SourceOptions) -> Result<Self, BoxError> {
+        if let Some(source) = Self::outside(options)? {
+            return Ok(source);
+        }
+        let options = options.clone();
+        let load = async move {
+            // The runtime would wait for a blocking task of its own, even after Ctrl-C.
+            let (sender, loaded) = oneshot::channel();
+            std::thread::spawn(move || sender.send(Self::open(&options)).is_ok());
+            Ok(loaded.await??.connection)
+        };
+        Ok(Self::new(Deferred::new(load), "a model on this device".into()))
+    }
+
+    /// Makes a recording go on from the run that the thread has reached.
+    pub(crate) fn for_thread(
+        self,
+        options: &SourceOptions,
+        store: &SqliteJournal,
+        thread: &ThreadId,
+    ) -> Self {
+        if options.replay.is_none() {
+            return self;
+        }
+        let (store, thread, recording) = (store.clone(), thread.clone(), self.connection);
+        let first = options.runs_before_replay.unwrap_or(0);
+        let wind_on = async move {
+            // The run that is starting is in the journal already.
+            let runs = StoredThread::read(&store, &thread, crate::home::now()).await?.runs();
+            for _ in first + 1..runs {
+                let input = RunAgentInput::new(&thread, "played", Vec::new());
+                drop(recording.connect(input, Cancellation::new().0));
+            }
+            Ok(recording)
+        };
+        Self::new(Deferred::new(wind_on), self.label)
+    }
+
+    /// Where prompts go, unless they stay on this machine.
+    pub(crate) fn elsewhere(options: &SourceOptions) -> Result<Option<String>, BoxError> {
         if let Some(url) = &options.agent {
-            return Self::agent(url, options);
+            let is_local = RemoteAgent::new(url)?.is_loopback();
+            return Ok((!is_local).then_some(Url::parse(url)?.origin().ascii_serialization()));
+        }
+        let served = options.server.served(options.model.as_deref())?;
+        Ok(served.filter(|served| !served.is_local).map(|served| served.origin))
+    }
+
+    fn new(connection: impl Connection, label: String) -> Self {
+        Self { connection: Arc::new(connection), label, model: None }
+    }
+
+    /// Anyone but a model in this process. None of them is contacted yet.
+    fn outside(options: &SourceOptions) -> Result<Option<Self>, BoxError> {
+        if let Some(url) = &options.agent {
+            return Self::agent(url, options).map(Some);
         }
         if let Some(path) = &options.replay {
             let replay = fs::read(path).map_err(BoxError::from).and_then(Replay::new);
             let replay =
                 replay.map_err(|error| format!("cannot play {}: {error}", path.display()))?;
-            let label = format!("the recording {}", path.display());
-            return Ok(Self { connection: Arc::new(replay), label, is_local: true, model: None });
+            return Ok(Some(Self::new(replay, format!("the recording {}", path.display()))));
         }
-        let mut bar = LoadingBar::default();
-        let mut model = LocalModel::load(&options.model, |progress| bar.show(&progress))?;
-        if let Some(tokens) = options.context_size {
-            model = model.context_size(tokens);
-        }
-        Ok(Self {
-            connection: Arc::new(Bridge::new(model.clone())),
-            label: format!("{}, on this device", model.name()),
-            is_local: true,
-            model: Some(model),
-        })
+        let served = options.server.served(options.model.as_deref())?;
+        Ok(served.map(|served| Self::new(Bridge::new(served.model), served.label)))
     }
 
     fn agent(url: &str, options: &SourceOptions) -> Result<Self, BoxError> {
+        if options.withheld {
+            let message = format!(
+                "this thread's agent, {url}, had a header or a URL with a password or a query, which \
+                 are never stored; give --agent again, with them"
+            );
+            return Err(Problem::new("credentials-needed", message).into());
+        }
         let mut agent = RemoteAgent::builder(url).protobuf(options.protobuf);
         for header in &options.header {
             let (name, value) = header
@@ -58,9 +130,7 @@ impl Source {
             agent = agent.token_from_env(TOKEN_VARIABLE);
         }
         let agent = agent.build()?;
-        let is_local = agent.is_loopback();
-        let label =
-            if is_local { "an agent on this machine" } else { "an agent on another machine" };
-        Ok(Self { connection: Arc::new(agent), label: label.into(), is_local, model: None })
+        let machine = if agent.is_loopback() { "this" } else { "another" };
+        Ok(Self::new(agent, format!("an agent on {machine} machine")))
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use countersign_protocol::{InterruptId, ThreadId};
 
+use crate::journal::Entry;
 use crate::thread::{Action, Config, Thread};
 use crate::{AuditEntry, Error, Interrupt, Journal, JournalError, Record, Snapshot, Turn};
 
@@ -60,6 +61,11 @@ impl StoredThread {
     pub fn interrupt(&self, id: &InterruptId) -> Result<Interrupt, Error> {
         let open = self.turn().interrupts.into_iter().find(|open| open.id == *id);
         open.ok_or_else(|| self.thread.why_closed(id))
+    }
+
+    /// How many runs the thread has asked for.
+    pub fn runs(&self) -> usize {
+        self.records.iter().filter(|it| matches!(it.entry, Entry::RunStarted { .. })).count()
     }
 
     /// The life of each call, in the order proposed.

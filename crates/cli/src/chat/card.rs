@@ -4,10 +4,11 @@ use std::io::ErrorKind;
 use std::time::Duration;
 
 use console::{Style, measure_text_width};
+use countersign::{Interrupt, InterruptKind};
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
-use crate::files::Folder;
+use crate::files::{Folder, WRITE_FILE};
 use crate::visible;
 
 /// Past this, the diff is less neat, and still true.
@@ -16,19 +17,68 @@ const DIFF_CONTEXT: usize = 2;
 const NO_NEWLINE: &str = "(no line break at the end)";
 
 /// Every line has our own margin, so no value can pose as another argument or as a prompt.
-pub(super) struct Card {
+pub(crate) struct Card {
     width: usize,
     lines: Vec<String>,
 }
 
 impl Card {
-    pub(super) fn new(title: &str, width: usize) -> Self {
+    /// The card for a question, or for an `edit` of its arguments. With the thread's `folder`, it
+    /// shows what a write would replace.
+    pub(crate) fn of(question: &Interrupt, edit: Option<&Value>, folder: Option<&Folder>) -> Self {
+        let title = match (question.server(), question.tool()) {
+            (Some(server), Some(tool)) => format!("{tool}, of the MCP server {server}"),
+            (_, tool) => tool.unwrap_or("The agent asks").to_owned(),
+        };
+        let mut card = Self::new(&title, crate::output::width());
+        let arguments = edit.or(question.arguments());
+        arguments.into_iter().for_each(|arguments| card.arguments(arguments));
+        match (question.kind(), arguments, folder) {
+            (InterruptKind::Elicitation, ..) => card.warning("The tool has started, and asks:"),
+            (_, Some(_), _) if question.is_remote() => {
+                card.warning("The agent runs this tool itself.")
+            }
+            (_, Some(arguments), Some(folder)) if title == WRITE_FILE => {
+                card.overwrite(folder, arguments)
+            }
+            _ => {}
+        }
+        if let Some(url) = question.url() {
+            card.line(&format!("Visit: {}", visible::exact(url)), &Style::new());
+        }
+        if let Some(schema) = question.response_schema()
+            && question.kind() != InterruptKind::ToolApproval
+        {
+            card.note(&format!("The answer must fit {}", visible::json(schema)));
+        }
+        if let Some(time) = question.expires_at() {
+            card.note(&format!("This expires at {time}."));
+        }
+        card
+    }
+
+    /// Ends a card that is not answered here, with the commands that answer it.
+    pub(crate) fn park(self, question: &Interrupt) -> String {
+        let id = question.id();
+        let takes_values =
+            question.response_schema().is_some_and(|schema| schema["required"][0].is_string());
+        let (yes, no) = match question.kind() {
+            InterruptKind::ToolApproval => (format!("approve {id}"), "deny"),
+            InterruptKind::Elicitation if !takes_values => (format!("approve {id}"), "deny"),
+            InterruptKind::Agent => (format!("answer {id} JSON"), "cancel"),
+            _ => (format!("answer {id} JSON"), "deny"),
+        };
+        let card = self.finish(question.message());
+        format!("{card}\n  countersign {yes}   or   countersign {no} {id}")
+    }
+
+    fn new(title: &str, width: usize) -> Self {
         let mut card = Self { width, lines: Vec::new() };
         card.wrapped("┌ ", &visible::exact(title), &Style::new().bold());
         card
     }
 
-    pub(super) fn arguments(&mut self, arguments: &Value) {
+    fn arguments(&mut self, arguments: &Value) {
         match arguments.as_object() {
             Some(members) if members.is_empty() => self.note("(no arguments)"),
             Some(members) => members.iter().for_each(|(name, value)| self.argument(name, value)),
@@ -37,7 +87,7 @@ impl Card {
     }
 
     /// What writing would do to the file that is there now.
-    pub(super) fn overwrite(&mut self, folder: &Folder, arguments: &Value) {
+    fn overwrite(&mut self, folder: &Folder, arguments: &Value) {
         let (Some(path), Some(new)) = (arguments["path"].as_str(), arguments["content"].as_str())
         else {
             return;
@@ -54,11 +104,11 @@ impl Card {
         }
     }
 
-    pub(super) fn note(&mut self, text: &str) {
+    pub(crate) fn note(&mut self, text: &str) {
         self.line(&visible::exact(text), &Style::new().dim());
     }
 
-    pub(super) fn warning(&mut self, text: &str) {
+    fn warning(&mut self, text: &str) {
         self.line(&visible::exact(text), &Style::new().yellow());
     }
 

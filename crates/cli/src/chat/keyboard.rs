@@ -16,14 +16,14 @@ pub(super) enum Line {
     Ended,
 }
 
-pub(super) struct Keyboard {
+pub(crate) struct Keyboard {
     /// Present only if a person can both see the output and type.
     editor: Option<DefaultEditor>,
     history: Option<PathBuf>,
 }
 
 impl Keyboard {
-    pub(super) fn new(history: Option<PathBuf>) -> Result<Self, ReadlineError> {
+    pub(crate) fn new(history: Option<PathBuf>) -> Result<Self, ReadlineError> {
         let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
         let mut editor = at_terminal.then(DefaultEditor::new).transpose()?;
         if let (Some(editor), Some(history)) = (&mut editor, &history) {
@@ -33,7 +33,7 @@ impl Keyboard {
         Ok(Self { editor, history })
     }
 
-    pub(super) fn is_terminal(&self) -> bool {
+    pub(crate) fn is_terminal(&self) -> bool {
         self.editor.is_some()
     }
 
@@ -77,13 +77,6 @@ impl Keyboard {
                     Err(io::Error::other(format!("cannot read from the terminal: {error}")))
                 }
             };
-        }
-    }
-
-    /// Waits for Ctrl-C. With no terminal, the signal ends the program as usual.
-    pub(super) async fn ctrl_c(&self) {
-        if !self.is_terminal() || tokio::signal::ctrl_c().await.is_err() {
-            std::future::pending().await
         }
     }
 

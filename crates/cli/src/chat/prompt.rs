@@ -3,32 +3,49 @@
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use countersign::{Decision, Interrupt, InterruptKind};
+use countersign::{Decision, Interrupt, InterruptKind, Scope};
 use serde_json::Value;
 
 use super::card::Card;
+use super::form::{self, Form, Step};
 use super::keyboard::{Keyboard, Line};
 use super::screen::Screen;
 use super::type_ahead;
-use crate::files::{Folder, WRITE_FILE};
-use crate::visible;
+use crate::files::Folder;
+use crate::{output, visible};
 
 const CHOICES: &str = "[y] allow  [n] deny  [e] edit: ";
+const CHOICES_WITH_ALWAYS: &str = "[y] allow  [n] deny  [e] edit  [a] always: ";
+const SCOPES: &str = "\
+Allow this call, and from now on this tool
+  1  in this thread, with exactly these arguments
+  2  in this thread, with any arguments
+  3  in every thread, with exactly these arguments
+  4  in every thread, with any arguments";
 
-pub(super) enum Reply {
+pub(crate) enum Reply {
     Decided(Decision),
+    /// It was decided elsewhere, or expired.
+    Closed,
     /// Ctrl-C: end the turn.
     Stop,
-    /// Ctrl-D: end the turn and the chat.
+    /// Ctrl-D: leave it waiting.
     Leave,
 }
 
-pub(super) struct Prompt<'a> {
-    pub(super) keyboard: &'a mut Keyboard,
-    pub(super) screen: &'a mut Screen,
-    pub(super) folder: &'a Folder,
-    /// The last edit of this question, so that one which was refused need not be typed again.
-    pub(super) draft: &'a mut Option<String>,
+/// What was typed for a question, so that an answer which was refused need not be typed again.
+#[derive(Default)]
+pub(crate) struct Draft {
+    edit: Option<String>,
+    /// With its latest prompt.
+    form: Option<(Form, String)>,
+}
+
+pub(crate) struct Prompt<'a> {
+    pub(crate) keyboard: &'a mut Keyboard,
+    pub(crate) screen: &'a mut Screen,
+    pub(crate) folder: Option<&'a Folder>,
+    pub(crate) is_closed: &'a mut dyn FnMut() -> bool,
 }
 
 /// The typed line, or else returns from the function with the reply that a control key stands for.
@@ -42,38 +59,68 @@ macro_rules! typed {
 }
 
 impl Prompt<'_> {
-    pub(super) fn ask(&mut self, question: &Interrupt, more: usize) -> io::Result<Reply> {
-        self.draw(question, None, more)?;
+    pub(crate) fn ask(
+        &mut self,
+        question: &Interrupt,
+        more: usize,
+        draft: &mut Draft,
+    ) -> io::Result<Reply> {
         let is_approval = question.kind() == InterruptKind::ToolApproval;
         if !self.keyboard.is_terminal() {
+            self.draw(question, None, more)?;
             self.screen.problem("Declined, as there is no terminal to ask at.")?;
             let denial = Decision::deny("Nobody can approve calls in this chat.");
             return Ok(Reply::Decided(if is_approval { denial } else { Decision::cancel() }));
         }
-        if is_approval { self.approval(question, more) } else { self.answer(question) }
+        if draft.form.is_none()
+            && let Some((form, page)) = Form::new(question, output::width())
+        {
+            self.screen.print(&page.text)?;
+            draft.form = Some((form, page.prompt));
+        }
+        if let Some((form, prompt)) = &mut draft.form {
+            return self.fill(form, prompt);
+        }
+        self.draw(question, None, more)?;
+        match is_approval {
+            true => self.approval(question, more, &mut draft.edit),
+            false => self.answer(question),
+        }
     }
 
-    fn approval(&mut self, question: &Interrupt, more: usize) -> io::Result<Reply> {
+    fn approval(
+        &mut self,
+        question: &Interrupt,
+        more: usize,
+        draft: &mut Option<String>,
+    ) -> io::Result<Reply> {
         // The client gets the text as it was typed, and refuses what it cannot carry exactly.
         let mut edit: Option<String> = None;
+        let choices = if question.is_grantable() { CHOICES_WITH_ALWAYS } else { CHOICES };
         loop {
-            let choice = typed!(self.fresh_line(CHOICES)?);
-            match choice.trim().to_lowercase().as_str() {
-                "y" | "yes" | "allow" => {
-                    return Ok(Reply::Decided(
-                        edit.map_or(Decision::approve(), Decision::edit_json),
-                    ));
+            let approval = edit.clone().map_or(Decision::approve(), Decision::edit_json);
+            match typed!(self.fresh_line(choices)?).trim().to_lowercase().as_str() {
+                "y" | "yes" | "allow" => return Ok(Reply::Decided(approval)),
+                "a" | "always" if question.is_grantable() => {
+                    self.screen.print(SCOPES)?;
+                    let scope = match typed!(self.line("Number, or Enter to go back: ")?).trim() {
+                        "1" => Scope::thread().exact_arguments(),
+                        "2" => Scope::thread(),
+                        "3" => Scope::for_good().exact_arguments(),
+                        "4" => Scope::for_good(),
+                        _ => continue,
+                    };
+                    return Ok(Reply::Decided(approval.always(scope)));
                 }
                 "n" | "no" | "deny" => {
-                    let reason =
-                        typed!(self.line("Why? (the model is told; Enter for no reason): ", "")?);
-                    return Ok(Reply::Decided(Decision::deny(reason)));
+                    let why = typed!(self.line("Why? (the model is told; Enter for no reason): ")?);
+                    return Ok(Reply::Decided(Decision::deny(why)));
                 }
                 "e" | "edit" => {
                     let mut text =
-                        self.draft.take().unwrap_or_else(|| visible::json(&question.arguments()));
+                        draft.take().unwrap_or_else(|| visible::json(&question.arguments()));
                     let value = loop {
-                        text = typed!(self.line("Arguments: ", &text)?);
+                        text = typed!(flow(self.keyboard.answer("Arguments: ", &text)?));
                         match serde_json::from_str(&text) {
                             Ok(value) => break value,
                             Err(error) => {
@@ -82,13 +129,30 @@ impl Prompt<'_> {
                         }
                     };
                     self.draw(question, Some(&value), more)?;
-                    *self.draft = Some(text.clone());
+                    *draft = Some(text.clone());
                     edit = Some(text);
                 }
-                _ => self
-                    .screen
-                    .aside("Type y, n or e, then Enter. Ctrl-C declines everything that waits.")?,
+                _ => self.screen.aside(
+                    "Type a letter, then Enter. Ctrl-C declines all that waits; Ctrl-D keeps it for later.",
+                )?,
             }
+        }
+    }
+
+    fn fill(&mut self, form: &mut Form, prompt: &mut String) -> io::Result<Reply> {
+        let mut line = typed!(self.fresh_line(prompt)?);
+        loop {
+            let page = match form.take(&line) {
+                Step::Done(decision) => return Ok(Reply::Decided(decision)),
+                Step::Show(page) => page,
+                Step::Open(url, page) => {
+                    form::open_in_browser(&url).or_else(|problem| self.screen.problem(&problem))?;
+                    page
+                }
+            };
+            self.screen.print(&page.text)?;
+            *prompt = page.prompt;
+            line = typed!(self.line(prompt)?);
         }
     }
 
@@ -111,20 +175,7 @@ impl Prompt<'_> {
     }
 
     fn draw(&mut self, question: &Interrupt, edit: Option<&Value>, more: usize) -> io::Result<()> {
-        let mut card = Card::new(question.tool().unwrap_or("The agent asks"), self.screen.width());
-        if let Some(arguments) = edit.or(question.arguments()) {
-            card.arguments(arguments);
-            if question.is_remote() {
-                card.warning("The agent runs this tool itself.");
-            } else if question.tool() == Some(WRITE_FILE) {
-                card.overwrite(self.folder, arguments);
-            }
-        } else if let Some(schema) = question.response_schema() {
-            card.note(&format!("The answer must fit {}", visible::json(schema)));
-        }
-        if let Some(time) = question.expires_at() {
-            card.note(&format!("This expires at {time}."));
-        }
+        let mut card = Card::of(question, edit, self.folder);
         if more > 0 {
             card.note(&format!("Questions after this one: {more}."));
         }
@@ -137,14 +188,20 @@ impl Prompt<'_> {
         if type_ahead::discard()? {
             return Ok(Break(Reply::Stop));
         }
-        self.line(prompt, "")
+        self.line(prompt)
     }
 
-    fn line(&mut self, prompt: &str, initial: &str) -> io::Result<ControlFlow<Reply, String>> {
-        Ok(match self.keyboard.answer(prompt, initial)? {
-            Line::Text(text) => Continue(text),
-            Line::Interrupted => Break(Reply::Stop),
-            Line::Ended => Break(Reply::Leave),
-        })
+    fn line(&mut self, prompt: &str) -> io::Result<ControlFlow<Reply, String>> {
+        let read = || self.keyboard.answer(prompt, "");
+        Ok(type_ahead::unless_over(prompt, &mut self.is_closed, read)?
+            .map_or(Break(Reply::Closed), flow))
+    }
+}
+
+fn flow(line: Line) -> ControlFlow<Reply, String> {
+    match line {
+        Line::Text(text) => Continue(text),
+        Line::Interrupted => Break(Reply::Stop),
+        Line::Ended => Break(Reply::Leave),
     }
 }

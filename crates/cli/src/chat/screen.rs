@@ -3,35 +3,39 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use console::{Style, Term, truncate_str};
+use console::{Style, truncate_str};
 use countersign::protocol::Event;
 use countersign::{Call, Outcome, Status, Update};
 use indicatif::{ProgressBar, ProgressFinish};
 
-use crate::visible;
+use crate::{output, visible};
 
-pub(super) struct Screen {
-    interactive: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    Interactive,
+    Plain,
+    /// Standard output is kept for one JSON value.
+    Quiet,
+}
+
+pub(crate) struct Screen {
+    mode: Mode,
     spinner: Option<ProgressBar>,
     /// The cursor stands after streamed text.
     mid_line: bool,
 }
 
 impl Screen {
-    pub(super) fn new(interactive: bool) -> Self {
-        Self { interactive, spinner: None, mid_line: false }
+    pub(crate) fn new(mode: Mode) -> Self {
+        Self { mode, spinner: None, mid_line: false }
     }
 
-    pub(super) fn width(&self) -> usize {
-        Term::stdout().size_checked().map_or(80, |(_, columns)| columns.into())
-    }
-
-    pub(super) fn show(&mut self, update: &Update) -> io::Result<()> {
+    pub(crate) fn show(&mut self, update: &Update) -> io::Result<()> {
         match update {
             Update::Event(Event::TextMessageContent(text)) => {
                 self.stream(&text.delta, &Style::new())
             }
-            Update::Event(Event::ReasoningMessageContent(text)) if self.interactive => {
+            Update::Event(Event::ReasoningMessageContent(text)) if self.mode == Mode::Interactive => {
                 self.stream(&text.delta, &Style::new().dim().italic())
             }
             Update::Event(
@@ -49,16 +53,23 @@ impl Screen {
             Update::CallAnswered(call) => self.answered(call),
             Update::Notice(notice) => self.problem(notice),
             Update::Warning(warning) => self.problem(&format!("warning: {warning}")),
-            Update::Status(Status::Cancelled) => self.aside("Stopped."),
-            Update::Status(Status::Failed(failure)) => {
-                self.problem(&format!("The turn failed: {failure}"))
-            }
+            Update::Progress { text, .. } => self.spin(text),
+            _ => Ok(()),
+        }
+    }
+
+    /// Says so if the turn ended early.
+    pub(crate) fn ending(&mut self, status: &Status) -> io::Result<()> {
+        match status {
+            _ if self.mode == Mode::Quiet => Ok(()),
+            Status::Cancelled => self.aside("Stopped."),
+            Status::Failed(failure) => self.problem(&format!("The turn failed: {failure}")),
             _ => Ok(()),
         }
     }
 
     /// Leaves the cursor at the start of a clean line.
-    pub(super) fn settle(&mut self) -> io::Result<()> {
+    pub(crate) fn settle(&mut self) -> io::Result<()> {
         self.spinner = None;
         if std::mem::take(&mut self.mid_line) {
             writeln!(io::stdout())?;
@@ -67,16 +78,16 @@ impl Screen {
     }
 
     /// Prints text that is already safe.
-    pub(super) fn print(&mut self, text: &str) -> io::Result<()> {
+    pub(crate) fn print(&mut self, text: &str) -> io::Result<()> {
         self.settle()?;
-        writeln!(io::stdout(), "{text}")
+        if self.mode == Mode::Quiet { Ok(()) } else { writeln!(io::stdout(), "{text}") }
     }
 
-    pub(super) fn aside(&mut self, text: &str) -> io::Result<()> {
+    pub(crate) fn aside(&mut self, text: &str) -> io::Result<()> {
         self.print(&Style::new().dim().apply_to(visible::prose(text)).to_string())
     }
 
-    pub(super) fn problem(&mut self, text: &str) -> io::Result<()> {
+    pub(crate) fn problem(&mut self, text: &str) -> io::Result<()> {
         self.settle()?;
         writeln!(
             io::stderr(),
@@ -86,7 +97,7 @@ impl Screen {
     }
 
     fn stream(&mut self, delta: &str, style: &Style) -> io::Result<()> {
-        if delta.is_empty() {
+        if delta.is_empty() || self.mode == Mode::Quiet {
             return Ok(());
         }
         self.spinner = None;
@@ -97,9 +108,9 @@ impl Screen {
 
     fn spin(&mut self, message: &str) -> io::Result<()> {
         self.settle()?;
-        if self.interactive {
+        if self.mode == Mode::Interactive {
             let message =
-                truncate_str(&visible::exact(message), self.width() / 2, "…").into_owned();
+                truncate_str(&visible::exact(message), output::width() / 2, "…").into_owned();
             let spinner = ProgressBar::new_spinner()
                 .with_message(message)
                 .with_finish(ProgressFinish::AndClear);
@@ -123,6 +134,10 @@ impl Screen {
             Some(Outcome::Denied | Outcome::NotRun) => {
                 self.summary(&format!("✗ {tool} did not run"), &Style::new().dim())
             }
+            // It may belong to an earlier turn, which the JSON does not cover.
+            Some(Outcome::Unknown) if self.mode == Mode::Quiet => {
+                self.problem(&visible::exact(&format!("! {tool}: {result}")))
+            }
             _ => self.print(
                 &Style::new()
                     .yellow()
@@ -134,7 +149,7 @@ impl Screen {
 
     /// One line, cut with an ellipsis if it is long.
     fn summary(&mut self, text: &str, style: &Style) -> io::Result<()> {
-        let line = truncate_str(&visible::exact(text), self.width(), "…").into_owned();
+        let line = truncate_str(&visible::exact(text), output::width(), "…").into_owned();
         self.print(&style.apply_to(line).to_string())
     }
 }

@@ -1,4 +1,5 @@
-//! Makes sure that an answer was typed after its question appeared.
+//! Watching the keys without a line editor: an answer must be typed after its question appeared,
+//! and a question can close before anything is typed.
 
 use std::io;
 use std::time::Duration;
@@ -37,6 +38,58 @@ pub(super) fn discard() -> io::Result<bool> {
     let interrupted = drain();
     tcsetattr(&keys, OptionalActions::Flush, &cooked)?;
     interrupted
+}
+
+/// Shows `prompt` until a key is pressed, and then lets `read` draw it again and take the line.
+/// Gives `None` if `is_over` comes true first.
+#[cfg(unix)]
+pub(super) fn unless_over<T>(
+    prompt: &str,
+    mut is_over: impl FnMut() -> bool,
+    read: impl FnOnce() -> io::Result<T>,
+) -> io::Result<Option<T>> {
+    use std::io::Write;
+
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    use rustix::io::retry_on_intr;
+    use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
+
+    const BETWEEN_LOOKS: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+    const BRACKET_PASTES: (&str, &str) = ("\x1b[?2004h", "\x1b[?2004l");
+    // The line editor leaves these terminals alone, and reads whole lines from them.
+    let term = std::env::var("TERM").unwrap_or_default().to_lowercase();
+    if ["dumb", "cons25", "emacs"].contains(&term.as_str()) {
+        return read().map(Some);
+    }
+    let (keys, mut screen) = (io::stdin(), io::stdout());
+    let cooked = tcgetattr(&keys)?;
+    let mut raw = cooked.clone();
+    raw.make_raw();
+    raw.output_modes = cooked.output_modes;
+
+    tcsetattr(&keys, OptionalActions::Drain, &raw)?;
+    let wait = || {
+        write!(screen, "{}{prompt}", BRACKET_PASTES.0).and_then(|()| screen.flush())?;
+        let look = || poll(&mut [PollFd::new(&keys, PollFlags::IN)], Some(&BETWEEN_LOOKS));
+        while retry_on_intr(look)? == 0 {
+            if is_over() {
+                return writeln!(screen, "{}", BRACKET_PASTES.1).map(|()| None);
+            }
+        }
+        read().map(Some)
+    };
+    let line = wait();
+    tcsetattr(&keys, OptionalActions::Drain, &cooked)?;
+    line
+}
+
+#[cfg(windows)]
+pub(super) fn unless_over<T>(
+    _: &str,
+    _: impl FnMut() -> bool,
+    read: impl FnOnce() -> io::Result<T>,
+) -> io::Result<Option<T>> {
+    read().map(Some)
 }
 
 #[cfg(windows)]

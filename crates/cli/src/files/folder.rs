@@ -102,7 +102,7 @@ impl Folder {
         if bytes.len() as u64 > READ_LIMIT {
             return Err(refusal(path, "is larger than the limit of 1 MiB"));
         }
-        decode(bytes).ok_or_else(|| refusal(path, "is not text in UTF-8 or UTF-16"))
+        crate::text::decode(bytes).ok_or_else(|| refusal(path, "is not text in UTF-8 or UTF-16"))
     }
 
     /// The old contents stay whole until the new ones are, so a full disk loses nothing.
@@ -163,17 +163,6 @@ fn plain_file(folder: &Dir, name: &OsStr, path: &str) -> io::Result<Metadata> {
         found if found.is_dir() => Err(refusal(path, "is a folder, not a file")),
         _ => Err(refusal(path, "is not an ordinary file")),
     }
-}
-
-/// Windows programs save UTF-16 with a byte order mark.
-fn decode(bytes: Vec<u8>) -> Option<String> {
-    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8(bytes).ok(),
-    };
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }
 
 /// The real place of a path whose last parts may not exist yet.

@@ -126,7 +126,7 @@ async fn reading_asks_only_when_the_file_would_leave_the_machine() {
         [(true, vec!["delete_file"]), (false, vec!["list_files", "read_file", "delete_file"])]
     {
         let chat = countersign::ChatClient::builder(agent)
-            .tools(tools(&folder, is_local))
+            .tools(tools(&folder, (!is_local).then_some("https://agent.example")))
             .build()
             .unwrap();
         let turn = chat.send("go").await.unwrap();

@@ -1,0 +1,73 @@
+//! `countersign pending`.
+
+use std::path::Path;
+
+use clap::Args;
+use countersign::protocol::ThreadId;
+use countersign::{BoxError, Interrupt};
+
+use super::Damage;
+use crate::chat::Card;
+use crate::files::Folder;
+use crate::home::{self, Home};
+use crate::output;
+use crate::report::Question;
+use crate::setup::Setup;
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// Only this thread's, with what a write would replace
+    #[arg(long, value_name = "NAME", value_parser = home::parse_name)]
+    thread: Option<ThreadId>,
+    /// Print one JSON array
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+pub(super) async fn run(home: &Home, options: &Options) -> Result<Damage, BoxError> {
+    let mut waiting = home.store.waiting(home::now()).await?;
+    waiting.retain(|one| options.thread.as_ref().is_none_or(|name| *name == one.thread));
+    let (mut questions, mut cards, mut damage) = (Vec::new(), Vec::new(), Vec::new());
+    for one in &waiting {
+        let thread = &one.thread;
+        match &one.questions {
+            Err(error) => damage.push(home::about(thread, error)),
+            Ok(open) if options.json => {
+                questions.extend(open.iter().map(|interrupt| Question { interrupt, thread }));
+            }
+            Ok(open) => {
+                let with_diff = options.thread.is_some();
+                cards.extend(draw(home, thread, one.note.as_deref(), open, with_diff));
+            }
+        }
+    }
+    match cards.is_empty() {
+        _ if options.json => output::json(&questions)?,
+        true => output::safe("Nothing is waiting.")?,
+        false => output::safe(&cards.join("\n\n"))?,
+    }
+    Ok(damage)
+}
+
+pub(super) fn draw(
+    home: &Home,
+    thread: &ThreadId,
+    note: Option<&str>,
+    questions: &[Interrupt],
+    with_diff: bool,
+) -> Vec<String> {
+    let dir = note.and_then(|note| Setup::from_note(thread, note).ok()?.dir);
+    let open = |dir: &Path| Folder::open(dir, [&home.path]).ok();
+    let folder = dir.as_deref().filter(|_| with_diff).and_then(open);
+    let card = |question: &Interrupt| {
+        let mut card = Card::of(question, None, folder.as_ref());
+        let is_built_in = question.server().is_none() && !question.is_remote();
+        card.note(&match dir.as_ref().filter(|_| is_built_in) {
+            Some(dir) => format!("In thread {thread}, in the folder {}", dir.display()),
+            None => format!("In thread {thread}"),
+        });
+        card.park(question)
+    };
+    questions.iter().map(card).collect()
+}

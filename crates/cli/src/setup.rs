@@ -1,0 +1,126 @@
+//! The options that a thread remembers.
+
+pub(crate) mod span;
+
+use std::path::{self, PathBuf};
+
+use clap::Args;
+use countersign::BoxError;
+use countersign::protocol::ThreadId;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::cli::DialectOption;
+use crate::home::Home;
+use crate::problem::Problem;
+use crate::source::SourceOptions;
+use span::Expiry;
+
+// Stores hold this as JSON, so its members can be added to and never changed.
+#[derive(Args, Serialize, Deserialize, Clone, Default)]
+#[serde(default)]
+#[command(next_help_heading = "Options that a thread remembers")]
+pub(crate) struct Setup {
+    /// The only folder that the file tools can reach [default: the current one; with --mcp, none]
+    #[arg(long)]
+    pub(crate) dir: Option<PathBuf>,
+    /// A file of MCP servers, as {"mcpServers": {...}}
+    #[arg(long, value_name = "FILE")]
+    pub(crate) mcp: Option<PathBuf>,
+    /// Rules that allow, deny or ask about calls, in TOML
+    #[arg(long, value_name = "FILE")]
+    pub(crate) policy: Option<PathBuf>,
+    /// Deny a call that has waited this long, such as 90s, 15m or 2d [default: never]
+    #[arg(long, value_name = "TIME", value_parser = Expiry::parse)]
+    pub(crate) expiry: Option<Expiry>,
+    /// Instructions for the model
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) system: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub(crate) dialect: DialectOption,
+    #[command(flatten)]
+    pub(crate) source: SourceOptions,
+}
+
+impl Setup {
+    /// What the thread remembers, with these options laid over it.
+    pub(crate) async fn over_stored(self, home: &Home, thread: &ThreadId) -> Result<Self, BoxError> {
+        let Some(note) = home.store.note(thread).await? else { return self.alone() };
+        let stored = Self::from_note(thread, &note)?;
+        let mut given = self.absolute(&stored)?;
+        let mut merged = serde_json::to_value(&stored)?;
+        if given.source.replaces(&stored.source) {
+            (merged["source"], merged["dialect"]) = (Value::Null, Value::Null);
+            if given.source.replay.is_some() {
+                given.source.runs_before_replay = Some(home.read(thread).await?.runs());
+            }
+        }
+        overlay(&mut merged, serde_json::to_value(&given).map_err(not_text)?);
+        let mut merged: Self = serde_json::from_value(merged)?;
+        merged.source.keep_secrets_of(given.source);
+        Ok(merged)
+    }
+
+    /// These options for a thread that has none.
+    pub(crate) fn alone(mut self) -> Result<Self, BoxError> {
+        if self.mcp.is_none() {
+            self.dir.get_or_insert(".".into());
+        }
+        self.absolute(&Self::default())
+    }
+
+    /// Going on with the defaults would drop the thread's policy.
+    pub(crate) fn from_note(thread: &ThreadId, note: &str) -> Result<Self, Problem> {
+        serde_json::from_str(note).map_err(|error| {
+            let thread = thread.as_str();
+            let message = format!(
+                "the options of thread {thread:?} are damaged: {error}; restore the store, or start a new thread"
+            );
+            Problem::new("journal", message)
+        })
+    }
+
+    pub(crate) async fn remember(&self, home: &Home, thread: &ThreadId) -> Result<(), BoxError> {
+        let note = Self { source: self.source.without_secrets(), ..self.clone() };
+        let note = serde_json::to_string(&note).map_err(not_text)?;
+        if home.store.note(thread).await?.as_ref() != Some(&note) {
+            home.store.set_note(thread, &note).await?;
+        }
+        Ok(())
+    }
+
+    fn absolute(mut self, stored: &Self) -> Result<Self, BoxError> {
+        let paths = [&mut self.dir, &mut self.mcp, &mut self.policy, &mut self.source.replay];
+        for path in paths.into_iter().flatten() {
+            *path = path::absolute(&path)
+                .map_err(|error| format!("cannot find {}: {error}", path.display()))?;
+        }
+        self.source.make_model_absolute(&stored.source)?;
+        Ok(self)
+    }
+}
+
+/// Null, false and an empty list are options that were not given.
+fn overlay(stored: &mut Value, given: Value) {
+    match given {
+        Value::Null | Value::Bool(false) => {}
+        Value::Array(items) if items.is_empty() => {}
+        Value::Object(members) => {
+            if !stored.is_object() {
+                *stored = serde_json::Map::new().into();
+            }
+            for (name, value) in members {
+                match stored.get_mut(&name) {
+                    Some(old) => overlay(old, value),
+                    None => stored[name] = value,
+                }
+            }
+        }
+        given => *stored = given,
+    }
+}
+
+fn not_text(error: serde_json::Error) -> String {
+    format!("the thread cannot remember its options: {error}; rename that file or folder")
+}

@@ -1,0 +1,90 @@
+//! The options that say who answers, and what of them a thread may remember.
+
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::servers::ServerOptions;
+
+#[derive(Args, Serialize, Deserialize, Clone, Default)]
+#[serde(default)]
+#[command(next_help_heading = "Who answers")]
+pub(crate) struct SourceOptions {
+    #[arg(long, value_name = "NAME|PATH")]
+    #[arg(help = format!(
+        "The server's model, or else one to run in process: a Hugging Face name, a GGUF file or a \
+         folder of safetensors [default: {}]", countersign_models::DEFAULT_MODEL
+    ))]
+    pub(super) model: Option<String>,
+    #[command(flatten)]
+    pub(super) server: ServerOptions,
+    /// An AG-UI endpoint, in place of a model. A bearer token is read from COUNTERSIGN_AGENT_TOKEN
+    #[arg(long, value_name = "URL", conflicts_with_all = ["model", "ServerOptions"])]
+    pub(super) agent: Option<String>,
+    /// A header for the agent. It is never stored
+    #[arg(long, value_name = "NAME: VALUE", requires = "agent")]
+    #[serde(skip)]
+    pub(super) header: Vec<String>,
+    /// Ask the agent for protobuf
+    #[arg(long, requires = "agent")]
+    pub(super) protobuf: bool,
+    /// A recording whose runs are played in turn, in place of a model
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent", "ServerOptions"])]
+    pub(crate) replay: Option<PathBuf>,
+    /// How many of the thread's runs came from elsewhere.
+    #[arg(skip)]
+    pub(crate) runs_before_replay: Option<usize>,
+    /// The agent was given headers or credentials, which these options lack.
+    #[arg(skip)]
+    pub(super) withheld: bool,
+}
+
+impl SourceOptions {
+    /// Whether these name someone else, to whom none of the stored options apply.
+    pub(crate) fn replaces(&self, stored: &Self) -> bool {
+        match self.without_secrets().place() {
+            None => self.model.is_some() && (stored.agent.is_some() || stored.replay.is_some()),
+            place => place != stored.place(),
+        }
+    }
+
+    /// A URL's query is as often a key as its password is.
+    pub(crate) fn without_secrets(&self) -> Self {
+        let mut kept = Self { header: Vec::new(), ..self.clone() };
+        kept.withheld |= !self.header.is_empty();
+        if let Some(whole) = self.agent.as_deref().and_then(|url| Url::parse(url).ok()) {
+            let mut url = whole.clone();
+            let _ = (url.set_username(""), url.set_password(None));
+            url.set_query(None);
+            kept.withheld |= url != whole;
+            url.set_fragment(None);
+            kept.agent = Some(url.into());
+        }
+        kept
+    }
+
+    pub(crate) fn keep_secrets_of(&mut self, given: Self) {
+        if given.agent.is_some() {
+            (self.header, self.withheld) = (given.header, false);
+        }
+    }
+
+    /// A server's model is a name, even if a file here has that name too.
+    pub(crate) fn make_model_absolute(&mut self, stored: &Self) -> io::Result<()> {
+        let is_served = self.server.url().or(stored.server.url()).is_some();
+        if let Some(model) = self.model.as_mut().filter(|it| !is_served && Path::new(it).exists())
+            && let Some(path) = path::absolute(&model)?.to_str()
+        {
+            *model = path.to_owned();
+        }
+        Ok(())
+    }
+
+    fn place(&self) -> Option<String> {
+        let replay = || Some(self.replay.as_ref()?.display().to_string());
+        self.server.url().map(String::from).or(self.agent.clone()).or_else(replay)
+    }
+}

@@ -1,0 +1,214 @@
+//! The commands that move a thread on and then end: `send`, the four decisions and `resume`.
+
+mod options;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use countersign::protocol::{InterruptId, ThreadId};
+use countersign::{BoxError, Decision, Error, Interrupt, Status, Tool, Turn};
+use tokio::runtime::Runtime;
+
+use crate::chat::{Keyboard, Mode, Screen};
+use crate::home::{self, Home};
+use crate::problem::{self, Problem};
+use crate::report::{self, Report};
+use crate::session::{Needs, Plan, Session};
+use crate::setup::Setup;
+use crate::{output, servers, text};
+pub(crate) use options::Command;
+use options::{Order, Question, Resume, Send};
+
+pub(crate) fn run(command: Command, runtime: &Runtime) -> Result<ExitCode, BoxError> {
+    let _context = runtime.enter();
+    let order = Order::from(command);
+    let json = order.wants_json();
+    let home = match Home::open() {
+        Ok(home) => home,
+        Err(error) => return refuse(&error, None, None, json),
+    };
+    let mut errand = Errand { runtime, home: &home, json, thread: None };
+    let result = match order {
+        Order::Send(send) => errand.send(send),
+        Order::Decide { question, decision, may_approve } => {
+            errand.decide(question, decision, may_approve)
+        }
+        Order::Resume(resume) => errand.resume(resume),
+    };
+    result.or_else(|error| {
+        let thread = errand.thread.as_ref();
+        let stored = thread.and_then(|thread| runtime.block_on(home.read(thread)).ok());
+        let turn = stored.filter(|stored| stored.runs() > 0).map(|stored| stored.turn());
+        refuse(&error, thread, turn.as_ref(), json)
+    })
+}
+
+fn refuse(
+    error: &BoxError,
+    thread: Option<&ThreadId>,
+    turn: Option<&Turn>,
+    json: bool,
+) -> Result<ExitCode, BoxError> {
+    let problem = Problem::of(&**error);
+    let code = problem.exit_code();
+    match json {
+        true => output::json(&Report::refused(thread, turn, problem))?,
+        false => problem::print(&**error),
+    }
+    Ok(code)
+}
+
+struct Errand<'a> {
+    runtime: &'a Runtime,
+    home: &'a Home,
+    json: bool,
+    /// Known from an early step on, so that a refusal can report on it.
+    thread: Option<ThreadId>,
+}
+
+impl<'a> Errand<'a> {
+    fn send(&mut self, send: Send) -> Result<ExitCode, BoxError> {
+        let thread = self.runtime.block_on(send.chat.thread(self.home))?;
+        self.thread = Some(thread.clone());
+        let text = if send.text == "-" { standard_input()? } else { send.text };
+        if text.trim().is_empty() && send.image.is_empty() {
+            return Err(Problem::new("invalid-input", "the message is empty; give it text").into());
+        }
+        let content = servers::message(&text, &send.image)?;
+        self.runtime.block_on(self.home.read(&thread))?;
+
+        let mut session = self.start(self.runtime.block_on(send.chat.plan(self.home, thread))?)?;
+        let chat = session.chat.clone();
+        session.follow(chat.settled())??;
+        session.remember_options()?;
+        let result = session.follow(chat.send(content))?;
+        self.finish(session, result)
+    }
+
+    fn decide(
+        &mut self,
+        question: Question,
+        decision: Decision,
+        may_approve: bool,
+    ) -> Result<ExitCode, BoxError> {
+        let id = InterruptId::from(question.id.trim());
+        let found = self.runtime.block_on(self.home.store.thread_of(&id))?;
+        let thread = found
+            .filter(|found| question.thread.as_ref().is_none_or(|named| named == found))
+            .ok_or_else(|| Error::UnknownInterrupt(id.clone()))?;
+        self.thread = Some(thread.clone());
+        let asked = self.runtime.block_on(self.home.read(&thread))?.interrupt(&id)?;
+
+        let needs = if asked.is_live() { Needs::Nothing } else { Needs::Tools };
+        let mut session = self.start(self.plan(thread, question.setup, needs)?)?;
+        if may_approve && needs == Needs::Tools {
+            check_offered(&asked, &session.kit.tools())?;
+        }
+        session.remember_options()?;
+        let result = session.follow(session.chat.clone().submit(id, decision))?;
+        self.finish(session, result)
+    }
+
+    fn resume(&mut self, resume: Resume) -> Result<ExitCode, BoxError> {
+        let thread = self.runtime.block_on(self.home.existing(resume.thread.as_ref()))?;
+        self.thread = Some(thread.clone());
+        self.runtime.block_on(self.home.read(&thread))?;
+
+        let mut session = self.start(self.plan(thread, resume.setup, Needs::Tools)?)?;
+        let chat = session.chat.clone();
+        let turn = session.follow(chat.settled())??;
+        session.remember_options()?;
+        let result = match turn.status() {
+            Status::Failed(_) | Status::Cancelled => session.follow(chat.retry())?,
+            Status::Idle => session.screen.aside("The turn is complete.").map(|()| Ok(turn))?,
+            _ => Ok(turn),
+        };
+        self.finish(session, result)
+    }
+
+    fn plan(&self, thread: ThreadId, given: Setup, needs: Needs) -> Result<Plan, BoxError> {
+        let setup = self.runtime.block_on(given.over_stored(self.home, &thread))?;
+        Ok(Plan { thread, setup, record: None, needs, catches_ctrl_c: true })
+    }
+
+    fn start(&self, plan: Plan) -> Result<Session<'a>, BoxError> {
+        let mode = match io::stdout().is_terminal() {
+            _ if self.json => Mode::Quiet,
+            true => Mode::Interactive,
+            false => Mode::Plain,
+        };
+        let mut session = Session::start(self.runtime, self.home, plan, Screen::new(mode))?;
+        session.parks_live_questions = mode != Mode::Interactive || !io::stdin().is_terminal();
+        Ok(session)
+    }
+
+    fn finish(
+        &self,
+        mut session: Session<'_>,
+        mut result: Result<Turn, Error>,
+    ) -> Result<ExitCode, BoxError> {
+        if let Ok(turn) = &mut result
+            && session.has_driven
+            && !session.parks_live_questions
+        {
+            ask_live_questions(&mut session, turn)?;
+        }
+        // Even after a refusal, a decision from elsewhere may have started a tool here.
+        let left = session.finish();
+        let (turn, left) = (result?, left?);
+        let turn = left.unwrap_or(turn);
+
+        let thread = session.plan.thread.clone();
+        if self.json {
+            output::json(&Report::of(&thread, &turn))?;
+            return Ok(report::exit_code(turn.status()));
+        }
+        for question in turn.interrupts() {
+            output::safe(&session.parked(question))?;
+        }
+        session.screen.ending(turn.status())?;
+        let name = home::quoted(&thread);
+        match turn.status() {
+            Status::Failed(_) => {
+                session.screen.problem(&format!("To try again: countersign resume --thread {name}"))
+            }
+            Status::Running => session.screen.aside("Recorded. Another process carries it on."),
+            _ if !session.parks_live_questions => session.screen.aside(&format!("Thread: {name}")),
+            _ => Ok(()),
+        }?;
+        Ok(report::exit_code(turn.status()))
+    }
+}
+
+/// A running tool's question ends with this process, so it cannot be left for later.
+fn ask_live_questions(session: &mut Session<'_>, turn: &mut Turn) -> Result<(), BoxError> {
+    while let Some(question) = turn.interrupts().iter().find(|question| question.is_live()) {
+        *turn = match session.ask(&mut Keyboard::new(None)?, question, 0)? {
+            Some(next) => next,
+            None => session.follow(session.chat.clone().stop())??,
+        };
+    }
+    Ok(())
+}
+
+/// A consent should not be spent on a tool whose server merely failed to start.
+fn check_offered(question: &Interrupt, tools: &[Tool]) -> Result<(), Problem> {
+    match question.tool().filter(|_| !question.is_remote()) {
+        Some(name) if !tools.iter().any(|tool| tool.definition().name == name) => {
+            let message = format!(
+                "the tool {name:?} is not available now; mend that, or deny the call; the question is still open"
+            );
+            Err(Problem::new("tool-unavailable", message))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn standard_input() -> Result<String, BoxError> {
+    let mut bytes = Vec::new();
+    io::Read::read_to_end(&mut io::stdin(), &mut bytes)?;
+    let text = text::decode(bytes).ok_or_else(|| {
+        Problem::new("invalid-input", "standard input is not UTF-8; convert it, and pipe it in again")
+    })?;
+    Ok(text.trim_start_matches('\u{feff}').trim_end().to_owned())
+}

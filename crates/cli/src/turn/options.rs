@@ -1,0 +1,141 @@
+//! The command lines of the commands that move a thread on.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+use countersign::protocol::ThreadId;
+use countersign::{Decision, Scope};
+
+use crate::chat::ChatOptions;
+use crate::home;
+use crate::setup::Setup;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Send one message, and go on until the thread is idle or waiting
+    Send(Send),
+    /// Let a waiting call run
+    Approve {
+        #[command(flatten)]
+        question: Question,
+        /// Run it with these arguments in place of all the model's
+        #[arg(long, value_name = "JSON", display_order = 0, help_heading = "Options")]
+        args: Option<String>,
+        /// Also allow later calls of this tool
+        #[arg(long, value_name = "SCOPE", display_order = 0, help_heading = "Options")]
+        #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "thread")]
+        always: Option<Reach>,
+        /// Make --always cover exactly these arguments, and no others
+        #[arg(long, requires = "always", display_order = 0, help_heading = "Options")]
+        exact: bool,
+    },
+    /// Decline a waiting call, or a tool's question
+    Deny {
+        #[command(flatten)]
+        question: Question,
+        /// What to tell the model
+        #[arg(long, value_name = "TEXT", display_order = 0, help_heading = "Options")]
+        #[arg(allow_hyphen_values = true)]
+        reason: Option<String>,
+    },
+    /// Answer a question from a tool or an agent
+    Answer {
+        #[command(flatten)]
+        question: Question,
+        /// The answer; text needs its JSON quotes
+        #[arg(value_name = "JSON", allow_negative_numbers = true, help_heading = "Arguments")]
+        value: String,
+    },
+    /// Dismiss a question without answering it
+    Cancel(Question),
+    /// Carry a thread on after a crash, a failed run or a stop
+    Resume(Resume),
+}
+
+#[derive(Args)]
+pub(crate) struct Send {
+    /// The message; `-` reads it from standard input
+    pub(super) text: String,
+    /// Add a picture to the message, for a model that can see
+    #[arg(long, value_name = "FILE")]
+    pub(super) image: Vec<PathBuf>,
+    /// Print one JSON value
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) chat: ChatOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct Question {
+    /// The question, as `pending` lists it
+    pub(super) id: String,
+    /// Refuse a question of any other thread
+    #[arg(long, value_name = "NAME", value_parser = home::parse_name)]
+    pub(super) thread: Option<ThreadId>,
+    /// Print one JSON value
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) setup: Setup,
+}
+
+#[derive(Args)]
+pub(crate) struct Resume {
+    /// The thread [default: the one that was written last]
+    #[arg(long, value_name = "NAME", value_parser = home::parse_name)]
+    pub(super) thread: Option<ThreadId>,
+    /// Print one JSON value
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) setup: Setup,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Reach {
+    /// In this thread
+    Thread,
+    /// In every thread, until it is revoked
+    Forever,
+}
+
+pub(super) enum Order {
+    Send(Send),
+    Decide { question: Question, decision: Decision, may_approve: bool },
+    Resume(Resume),
+}
+
+impl Order {
+    pub(super) fn wants_json(&self) -> bool {
+        match self {
+            Self::Send(send) => send.json,
+            Self::Decide { question, .. } => question.json,
+            Self::Resume(resume) => resume.json,
+        }
+    }
+}
+
+impl From<Command> for Order {
+    fn from(command: Command) -> Self {
+        let (question, decision, may_approve) = match command {
+            Command::Send(send) => return Self::Send(send),
+            Command::Resume(resume) => return Self::Resume(resume),
+            Command::Approve { question, args, always, exact } => {
+                let approval = args.map_or(Decision::approve(), Decision::edit_json);
+                let scope = always.map(|reach| match reach {
+                    Reach::Thread => Scope::thread(),
+                    Reach::Forever => Scope::for_good(),
+                });
+                let scope = scope.map(|scope| if exact { scope.exact_arguments() } else { scope });
+                (question, scope.into_iter().fold(approval, Decision::always), true)
+            }
+            Command::Deny { question, reason } => {
+                (question, Decision::deny(reason.unwrap_or_default()), false)
+            }
+            Command::Answer { question, value } => (question, Decision::answer_json(value), true),
+            Command::Cancel(question) => (question, Decision::cancel(), false),
+        };
+        Self::Decide { question, decision, may_approve }
+    }
+}

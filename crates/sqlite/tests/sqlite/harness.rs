@@ -1,0 +1,56 @@
+//! A store in a folder of its own, and an agent that proposes one payment for each message.
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use countersign::protocol::{Message, RunAgentInput, RunWriter};
+use countersign::{ChatBuilder, ChatClient, Tool};
+use countersign_sqlite::SqliteJournal;
+use serde_json::json;
+use tempfile::TempDir;
+
+pub(crate) struct Place(TempDir);
+
+impl Place {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn path(&self) -> PathBuf {
+        self.0.path().join("home/store.db")
+    }
+
+    pub(crate) fn open(&self) -> SqliteJournal {
+        SqliteJournal::open(self.path()).unwrap()
+    }
+
+    pub(crate) fn alter(&self, sql: &str) {
+        rusqlite::Connection::open(self.path()).unwrap().execute_batch(sql).unwrap();
+    }
+}
+
+pub(crate) fn now() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap()
+}
+
+pub(crate) fn chat(journal: &SqliteJournal, thread: &str) -> ChatBuilder {
+    let agent = |input: RunAgentInput, _| {
+        let mut run = RunWriter::new(&input);
+        match input.messages.last() {
+            Some(Message::Tool(result)) => run.text(result.content.text()),
+            _ => run.call("c", "pay", &json!({ "n": input.messages.len() })).unwrap(),
+        }
+        futures::stream::iter(run.finish())
+    };
+    let pay = |arguments: serde_json::Value, _| async move { Ok(format!("paid {}", arguments["n"])) };
+    let pay = Tool::from_schema("pay", "Pay", json!({ "type": "object" }), pay).needs_approval();
+    ChatClient::builder(agent).tool(pay).thread(thread, journal.clone())
+}
+
+/// Leaves the thread waiting, and gives its question's id.
+pub(crate) async fn ask(builder: ChatBuilder) -> countersign::protocol::InterruptId {
+    let chat = builder.build().unwrap();
+    let id = chat.send("Pay").await.unwrap().interrupts()[0].id().clone();
+    chat.release().await.unwrap();
+    id
+}

@@ -1,0 +1,6 @@
+//! The store through its public interface.
+
+mod harness;
+mod opening;
+mod sample;
+mod threads;

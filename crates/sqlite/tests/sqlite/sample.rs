@@ -1,0 +1,51 @@
+//! `format-1.db` is a store of the first format. Every later version must open it, so never
+//! change it.
+
+use std::fs;
+
+use countersign::{Decision, Grant, Outcome, StoredThread};
+
+use crate::harness::*;
+
+#[tokio::test]
+async fn a_store_of_the_first_format_opens_whole() {
+    let place = Place::new();
+    fs::create_dir(place.path().parent().unwrap()).unwrap();
+    fs::write(place.path(), include_bytes!("format-1.db")).unwrap();
+    let store = place.open();
+
+    let threads = store.threads().await.unwrap();
+    assert_eq!(Vec::from_iter(threads.iter().map(|it| it.id.as_str())), ["waiting", "settled"]);
+    let settled = StoredThread::read(&store, &"settled".into(), now()).await.unwrap();
+    let outcomes = Vec::from_iter(settled.audit().iter().map(|call| call.outcome.unwrap()));
+    assert_eq!(outcomes, [Outcome::Denied, Outcome::Done, Outcome::Done]);
+    assert_eq!(settled.snapshot().messages.len(), 12);
+
+    assert_eq!(Grant::list(&store).await.unwrap().len(), 1);
+    let granted = chat(&store, "settled").build().unwrap().send("Again").await.unwrap();
+    assert_eq!(granted.text(), "paid 13", "the grant still holds");
+
+    let waiting = store.waiting(now()).await.unwrap().remove(0);
+    assert_eq!(waiting.note.as_deref(), Some("settings"));
+    let id = waiting.questions.unwrap()[0].id().clone();
+    let turn = chat(&store, "waiting").build().unwrap().resolve(id, Decision::approve()).await;
+    assert_eq!(turn.unwrap().text(), "paid 1");
+}
+
+#[tokio::test]
+async fn make_sample() {
+    let Ok(to) = std::env::var("MAKE_SAMPLE") else { return };
+    let place = Place::new();
+    let store = place.open();
+    let client = chat(&store, "settled").person("tester").build().unwrap();
+    let always = Decision::edit(serde_json::json!({"n": 2.5})).always(countersign::Scope::thread());
+    for decision in [Decision::deny("Too much"), always] {
+        let turn = client.send("Pay").await.unwrap();
+        client.resolve(turn.interrupts()[0].id(), decision).await.unwrap();
+    }
+    client.send("Pay").await.unwrap();
+    ask(chat(&store, "waiting")).await;
+    store.set_note(&"waiting".into(), "settings").await.unwrap();
+    place.alter("PRAGMA wal_checkpoint(TRUNCATE)");
+    std::process::Command::new("cp").arg(place.path()).arg(to).status().unwrap();
+}

@@ -1,0 +1,207 @@
+//! `send`, the four decisions and `resume`, as a script uses them.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn code(turn: &Value) -> &str {
+    turn["error"]["code"].as_str().unwrap_or("none")
+}
+
+#[test]
+fn a_question_outlasts_its_process_and_needs_only_its_id() {
+    let place = Place::new();
+    let list = json!({"type": "TOOL_CALL_CHUNK", "toolCallId": "l", "toolCallName": "list_files", "delta": "{}"});
+    let script = place.script(&[
+        run(&[text("m1", "Writing."), list, write("c", "a.txt", "hi")]),
+        run(&[text("m2", "Done.")]),
+    ]);
+    let (status, turn) = place.json(&["send", "go", "--thread", "t", "--replay", &script]);
+    let id = &ids(&turn["interrupts"])[0];
+    let question = json!({
+        "id": id, "thread": "t", "kind": "tool-approval", "message": "Write a.txt?", "toolCallId": "c",
+        "tool": "write_file", "arguments": {"path": "a.txt", "content": "hi"},
+        "remote": false, "grantable": true, "live": false,
+    });
+    let listed = json!({"tool": "list_files", "arguments": {"path": null}, "outcome": "done"});
+    let expected = json!({"thread": "t", "status": "waiting", "text": "Writing.", "calls": [listed], "interrupts": [question]});
+    assert_eq!((status, turn), (3, expected));
+    assert_eq!(place.json(&["pending"]), (0, json!([question])));
+
+    let from_elsewhere = place.command(&["approve", id]).current_dir("/").output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&from_elsewhere.stdout), "✓ write_file a.txt\nDone.\n");
+    assert_eq!((from_elsewhere.status.code(), place.read("a.txt")), (Some(0), Some("hi".into())));
+    assert_eq!(place.json(&["pending"]), (0, json!([])));
+}
+
+#[test]
+fn an_unknown_or_decided_id_is_refused() {
+    let place = Place::new();
+    let id = &place.ask("t", &one_write("a.txt"), &[])[0];
+    for wrong in [&["approve", "nope"][..], &["approve", id, "--thread", "other"], &["deny", ""]] {
+        let (status, turn) = place.json(wrong);
+        assert_eq!((status, code(&turn)), (1, "unknown-interrupt"), "{wrong:?}");
+    }
+    assert_eq!(place.json(&["deny", id, "--reason", "-- too much"]).0, 0);
+    let (status, turn) = place.json(&["approve", id]);
+    assert_eq!((status, code(&turn), &turn["status"]), (1, "already-decided", &json!("idle")));
+    assert_eq!(place.read("a.txt"), None);
+    assert!(place.pipe(&["show", "--messages"], "").out.contains("-- too much"));
+}
+
+#[test]
+fn an_id_that_a_model_quotes_in_another_thread_still_means_its_own() {
+    let place = Place::new();
+    let id = &place.ask("z", &one_write("a.txt"), &[])[0];
+    let mut asks = run(&[]);
+    let question = json!({"id": "i", "reason": "input", "responseSchema": {"default": {"id": id}}});
+    asks[1]["outcome"] = json!({"type": "interrupt", "interrupts": [question]});
+    place.ask("a", &[asks], &[]);
+    assert_eq!(place.json(&["approve", id]).1["thread"], "z");
+}
+
+#[test]
+fn calls_are_decided_in_any_order_and_a_bad_edit_keeps_the_question() {
+    let place = Place::new();
+    let calls = ["a", "b", "c", "d"].map(|name| write(name, name, "hi"));
+    let ids = place.ask("t", &[run(&calls), run(&[text("m", "Done.")])], &[]);
+    for bad in ["{", r#"{"path": 5}"#, r#"{"path": "x", "path": "y", "content": ""}"#] {
+        let (status, turn) = place.json(&["approve", &ids[2], "--args", bad]);
+        assert_eq!((status, code(&turn)), (1, "invalid-decision"), "{bad}");
+    }
+    assert_eq!(place.json(&["approve", &ids[2], "--args", r#"{"path":"e","content":"mine"}"#]).0, 3);
+    assert_eq!(place.read("e"), None, "it runs only after those before it");
+    assert_eq!(place.json(&["cancel", &ids[3]]).0, 3);
+    assert_eq!(place.json(&["deny", &ids[1]]).0, 3);
+    let (status, turn) = place.json(&["answer", &ids[0], r#"{"approved": true}"#]);
+    let outcomes = Vec::from_iter(turn["calls"].as_array().unwrap().iter().map(|it| &it["outcome"]));
+    assert_eq!((status, json!(outcomes)), (0, json!(["done", "denied", "done", "denied"])));
+    let written = ["a", "b", "c", "d", "e"].map(|name| place.read(name).unwrap_or_default());
+    assert_eq!(written, ["hi", "", "", "", "mine"]);
+}
+
+#[test]
+fn an_agents_question_takes_an_answer_that_fits() {
+    let place = Place::new();
+    let mut asks = run(&[]);
+    let question = json!({"id": "i", "reason": "input", "responseSchema": {"type": "integer"}});
+    asks[1]["outcome"] = json!({"type": "interrupt", "interrupts": [question]});
+    let id = &place.ask("t", &[asks, run(&[text("m", "Done.")])], &[])[0];
+    assert!(place.pipe(&["pending"], "").out.contains(&format!("countersign answer {id} JSON")));
+    assert_eq!(code(&place.json(&["answer", id, "\"three\""]).1), "invalid-decision");
+    assert_eq!(place.json(&["answer", id, "-3"]).1["text"], "Done.");
+}
+
+#[test]
+fn resume_sends_the_saved_result_and_runs_nothing_again() {
+    let place = Place::new();
+    let mut fails = run(&[]);
+    fails[1] = json!({"type": "RUN_ERROR", "message": "overloaded"});
+    let runs = [run(&[write("c", "a.txt", "hi")]), fails, run(&[text("m", "Done.")])];
+    let (status, turn) = place.json(&["approve", &place.ask("t", &runs, &[])[0]]);
+    assert_eq!((status, code(&turn), &turn["status"]), (1, "run-error", &json!("failed")));
+    fs::remove_file(place.file("a.txt")).unwrap();
+    for _ in 0..2 {
+        let (status, turn) = place.json(&["resume"]);
+        assert_eq!((status, &turn["text"], place.read("a.txt")), (0, &json!("Done."), None));
+    }
+    assert_eq!(code(&place.json(&["resume", "--thread", "other"]).1), "unknown-thread");
+}
+
+#[test]
+fn writing_on_declines_what_waits() {
+    let place = Place::new();
+    let id = &place.ask("t", &one_write("a.txt"), &[])[0];
+    assert_eq!(place.pipe(&["--continue", "send", "-"], "never mind\n").status, 0);
+    assert_eq!(code(&place.json(&["approve", id]).1), "already-decided");
+    assert_eq!(place.read("a.txt"), None);
+}
+
+#[test]
+fn an_expired_approval_is_a_denial_that_says_so() {
+    let place = Place::new();
+    let script = place.script(&one_write("a.txt"));
+    // It expires either in this process or before the next one.
+    place.json(&["send", "go", "--replay", &script, "--expiry", "1ms"]);
+    let call = place.json(&["audit"]).1[0].clone();
+    assert_eq!(call["decisions"].as_array().unwrap().last().unwrap()["by"]["kind"], "expiry");
+    assert_eq!(place.json(&["pending"]).1, json!([]));
+    let (status, turn) = place.json(&["approve", call["shown"][0]["id"].as_str().unwrap()]);
+    assert_eq!((status, code(&turn), place.read("a.txt")), (1, "expired", None));
+    assert_eq!(place.json(&["resume"]).1["calls"][0]["outcome"], "denied");
+    assert!(place.pipe(&["show", "--messages"], "").out.contains("approval expired"));
+
+    place.ask("long", &one_write("a.txt"), &["--expiry", "2d"]);
+    assert!(place.json(&["pending"]).1[0]["expiresAt"].is_string());
+}
+
+#[test]
+fn a_consent_does_not_follow_the_thread_to_another_folder() {
+    let place = Place::new();
+    fs::create_dir(place.file("other")).unwrap();
+    let id = &place.ask("t", &one_write("a.txt"), &[])[0];
+    let (status, turn) = place.json(&["approve", id, "--dir", "other"]);
+    assert_eq!((status, place.read("a.txt"), place.read("other/a.txt")), (3, None, None), "{turn}");
+}
+
+#[test]
+fn the_model_is_loaded_only_for_a_run() {
+    let place = Place::new();
+    let ids = place.ask("t", &[run(&[write("a", "a", "hi"), write("b", "b", "hi")])], &[]);
+    assert_eq!(place.json(&["approve", &ids[0], "--model", "./missing.gguf"]).0, 3);
+    assert_eq!(place.json(&["resume"]).0, 3);
+    let (status, turn) = place.json(&["approve", &ids[1]]);
+    assert_eq!((status, code(&turn), place.read("b")), (1, "connection", Some("hi".into())));
+    assert!(turn["error"]["message"].as_str().unwrap().contains("missing.gguf"), "{turn}");
+}
+
+#[test]
+fn a_thread_stores_no_secret_and_says_when_it_lacks_one() {
+    let place = Place::new();
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let url = format!("http://user:hunter2@{closed}/run?key=hunter2");
+    let send = ["send", "hi", "--thread", "t", "--agent", &url, "--header", "X-Key: hunter2"];
+    assert_eq!(code(&place.json(&send).1), "connection");
+    for file in ["store.db", "store.db-wal"] {
+        let bytes = fs::read(place.store().with_file_name(file)).unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).contains("hunter2"));
+    }
+    assert_eq!(code(&place.json(&["resume"]).1), "credentials-needed");
+    assert_eq!(code(&place.json(&["resume", "--agent", &url]).1), "connection");
+}
+
+#[test]
+fn a_full_disk_runs_nothing_and_keeps_the_question() {
+    let place = Place::new();
+    let id = &place.ask("t", &one_write("a.txt"), &[])[0];
+    let log = fs::metadata(place.store().with_file_name("store.db-wal")).unwrap().len();
+    // No file may grow past the log's size, which leaves room for a.txt.
+    let limited = format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" approve {id} --json", log / 512);
+    let full = Command::new("sh")
+        .args(["-c", &limited, env!("CARGO_BIN_EXE_countersign")])
+        .env("COUNTERSIGN_HOME", place.store().parent().unwrap())
+        .env("POSIXLY_CORRECT", "1")
+        .output()
+        .unwrap();
+    let turn: Value = serde_json::from_slice(&full.stdout).unwrap();
+    assert_eq!((full.status.code(), code(&turn), place.read("a.txt")), (Some(1), "journal", None));
+    assert_eq!(place.json(&["approve", id]).0, 0);
+    assert_eq!(place.read("a.txt").as_deref(), Some("hi"));
+}
+
+#[test]
+fn a_locked_store_runs_nothing_and_keeps_the_question() {
+    let place = Place::new();
+    let id = &place.ask("t", &one_write("a.txt"), &[])[0];
+    let other = rusqlite::Connection::open(place.store()).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(&ids(&place.json(&["pending"]).1)[0], id);
+    let (status, turn) = place.json(&["approve", id]);
+    assert_eq!((status, code(&turn), place.read("a.txt")), (1, "journal", None));
+    assert!(turn["error"]["message"].as_str().unwrap().contains("locked"), "{turn}");
+    drop(other);
+    assert_eq!(place.json(&["approve", id]).0, 0);
+}

@@ -1,0 +1,111 @@
+//! `threads`, `show` and `audit`.
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn column(list: &Value, name: &str) -> Value {
+    list.as_array().unwrap().iter().map(|row| row[name].clone()).collect()
+}
+
+#[test]
+fn an_empty_store_lists_nothing() {
+    let place = Place::new();
+    for command in ["pending", "threads", "audit", "grants"] {
+        assert_eq!(place.json(&[command]), (0, json!([])));
+        assert_eq!(place.pipe(&[command], "").out.lines().count(), 1);
+    }
+    let (status, refusal) = place.json(&["show"]);
+    assert_eq!((status, &refusal["error"]["code"]), (1, &json!("unknown-thread")));
+}
+
+#[test]
+fn threads_are_listed_exported_and_erased() {
+    let place = Place::new();
+    let id = &place.ask("first", &one_write("a-secret-name"), &[])[0];
+    place.ask("second", &one_write("b"), &[]);
+    place.json(&["approve", id, "--always"]);
+    let threads = place.json(&["threads"]).1;
+    assert_eq!(column(&threads, "thread"), json!(["first", "second"]));
+    assert_eq!(column(&threads, "status"), json!(["idle", "waiting"]));
+
+    let messages = place.json(&["show", "--messages"]).1;
+    assert_eq!(column(&messages, "role"), json!(["user", "assistant", "tool", "assistant"]));
+    assert_eq!(place.json(&["show", "--thread", "first"]).1["messages"], messages);
+
+    assert_eq!(place.json(&["threads", "delete", "first"]), (0, json!({"deleted": "first"})));
+    assert_eq!(column(&place.json(&["threads", "list"]).1, "thread"), json!(["second"]));
+    assert_eq!(place.json(&["grants"]).1, json!([]));
+    assert_eq!(place.json(&["threads", "delete", "first"]).0, 1);
+    for file in ["store.db", "store.db-wal"] {
+        let bytes = std::fs::read(place.store().with_file_name(file)).unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).contains("a-secret-name"), "{file}");
+    }
+}
+
+#[test]
+fn the_audit_has_what_was_proposed_shown_decided_and_run() {
+    let place = Place::new();
+    let id = &place.ask("t", &one_write("a"), &[])[0];
+    let edit = json!({"path": "b", "content": "mine"});
+    place.command(&["approve", id, "--args", &edit.to_string()]).env("USER", "tester").output().unwrap();
+    place.ask("u", &one_write("c"), &[]);
+
+    let lines = place.pipe(&["audit", "--jsonl"], "").out;
+    let calls = Vec::from_iter(lines.lines().map(|line| line.parse::<Value>().unwrap()));
+    assert_eq!(calls[0]["shown"][0]["arguments"], json!({"path": "a", "content": "hi"}));
+    assert_eq!(calls[0]["decisions"][1]["by"], json!({"kind": "person", "name": "tester"}));
+    assert_eq!((&calls[0]["ran"], &calls[0]["outcome"]), (&edit, &json!("done")));
+    assert_eq!((&calls[1]["ran"], &calls[1]["outcome"]), (&Value::Null, &Value::Null));
+    assert!(place.pipe(&["audit"], "").out.contains("allow by tester, edited"));
+
+    let between = calls[1]["proposedAt"].as_str().unwrap();
+    for (filter, threads) in [
+        (["--thread", "u"], json!(["u"])),
+        (["--tool", "write_file"], json!(["t", "u"])),
+        (["--tool", "read_file"], json!([])),
+        (["--since", between], json!(["u"])),
+        (["--until", between], json!(["t"])),
+        (["--since", "2d"], json!(["t", "u"])),
+        (["--until", "2001-01-01"], json!([])),
+    ] {
+        let listed = place.json(&["audit", filter[0], filter[1]]).1;
+        assert_eq!(column(&listed, "thread"), threads, "{filter:?}");
+    }
+    assert_eq!(place.pipe(&["audit", "--since", "lunch"], "").status, 2);
+}
+
+#[test]
+fn a_damaged_thread_is_reported_and_the_others_still_open() {
+    let place = Place::new();
+    let broken = &place.ask("broken", &one_write("a"), &[])[0];
+    let whole = &place.ask("whole", &one_write("b"), &[])[0];
+    let store = rusqlite::Connection::open(place.store()).unwrap();
+    store.execute("UPDATE records SET body = '{' WHERE thread = 1 AND position = 1", []).unwrap();
+
+    let (status, threads) = place.json(&["threads"]);
+    assert_eq!((status, column(&threads, "status")), (1, json!(["waiting", "damaged"])));
+    let audit = place.pipe(&["audit"], "");
+    assert!(audit.out.contains("whole") && audit.err.contains("\"broken\""), "{audit:?}");
+    let (status, turn) = place.json(&["approve", broken]);
+    assert_eq!((status, &turn["error"]["code"], place.read("a")), (1, &json!("journal"), None));
+    assert_eq!(place.json(&["approve", whole]).0, 0);
+    assert_eq!(place.json(&["threads", "delete", "broken"]).0, 0);
+    assert_eq!(place.json(&["threads"]).0, 0);
+}
+
+#[test]
+fn nothing_that_is_stored_can_drive_the_terminal() {
+    let place = Place::new();
+    let trick = "x\r\u{1b}[2K\u{9b}\u{202e}";
+    let calls = [text("m", trick), write("c", trick, trick), write("d", trick, trick)];
+    let ids = place.ask(trick, &[run(&calls)], &[]);
+    place.json(&["approve", &ids[0], "--always", "--exact"]);
+    for command in ["pending", "threads", "show", "audit", "grants", "resume"] {
+        for form in [&[command][..], &[command, "--json"]] {
+            let run = place.pipe(form, "");
+            assert!(run.out.contains("[2K"), "{run:?}");
+            assert!(!(run.out + &run.err).contains(['\r', '\u{1b}', '\u{9b}', '\u{202e}']), "{form:?}");
+        }
+    }
+}
