@@ -65,7 +65,8 @@ impl Bank {
     fn pending(&self) -> BTreeMap<u64, String> {
         let (status, list) = self.place.json(&["pending"]);
         assert_eq!(status, 0, "{list}");
-        let numbers = list.as_array().unwrap().iter().map(|it| it["arguments"]["n"].as_u64().unwrap());
+        let numbers =
+            list.as_array().unwrap().iter().map(|it| it["arguments"]["n"].as_u64().unwrap());
         numbers.zip(ids(&list)).collect()
     }
 }
@@ -74,7 +75,9 @@ fn has_one_result_each(messages: &[Message]) -> bool {
     let (mut calls, mut results) = (Vec::new(), Vec::new());
     for message in messages {
         match message {
-            Message::Assistant(reply) => calls.extend(reply.tool_calls.iter().flatten().map(|it| &it.id)),
+            Message::Assistant(reply) => {
+                calls.extend(reply.tool_calls.iter().flatten().map(|it| &it.id))
+            }
             Message::Tool(result) => results.push(&result.tool_call_id),
             _ => {}
         }
@@ -91,9 +94,11 @@ fn of_eight_racing_approvals_one_wins() {
         let ((n, id), (_, other)) = (open.next().unwrap(), open.next().unwrap());
         bank.place.json(&["deny", &other]);
 
-        let racers = [(); 8].map(|()| bank.place.command(&["approve", &id, "--json"]).spawn().unwrap());
+        let racers =
+            [(); 8].map(|()| bank.place.command(&["approve", &id, "--json"]).spawn().unwrap());
         let mut codes = racers.map(|racer| {
-            let turn: Value = serde_json::from_slice(&racer.wait_with_output().unwrap().stdout).unwrap();
+            let turn: Value =
+                serde_json::from_slice(&racer.wait_with_output().unwrap().stdout).unwrap();
             turn["error"]["code"].as_str().unwrap_or("won").to_owned()
         });
         codes.sort();
@@ -147,7 +152,8 @@ fn kill_9_at_any_moment_breaks_no_promise() {
         }
 
         let before = std::mem::replace(&mut open, bank.pending());
-        for (n, id) in before.iter().filter(|(n, _)| Some(**n) != question.as_ref().map(|it| it.0)) {
+        for (n, id) in before.iter().filter(|(n, _)| Some(**n) != question.as_ref().map(|it| it.0))
+        {
             assert_eq!(open.get(n), Some(id), "a question was lost");
         }
         assert!(!open.keys().any(|n| acknowledged.contains_key(n)), "a decision was lost");

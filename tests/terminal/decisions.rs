@@ -26,7 +26,7 @@ fn a_question_outlasts_its_process_and_needs_only_its_id() {
         "tool": "write_file", "arguments": {"path": "a.txt", "content": "hi"},
         "remote": false, "grantable": true, "live": false,
     });
-    let listed = json!({"tool": "list_files", "arguments": {"path": null}, "outcome": "done"});
+    let listed = json!({"tool": "list_files", "arguments": {}, "outcome": "done"});
     let expected = json!({"thread": "t", "status": "waiting", "text": "Writing.", "calls": [listed], "interrupts": [question]});
     assert_eq!((status, turn), (3, expected));
     assert_eq!(place.json(&["pending"]), (0, json!([question])));
@@ -72,12 +72,16 @@ fn calls_are_decided_in_any_order_and_a_bad_edit_keeps_the_question() {
         let (status, turn) = place.json(&["approve", &ids[2], "--args", bad]);
         assert_eq!((status, code(&turn)), (1, "invalid-decision"), "{bad}");
     }
-    assert_eq!(place.json(&["approve", &ids[2], "--args", r#"{"path":"e","content":"mine"}"#]).0, 3);
+    assert_eq!(
+        place.json(&["approve", &ids[2], "--args", r#"{"path":"e","content":"mine"}"#]).0,
+        3
+    );
     assert_eq!(place.read("e"), None, "it runs only after those before it");
     assert_eq!(place.json(&["cancel", &ids[3]]).0, 3);
     assert_eq!(place.json(&["deny", &ids[1]]).0, 3);
     let (status, turn) = place.json(&["answer", &ids[0], r#"{"approved": true}"#]);
-    let outcomes = Vec::from_iter(turn["calls"].as_array().unwrap().iter().map(|it| &it["outcome"]));
+    let outcomes =
+        Vec::from_iter(turn["calls"].as_array().unwrap().iter().map(|it| &it["outcome"]));
     assert_eq!((status, json!(outcomes)), (0, json!(["done", "denied", "done", "denied"])));
     let written = ["a", "b", "c", "d", "e"].map(|name| place.read(name).unwrap_or_default());
     assert_eq!(written, ["hi", "", "", "", "mine"]);

@@ -48,7 +48,11 @@ fn the_audit_has_what_was_proposed_shown_decided_and_run() {
     let place = Place::new();
     let id = &place.ask("t", &one_write("a"), &[])[0];
     let edit = json!({"path": "b", "content": "mine"});
-    place.command(&["approve", id, "--args", &edit.to_string()]).env("USER", "tester").output().unwrap();
+    place
+        .command(&["approve", id, "--args", &edit.to_string()])
+        .env("USER", "tester")
+        .output()
+        .unwrap();
     place.ask("u", &one_write("c"), &[]);
 
     let lines = place.pipe(&["audit", "--jsonl"], "").out;
@@ -105,7 +109,10 @@ fn nothing_that_is_stored_can_drive_the_terminal() {
         for form in [&[command][..], &[command, "--json"]] {
             let run = place.pipe(form, "");
             assert!(run.out.contains("[2K"), "{run:?}");
-            assert!(!(run.out + &run.err).contains(['\r', '\u{1b}', '\u{9b}', '\u{202e}']), "{form:?}");
+            assert!(
+                !(run.out + &run.err).contains(['\r', '\u{1b}', '\u{9b}', '\u{202e}']),
+                "{form:?}"
+            );
         }
     }
 }

@@ -35,7 +35,9 @@ fn fate(place: &Place, thread: &str, path: &str, options: &[&str]) -> String {
     let turn = place.json(&[&send, options].concat()).1;
     match turn["interrupts"][0].is_object() {
         true => "asks".into(),
-        false => turn["calls"].as_array().unwrap().last().unwrap()["outcome"].as_str().unwrap().into(),
+        false => {
+            turn["calls"].as_array().unwrap().last().unwrap()["outcome"].as_str().unwrap().into()
+        }
     }
 }
 
@@ -46,7 +48,10 @@ fn a_thread_remembers_its_policy_and_no_tool_can_touch_it() {
     fs::write(place.file("notes/rules.toml"), POLICY).unwrap();
     assert_eq!(fate(&place, "t", "notes/a", &["--policy", "notes/rules.toml"]), "done");
     let paths = ["notes/b", "notes/c.key", "notes/rules.toml", "d"];
-    assert_eq!(paths.map(|path| fate(&place, "t", path, &[])), ["done", "denied", "failed", "asks"]);
+    assert_eq!(
+        paths.map(|path| fate(&place, "t", path, &[])),
+        ["done", "denied", "failed", "asks"]
+    );
     assert_eq!(place.read("notes/rules.toml").unwrap(), POLICY);
 }
 
@@ -60,7 +65,10 @@ fn a_policy_is_read_again_before_an_approved_call_starts() {
     let (status, turn) = place.json(&["approve", id]);
     assert_eq!((status, &turn["error"]["code"]), (1, &json!("invalid-policy")));
     let message = turn["error"]["message"].as_str().unwrap();
-    assert!(message.contains("rules.toml: line 10") && message.contains("10 | raeson"), "{message}");
+    assert!(
+        message.contains("rules.toml: line 10") && message.contains("10 | raeson"),
+        "{message}"
+    );
     fs::remove_file(&policy).unwrap();
     assert_eq!(place.json(&["approve", id]).1["error"]["code"], "invalid-policy");
 
@@ -87,7 +95,8 @@ fn policy_explains_which_rule_decides() {
     let place = Place::new();
     let policy = place.save("rules.toml", POLICY);
     let explain = |tool, arguments: Value| {
-        let run = place.pipe(&["policy", "explain", tool, &arguments.to_string(), "--policy", &policy], "");
+        let run = place
+            .pipe(&["policy", "explain", tool, &arguments.to_string(), "--policy", &policy], "");
         run.out.lines().next().unwrap_or(&run.err).to_owned()
     };
     let write = |path| explain("write_file", json!({"path": path, "content": ""}));
@@ -130,7 +139,10 @@ fn tools_lists_what_would_ask_and_contacts_nobody() {
         Value::from_iter(tools.as_array().unwrap().iter().map(|tool| tool["decision"].clone()))
     };
     assert_eq!(decisions(&["--model", "./missing.gguf"]), json!(["allow", "allow", "ask", "ask"]));
-    assert_eq!(decisions(&["--agent", "https://agent.invalid"]), json!(["ask", "ask", "ask", "ask"]));
+    assert_eq!(
+        decisions(&["--agent", "https://agent.invalid"]),
+        json!(["ask", "ask", "ask", "ask"])
+    );
     let table = place.pipe(&["tools", "--policy", &place.save("rules.toml", POLICY)], "").out;
     assert!(table.contains("built-in") && table.contains("but rule 1"), "{table}");
 }

@@ -29,7 +29,8 @@ async fn main() -> Result<ExitCode, BoxError> {
     }
     let [short, long] = times.map(median);
     let detail = format!("{long:.1?} over {short:.1?}");
-    met &= report("opening 10,000 messages over 1,000", long.div_duration_f64(short), 14.0, &detail);
+    met &=
+        report("opening 10,000 messages over 1,000", long.div_duration_f64(short), 14.0, &detail);
     let detail = format!("{} over {} bytes", sizes.1, sizes.0);
     met &= report("the store at 10,000 over 1,000", sizes.1 as f64 / sizes.0 as f64, 14.0, &detail);
 
@@ -100,7 +101,12 @@ fn syncs(folder: &Path) -> Result<bool, BoxError> {
 
     let traced = |arguments: &[&str]| -> Result<Value, BoxError> {
         let mut strace = Command::new("strace");
-        strace.args(["-fyA", "-e", "trace=fsync,fdatasync,sync_file_range,msync,syncfs,sync", "-o"]);
+        strace.args([
+            "-fyA",
+            "-e",
+            "trace=fsync,fdatasync,sync_file_range,msync,syncfs,sync",
+            "-o",
+        ]);
         strace.arg(&trace).arg(PROGRAM).args(arguments).arg("--json");
         let output = strace.env("COUNTERSIGN_HOME", &home).current_dir(&work).output();
         let output = output.map_err(|error| format!("syncs were not counted: strace: {error}"))?;
@@ -123,7 +129,8 @@ fn client(store: &SqliteJournal, thread: &str, asks: bool) -> Result<ChatClient,
         }
         futures::stream::iter(run.finish())
     };
-    let pay = Tool::from_schema("pay", "Pay", json!({"type": "object"}), |_, _| async { Ok("paid") });
+    let pay =
+        Tool::from_schema("pay", "Pay", json!({"type": "object"}), |_, _| async { Ok("paid") });
     let pay = if asks { pay.needs_approval() } else { pay };
     Ok(ChatClient::builder(agent).tool(pay).thread(thread, store.clone()).build()?)
 }

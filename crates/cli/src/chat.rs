@@ -70,7 +70,8 @@ pub(crate) fn run(options: ChatOptions, runtime: &Runtime) -> Result<ExitCode, B
     let earlier = runtime.block_on(home.read(&thread))?.snapshot().messages;
     let keyboard = Keyboard::new(Some(home.path.join("history")))?;
     let at_terminal = keyboard.is_terminal();
-    let plan = Plan { catches_ctrl_c: at_terminal, ..runtime.block_on(options.plan(&home, thread))? };
+    let plan =
+        Plan { catches_ctrl_c: at_terminal, ..runtime.block_on(options.plan(&home, thread))? };
     let screen = Screen::new(if at_terminal { Mode::Interactive } else { Mode::Plain });
     let session = Session::start(runtime, &home, plan, screen)?;
 
@@ -130,7 +131,8 @@ impl Chat<'_> {
 
     fn greet(&mut self, earlier: &[Message]) -> Result<(), BoxError> {
         let Session { source, kit, plan, screen, .. } = &mut self.session;
-        let mut lines = vec![format!("Thread: {}", plan.thread), format!("Model: {}", source.label)];
+        let mut lines =
+            vec![format!("Thread: {}", plan.thread), format!("Model: {}", source.label)];
         lines.extend(kit.folder.iter().map(|folder| format!("Files: {}", folder.path().display())));
         if let Some(servers) = &kit.servers {
             lines.push(format!("MCP tools: {}", servers.toolbox().tools().len()));
@@ -189,7 +191,9 @@ impl Chat<'_> {
         let waits = self.session.finish()?.is_some_and(|turn| !turn.interrupts().is_empty());
         let again = format!("countersign --thread {}", home::quoted(&self.session.plan.thread));
         if waits {
-            self.session.screen.problem(&format!("A question still waits. To answer it: {again}"))?;
+            self.session
+                .screen
+                .problem(&format!("A question still waits. To answer it: {again}"))?;
         } else if self.is_stored && self.keyboard.is_terminal() {
             self.session.screen.aside(&format!("To come back: {again}"))?;
         }

@@ -18,8 +18,10 @@ pub(crate) struct Home {
 impl Home {
     pub(crate) fn open() -> Result<Self, BoxError> {
         let chosen = env::var_os("COUNTERSIGN_HOME").filter(|home| !home.is_empty());
-        let path = chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("countersign")));
-        let path = path.ok_or("this account has no data folder; set COUNTERSIGN_HOME to a folder")?;
+        let path =
+            chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("countersign")));
+        let path =
+            path.ok_or("this account has no data folder; set COUNTERSIGN_HOME to a folder")?;
         Ok(Self { store: SqliteJournal::open(path.join("store.db"))?, path })
     }
 
@@ -43,9 +45,10 @@ pub(crate) fn about(thread: &ThreadId, error: &JournalError) -> Problem {
 }
 
 pub(crate) fn unknown(name: Option<&ThreadId>) -> Problem {
-    let message = name.map_or("there is no thread yet; `chat` or `send` starts one".into(), |name| {
-        format!("there is no thread {:?}; `countersign threads` lists them", name.as_str())
-    });
+    let message = name
+        .map_or("there is no thread yet; `chat` or `send` starts one".into(), |name| {
+            format!("there is no thread {:?}; `countersign threads` lists them", name.as_str())
+        });
     Problem::new("unknown-thread", message)
 }
 

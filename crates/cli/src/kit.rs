@@ -76,7 +76,8 @@ fn read_policy(path: &Path) -> Result<Policy, Problem> {
         Problem::new("invalid-policy", format!("cannot use the policy {}: {what}", path.display()))
     };
     let bytes = fs::read(path).map_err(|error| problem(format!("{error}; see --policy")))?;
-    let text = text::decode(bytes).ok_or_else(|| problem("it is not text; save it as UTF-8".into()))?;
+    let text =
+        text::decode(bytes).ok_or_else(|| problem("it is not text; save it as UTF-8".into()))?;
     Policy::from_toml(&text).map_err(|error| {
         let line = error.line().and_then(|number| Some((number, text.lines().nth(number - 1)?)));
         let quote = line.map(|(number, line)| format!("\n{number:>5} | {line}"));

@@ -42,7 +42,9 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
     match command {
         Command::Chat(options) => chat::run(options, &runtime()?),
         Command::Turn(command) => turn::run(command, &runtime()?),
-        Command::Look(command) => Builder::new_current_thread().build()?.block_on(look::run(&command)),
+        Command::Look(command) => {
+            Builder::new_current_thread().build()?.block_on(look::run(&command))
+        }
         Command::Rules(command) => runtime()?.block_on(rules::run(command)),
         Command::Replay(options) => replay::run(&options),
         Command::Check(options) => Ok(check::run(&options, &runtime()?)),

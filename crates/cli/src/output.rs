@@ -40,7 +40,8 @@ pub(crate) fn table<const N: usize>(
     let widest = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max();
     let widths: [usize; N] = std::array::from_fn(|column| widest(column).unwrap_or(0));
     let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).map(|(cell, to)| pad_str(cell, to, Alignment::Left, None));
+        let cells =
+            row.iter().zip(widths).map(|(cell, to)| pad_str(cell, to, Alignment::Left, None));
         Vec::from_iter(cells).join("  ").trim_end().to_owned()
     };
     safe(&Vec::from_iter(rows.iter().map(line)).join("\n"))

@@ -63,9 +63,14 @@ impl<'a> Report<'a> {
         let error = Some(problem);
         match thread.zip(turn) {
             Some((thread, turn)) => Self { error, ..Self::of(thread, turn) },
-            None => {
-                Self { thread, status: "failed", text: "", calls: vec![], interrupts: vec![], error }
-            }
+            None => Self {
+                thread,
+                status: "failed",
+                text: "",
+                calls: vec![],
+                interrupts: vec![],
+                error,
+            },
         }
     }
 }

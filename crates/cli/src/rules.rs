@@ -76,7 +76,9 @@ pub(crate) async fn run(command: Command) -> Result<ExitCode, BoxError> {
     let (context, query) = match command {
         Command::Tools(context) => (context, Query::Tools),
         Command::Policy { action, check } => match action.unwrap_or(Action::Check(check)) {
-            Action::Explain { tool, arguments, context } => (context, Query::Explain(tool, arguments)),
+            Action::Explain { tool, arguments, context } => {
+                (context, Query::Explain(tool, arguments))
+            }
             Action::Check(Check { file, mut context }) => {
                 context.setup.policy = file.or(context.setup.policy);
                 (context, Query::Check)
@@ -106,7 +108,9 @@ async fn answer(Context { thread, json, setup }: Context, query: Query) -> Resul
     reports.iter().try_for_each(|report| warn(report))?;
     match query {
         Query::Check => Ok(check(&kit, &tools, json)?),
-        Query::Explain(name, arguments) => explain(&kit, &tools, &grants, (&name, &arguments), json),
+        Query::Explain(name, arguments) => {
+            explain(&kit, &tools, &grants, (&name, &arguments), json)
+        }
         Query::Tools => Ok(list(&kit, &tools, &grants, json)?),
     }
 }
@@ -132,7 +136,9 @@ fn explain(
         .or_else(|| tools.iter().find(|tool| tool.definition().name == name));
     let tool = offered.cloned().unwrap_or_else(|| stand_in(name));
     if offered.is_none() {
-        warn(&format!("{name} is not offered here, so it is taken for a tool that asks by default"))?;
+        warn(&format!(
+            "{name} is not offered here, so it is taken for a tool that asks by default"
+        ))?;
     }
     let explanation = kit.policy.explain(&tool, arguments, grants).map_err(|problem| {
         Problem::new("invalid-input", format!("no rule is asked, and nothing would run: {problem}"))
@@ -160,7 +166,8 @@ fn list(kit: &Kit, tools: &[Tool], grants: &[Grant], json: bool) -> io::Result<(
             "by": judgement.by,
             "unless": conditional,
         }));
-        let source = if at < kit.built_in.len() { source.into() } else { format!("MCP: {qualified}") };
+        let source =
+            if at < kit.built_in.len() { source.into() } else { format!("MCP: {qualified}") };
         rows.push([definition.name.clone(), source, in_words(&judgement)]);
         let exception = |rule| [String::new(), String::new(), format!("but {rule}")];
         rows.extend(conditional.iter().map(exception));

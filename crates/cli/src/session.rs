@@ -78,7 +78,9 @@ impl<'a> Session<'a> {
             if *needs == Needs::Model {
                 problems.extend(kit.policy.warnings(&kit.tools()));
             }
-            problems.iter().try_for_each(|problem| screen.problem(&format!("warning: {problem}")))?;
+            problems
+                .iter()
+                .try_for_each(|problem| screen.problem(&format!("warning: {problem}")))?;
         }
         let chat = client(connection, home, &plan, &kit)?;
         Ok(Self {

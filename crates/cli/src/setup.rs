@@ -45,7 +45,11 @@ pub(crate) struct Setup {
 
 impl Setup {
     /// What the thread remembers, with these options laid over it.
-    pub(crate) async fn over_stored(self, home: &Home, thread: &ThreadId) -> Result<Self, BoxError> {
+    pub(crate) async fn over_stored(
+        self,
+        home: &Home,
+        thread: &ThreadId,
+    ) -> Result<Self, BoxError> {
         let Some(note) = home.store.note(thread).await? else { return self.alone() };
         let stored = Self::from_note(thread, &note)?;
         let mut given = self.absolute(&stored)?;

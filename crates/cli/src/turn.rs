@@ -208,7 +208,10 @@ fn standard_input() -> Result<String, BoxError> {
     let mut bytes = Vec::new();
     io::Read::read_to_end(&mut io::stdin(), &mut bytes)?;
     let text = text::decode(bytes).ok_or_else(|| {
-        Problem::new("invalid-input", "standard input is not UTF-8; convert it, and pipe it in again")
+        Problem::new(
+            "invalid-input",
+            "standard input is not UTF-8; convert it, and pipe it in again",
+        )
     })?;
     Ok(text.trim_start_matches('\u{feff}').trim_end().to_owned())
 }

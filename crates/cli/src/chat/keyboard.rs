@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::PathBuf;
-use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use futures::FutureExt;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
@@ -20,6 +20,9 @@ pub(crate) struct Keyboard {
     /// Present only if a person can both see the output and type.
     editor: Option<DefaultEditor>,
     history: Option<PathBuf>,
+    /// On a terminal that is too plain for line editing, Ctrl-C is a signal and not a key. The
+    /// runtime could report it after the next line, so the handler itself sets this.
+    signalled: Arc<AtomicBool>,
 }
 
 impl Keyboard {
@@ -30,7 +33,11 @@ impl Keyboard {
             // There is none on first use.
             let _ = editor.load_history(history);
         }
-        Ok(Self { editor, history })
+        let signalled = Arc::new(AtomicBool::new(false));
+        if at_terminal {
+            signal_hook::flag::register(signal_hook::consts::SIGINT, signalled.clone())?;
+        }
+        Ok(Self { editor, history, signalled })
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
@@ -59,9 +66,7 @@ impl Keyboard {
     /// Reads a line that starts as `initial`. Piped input never answers a question.
     pub(super) fn answer(&mut self, prompt: &str, initial: &str) -> io::Result<Line> {
         let Some(editor) = &mut self.editor else { return Ok(Line::Ended) };
-        // On a terminal that is too plain for line editing, Ctrl-C is a signal and not a key.
-        let mut ctrl_c = pin!(tokio::signal::ctrl_c().fuse());
-        let mut signalled = || matches!(ctrl_c.as_mut().now_or_never(), Some(Ok(())));
+        let signalled = || self.signalled.swap(false, Ordering::SeqCst);
         signalled();
         loop {
             return match editor.readline_with_initial(prompt, (initial, "")) {

@@ -35,7 +35,9 @@ impl Screen {
             Update::Event(Event::TextMessageContent(text)) => {
                 self.stream(&text.delta, &Style::new())
             }
-            Update::Event(Event::ReasoningMessageContent(text)) if self.mode == Mode::Interactive => {
+            Update::Event(Event::ReasoningMessageContent(text))
+                if self.mode == Mode::Interactive =>
+            {
                 self.stream(&text.delta, &Style::new().dim().italic())
             }
             Update::Event(

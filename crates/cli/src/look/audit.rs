@@ -61,7 +61,8 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Damage, BoxErr
 
 impl Options {
     fn wants(&self, entry: &AuditEntry) -> bool {
-        let names_it = |name: &String| entry.tool == *name || entry.tool.ends_with(&format!("/{name}"));
+        let names_it =
+            |name: &String| entry.tool == *name || entry.tool.ends_with(&format!("/{name}"));
         let decided = entry.decisions.iter().map(|ruling| &ruling.at);
         let steps = [&entry.proposed_at].into_iter().chain(decided).chain(&entry.ended_at);
         let times = Vec::from_iter(steps.filter_map(|time| time.parse::<Timestamp>().ok()));
@@ -78,7 +79,9 @@ fn row(entry: &AuditEntry) -> [String; 6] {
         format!("{} by {}{edited}", ruling.judgement.permission, ruling.judgement.by)
     });
     let open = if entry.started_at.is_some() { "running" } else { "waiting" };
-    let outcome = entry.outcome.map_or(if entry.remote { "the agent's" } else { open }.into(), report::name_of);
+    let outcome = entry
+        .outcome
+        .map_or(if entry.remote { "the agent's" } else { open }.into(), report::name_of);
     let arguments = entry.ran.as_ref().map_or_else(|| entry.proposed.clone(), ToString::to_string);
     let (time, arguments) = (output::second(&entry.proposed_at), output::shortened(&arguments, 60));
     [time, entry.thread.to_string(), entry.tool.clone(), decision, outcome, arguments]
@@ -87,8 +90,11 @@ fn row(entry: &AuditEntry) -> [String; 6] {
 fn parse_time(text: &str) -> Result<Timestamp, &'static str> {
     let in_utc = || Offset::UTC.to_timestamp(text.parse().ok()?).ok();
     // A bare number could be a year as well as seconds.
-    let length = || span::parse(text.trim_end_matches(" ago")).filter(|_| text.parse::<u64>().is_err());
+    let length =
+        || span::parse(text.trim_end_matches(" ago")).filter(|_| text.parse::<u64>().is_err());
     let ago = || Timestamp::now().checked_sub(length()?).ok();
     let time = text.parse().ok().or_else(in_utc).or_else(ago);
-    time.ok_or("give a date such as 2031-05-17, a time such as 2031-05-17T14:00Z, or a length such as 2h")
+    time.ok_or(
+        "give a date such as 2031-05-17, a time such as 2031-05-17T14:00Z, or a length such as 2h",
+    )
 }

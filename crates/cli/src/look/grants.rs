@@ -44,8 +44,9 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Damage, BoxErr
     }
     if let Some(Action::Revoke { ids, all }) = &options.action {
         if let Some(id) = ids.iter().find(|id| !grants.iter().any(|grant| grant.id() == *id)) {
-            let message =
-                format!("no grant has the id {id:?}, so none was revoked; `countersign grants` lists them");
+            let message = format!(
+                "no grant has the id {id:?}, so none was revoked; `countersign grants` lists them"
+            );
             return Err(Problem::new("unknown-grant", message).into());
         }
         grants.retain(|grant| *all || ids.iter().any(|id| id == grant.id()));

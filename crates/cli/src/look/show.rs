@@ -72,7 +72,9 @@ pub(crate) fn transcript(messages: &[Message]) -> String {
     let mut lines = Vec::new();
     for message in messages {
         match message {
-            Message::User(user) => lines.push(style(said("> ", &user.content.text())).bold().to_string()),
+            Message::User(user) => {
+                lines.push(style(said("> ", &user.content.text())).bold().to_string())
+            }
             Message::Assistant(reply) => {
                 let text = reply.content.as_deref().filter(|text| !text.trim().is_empty());
                 lines.extend(text.map(|text| said("  ", text)));

@@ -53,7 +53,8 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Damage, BoxErr
         Ok(true) => output::line(&format!("Deleted thread {name}."))?,
         Ok(false) => return Err(home::unknown(Some(name)).into()),
         Err(Error::InUse(_)) => {
-            let message = format!("thread {:?} is open in another process; end that", name.as_str());
+            let message =
+                format!("thread {:?} is open in another process; end that", name.as_str());
             return Err(Problem::new("in-use", message).into());
         }
         Err(error) => return Err(error.into()),
@@ -87,7 +88,11 @@ async fn list(home: &Home, json: bool) -> Result<Damage, BoxError> {
         [thread.to_string(), output::second(updated_at), status, messages, title.clone()]
     });
     let headings = ["THREAD", "UPDATED", "STATUS", "MESSAGES", "BEGAN WITH"];
-    if json { output::json(&rows) } else { output::table(headings, cells, "There are no threads.") }?;
+    if json {
+        output::json(&rows)
+    } else {
+        output::table(headings, cells, "There are no threads.")
+    }?;
     Ok(rows.into_iter().filter_map(|row| row.error).collect())
 }
 

@@ -42,7 +42,8 @@ pub(crate) fn chat(journal: &SqliteJournal, thread: &str) -> ChatBuilder {
         }
         futures::stream::iter(run.finish())
     };
-    let pay = |arguments: serde_json::Value, _| async move { Ok(format!("paid {}", arguments["n"])) };
+    let pay =
+        |arguments: serde_json::Value, _| async move { Ok(format!("paid {}", arguments["n"])) };
     let pay = Tool::from_schema("pay", "Pay", json!({ "type": "object" }), pay).needs_approval();
     ChatClient::builder(agent).tool(pay).thread(thread, journal.clone())
 }

@@ -31,21 +31,3 @@ async fn a_store_of_the_first_format_opens_whole() {
     let turn = chat(&store, "waiting").build().unwrap().resolve(id, Decision::approve()).await;
     assert_eq!(turn.unwrap().text(), "paid 1");
 }
-
-#[tokio::test]
-async fn make_sample() {
-    let Ok(to) = std::env::var("MAKE_SAMPLE") else { return };
-    let place = Place::new();
-    let store = place.open();
-    let client = chat(&store, "settled").person("tester").build().unwrap();
-    let always = Decision::edit(serde_json::json!({"n": 2.5})).always(countersign::Scope::thread());
-    for decision in [Decision::deny("Too much"), always] {
-        let turn = client.send("Pay").await.unwrap();
-        client.resolve(turn.interrupts()[0].id(), decision).await.unwrap();
-    }
-    client.send("Pay").await.unwrap();
-    ask(chat(&store, "waiting")).await;
-    store.set_note(&"waiting".into(), "settings").await.unwrap();
-    place.alter("PRAGMA wal_checkpoint(TRUNCATE)");
-    std::process::Command::new("cp").arg(place.path()).arg(to).status().unwrap();
-}
