@@ -244,15 +244,16 @@ impl Tool {
         signals: mpsc::UnboundedSender<Signal>,
     ) -> BoxFuture<'static, Ending> {
         let (tool, call_id, arguments, resumed) = permit.spend();
+        let unread = signals.clone();
         let context =
             ToolContext { call_id, cancellation, timeout: tool.timeout, resumed, signals };
         Box::pin(async move {
             let Some(run) = &tool.run else {
                 return Ending::Failed("the tool has no implementation".into());
             };
-            guard_future(async { Ending::from(run(arguments, context).await) })
-                .await
-                .unwrap_or_else(|panic| Ending::Failed(format!("the tool panicked: {panic}")))
+            let ending = guard_future(async { Ending::from(run(arguments, context).await) }).await;
+            context::be_heard(&unread).await;
+            ending.unwrap_or_else(|panic| Ending::Failed(format!("the tool panicked: {panic}")))
         })
     }
 }

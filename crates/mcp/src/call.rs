@@ -103,8 +103,6 @@ async fn exchange(
                 Heard::Question(question) => questions.push(ask(question, context)),
                 Heard::Progress(progress) if progress.progress_token == sent.progress_token => {
                     context.progress(progress_text(&progress));
-                    // The client drops what a tool says in the same step as it returns.
-                    tokio::task::yield_now().await;
                 }
                 Heard::Progress(_) => {}
             },

@@ -1,5 +1,7 @@
 //! What a running tool knows, and how it reaches the person.
 
+use std::future::poll_fn;
+use std::task::Poll;
 use std::time::Duration;
 
 use countersign_protocol::ToolCallId;
@@ -49,4 +51,17 @@ impl ToolContext {
     pub fn progress(&self, text: impl Into<String>) {
         let _ = self.signals.unbounded_send(Signal::Progress(text.into()));
     }
+}
+
+/// Gives the driver one turn to read what a tool said last, since it stops listening at the result.
+pub(super) async fn be_heard(signals: &mpsc::UnboundedSender<Signal>) {
+    let mut must_wait = !signals.is_empty();
+    poll_fn(|cx| {
+        if !std::mem::take(&mut must_wait) {
+            return Poll::Ready(());
+        }
+        cx.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
 }
