@@ -1,6 +1,6 @@
 //! From records to audit entries.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use countersign_protocol::{InterruptId, ResumeEntry, ThreadId, ToolCallId};
 use serde_json::Value;
@@ -27,6 +27,8 @@ struct Audit {
     calls: Vec<(usize, Option<Value>)>,
     /// The entries of the agent's own calls, by their question.
     remote: HashMap<InterruptId, usize>,
+    /// The agent's questions that are about no call, and so decide none.
+    unrelated: HashSet<InterruptId>,
     /// Who made the decision that the next records carry out, and the grant that came with it.
     decider: Option<(Authority, Option<String>)>,
     at: String,
@@ -57,6 +59,7 @@ impl Audit {
                 let asked = self.entry(*call).shown.iter_mut().filter(|shown| shown.id == *id);
                 asked.for_each(|shown| shown.reply = Some(reply.clone()));
             }
+            Entry::Decided { id, .. } | Entry::Expired { id } if self.unrelated.contains(id) => {}
             Entry::Decided { person, grant, .. } => {
                 self.decider = Some((Authority::Person { name: person.clone() }, grant.clone()));
             }
@@ -88,6 +91,8 @@ impl Audit {
                 let message = interrupt.message.as_ref().unwrap_or(&interrupt.reason).clone();
                 self.show(entry, &Question::new(id.clone(), message), Some(arguments.clone()));
             }
+            Entry::AgentAsked { subject: Subject::LocalCall(_), .. } => {}
+            Entry::AgentAsked { id, .. } => drop(self.unrelated.insert(id.clone())),
             Entry::AgentAnswered { id, entry } => self.answer_remote(id, Some(entry)),
             Entry::RunStarted { .. } | Entry::Said(_) => self.decider = None,
             _ => {}

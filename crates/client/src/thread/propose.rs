@@ -129,13 +129,15 @@ impl Thread {
         ThreadMark { id: self.config.id.clone(), first_prompt: self.state.first_prompt.clone() }
     }
 
-    /// Asks the policy, and records its judgement where that is news.
+    /// Asks the policy, and records its judgement where that, or the tool, is news.
     fn judge(&mut self, call: usize, proposal: &Proposal) -> Judgement {
         let judgement = self.gate.judge(proposal, &self.mark());
         let held = &self.state.ledger[call];
-        let by_person = held.consent.as_ref().is_some_and(|consent| consent.by == Signer::Person);
+        let consent = held.consent.as_ref();
+        let by_person = consent.is_some_and(|consent| consent.by == Signer::Person);
         let counts = !by_person || judgement.permission == Permission::Deny;
-        if counts && held.judgement.as_ref() != Some(&judgement) {
+        let changed = consent.is_some_and(|consent| consent.fingerprint != *proposal.fingerprint());
+        if changed || counts && held.judgement.as_ref() != Some(&judgement) {
             let (tool, target) = (proposal.tool().qualified_name(), proposal.tool().target.clone());
             self.commit(Entry::Judged { call, tool, target, judgement: judgement.clone() });
         }
