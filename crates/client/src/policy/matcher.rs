@@ -143,8 +143,11 @@ fn compile(pattern: &str, reading: Reading) -> Result<GlobMatcher, String> {
         Reading::Wide => pattern.trim_start_matches("./").to_lowercase(),
     };
     let mut glob = GlobBuilder::new(&pattern);
-    let glob = glob.literal_separator(reading == Reading::Narrow).backslash_escape(true).build();
-    let glob = glob.map_err(|error| error.to_string())?;
+    build(glob.literal_separator(reading == Reading::Narrow).backslash_escape(true))
+}
+
+pub(super) fn build(glob: &GlobBuilder<'_>) -> Result<GlobMatcher, String> {
+    let glob = glob.build().map_err(|error| error.to_string())?;
     // Compiling one glob panics where it is too large, and compiling a set of them does not.
     globset::GlobSet::new([&glob]).map_err(|error| error.to_string())?;
     Ok(glob.compile_matcher())
@@ -157,7 +160,13 @@ fn judge_glob(glob: &GlobMatcher, text: &str, reading: Reading) -> Result<bool, 
         let flat = text.to_lowercase().replace('\n', " ");
         let tidy = path.as_ref().map(Path::to_string);
         let matches = [Some(flat), tidy].iter().flatten().any(|text| glob.is_match(text));
-        return if matches || path.is_some() { Ok(matches) } else { Err(path::CLIMBS) };
+        // These stand for one byte, so they can miss a letter that is several.
+        let counts_bytes = glob.glob().glob().contains(['?', '[']) && !text.is_ascii();
+        return match matches {
+            false if path.is_none() => Err(path::CLIMBS),
+            false if counts_bytes => Err("has a character outside ASCII, which ? and [] may miss"),
+            _ => Ok(matches),
+        };
     }
     let operators = |text: &str| String::from_iter(text.matches(SHELL_OPERATORS));
     match glob.is_match(text) {

@@ -5,7 +5,7 @@ use std::fmt;
 use globset::{GlobBuilder, GlobMatcher};
 use serde_json::Value;
 
-use super::matcher::{Reading, Test};
+use super::matcher::{self, Reading, Test};
 use super::{Authority, Matcher, Permission, PolicyError};
 use crate::Tool;
 
@@ -100,8 +100,9 @@ impl Compiled {
             return Err(fault(rule.line, problem.into()));
         }
         let reading = Reading::of(rule.permission);
-        let tool = GlobBuilder::new(&rule.tool).case_insensitive(reading == Reading::Wide).build();
-        let tool = tool.map_err(|error| fault(rule.line, error.to_string()))?.compile_matcher();
+        let tool =
+            matcher::build(GlobBuilder::new(&rule.tool).case_insensitive(reading == Reading::Wide));
+        let tool = tool.map_err(|problem| fault(rule.line, problem))?;
 
         let mut tests = Vec::new();
         for Condition { argument, matcher, line } in &rule.conditions {
