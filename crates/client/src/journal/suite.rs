@@ -20,7 +20,9 @@ use crate::BoxError;
 /// The first rule that the journal breaks, or an error of its own.
 pub async fn check_journal(one: &dyn Journal, other: &dyn Journal) -> Result<(), BoxError> {
     keeps_records(one, other).await?;
-    refuses_misplaced_appends(one, other).await?;
+    for noting in [false, true] {
+        refuses_misplaced_appends(one, other, noting).await?;
+    }
     keeps_threads_apart(one, other).await?;
     leases_to_one(one, other).await
 }
@@ -51,16 +53,25 @@ async fn keeps_records(one: &dyn Journal, other: &dyn Journal) -> Result<(), Box
     Ok(())
 }
 
-async fn refuses_misplaced_appends(one: &dyn Journal, other: &dyn Journal) -> Result<(), BoxError> {
-    let thread = ThreadId::from("races");
+async fn refuses_misplaced_appends(
+    one: &dyn Journal,
+    other: &dyn Journal,
+    noting: bool,
+) -> Result<(), BoxError> {
+    let thread = ThreadId::from(if noting { "races with notes" } else { "races" });
+    let journals = [one, other];
+    let append = |by: usize, position, records| match noting {
+        true => journals[by].append_noting(&thread, position, records, OpenQuestions::default()),
+        false => journals[by].append(&thread, position, records),
+    };
     for position in [0_u64, 2, 4] {
         for wrong in [position + 1, position.wrapping_sub(1), position.wrapping_sub(2)] {
-            let refusal = other.append(&thread, wrong, vec![record(0); 3]).await;
+            let refusal = append(1, wrong, vec![record(0); 3]).await;
             holds(refusal == Err(JournalError::Conflict), "a misplaced append is a conflict")?;
         }
         let (first, second) = futures::join!(
-            one.append(&thread, position, vec![record(1); 2]),
-            other.append(&thread, position, vec![record(2); 2]),
+            append(0, position, vec![record(1); 2]),
+            append(1, position, vec![record(2); 2]),
         );
         let winner = match (first, second) {
             (Ok(()), Err(JournalError::Conflict)) => record(1),
