@@ -1,12 +1,15 @@
-//! A scripted agent, recording tools, and a journal that can fail.
+//! A scripted agent and recording tools.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use countersign::protocol::{Event, Message, RunAgentInput, RunWriter, ThreadId};
+use countersign::protocol::{Event, Message, RunAgentInput, RunWriter};
 use countersign::*;
 use futures::{FutureExt, StreamExt, stream};
 use serde_json::{Value, json};
+
+use crate::clock::Clock;
+pub(crate) use crate::flaky::FlakyJournal;
 
 type Script = Box<dyn FnOnce(&RunAgentInput) -> BoxStream<Event> + Send>;
 
@@ -16,17 +19,32 @@ pub(crate) struct Harness {
     inputs: Arc<Mutex<Vec<RunAgentInput>>>,
     ran: Arc<Mutex<Vec<Value>>>,
     pub(crate) journal: FlakyJournal,
+    pub(crate) clock: Clock,
 }
 
 impl Harness {
     /// A client with `pay` and `wipe`, which ask, and `look`, which does not.
     pub(crate) fn chat(&self) -> ChatClient {
-        let tools = [
-            self.tool("pay").needs_approval(),
-            self.tool("wipe").needs_approval(),
-            self.tool("look"),
-        ];
-        self.builder().tools(tools).build().unwrap()
+        self.chat_with(self.tools())
+    }
+
+    pub(crate) fn tools(&self) -> [Tool; 3] {
+        [self.tool("pay").needs_approval(), self.tool("wipe").needs_approval(), self.tool("look")]
+    }
+
+    /// Like [`chat`](Self::chat), with more settings, and on the test's own clock.
+    pub(crate) fn chat_set(&self, set: impl FnOnce(ChatBuilder) -> ChatBuilder) -> ChatClient {
+        self.spawn(set(self.builder().tools(self.tools())))
+    }
+
+    pub(crate) fn spawn(&self, builder: ChatBuilder) -> ChatClient {
+        let (chat, driver) = builder.build_with(self.clock.clone()).unwrap();
+        tokio::spawn(driver);
+        chat
+    }
+
+    pub(crate) async fn stored(&self) -> StoredThread {
+        StoredThread::read(&self.journal, &"t".into(), self.clock.now()).await.unwrap()
     }
 
     pub(crate) fn chat_with(&self, tools: impl IntoIterator<Item = Tool>) -> ChatClient {
@@ -137,15 +155,16 @@ fn says(input: &RunAgentInput, text: &str) -> Vec<Event> {
 }
 
 pub(crate) fn typed(input: &RunAgentInput, events: &[Value]) -> Vec<Event> {
-    serde_json::from_str(&json!(events).to_string().replace("$run", input.run_id.as_str())).unwrap()
+    let text = json!(events).to_string().replace("$run", input.run_id.as_str());
+    serde_json::from_str(&text.replace("$thread", input.thread_id.as_str())).unwrap()
 }
 
 pub(crate) fn started() -> Value {
-    json!({"type": "RUN_STARTED", "threadId": "t", "runId": "$run"})
+    json!({"type": "RUN_STARTED", "threadId": "$thread", "runId": "$run"})
 }
 
 pub(crate) fn run(body: impl IntoIterator<Item = Value>, outcome: Value) -> Vec<Value> {
-    let mut finished = json!({"type": "RUN_FINISHED", "threadId": "t", "runId": "$run"});
+    let mut finished = json!({"type": "RUN_FINISHED", "threadId": "$thread", "runId": "$run"});
     if !outcome.is_null() {
         finished["outcome"] = outcome;
     }
@@ -179,6 +198,18 @@ pub(crate) async fn decide(chat: &ChatClient, turn: &Turn, at: usize, decision: 
     chat.resolve(turn.interrupts()[at].id(), decision).await.unwrap()
 }
 
+/// The one open question.
+#[track_caller]
+pub(crate) fn asked(turn: &Turn) -> &Interrupt {
+    assert_eq!(turn.interrupts().len(), 1, "{turn:#?}");
+    &turn.interrupts()[0]
+}
+
+#[track_caller]
+pub(crate) fn assert_holds(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in {text:?}");
+}
+
 /// Starts a command and gives up on it, once everything that can happen at once has happened.
 pub(crate) async fn start<T>(command: impl Future<Output = T>) {
     assert!(command.now_or_never().is_none());
@@ -189,45 +220,7 @@ pub(crate) fn queued(updates: &mut BoxStream<Update>) -> Vec<Update> {
     std::iter::from_fn(|| updates.next().now_or_never().flatten()).collect()
 }
 
-/// Stores its records as JSON, and fails any append whose JSON holds the chosen text.
-#[derive(Clone, Default)]
-pub(crate) struct FlakyJournal {
-    inner: MemoryJournal,
-    failing: Arc<Mutex<Option<&'static str>>>,
-}
-
-impl FlakyJournal {
-    pub(crate) fn fail_on(&self, text: Option<&'static str>) {
-        *self.failing.lock().unwrap() = text;
-    }
-}
-
-impl Journal for FlakyJournal {
-    fn read<'a>(
-        &'a self,
-        thread: &'a ThreadId,
-        from: u64,
-    ) -> BoxFuture<'a, Result<Vec<Record>, JournalError>> {
-        self.inner.read(thread, from)
-    }
-
-    fn append<'a>(
-        &'a self,
-        thread: &'a ThreadId,
-        expected: u64,
-        records: Vec<Record>,
-    ) -> BoxFuture<'a, Result<(), JournalError>> {
-        let stored = serde_json::to_string(&records).unwrap();
-        if self.failing.lock().unwrap().is_some_and(|text| stored.contains(text)) {
-            return Box::pin(async { Err(JournalError::Storage("the disk is full".into())) });
-        }
-        self.inner.append(thread, expected, serde_json::from_str(&stored).unwrap())
-    }
-
-    fn lease<'a>(
-        &'a self,
-        thread: &'a ThreadId,
-    ) -> BoxFuture<'a, Result<Option<Lease>, JournalError>> {
-        self.inner.lease(thread)
-    }
+pub(crate) fn notices(updates: &mut BoxStream<Update>) -> Vec<String> {
+    let notice = |update| if let Update::Notice(text) = update { Some(text) } else { None };
+    queued(updates).into_iter().filter_map(notice).collect()
 }

@@ -1,0 +1,181 @@
+//! For each call: what was proposed and shown, who decided and when, what ran, and what came of it.
+
+use std::time::Duration;
+
+use countersign::Outcome::{Denied, Done, Failed, NotRun, Unknown};
+use countersign::*;
+use serde_json::{Value, json};
+
+use crate::clock::let_pass;
+use crate::harness::*;
+
+const PAY: (&str, &str) = ("pay", r#"{"n": 50}"#);
+
+/// For each call, its decisions and its outcome.
+async fn rulings(h: &Harness) -> Vec<(String, Option<Outcome>)> {
+    let words = |ruling: &Ruling| {
+        let Judgement { permission, by, .. } = &ruling.judgement;
+        format!("{permission} by {by}")
+    };
+    let line = |entry: &AuditEntry| Vec::from_iter(entry.decisions.iter().map(words)).join(", ");
+    h.stored().await.audit().iter().map(|entry| (line(entry), entry.outcome)).collect()
+}
+
+fn after_asking(last: &str, outcome: Outcome) -> (String, Option<Outcome>) {
+    (format!("ask by the tool's default, {last}"), Some(outcome))
+}
+
+fn interrupted(calls: Vec<Value>, interrupt: Value) -> Vec<Value> {
+    run(calls, json!({"type": "interrupt", "interrupts": [interrupt]}))
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edited_call_shows_what_was_proposed_shown_and_run_and_by_whose_word() {
+    let h = Harness::default();
+    let pay = h.tool("pay").needs_approval().from_server("bank", "transfer").target("savings");
+    let chat = h.spawn(h.proposes(&[PAY]).builder().tool(pay).person("ada"));
+    let turn = chat.send("pay").await.unwrap();
+    let_pass(90).await;
+    decide(&chat, &turn, 0, Decision::edit(json!({"n": 5}))).await;
+
+    let (first, later) = ("2030-01-01T00:00:00.000Z", "2030-01-01T00:01:30.000Z");
+    let id = asked(&turn).id();
+    let person = json!({"kind": "person", "name": "ada"});
+    let expected = json!([{
+        "thread": "t", "toolCallId": "c1", "tool": "bank/transfer", "target": "savings",
+        "remote": false, "proposedAt": first, "proposed": PAY.1,
+        "shown": [{"id": id, "at": first, "message": "Run pay?", "arguments": {"n": 50}}],
+        "decisions": [
+            {"at": first, "decision": "ask", "by": {"kind": "default"}},
+            {"at": later, "decision": "allow", "by": person, "edited": {"n": 5}},
+        ],
+        "startedAt": later, "ran": {"n": 5}, "endedAt": later, "outcome": "done",
+        "result": r#"The user changed the arguments to {"n":5} before it ran. Result: pay 5"#,
+    }]);
+    assert_eq!(json!(h.stored().await.audit()), expected);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rule_is_cited_as_it_stood_and_a_call_that_did_not_start_ran_with_nothing() {
+    let h = Harness::default();
+    let rules = "[[rule]]\ntool = 'pay'\ndecision = 'allow'\n\n\
+                 [[rule]]\ntool = 'wipe'\ndecision = 'deny'\nreason = 'Never'";
+    h.proposes(&[PAY, ("wipe", "{}"), ("look", "{}"), ("pay", r#"{"n":"#), ("wipee", "{}")]);
+    h.chat_set(|chat| chat.policy(Policy::from_toml(rules).unwrap())).send("go").await.unwrap();
+    let expected = [
+        ("allow by rule 1 (line 1)", Done),
+        ("deny by rule 2 (line 5)", Denied),
+        ("allow by the tool's default", Done),
+        ("", Failed),
+        ("", Failed),
+    ];
+    assert_eq!(rulings(&h).await, expected.map(|(by, outcome)| (by.to_owned(), Some(outcome))));
+    let audit = h.stored().await.audit();
+    let cited =
+        json!({"kind": "rule", "number": 2, "line": 5, "text": "deny wipe", "reason": "Never"});
+    assert_eq!(json!(audit[1].decisions[0].judgement.by), cited);
+    assert_eq!(
+        json!(Vec::from_iter(audit.iter().map(|it| &it.ran))),
+        json!([{"n": 50}, null, {}, null, null])
+    );
+    assert_eq!(audit[3].proposed, r#"{"n":"#);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_is_cited_where_it_was_given_and_where_it_was_used() {
+    let h = Harness::default();
+    let chat = h.proposes(&[PAY]).proposes(&[PAY]).chat();
+    let turn = chat.send("pay").await.unwrap();
+    decide(&chat, &turn, 0, Decision::approve().always(Scope::thread())).await;
+    let [grant] = Grant::list(&h.journal).await.unwrap().try_into().unwrap();
+    grant.revoke(&h.journal, h.clock.now()).await.unwrap();
+    assert_eq!(h.stored().await.audit()[0].decisions[1].grant.as_deref(), Some(grant.id()));
+    assert_eq!(rulings(&h).await[1], (format!("allow by grant {}", grant.id()), Some(Done)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_way_of_saying_no_has_its_own_author() {
+    let h = Harness::default();
+    h.proposes(&[PAY]).proposes(&[PAY, ("wipe", "{}")]).proposes(&[("wipe", "{}"), ("look", "{}")]);
+    let chat = h.chat_set(|chat| chat.person("ada").expiry(Duration::from_secs(60)));
+    let turn = chat.send("pay").await.unwrap();
+    decide(&chat, &turn, 0, Decision::deny("too much")).await;
+    let_pass(61).await;
+    chat.stop().await.unwrap();
+    h.proposes(&[PAY]);
+    chat.send("pay").await.unwrap();
+    chat.send("never mind").await.unwrap();
+    assert_eq!(
+        rulings(&h).await,
+        [
+            after_asking("deny by ada", Denied),
+            after_asking("deny by an earlier denial", Denied),
+            after_asking("deny by expiry", Denied),
+            after_asking("deny by a person", Denied),
+            ("allow by the tool's default".into(), Some(NotRun)),
+            after_asking("deny by a person", Denied),
+        ]
+    );
+    assert_holds(h.stored().await.audit()[0].result.as_ref().unwrap(), "too much");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_expiry_of_another_question_is_not_blamed_for_a_persons_no() {
+    let h = Harness::default();
+    let question = json!({"id": "i1", "reason": "input", "expiresAt": "2030-01-01T00:00:10Z"});
+    let chat = h.plays(interrupted(call("c1", PAY.0, PAY.1), question)).chat_set(|chat| chat);
+    assert_eq!(chat.send("pay").await.unwrap().interrupts().len(), 2);
+    let_pass(11).await;
+    chat.stop().await.unwrap();
+    assert_eq!(rulings(&h).await, [after_asking("deny by a person", Denied)]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_ran_after_its_target_changed_names_the_new_one() {
+    for asks in [true, false] {
+        let h = Harness::default();
+        let chat = |target: &str| {
+            let pay = h.tool("pay").target(target).needs_approval_if(move |_: Value| asks);
+            h.chat_with([h.tool("wipe").needs_approval(), pay])
+        };
+        h.proposes(&[("wipe", "{}"), PAY]);
+        let mut turn = chat("savings").send("pay").await.unwrap();
+        let chat = chat("pension");
+        while !turn.interrupts().is_empty() {
+            turn = decide(&chat, &turn, 0, Decision::approve()).await;
+        }
+        let entry = h.stored().await.audit().pop().unwrap();
+        assert_eq!((entry.target.as_deref(), entry.outcome), (Some("pension"), Some(Done)));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_a_crash_cut_off_shows_its_start_and_an_unknown_outcome() {
+    let h = Harness::default();
+    let chat = h.proposes(&[("look", r#"{"hang":true}"#)]).chat_set(|chat| chat);
+    start(chat.send("look")).await;
+    assert_eq!(h.stored().await.audit()[0].outcome, None);
+    drop(chat);
+    let_pass(1).await;
+    let [entry] = h.stored().await.audit().try_into().unwrap();
+    assert_eq!(entry.started_at.as_deref(), Some("2030-01-01T00:00:00.000Z"));
+    assert_eq!((entry.ran, entry.outcome), (Some(json!({"hang": true})), Some(Unknown)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agents_own_call_is_marked_remote_and_claims_no_more_than_the_answer() {
+    for (decision, ruling, outcome) in [
+        (Decision::approve(), "allow by ada", None),
+        (Decision::deny(""), "deny by ada", Some(Denied)),
+    ] {
+        let h = Harness::default();
+        let question = json!({"id": "i1", "reason": "tool_call", "toolCallId": "c1"});
+        h.plays(interrupted(call("c1", "deploy", r#"{"to":"live"}"#), question));
+        let chat = h.chat_set(|chat| chat.person("ada"));
+        decide(&chat, &chat.send("deploy").await.unwrap(), 0, decision).await;
+        let entry = h.stored().await.audit().remove(0);
+        assert_eq!((&*entry.tool, entry.remote, entry.ran), ("deploy", true, None));
+        assert_eq!(entry.shown[0].arguments, Some(json!({"to": "live"})));
+        assert_eq!(rulings(&h).await[0], (ruling.to_owned(), outcome));
+    }
+}

@@ -1,0 +1,110 @@
+//! An approval that nobody answers in time is a denial that says so.
+
+use std::time::Duration;
+
+use countersign::Outcome::{Denied, Done};
+use countersign::*;
+use serde_json::json;
+
+use crate::clock::let_pass;
+use crate::harness::*;
+
+const PAY: (&str, &str) = ("pay", r#"{"n":5}"#);
+const EXPIRED: &str = "c1 = This call did not run, because its approval expired.";
+
+fn within_a_minute(h: &Harness) -> ChatClient {
+    h.chat_set(|chat| chat.expiry(Duration::from_secs(60)))
+}
+
+#[tokio::test(start_paused = true)]
+async fn by_default_an_approval_waits_for_good() {
+    let h = Harness::default();
+    let turn = h.proposes(&[PAY]).chat_set(|chat| chat).send("pay").await.unwrap();
+    assert_eq!(asked(&turn).expires_at(), None);
+    let_pass(400 * 24 * 3600).await;
+    let turn = decide(&within_a_minute(&h), &turn, 0, Decision::approve()).await;
+    assert_eq!(outcomes(&turn), [Done]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_expired_approval_is_denied_by_itself_and_the_turn_goes_on() {
+    let h = Harness::default();
+    let chat = within_a_minute(h.proposes(&[PAY, ("look", "{}")]));
+    let (turn, mut updates) = (chat.send("pay").await.unwrap(), chat.updates());
+    let question = asked(&turn);
+    assert_eq!(question.expires_at(), Some("2030-01-01T00:01:00.000Z"));
+
+    let_pass(59).await;
+    assert_eq!(h.requests(), 1);
+    let_pass(2).await;
+    assert_eq!((h.sent()[2].as_str(), h.ran()), (EXPIRED, json!([{"look": {}}])));
+    assert!(queued(&mut updates).contains(&Update::Closed(question.id().clone())));
+    let late = chat.resolve(question.id(), Decision::approve()).await;
+    assert_eq!(late, Err(Error::Expired(question.id().clone())));
+    assert_eq!(outcomes(&chat.settled().await.unwrap()), [Denied, Done]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_was_approved_in_time_runs_however_long_it_waits_for_its_turn() {
+    let h = Harness::default();
+    let chat = within_a_minute(h.proposes(&[("wipe", "{}"), PAY]));
+    let turn = chat.send("pay").await.unwrap();
+    let_pass(59).await;
+    decide(&chat, &turn, 1, Decision::approve()).await;
+    let_pass(2).await;
+    assert_eq!((h.sent()[2].as_str(), h.ran()), (EXPIRED, json!([{"pay": {"n": 5}}])));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_time_is_the_questions_own_and_runs_out_while_no_client_runs() {
+    let h = Harness::default();
+    let turn = within_a_minute(h.proposes(&[PAY])).send("pay").await.unwrap();
+    let id = asked(&turn).id();
+    let_pass(59).await;
+    assert_eq!(h.stored().await.interrupt(id).as_ref(), Ok(asked(&turn)));
+    let_pass(1).await;
+    assert_eq!(h.stored().await.interrupt(id), Err(Error::Expired(id.clone())));
+
+    let chat = h.chat_set(|chat| chat);
+    assert_eq!(chat.submit(id, Decision::approve()).await, Err(Error::Expired(id.clone())));
+    let turn = chat.settled().await.unwrap();
+    assert_holds(&failure(&turn).1, "a question expired");
+    assert_eq!((outcomes(&turn), h.requests()), (vec![Denied], 1));
+    assert_eq!(chat.retry().await.unwrap().status(), &Status::Idle);
+    assert_eq!((h.sent()[2].as_str(), h.ran()), (EXPIRED, json!([])));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_late_decision_from_elsewhere_is_refused_even_if_the_holder_is_asleep() {
+    let h = Harness::default();
+    let turn = within_a_minute(h.proposes(&[PAY])).send("pay").await.unwrap();
+    let_pass(60).await;
+    let _asleep = h.journal.lease(&"t".into()).await.unwrap().unwrap();
+    let late = within_a_minute(&h).submit(asked(&turn).id(), Decision::approve()).await;
+    assert_eq!(late.unwrap_err().code(), "expired");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_expired_call_may_be_asked_about_again_as_nobody_denied_it() {
+    let h = Harness::default();
+    let chat = within_a_minute(h.proposes(&[PAY]).proposes(&[PAY]));
+    let first = chat.send("pay").await.unwrap();
+    let_pass(61).await;
+    let second = chat.settled().await.unwrap();
+    assert_ne!(asked(&first).id(), asked(&second).id());
+    assert_eq!(asked(&second).expires_at(), Some("2030-01-01T00:02:00.000Z"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_shortest_and_the_longest_expiry_work() {
+    for (expiry, outcome) in [(Duration::ZERO, Denied), (Duration::MAX, Done)] {
+        let h = Harness::default();
+        let chat = h.proposes(&[PAY]).chat_set(|chat| chat.expiry(expiry));
+        let turn = chat.send("pay").await.unwrap();
+        let_pass(100).await;
+        if outcome == Done {
+            decide(&chat, &turn, 0, Decision::approve()).await;
+        }
+        assert_eq!(outcomes(&chat.settled().await.unwrap()), [outcome]);
+    }
+}

@@ -1,0 +1,49 @@
+//! A journal that can fail.
+
+use std::sync::{Arc, Mutex};
+
+use countersign::protocol::ThreadId;
+use countersign::{BoxFuture, Journal, JournalError, Lease, MemoryJournal, Record};
+
+/// Stores its records as JSON, and fails any append whose JSON holds the chosen text.
+#[derive(Clone, Default)]
+pub(crate) struct FlakyJournal {
+    inner: MemoryJournal,
+    failing: Arc<Mutex<Option<&'static str>>>,
+}
+
+impl FlakyJournal {
+    pub(crate) fn fail_on(&self, text: Option<&'static str>) {
+        *self.failing.lock().unwrap() = text;
+    }
+}
+
+impl Journal for FlakyJournal {
+    fn read<'a>(
+        &'a self,
+        thread: &'a ThreadId,
+        from: u64,
+    ) -> BoxFuture<'a, Result<Vec<Record>, JournalError>> {
+        self.inner.read(thread, from)
+    }
+
+    fn append<'a>(
+        &'a self,
+        thread: &'a ThreadId,
+        expected: u64,
+        records: Vec<Record>,
+    ) -> BoxFuture<'a, Result<(), JournalError>> {
+        let stored = serde_json::to_string(&records).unwrap();
+        if self.failing.lock().unwrap().is_some_and(|text| stored.contains(text)) {
+            return Box::pin(async { Err(JournalError::Storage("the disk is full".into())) });
+        }
+        self.inner.append(thread, expected, serde_json::from_str(&stored).unwrap())
+    }
+
+    fn lease<'a>(
+        &'a self,
+        thread: &'a ThreadId,
+    ) -> BoxFuture<'a, Result<Option<Lease>, JournalError>> {
+        self.inner.lease(thread)
+    }
+}

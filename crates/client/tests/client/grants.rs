@@ -1,0 +1,221 @@
+//! "Always allow" covers what its label said, for the tool as it was then.
+
+use countersign::Outcome::{Denied, Done, Unknown};
+use countersign::*;
+use serde_json::json;
+
+use crate::harness::*;
+
+const PAY: (&str, &str) = ("pay", r#"{"n":5,"to":"al"}"#);
+const PAY_MORE: (&str, &str) = ("pay", r#"{"n":900,"to":"al"}"#);
+
+async fn propose(h: &Harness, chat: &ChatClient, call: (&str, &str)) -> Turn {
+    h.proposes(&[call]);
+    chat.send("go").await.unwrap()
+}
+
+async fn runs_unasked(h: &Harness, chat: &ChatClient, call: (&str, &str)) -> bool {
+    let before = h.ran();
+    let turn = propose(h, chat, call).await;
+    chat.stop().await.unwrap();
+    assert_eq!(turn.interrupts().is_empty(), h.ran() != before, "{turn:#?}");
+    turn.interrupts().is_empty()
+}
+
+async fn grant(h: &Harness, chat: &ChatClient, scope: Scope) -> Grant {
+    let turn = propose(h, chat, PAY).await;
+    assert!(asked(&turn).is_grantable());
+    assert_eq!(outcomes(&decide(chat, &turn, 0, Decision::approve().always(scope)).await), [Done]);
+    grants(h).await.pop().unwrap()
+}
+
+async fn grants(h: &Harness) -> Vec<Grant> {
+    Grant::list(&h.journal).await.unwrap()
+}
+
+fn ruled(h: &Harness, rule: Rule) -> ChatClient {
+    h.chat_set(|chat| chat.policy(Policy::new([rule]).unwrap()))
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_covers_one_tool_and_only_the_threads_and_arguments_of_its_scope() {
+    let cases = [
+        (Scope::thread(), false, true),
+        (Scope::thread().exact_arguments(), false, false),
+        (Scope::for_good(), true, true),
+        (Scope::for_good().exact_arguments(), true, false),
+    ];
+    for (scope, any_thread, any_arguments) in cases {
+        let h = Harness::default();
+        let given = grant(&h, &h.chat_set(|chat| chat), scope).await;
+        assert_eq!((given.tool(), &*given.given_at()), ("pay", "2030-01-01T00:00:00.000Z"));
+        assert_eq!(given.thread().is_none(), any_thread);
+        assert_eq!(given.arguments(), (!any_arguments).then_some(&json!({"n": 5, "to": "al"})));
+
+        let (chat, other) = (h.chat(), h.chat_set(|chat| chat.thread("u", h.journal.clone())));
+        assert!(runs_unasked(&h, &chat, ("pay", r#"{ "to": "al", "n": 5 }"#)).await);
+        for more in [PAY_MORE.1, r#"{"n":5}"#, r#"{"n":5,"to":"al && wipe"}"#] {
+            assert_eq!(runs_unasked(&h, &chat, ("pay", more)).await, any_arguments);
+        }
+        assert!(!runs_unasked(&h, &chat, ("wipe", PAY.1)).await);
+        h.proposes(&[PAY]);
+        assert_eq!(outcomes(&other.send("go").await.unwrap()) == [Done], any_thread);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_threads_grant_does_not_pass_to_a_later_thread_of_its_name() {
+    let (old, new) = (Harness::default(), Harness::default());
+    grant(&old, &old.chat(), Scope::thread()).await;
+    let kept = old.journal.read(&Grant::THREAD.into(), 0).await.unwrap();
+    new.journal.append(&Grant::THREAD.into(), 0, kept).await.unwrap();
+    assert!(!runs_unasked(&new, &new.chat(), PAY).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_lapses_with_its_tools_definition_or_target_and_the_question_says_so() {
+    let h = Harness::default();
+    let pay = |description: &str, schema| {
+        let run = |_, _| async { Ok("paid") };
+        Tool::from_schema("pay", description, schema, run).needs_approval()
+    };
+    let original = pay("Pay", json!({})).target("bank");
+    let given = grant(&h, &h.chat_with([original.clone()]), Scope::for_good()).await;
+    assert_eq!(given.target(), Some("bank"));
+
+    for changed in [
+        pay("Pay twice", json!({})).target("bank"),
+        pay("Pay", json!({"required": ["n"]})).target("bank"),
+        pay("Pay", json!({})).target("other bank"),
+        pay("Pay", json!({})),
+    ] {
+        let chat = h.chat_with([changed]);
+        let turn = propose(&h, &chat, PAY).await;
+        assert_holds(asked(&turn).message(), "as the tool or its target has changed");
+        assert!(asked(&turn).is_grantable());
+    }
+    assert_eq!(outcomes(&propose(&h, &h.chat_with([original]), PAY).await), [Done]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_goes_by_the_server_and_not_by_the_name_that_the_model_sees() {
+    let h = Harness::default();
+    let tool = |name, server| h.tool(name).from_server(server, "pay").needs_approval();
+    let given = grant(&h, &h.chat_with([tool("pay", "bank")]), Scope::for_good()).await;
+    assert_eq!(given.tool(), "bank/pay");
+    let chat = h.chat_with([tool("pay", "shop"), tool("bank__pay", "bank")]);
+    assert!(!runs_unasked(&h, &chat, PAY).await);
+    assert!(runs_unasked(&h, &chat, ("bank__pay", "{}")).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_exact_grant_with_an_edit_covers_the_edit_and_not_the_proposal() {
+    let h = Harness::default();
+    let chat = h.chat();
+    let turn = propose(&h, &chat, PAY_MORE).await;
+    let edit = Decision::edit(json!({"n": 5, "to": "al"}));
+    decide(&chat, &turn, 0, edit.always(Scope::thread().exact_arguments())).await;
+    assert!(runs_unasked(&h, &chat, PAY).await);
+    assert!(!runs_unasked(&h, &chat, PAY_MORE).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn revoking_reaches_a_running_client_and_a_call_that_waits_for_its_turn() {
+    let h = Harness::default();
+    let chat = h.chat();
+    let given = grant(&h, &chat, Scope::for_good()).await;
+    h.proposes(&[("wipe", "{}"), PAY]);
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!(asked(&turn).tool(), Some("wipe"));
+
+    for _ in 0..2 {
+        given.revoke(&h.journal, h.clock.now()).await.unwrap();
+    }
+    let turn = decide(&chat, &turn, 0, Decision::approve().always(Scope::thread())).await;
+    assert_eq!(asked(&turn).tool(), Some("pay"));
+    assert_eq!(Vec::from_iter(grants(&h).await.iter().map(Grant::tool)), ["wipe"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn ask_and_deny_rules_override_a_grant() {
+    let h = Harness::default();
+    grant(&h, &h.chat(), Scope::for_good()).await;
+    let chat = ruled(&h, Rule::deny("pay").when("n", Matcher::min(900)));
+    assert!(runs_unasked(&h, &chat, PAY).await);
+    assert_eq!(outcomes(&propose(&h, &chat, PAY_MORE).await), [Denied]);
+    assert!(!runs_unasked(&h, &chat, ("pay", "{}")).await);
+    drop(chat);
+    assert!(!runs_unasked(&h, &ruled(&h, Rule::ask("pay")), PAY).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_that_a_rule_would_override_is_not_offered_and_is_refused() {
+    let large = Rule::ask("pay").when("n", Matcher::min(900));
+    let cases = [
+        (Rule::ask("pay"), Decision::approve(), false),
+        (Rule::deny("pay").when("memo", Matcher::equals("x")), Decision::approve(), false),
+        (large, Decision::edit(json!({"n": 900})), true),
+    ];
+    for (rule, decision, is_offered) in cases {
+        let h = Harness::default();
+        let chat = ruled(&h, rule);
+        let turn = propose(&h, &chat, PAY).await;
+        assert_eq!(asked(&turn).is_grantable(), is_offered);
+        let refusal = chat.resolve(asked(&turn).id(), decision.clone().always(Scope::thread()));
+        assert_holds(&refusal.await.unwrap_err().to_string(), "a rule would override");
+        assert_eq!((grants(&h).await, h.ran()), (vec![], json!([])));
+        assert_eq!(outcomes(&decide(&chat, &turn, 0, decision).await), [Done]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_an_approval_of_the_tool_that_was_shown_gives_a_grant() {
+    let h = Harness::default();
+    let turn = propose(&h, &h.chat(), PAY).await;
+    let chat = h.chat_with([h.tool("pay").needs_approval().target("other bank")]);
+    for decision in [Decision::deny(""), Decision::cancel(), Decision::approve()] {
+        let refusal = chat.resolve(asked(&turn).id(), decision.always(Scope::for_good())).await;
+        assert_eq!(refusal.unwrap_err().code(), "invalid-decision");
+    }
+    assert_eq!((grants(&h).await, chat.settled().await.unwrap()), (vec![], turn));
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_an_unknown_outcome_the_tool_asks_for_the_rest_of_the_turn() {
+    let h = Harness::default();
+    let chat = h.chat();
+    grant(&h, &chat, Scope::for_good()).await;
+    h.proposes(&[("pay", r#"{"hang":true}"#)]);
+    let turn = propose(&h, &chat, PAY).await;
+    assert_eq!(outcomes(&turn), [Unknown]);
+    assert_holds(asked(&turn).message(), "may have had its effect");
+    assert!(!asked(&turn).is_grantable());
+    assert_eq!(outcomes(&propose(&h, &chat, PAY).await), [Done]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_that_cannot_be_saved_is_reported_and_the_approval_stands() {
+    let h = Harness::default();
+    let chat = h.chat();
+    let (turn, mut updates) = (propose(&h, &chat, PAY).await, chat.updates());
+    h.journal.fail_on(Some(r#""definition""#));
+    let turn = decide(&chat, &turn, 0, Decision::approve().always(Scope::thread())).await;
+    assert_eq!(outcomes(&turn), [Done]);
+    assert_holds(&notices(&mut updates).concat(), "the grant was not saved");
+    assert!(!runs_unasked(&h, &chat, PAY).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn damaged_grants_allow_nothing_and_no_chat_can_take_their_thread() {
+    let h = Harness::default();
+    let chat = h.chat();
+    grant(&h, &chat, Scope::for_good()).await;
+    let (stray, mut updates) = (h.journal.read(&"t".into(), 0).await.unwrap(), chat.updates());
+    h.journal.append(&Grant::THREAD.into(), 1, stray).await.unwrap();
+    assert!(!runs_unasked(&h, &chat, PAY).await);
+    assert_holds(&notices(&mut updates).concat(), "no grant applies");
+    assert!(matches!(Grant::list(&h.journal).await, Err(JournalError::Damaged(_))));
+
+    let taker = h.builder().thread(Grant::THREAD, h.journal.clone()).build();
+    assert_eq!(taker.unwrap_err().code(), "invalid-input");
+}

@@ -1,0 +1,208 @@
+//! Rules at the gate: which one decides, and what the person and the model are told.
+
+mod file;
+mod matchers;
+
+use countersign::Outcome::{Denied, Done, Failed};
+use countersign::Permission::{Allow, Ask, Deny};
+use countersign::*;
+use serde_json::json;
+
+use crate::harness::*;
+
+const SMALL: (&str, &str) = ("pay", r#"{"n":5}"#);
+const LARGE: (&str, &str) = ("pay", r#"{"n":900}"#);
+
+fn limit() -> Rule {
+    Rule::deny("pay").when("n", Matcher::min(900)).reason("Over the limit")
+}
+
+fn chat(h: &Harness, rules: impl IntoIterator<Item = Rule>) -> ChatClient {
+    h.chat_set(|chat| chat.policy(Policy::new(rules).unwrap()))
+}
+
+fn judged(rules: impl IntoIterator<Item = Rule>, tool: &Tool) -> Permission {
+    Policy::new(rules).unwrap().explain(tool, "{}", &[]).unwrap().judgement.permission
+}
+
+#[test]
+fn deny_beats_ask_beats_allow_beats_the_default_in_any_order() {
+    let [pay, _, look] = Harness::default().tools();
+    let (allow, ask, deny) = (Rule::allow("*"), Rule::ask("*"), Rule::deny("*"));
+    assert_eq!((judged([], &pay), judged([], &look)), (Ask, Allow));
+    let cases = [
+        (vec![allow.clone()], Allow),
+        (vec![allow.clone(), ask.clone()], Ask),
+        (vec![allow.clone(), deny.clone()], Deny),
+        (vec![ask, deny, allow], Deny),
+    ];
+    for (mut rules, decision) in cases {
+        for _ in 0..rules.len() {
+            rules.rotate_left(1);
+            assert_eq!([&pay, &look].map(|tool| judged(rules.clone(), tool)), [decision; 2]);
+        }
+    }
+}
+
+#[test]
+fn a_servers_tool_is_allowed_only_by_its_full_name_and_denied_by_any() {
+    let tool = Harness::default().tool("bank__pay").from_server("bank", "pay").needs_approval();
+    for (name, allows, denies) in [
+        ("bank/pay", true, true),
+        ("bank/*", true, true),
+        ("*/{pay,wipe}", true, true),
+        ("pay", false, true),
+        ("bank__pay", false, true),
+        ("Bank/PAY", false, true),
+        ("bank", false, false),
+        ("shop/pay", false, false),
+        ("bank/pa", false, false),
+    ] {
+        assert_eq!(judged([Rule::allow(name)], &tool) == Allow, allows, "{name}");
+        assert_eq!(judged([Rule::deny(name)], &tool) == Deny, denies, "{name}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_call_of_a_run_is_judged_alone_and_the_model_gets_the_rules_reason() {
+    let h = Harness::default();
+    h.proposes(&[SMALL, LARGE, ("look", "{}")]);
+    let chat = chat(&h, [Rule::allow("pay"), limit(), Rule::ask("look").reason("It is private.")]);
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!(outcomes(&turn), [Done, Denied]);
+    assert_eq!(asked(&turn).message(), "A rule asks: It is private. Run look?");
+
+    decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_eq!(h.ran(), json!([{"pay": {"n": 5}}, {"look": {}}]));
+    let told = "c2 = A rule declined this call, so it did not run. Its reason: Over the limit";
+    assert_eq!(h.sent()[3], told);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_deny_rule_that_cannot_be_judged_asks_and_says_why() {
+    let h = Harness::default();
+    let chat = chat(h.proposes(&[("pay", "{}")]), [Rule::allow("pay"), limit()]);
+    let turn = chat.send("go").await.unwrap();
+    assert_holds(asked(&turn).message(), "rule 2 cannot be judged, as n is missing");
+    assert_eq!(h.ran(), json!([]));
+    assert_eq!(outcomes(&decide(&chat, &turn, 0, Decision::approve()).await), [Done]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn arguments_that_cannot_be_read_never_pass_a_rule_as_empty() {
+    for arguments in [r#"{"n":99"#, "null", "[99]", r#"{"n":99,"n":1}"#, r#"{"n":"99"}"#] {
+        let h = Harness::default();
+        let rules = [Rule::allow("pay"), Rule::ask("pay").when("n", Matcher::min(11))];
+        let turn = chat(h.proposes(&[("pay", arguments)]), rules).send("go").await.unwrap();
+        assert_eq!((outcomes(&turn), h.ran()), (vec![Failed], json!([])), "{arguments}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rule_sees_the_arguments_after_their_defaults() {
+    #[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
+    struct Pay {
+        #[serde(default = "much")]
+        n: u32,
+    }
+    fn much() -> u32 {
+        1000
+    }
+    let h = Harness::default();
+    let pay = Tool::new("pay", "Pay", |pay: Pay| async move { Ok(pay.n) });
+    let builder = h.proposes(&[("pay", "{}")]).builder().tool(pay);
+    let chat = h.spawn(builder.policy(Policy::new([limit()]).unwrap()));
+    assert_eq!(outcomes(&chat.send("go").await.unwrap()), [Denied]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_is_judged_again_and_one_that_a_rule_denies_leaves_the_question_open() {
+    let h = Harness::default();
+    let chat = chat(h.proposes(&[SMALL]), [limit(), Rule::ask("pay").when("n", Matcher::min(100))]);
+    let turn = chat.send("go").await.unwrap();
+    let edits = [
+        Decision::edit(json!({"n": 900})),
+        Decision::answer(json!({"approved": true, "editedArgs": {"n": 901}})),
+    ];
+    for edit in edits {
+        let refusal = chat.resolve(asked(&turn).id(), edit).await.unwrap_err();
+        assert_holds(&refusal.to_string(), "rule 1 denies that edit: Over the limit");
+    }
+    decide(&chat, &turn, 0, Decision::edit(json!({"n": 899}))).await;
+    assert_eq!(h.ran(), json!([{"pay": {"n": 899}}]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_consent_satisfies_a_new_ask_rule_and_never_a_new_deny_rule() {
+    for (rule, outcome) in [(Rule::ask("pay"), Done), (limit(), Denied)] {
+        let h = Harness::default();
+        let first = chat(h.proposes(&[("wipe", "{}"), LARGE]), []);
+        let turn = first.send("go").await.unwrap();
+        decide(&first, &turn, 1, Decision::approve()).await;
+        drop(first);
+        let turn = decide(&chat(&h, [rule]), &turn, 0, Decision::cancel()).await;
+        assert_eq!(outcomes(&turn), [Denied, outcome]);
+        assert_eq!(h.ran() == json!([]), outcome == Denied);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_asks_if_the_rule_that_allowed_it_is_gone_when_its_turn_comes() {
+    let h = Harness::default();
+    let turn = chat(h.proposes(&[("wipe", "{}"), SMALL]), [Rule::allow("pay")]).send("go").await;
+    let turn = decide(&chat(&h, []), &turn.unwrap(), 0, Decision::cancel()).await;
+    assert_eq!((asked(&turn).tool(), h.ran()), (Some("pay"), json!([])));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_model_that_keeps_proposing_what_a_rule_denies_is_stopped() {
+    let h = Harness::default();
+    for _ in 0..20 {
+        h.proposes(&[LARGE]);
+    }
+    let turn = chat(&h, [limit()]).send("go").await.unwrap();
+    assert_eq!((failure(&turn).0, h.requests(), h.ran()), (FailureKind::DenialLoop, 4, json!([])));
+}
+
+#[test]
+fn an_explanation_names_the_rule_that_decides_and_how_each_other_fares() {
+    let [pay, ..] = Harness::default().tools();
+    let memo = Rule::allow("pay").when("memo", Matcher::equals("rent"));
+    let small = Rule::ask("p*").when("n", Matcher::max(10));
+    let policy = Policy::new([Rule::deny("wipe"), memo, small, limit()]).unwrap();
+    let explanation = policy.explain(&pay, LARGE.1, &[]).unwrap();
+    assert_eq!(explanation.judgement.permission, Deny);
+    assert_eq!(explanation.judgement.by.to_string(), "rule 4");
+    assert_eq!(
+        explanation.rules,
+        [
+            r#"rule 2, allow pay when memo is "rent": cannot be judged, as memo is missing"#,
+            "rule 3, ask p* when n is at most 10: misses, as n is not at most 10",
+            "rule 4, deny pay when n is at least 900: matches",
+        ]
+    );
+    assert_holds(&policy.explain(&pay, r#"{"n":"x"}"#, &[]).unwrap_err(), "invalid arguments");
+}
+
+#[test]
+fn an_outlook_gives_the_usual_decision_and_the_rules_that_may_change_it() {
+    let [pay, wipe, _] = Harness::default().tools();
+    let policy = Policy::new([Rule::allow("pay"), limit()]).unwrap();
+    let (usual, exceptions) = policy.outlook(&pay, &[]);
+    assert_eq!(usual.permission, Allow);
+    assert_eq!(exceptions, ["rule 2, deny pay when n is at least 900"]);
+    let (usual, exceptions) = policy.outlook(&wipe, &[]);
+    assert_eq!((usual.permission, usual.by, exceptions.len()), (Ask, Authority::Default, 0));
+}
+
+#[test]
+fn a_rule_about_a_tool_or_an_argument_that_does_not_exist_gets_a_warning() {
+    let rules = [limit(), Rule::deny("wipee"), Rule::ask("pay").when("m", Matcher::min(1))];
+    assert_eq!(
+        Policy::new(rules).unwrap().warnings(&Harness::default().tools()),
+        [
+            r#"rule 2 names "wipee", which is none of the tools"#,
+            r#"rule 3 has a condition on "m", which pay does not take"#,
+        ]
+    );
+}

@@ -1,0 +1,75 @@
+//! Tools that change while a client runs.
+
+use countersign::Outcome::{Done, Failed};
+use countersign::*;
+use serde_json::json;
+
+use crate::harness::*;
+
+const PAY: (&str, &str) = ("pay", r#"{"n":5}"#);
+
+fn chat(h: &Harness, tools: impl IntoIterator<Item = Tool>) -> (ChatClient, Toolbox) {
+    let toolbox = Toolbox::new();
+    assert_eq!(toolbox.replace(tools), []);
+    (h.spawn(h.builder().tool(h.tool("look")).toolbox(toolbox.clone())), toolbox)
+}
+
+fn offered(h: &Harness) -> Vec<String> {
+    h.input().tools.into_iter().flatten().map(|tool| tool.name).collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_request_offers_the_tools_as_they_are_then() {
+    let h = Harness::default();
+    let (chat, toolbox) = chat(&h, [h.tool("pay")]);
+    chat.send("hi").await.unwrap();
+    assert_eq!(offered(&h), ["look", "pay"]);
+
+    assert_eq!(toolbox.replace([h.tool("purge").needs_approval()]), []);
+    h.proposes(&[PAY, ("purge", "{}")]);
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!(offered(&h), ["look", "purge"]);
+    assert_eq!((outcomes(&turn), asked(&turn).tool()), (vec![Failed], Some("purge")));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_toolbox_cannot_take_the_place_of_the_clients_own_tool() {
+    let h = Harness::default();
+    let (chat, _) = chat(h.proposes(&[("look", "{}")]), [Tool::manual("look", "Other", json!({}))]);
+    assert_eq!(outcomes(&chat.send("go").await.unwrap()), [Done]);
+    assert_eq!((offered(&h), h.ran()), (vec!["look".into()], json!([{"look": {}}])));
+}
+
+#[test]
+fn an_invalid_tool_is_left_out_and_costs_no_other() {
+    let (toolbox, tool) = (Toolbox::new(), |name, schema| Tool::manual(name, "A tool", schema));
+    let errors = toolbox.replace([
+        tool("good", json!({})),
+        tool("good", json!({})),
+        tool("", json!({})),
+        tool("text", json!({"type": "string"})),
+        tool("invalid", json!({"required": 3})),
+        tool("last", json!({})),
+    ]);
+    assert_eq!(Vec::from_iter(errors.iter().map(Error::code)), ["invalid-tool"; 4]);
+    assert_eq!(Vec::from_iter(toolbox.tools().iter().map(Tool::qualified_name)), ["good", "last"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_approval_does_not_reach_a_tool_that_was_swapped_or_removed_while_it_waited() {
+    for decision in [Decision::approve(), Decision::edit(json!({"n": 4}))] {
+        let h = Harness::default();
+        let pay = |server| h.tool("pay").from_server(server, "pay").needs_approval();
+        let (chat, toolbox) = chat(h.proposes(&[PAY]), [pay("bank")]);
+        let turn = chat.send("pay").await.unwrap();
+
+        assert_eq!(toolbox.replace([pay("shop")]), []);
+        let turn = decide(&chat, &turn, 0, decision).await;
+        assert_holds(asked(&turn).message(), "has changed since this call was shown");
+        assert_eq!(asked(&turn).server(), Some("shop"));
+
+        assert_eq!(toolbox.replace([]), []);
+        let turn = decide(&chat, &turn, 0, Decision::approve()).await;
+        assert_eq!((outcomes(&turn), h.ran()), (vec![Failed], json!([])));
+    }
+}
