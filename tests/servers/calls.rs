@@ -136,9 +136,9 @@ async fn arguments_that_were_cut_off_are_not_closed_and_not_sent_back() {
 #[tokio::test]
 async fn a_call_cut_off_before_its_arguments_is_not_one_without_any() {
     let mock = Mock::playing([Response::deltas([call(json!({}), "pay", "")], "length")]);
-    let mut chat = Chat::with_schema(openai(&mock), json!({ "type": "object" }));
-    assert_eq!(chat.send("Pay").await.calls(), []);
-    assert_says(&chat.notices(), "cut off");
+    let turn = Chat::with_schema(openai(&mock), json!({ "type": "object" })).send("Pay").await;
+    assert_eq!(turn.calls(), []);
+    assert_says(&failure(&turn), "ran out of tokens");
 }
 
 #[tokio::test]

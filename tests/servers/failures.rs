@@ -40,6 +40,7 @@ async fn a_reply_that_is_empty_unfinished_or_no_reply_is_reported() {
     let cases = [
         (Response::words(&[]), "empty reply"),
         (Response::raw(200, ""), "empty reply"),
+        (Response::deltas([json!({ "reasoning": "hm" })], "length"), "raise the reply limit"),
         (begun(), "broke off"),
         (begun().ending(Ending::Broken), "broke off"),
         (begun().then("data: {\"choices\":["), "broke off"),

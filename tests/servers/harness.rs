@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use countersign::protocol::Content;
+use countersign::protocol::{Content, ContentPart, DataSource, MediaPart, PartSource, TextPart};
 use countersign::{BoxStream, Bridge, ChatClient, Decision, Status, Tool, Turn, Update};
 use countersign_models::{ServedModel, Server};
 use futures::{FutureExt, StreamExt};
@@ -92,6 +92,11 @@ pub(crate) fn failure(turn: &Turn) -> String {
 #[track_caller]
 pub(crate) fn assert_says(text: &str, words: &str) {
     assert!(text.contains(words), "{words:?} is not in {text:?}");
+}
+
+pub(crate) fn picture() -> Vec<ContentPart> {
+    let image = MediaPart::new(PartSource::Data(DataSource::new("iVBORw==", "image/png")));
+    vec![ContentPart::Text(TextPart::new("Look")), ContentPart::Image(image)]
 }
 
 /// A delta with one call, or a part of one. `hints` has any `index` and `id`.

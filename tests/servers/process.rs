@@ -43,7 +43,8 @@ impl Process {
             command
         };
         let mut serve = command("127.0.0.1:0");
-        serve.arg("serve");
+        // The size for its OpenAI-compatible API, through which none can be set.
+        serve.arg("serve").env("OLLAMA_CONTEXT_LENGTH", "384");
         let server = Self::start(serve, home, "Listening on ");
 
         let template = fs::read_to_string(path("chat.gotmpl")).unwrap();

@@ -20,7 +20,9 @@ async fn llama_server_streams_is_stopped_and_carries_a_call() {
     streams_a_reply(&model).await;
     carries_a_call_through_approval(&model).await;
     takes_a_schema_that_no_grammar_can_hold(&model).await;
-    refuses_what_cannot_fit(&model).await;
+    runs_no_call_that_was_cut_off(&model).await;
+    says_that_it_cannot_see(&model).await;
+    goes_on_after_what_cannot_fit(&model).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -34,13 +36,19 @@ async fn ollama_streams_is_stopped_and_carries_a_call() {
     streams_a_reply(&model).await;
     carries_a_call_through_approval(&model).await;
     takes_a_schema_that_no_grammar_can_hold(&model).await;
-    refuses_what_cannot_fit(&model).await;
+    runs_no_call_that_was_cut_off(&model).await;
+    says_that_it_cannot_see(&model).await;
+    goes_on_after_what_cannot_fit(&model).await;
 
     let said = failure(&Chat::new(server.model("missing")).send("Hello").await);
     assert_says(&said, r#"has no model "missing". It has small:latest."#);
 
     let imitation = Server::openai(&format!("{}/v1", process.url)).unwrap();
-    carries_a_call_through_approval(&imitation.model("small").temperature(0.0)).await;
+    let model = imitation.model("small").temperature(0.0);
+    carries_a_call_through_approval(&model).await;
+    let mut chat = Chat::with_tools(model.reply_limit(1), []);
+    chat.send("the ".repeat(3000)).await;
+    assert_says(&chat.notices(), "seems to have cut the prompt");
 }
 
 fn is_text(update: &Update) -> bool {
@@ -94,8 +102,27 @@ async fn takes_a_schema_that_no_grammar_can_hold(model: &ServedModel) {
     assert_eq!(*turn.status(), Status::Waiting, "{turn:?}");
 }
 
+async fn runs_no_call_that_was_cut_off(model: &ServedModel) {
+    // The limit falls after the digits 2 and 5.
+    let chat = Chat::new(model.clone().reply_limit(21));
+    let turn = chat.send("Pay 2512").await;
+    assert!(turn.interrupts().is_empty() && chat.paid() == json!([]), "{turn:?}");
+}
+
+async fn says_that_it_cannot_see(model: &ServedModel) {
+    let mut chat = Chat::with_tools(model.clone().reply_limit(1), []);
+    assert_eq!(*chat.send(picture()).await.status(), Status::Idle);
+    assert_says(&chat.notices(), "did not see it");
+}
+
 /// This text takes twice the tokens that its length suggests, so only the server can tell.
-async fn refuses_what_cannot_fit(model: &ServedModel) {
-    let turn = Chat::with_tools(model.clone(), []).send("q z ".repeat(600)).await;
-    assert_says(&failure(&turn), "does not fit in the model's context");
+async fn goes_on_after_what_cannot_fit(model: &ServedModel) {
+    let mut chat = Chat::with_tools(model.clone().reply_limit(1), []);
+    let turn = chat.send("q z ".repeat(600)).await;
+    assert_says(
+        &failure(&turn),
+        "does not fit in the model's context, even with all else left out",
+    );
+    assert_eq!(*chat.send("Hello").await.status(), Status::Idle);
+    assert_says(&chat.notices(), "no longer sees the first turn");
 }

@@ -1,6 +1,5 @@
 //! What is sent to a server.
 
-use countersign::protocol::{ContentPart, DataSource, MediaPart, PartSource, TextPart};
 use countersign_models::ServedModel;
 use serde_json::{Value, json};
 
@@ -13,11 +12,6 @@ fn hi() -> Response {
 
 fn hi_from_ollama() -> Response {
     Response::lines([json!({ "content": "Hi" })]).done(9)
-}
-
-fn picture() -> Vec<ContentPart> {
-    let image = MediaPart::new(PartSource::Data(DataSource::new("iVBORw==", "image/png")));
-    vec![ContentPart::Text(TextPart::new("Look")), ContentPart::Image(image)]
 }
 
 fn tuned(model: ServedModel) -> ServedModel {
@@ -51,7 +45,8 @@ async fn openai_gets_options_and_images_and_its_usage_is_kept() {
 
 #[tokio::test]
 async fn ollama_gets_options_images_and_always_a_context_size() {
-    let mock = Mock::playing([hi_from_ollama(), hi_from_ollama()]);
+    let can_see = Response::raw(200, r#"{"capabilities":["completion","vision"]}"#);
+    let mock = Mock::playing([can_see, hi_from_ollama(), hi_from_ollama()]);
     let chat = Chat::with_tools(tuned(ollama(&mock)).context_size(4000).option("think", false), []);
     chat.send(picture()).await;
     let expected = json!({
@@ -61,13 +56,13 @@ async fn ollama_gets_options_images_and_always_a_context_size() {
             "num_ctx": 4000, "num_predict": 99, "temperature": 0.2, "top_p": 0.9, "seed": 7, "top_k": 20
         },
     });
-    assert_eq!(mock.body(0), expected);
-    assert!(mock.requests()[0].head.starts_with("POST /api/chat "));
+    assert_eq!(mock.body(1), expected);
+    assert!(mock.requests()[1].head.starts_with("POST /api/chat "));
     let usage = &chat.client.snapshot().await.unwrap().usage[0];
     assert_eq!([usage.input_tokens, usage.output_tokens], [9, 3].map(Some));
 
     Chat::new(ollama(&mock)).send("Hello").await;
-    assert_eq!(mock.body(1)["options"], json!({ "num_ctx": 8192 }));
+    assert_eq!(mock.body(2)["options"], json!({ "num_ctx": 8192 }));
 }
 
 #[tokio::test]

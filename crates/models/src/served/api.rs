@@ -26,6 +26,8 @@ pub(super) trait Api: Debug + Sync {
 pub(super) struct Facts {
     pub(super) chat_path: &'static str,
     pub(super) models_path: &'static str,
+    /// Where to ask what a model can do, on a server that drops images in silence.
+    pub(super) capabilities_path: Option<&'static str>,
     /// What people leave at the end of the base URL.
     pub(super) surplus_paths: &'static [&'static str],
     pub(super) example_url: &'static str,

@@ -59,31 +59,22 @@ impl<'a> Attempt<'a> {
         Ok(Self { model, whole, room, fitted, abilities, waits: 0, shrinks: 0 })
     }
 
-    /// The request, once the model's name is known.
-    pub(super) async fn body(&self) -> Answer<String> {
-        let server = &self.model.server;
-        if let Some(name) = self.model.name() {
-            return Ok(Ok(self.body_for(name)));
-        }
-        let names = match server.list().await? {
-            Ok(listed) => Vec::from_iter(listed.into_iter().map(|model| model.name)),
+    /// The request, after asking the server whatever it depends on.
+    pub(super) async fn body(&mut self) -> Answer<String> {
+        let name = match find_name(self.model).await? {
+            Ok(name) => name,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        match &names[..] {
-            [name] if is_relayed(name) => Err(server.fail(Problem::Relayed(server.quote(name)))),
-            [name] => Ok(Ok(self.body_for(self.model.name.get_or_init(|| name.clone())))),
-            _ => Err(server.fail(Problem::NoSingleModel(server.quote_all(&names)))),
+        if self.has_images() && self.model.server.has_vision(name).await == Some(false) {
+            self.abilities.images = false;
         }
-    }
-
-    fn body_for(&self, name: &str) -> String {
         let mut body = self.model.server.api.body(&self.prompt(), &self.model.options);
         let tools = Vec::from_iter(self.tools().iter().map(schema::function));
         body.insert("model".into(), name.into());
         body.insert("stream".into(), true.into());
         body.insert("tools".into(), (!tools.is_empty()).then_some(tools).into());
         body.retain(|_, value| !value.is_null());
-        Value::Object(body).to_string()
+        Ok(Ok(Value::Object(body).to_string()))
     }
 
     /// Decides what to do about a refusal. Nothing has been generated, so asking again is safe.
@@ -91,7 +82,6 @@ impl<'a> Attempt<'a> {
         let server = &self.model.server;
         let said = server.quote(&refusal.said);
         let prompt = self.prompt();
-        let has_images = prompt.messages.iter().any(|it| !it.images.is_empty());
         let has_repeats =
             prompt.messages.windows(2).any(|it| it.iter().all(|it| it.role == "user"));
         match refusal.cause() {
@@ -113,7 +103,7 @@ impl<'a> Attempt<'a> {
                 self.shrink(refusal).ok_or_else(|| server.fail(Problem::TooLong(said)))?
             }
             Cause::NoTools if !self.tools().is_empty() => self.abilities.tools = false,
-            Cause::NoImages if has_images => self.abilities.images = false,
+            Cause::NoImages if self.has_images() => self.abilities.images = false,
             Cause::RolesMustAlternate if has_repeats => self.abilities.repeated_roles = false,
             Cause::NotFound => {
                 let name = self.model.name().unwrap_or_default().to_owned();
@@ -153,6 +143,10 @@ impl<'a> Attempt<'a> {
         self.prompt().messages.iter().map(|it| TokenEstimate.text(&it.text) as u64).sum()
     }
 
+    fn has_images(&self) -> bool {
+        self.prompt().messages.iter().any(|it| !it.images.is_empty())
+    }
+
     fn prompt(&self) -> Prompt<'_> {
         Prompt::new(&self.fitted.request.messages, self.abilities)
     }
@@ -165,6 +159,23 @@ impl<'a> Attempt<'a> {
         self.fitted = self.whole.fit(self.room, &TokenEstimate).ok()?;
         self.shrinks += 1;
         (self.shrinks <= MOST_SHRINKS).then_some(())
+    }
+}
+
+/// The name that was given, or else that of the server's only model.
+async fn find_name(model: &ServedModel) -> Answer<&str> {
+    let server = &model.server;
+    if let Some(name) = model.name() {
+        return Ok(Ok(name));
+    }
+    let names = match server.list().await? {
+        Ok(listed) => Vec::from_iter(listed.into_iter().map(|model| model.name)),
+        Err(refusal) => return Ok(Err(refusal)),
+    };
+    match &names[..] {
+        [name] if is_relayed(name) => Err(server.fail(Problem::Relayed(server.quote(name)))),
+        [name] => Ok(Ok(model.name.get_or_init(|| name.clone()))),
+        _ => Err(server.fail(Problem::NoSingleModel(server.quote_all(&names)))),
     }
 }
 

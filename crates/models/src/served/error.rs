@@ -37,6 +37,8 @@ pub(super) enum Problem {
         wait: Option<Duration>,
     },
     TooLong(String),
+    /// The reply was cut off before any answer or call.
+    Spent,
     NoSuchModel {
         name: String,
         models: Vec<String>,
@@ -112,6 +114,11 @@ impl fmt::Display for ServerError {
                 "the last message does not fit in the model's context, even with all else left \
                  out. {url} said: {}. Send a shorter message, or give the server a larger context",
                 said.trim_end_matches('.')
+            ),
+            Problem::Spent => write!(
+                f,
+                "the model ran out of tokens before it gave an answer; raise the reply limit or \
+                 the context size"
             ),
             Problem::NoSuchModel { models, .. } | Problem::NoSingleModel(models)
                 if models.is_empty() =>

@@ -20,7 +20,7 @@ pub(super) fn run(
         let server = &model.server;
         let mut attempt = Attempt::first(model, whole).await?;
         let (mut incoming, first) = loop {
-            let refusal = match Incoming::open(server, &attempt).await? {
+            let refusal = match Incoming::open(server, &mut attempt).await? {
                 Ok(opened) => break opened,
                 Err(refusal) => refusal,
             };
@@ -56,14 +56,17 @@ pub(super) fn run(
             }
             next = incoming.next().await;
         };
-        let rest = match outcome {
+        match outcome {
             Ok(()) => reply.finish(model.name().unwrap_or_default(), attempt.text_tokens()),
             Err(_) => reply.abandon(),
-        };
-        for piece in rest {
+        }
+        for piece in reply.drain() {
             yield piece;
         }
         outcome?;
+        if reply.was_cut_before_its_answer() {
+            Err(server.fail(Problem::Spent))?;
+        }
     }
 }
 
@@ -103,7 +106,7 @@ struct Incoming<'a> {
 
 impl<'a> Incoming<'a> {
     /// Sends a request and waits for the first frame, since some servers refuse only there.
-    async fn open(server: &'a Server, attempt: &Attempt<'_>) -> Answer<(Self, Frame)> {
+    async fn open(server: &'a Server, attempt: &mut Attempt<'_>) -> Answer<(Self, Frame)> {
         let answer = match attempt.body().await? {
             Ok(body) => server.chat(body).await?,
             Err(refusal) => Err(refusal),

@@ -21,6 +21,7 @@ impl Api for Ollama {
         &Facts {
             chat_path: "/api/chat",
             models_path: "/api/tags",
+            capabilities_path: Some("/api/show"),
             surplus_paths: &["/api/chat", "/api", "/v1"],
             example_url: "http://127.0.0.1:11434",
             how_to_start: "start Ollama with `ollama serve`",

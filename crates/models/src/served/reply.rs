@@ -21,6 +21,7 @@ pub(super) struct Reply<'a> {
     usage: Option<TokenUsage>,
     ending: Option<Ending>,
     is_closed: bool,
+    has_answer: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +42,7 @@ impl<'a> Reply<'a> {
             usage: None,
             ending: None,
             is_closed: false,
+            has_answer: false,
         }
     }
 
@@ -90,19 +92,24 @@ impl<'a> Reply<'a> {
         self.is_closed
     }
 
+    /// Known once the last pieces have been drained.
+    pub(super) fn was_cut_before_its_answer(&self) -> bool {
+        self.ending == Some(Ending::CutOff) && !self.has_answer
+    }
+
     pub(super) fn drain(&mut self) -> Vec<Piece> {
+        self.has_answer |= self.pieces.iter().any(is_answer);
         std::mem::take(&mut self.pieces)
     }
 
-    /// The text that was held back, for a reply that failed.
-    pub(super) fn abandon(mut self) -> Vec<Piece> {
+    /// Lets go of the text that was held back, for a reply that failed.
+    pub(super) fn abandon(&mut self) {
         self.split(|splitter, emit| splitter.flush(emit));
         self.release_held();
-        self.pieces
     }
 
-    /// The rest of a reply to a prompt whose messages take about `sent` tokens.
-    pub(super) fn finish(mut self, model: &str, sent: u64) -> Vec<Piece> {
+    /// Adds the rest of a reply to a prompt whose messages take about `sent` tokens.
+    pub(super) fn finish(&mut self, model: &str, sent: u64) {
         self.split(|splitter, emit| splitter.flush(emit));
         let mut calls = std::mem::replace(&mut self.calls, Calls::new(&[])).finish();
         let written = self.recovery.as_ref().and_then(Recovery::calls);
@@ -134,14 +141,14 @@ impl<'a> Reply<'a> {
         }
         match ending {
             Ending::Complete => {}
+            // That is an error, which needs no notice.
+            Ending::CutOff if !self.has_answer && !self.pieces.iter().any(is_answer) => {}
             Ending::CutOff => self.notice(
-                "The reply was cut off at its limit of tokens or at the end of the context. An \
-                 unfinished call cannot run.",
+                "The reply was cut off at its limit of tokens or at the end of the context.",
             ),
             Ending::Filtered => self.notice("The server's content filter ended the reply."),
         }
         self.account(model, sent);
-        self.pieces
     }
 
     fn account(&mut self, model: &str, sent: u64) {
@@ -180,6 +187,10 @@ impl<'a> Reply<'a> {
     fn notice(&mut self, text: impl Into<String>) {
         self.pieces.push(Piece::Notice(text.into()));
     }
+}
+
+fn is_answer(piece: &Piece) -> bool {
+    matches!(piece, Piece::Text(_) | Piece::Call(_))
 }
 
 /// `sent` is an estimate, so a count a little below it is a sign only where it is a context's size.

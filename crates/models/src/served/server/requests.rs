@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Method, Response};
+use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::Server;
@@ -28,6 +29,15 @@ impl Server {
         let text = read_start(response, LIST_LIMITS).await;
         let list = serde_json::from_str(&text).ok().and_then(|list| self.api.models(&list));
         list.map(Ok).ok_or_else(|| self.strange(&text))
+    }
+
+    /// Whether this model takes images, if the server says.
+    pub(in crate::served) async fn has_vision(&self, model: &str) -> Option<bool> {
+        let (path, body) = (self.api.facts().capabilities_path?, json!({ "model": model }));
+        let patience = LIST_LIMITS.0.min(self.idle_timeout);
+        let response = self.send(path, Some(body.to_string()), patience).await.ok()?.ok()?;
+        let shown: Value = serde_json::from_str(&read_start(response, LIST_LIMITS).await).ok()?;
+        Some(shown["capabilities"].as_array()?.contains(&"vision".into()))
     }
 
     pub(in crate::served) async fn chat(&self, body: String) -> Answer<Response> {
