@@ -49,6 +49,18 @@ async fn a_smaller_context_is_learnt_from_one_refusal() {
 }
 
 #[tokio::test]
+async fn what_a_refusal_taught_fails_no_message_that_the_server_takes() {
+    let mock = Mock::answering(|request| match request.body["messages"].to_string().len() / 4 {
+        ..1000 => Response::words(&["Hi"]),
+        _ => Response::error(400, "The input exceeds the context length"),
+    });
+    let chat = Chat::new(openai(&mock));
+    for tokens in [500, 500, 100, 950] {
+        assert_eq!(chat.send(words(tokens)).await.text(), "Hi", "{tokens}");
+    }
+}
+
+#[tokio::test]
 async fn a_larger_context_is_learnt_from_the_list_of_models() {
     let list = Response::raw(200, r#"{"data":[{"id":"small","max_model_len":131072}]}"#);
     let mock = Mock::playing([list, Response::words(&["Hi"])]);

@@ -1,7 +1,7 @@
 //! llama-server and Ollama themselves, each serving SmolLM2-135M.
 
 use countersign::protocol::Event;
-use countersign::{Decision, Outcome, Status, Update};
+use countersign::{Bridge, ChatClient, Decision, Outcome, Status, Tool, Update};
 use countersign_models::{ServedModel, Server};
 use futures::StreamExt;
 use serde_json::json;
@@ -104,9 +104,15 @@ async fn takes_a_schema_that_no_grammar_can_hold(model: &ServedModel) {
 
 async fn runs_no_call_that_was_cut_off(model: &ServedModel) {
     // The limit falls after the digits 2 and 5.
-    let chat = Chat::new(model.clone().reply_limit(21));
-    let turn = chat.send("Pay 2512").await;
-    assert!(turn.interrupts().is_empty() && chat.paid() == json!([]), "{turn:?}");
+    let chat = ChatClient::builder(Bridge::new(model.clone().reply_limit(21))).run_limit(1);
+    let schema = json!({ "type": "object", "properties": { "n": { "type": "integer" } } });
+    let chat = chat.tool(Tool::manual("pay", "Pays", schema)).build().unwrap();
+    let turn = chat.send("Pay 2512").await.unwrap();
+    // llama-server sends what there is of the call, and Ollama none of it.
+    match turn.calls() {
+        [call] => assert_says(call.result.as_ref().unwrap(), "not valid JSON"),
+        _ => assert_says(&failure(&turn), "ran out of tokens"),
+    }
 }
 
 async fn says_that_it_cannot_see(model: &ServedModel) {

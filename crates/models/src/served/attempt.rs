@@ -40,22 +40,17 @@ impl<'a> Attempt<'a> {
         model: &'a ServedModel,
         whole: &'a ModelRequest,
     ) -> Result<Self, BoxError> {
-        let facts = model.server.api.facts();
-        let learnt = Some(model.learnt_room.load(Ordering::Relaxed)).filter(|&room| room > 0);
-        let known = learnt.or(model.options.context_size.map(|size| room_in(size, model)));
-        let mut room = known.unwrap_or_else(|| room_in(facts.default_context_size, model));
-        // Most conversations never come near the default, and need not cost a second request.
-        if known.is_none() && facts.lists_context_sizes && TokenEstimate.request(whole)? > room / 2
-        {
-            let listed = model.server.list().await.ok().and_then(Result::ok).unwrap_or_default();
-            let is_only = listed.len() == 1;
-            let listed = listed.into_iter().find(|it| is_only || Some(&*it.name) == model.name());
-            room = listed.and_then(|it| it.context_size).map_or(room, |size| room_in(size, model));
-            model.learnt_room.store(room, Ordering::Relaxed);
-        }
-        let image_urls = facts.takes_image_urls;
+        // Text that was dense in tokens may have taught too small a room, so it never fails a turn.
+        let learnt = model.learnt_room.load(Ordering::Relaxed);
+        let (room, fitted) = match whole.fit(learnt, &TokenEstimate) {
+            Ok(fitted) => (learnt, fitted),
+            Err(_) => {
+                let room = stated_room(model, TokenEstimate.request(whole)?).await;
+                (room, whole.fit(room, &TokenEstimate)?)
+            }
+        };
+        let image_urls = model.server.api.facts().takes_image_urls;
         let abilities = Abilities { images: true, image_urls, tools: true, repeated_roles: true };
-        let fitted = whole.fit(room, &TokenEstimate)?;
         Ok(Self { model, whole, room, fitted, abilities, waits: 0, shrinks: 0 })
     }
 
@@ -155,8 +150,11 @@ impl<'a> Attempt<'a> {
     fn shrink(&mut self, refusal: &Refusal) -> Option<()> {
         let sent = TokenEstimate.request(&self.fitted.request).ok()?;
         let stated = refusal.context_size().map(|size| room_in(size, self.model));
-        self.room = stated.filter(|&room| room < sent).unwrap_or(sent / 3 * 2);
-        self.fitted = self.whole.fit(self.room, &TokenEstimate).ok()?;
+        // The later ones serve where the last message is most of the prompt.
+        let rooms = stated.into_iter().chain([sent / 3 * 2, sent / 6 * 5, sent.saturating_sub(1)]);
+        (self.room, self.fitted) = rooms
+            .filter(|&room| room < sent)
+            .find_map(|room| Some((room, self.whole.fit(room, &TokenEstimate).ok()?)))?;
         self.shrinks += 1;
         (self.shrinks <= MOST_SHRINKS).then_some(())
     }
@@ -177,6 +175,22 @@ async fn find_name(model: &ServedModel) -> Answer<&str> {
         [name] => Ok(Ok(model.name.get_or_init(|| name.clone()))),
         _ => Err(server.fail(Problem::NoSingleModel(server.quote_all(&names)))),
     }
+}
+
+/// The room by the options, or by the server's list, or by default.
+async fn stated_room(model: &ServedModel, needed: usize) -> usize {
+    let facts = model.server.api.facts();
+    let room = room_in(model.options.context_size.unwrap_or(facts.default_context_size), model);
+    // Most conversations never come near the default, and need not cost a second request.
+    if model.options.context_size.is_some() || !facts.lists_context_sizes || needed <= room / 2 {
+        return room;
+    }
+    let listed = model.server.list().await.ok().and_then(Result::ok).unwrap_or_default();
+    let is_only = listed.len() == 1;
+    let listed = listed.into_iter().find(|it| is_only || Some(&*it.name) == model.name());
+    let room = listed.and_then(|it| it.context_size).map_or(room, |size| room_in(size, model));
+    model.learnt_room.store(room, Ordering::Relaxed);
+    room
 }
 
 /// What a context of this size leaves for the prompt.
