@@ -6,6 +6,7 @@ mod failures;
 mod harness;
 mod mock;
 mod process;
+mod program;
 mod real;
 mod requests;
 mod text;

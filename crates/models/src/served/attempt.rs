@@ -40,7 +40,7 @@ impl<'a> Attempt<'a> {
         model: &'a ServedModel,
         whole: &'a ModelRequest,
     ) -> Result<Self, BoxError> {
-        // Text that was dense in tokens may have taught too small a room, so it never fails a turn.
+        // The learnt room may be none, or too small after text that was dense in tokens.
         let learnt = model.learnt_room.load(Ordering::Relaxed);
         let (room, fitted) = match whole.fit(learnt, &TokenEstimate) {
             Ok(fitted) => (learnt, fitted),
