@@ -28,7 +28,7 @@ pub use inquiry::{Inquiry, Reply, Resumed};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
-type Completion = fn(&Value) -> Result<Value, BoxError>;
+shared_fn!(Completion = Fn(&Value) -> Result<Value, BoxError>);
 shared_fn!(Run = Fn(Value, ToolContext) -> BoxFuture<'static, Result<String, BoxError>>);
 shared_fn!(Predicate = Fn(&Value) -> bool);
 shared_fn!(Check = Fn(&Value) -> Result<(), BoxError>);
@@ -47,7 +47,7 @@ pub struct Tool {
     pub(crate) origin: Option<(String, String)>,
     pub(crate) target: Option<String>,
     pub(crate) timeout: Duration,
-    /// Present for typed tools: the arguments as the Rust type holds them.
+    /// Gives the arguments with their defaults, as a typed tool's Rust type holds them.
     completion: Option<Completion>,
     checks: Vec<Check>,
     approval: Vec<Predicate>,
@@ -85,8 +85,10 @@ impl Tool {
         R: Serialize,
         F: Future<Output = Result<R, BoxError>> + MaybeSend + 'static,
     {
+        // As a pointer, it does not need `A` to be `'static`.
+        let complete: fn(&Value) -> _ = typed::complete::<A>;
         Self {
-            completion: Some(typed::complete::<A>),
+            completion: Some(Arc::new(complete)),
             run: Some(erase(run)),
             ..Self::manual(name, description, typed::schema::<A>())
         }
@@ -142,6 +144,17 @@ impl Tool {
         predicate: impl Fn(A) -> bool + Shareable,
     ) -> Self {
         self.approval.push(Arc::new(move |value| A::deserialize(value).map_or(true, &predicate)));
+        self
+    }
+
+    /// Fills in arguments before anyone is asked, in place of what a typed tool's type would do. It
+    /// runs again on its own result, which it must leave as it is. An error refuses the call.
+    #[must_use]
+    pub fn defaults(
+        mut self,
+        complete: impl Fn(&Value) -> Result<Value, BoxError> + Shareable,
+    ) -> Self {
+        self.completion = Some(Arc::new(complete));
         self
     }
 
@@ -218,7 +231,7 @@ impl Tool {
     /// Turns arguments that fit the schema into exactly what the tool would get.
     pub(crate) fn complete(&self, arguments: &mut Value) -> Result<(), String> {
         let checked = guard(|| {
-            if let Some(complete) = self.completion {
+            if let Some(complete) = &self.completion {
                 *arguments = complete(arguments)?;
             }
             self.checks.iter().try_for_each(|check| check(arguments))

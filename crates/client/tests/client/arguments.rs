@@ -266,3 +266,19 @@ async fn a_fresh_default_is_made_once_for_each_call_and_a_set_needs_no_order() {
         assert_eq!(call.result, call.arguments.as_ref().map(|shown| shown["key"].to_string()));
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn defaults_are_shown_and_are_what_runs() {
+    let h = Harness::default();
+    let pay = h
+        .tool("pay")
+        .needs_approval()
+        .defaults(|written| Ok(json!({ "n": written["n"], "tip": 0 })));
+    let chat = h.proposes(&[("pay", r#"{"n":1}"#)]).chat_with([pay]);
+    let turn = chat.send("pay").await.unwrap();
+    let completed = json!({ "n": 1, "tip": 0 });
+    assert_eq!(turn.interrupts()[0].arguments(), Some(&completed));
+    let turn = decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_eq!(turn.calls()[0].arguments, Some(completed));
+    assert_eq!(outcomes(&turn), [Outcome::Done]);
+}
