@@ -1,0 +1,12 @@
+export { type ChatClient, createChatClient } from "./client.js";
+export type { Connection, RunContext, RunSource } from "./connection.js";
+export { CountersignError, type ErrorCode, OutcomeUnknown } from "./errors.js";
+export { type FetchOptions, fetchConnection } from "./fetch.js";
+export { type IndexedDbJournal, indexedDbJournal } from "./indexed-db.js";
+export { type Journal, memoryJournal } from "./journal.js";
+export { type WasmSource, loadWasm } from "./load.js";
+export type { ChatOptions, Matchers, Rule } from "./options.js";
+export type * from "./protocol.js";
+export type { ArgumentsOf, InputSchema, StandardSchema } from "./schema.js";
+export type * from "./snapshot.js";
+export { type Inquiry, type Reply, type Tool, type ToolContext, defineTool } from "./tools.js";

@@ -1,0 +1,138 @@
+// A journal on IndexedDB, whose leases are Web Locks.
+
+import { CountersignError, describe } from "./errors.js";
+import type { Journal } from "./journal.js";
+
+export interface IndexedDbJournal extends Journal {
+  /** The ids of the stored threads. */
+  threads(): Promise<string[]>;
+  /** Deletes a thread. It is refused while a client drives it. */
+  delete(thread: string): Promise<void>;
+}
+
+/** Its keys are `[thread, position]`. */
+const RECORDS = "records";
+/** Where the core keeps grants. */
+const GRANTS = "countersign.grants";
+
+/**
+ * A journal that survives a reload, and that the tabs and workers of an origin share. Where that
+ * cannot be had, `createChatClient` rejects with the code `storage-unavailable`.
+ */
+export function indexedDbJournal(name = "countersign"): IndexedDbJournal {
+  let database: Promise<IDBDatabase> | undefined;
+  let announcer: BroadcastChannel | undefined;
+  /** A lock is freed a moment after it is given up. */
+  const freed = new Map<string, Promise<unknown>>();
+  const channelName = `countersign ${name}`;
+
+  const forget = () => void (database = undefined);
+  const open = () => (database ??= openDatabase(name, forget));
+  const records = async (mode: IDBTransactionMode, options?: IDBTransactionOptions) =>
+    (await open()).transaction(RECORDS, mode, options).objectStore(RECORDS);
+  // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has none
+  const announce = (id: string) => (announcer ??= new BroadcastChannel(channelName)).postMessage(id);
+
+  async function lease(thread: string) {
+    await freed.get(thread);
+    return new Promise<(() => void) | undefined>((resolve, reject) => {
+      const lockName = JSON.stringify(["countersign", name, thread]);
+      const request = navigator.locks.request(lockName, { ifAvailable: true }, (lock) => {
+        if (!lock) return resolve(undefined);
+        return new Promise<void>((release) => resolve(() => release(void freed.set(thread, over))));
+      });
+      const over = request.catch(reject);
+    });
+  }
+
+  return {
+    lease,
+    open: async () => void (await open()),
+
+    read: async (thread, from) => result((await records("readonly")).getAll(range(thread, from))),
+
+    async append(thread, expected, texts, durable) {
+      const store = await records("readwrite", { durability: durable ? "strict" : "relaxed" });
+      const last = store.openKeyCursor(range(thread, 0), "prev");
+      let isNext = false;
+      last.addEventListener("success", () => {
+        const held = last.result ? (last.result.key as [string, number])[1] + 1 : 0;
+        isNext = held === expected;
+        if (isNext) texts.forEach((text, at) => store.add(text, [thread, expected + at]));
+      });
+      await committed(store.transaction);
+      if (isNext) announce(thread);
+      return isNext;
+    },
+
+    watch(thread, listener) {
+      const channel = new BroadcastChannel(channelName);
+      channel.addEventListener("message", ({ data }) => data === thread && listener());
+      return () => channel.close();
+    },
+
+    async threads() {
+      const keys = (await result((await records("readonly")).getAllKeys())) as [string, number][];
+      return keys.filter(([id, at]) => at === 0 && id !== GRANTS).map(([id]) => id);
+    },
+
+    async delete(thread) {
+      await open();
+      const release = await lease(thread);
+      if (!release) {
+        const problem = `a client is driving thread ${JSON.stringify(thread)}; stop it first`;
+        throw new CountersignError("in-use", problem);
+      }
+      try {
+        const store = await records("readwrite", { durability: "strict" });
+        store.delete(range(thread, 0));
+        await committed(store.transaction);
+      } finally {
+        release();
+      }
+      announce(thread);
+    },
+  };
+}
+
+async function openDatabase(name: string, onClosed: () => void): Promise<IDBDatabase> {
+  try {
+    if (!globalThis.indexedDB) throw new Error("there is no IndexedDB here");
+    if (!globalThis.navigator?.locks) throw new Error("Web Locks need HTTPS or localhost");
+    const request = indexedDB.open(name, 1);
+    request.addEventListener("upgradeneeded", () => request.result.createObjectStore(RECORDS));
+    const database = await result(request);
+    database.addEventListener("close", onClosed);
+    database.addEventListener("versionchange", () => {
+      database.close();
+      onClosed();
+    });
+    return database;
+  } catch (cause) {
+    // The next client may have better luck. The promise is not yet stored if this failed at once.
+    queueMicrotask(onClosed);
+    const advice = "without a `journal`, the thread is kept in memory until the page closes";
+    const message = `storage is unavailable: ${describe(cause)}; ${advice}`;
+    throw new CountersignError("storage-unavailable", message, { cause });
+  }
+}
+
+function range(thread: string, from: number): IDBKeyRange {
+  return IDBKeyRange.bound([thread, from], [thread, Infinity]);
+}
+
+function result<Value>(request: IDBRequest<Value>): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    request.addEventListener("success", () => resolve(request.result));
+    request.addEventListener("error", () => reject(request.error));
+  });
+}
+
+function committed(transaction: IDBTransaction): Promise<void> {
+  return new Promise((resolve, reject) => {
+    transaction.addEventListener("complete", () => resolve());
+    transaction.addEventListener("abort", () => {
+      reject(transaction.error ?? new Error("the browser aborted the write"));
+    });
+  });
+}

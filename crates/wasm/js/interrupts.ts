@@ -1,0 +1,61 @@
+// The methods of an interrupt.
+
+import { CountersignError } from "./errors.js";
+import { inputJson } from "./json.js";
+import type { ApprovalOptions, Interrupt, Snapshot } from "./snapshot.js";
+
+/** What src/decision.rs reads. */
+export interface Decision {
+  choice: "approve" | "edit" | "answer" | "deny" | "fail" | "cancel";
+  text?: string;
+  always?: string;
+  exactArgs?: boolean;
+}
+
+type Decide = (id: string, decision: Decision) => Promise<Snapshot>;
+type Options = ApprovalOptions & { reason?: string };
+
+/** The methods are not enumerable, so that a snapshot can be cloned, posted and compared. */
+export function bind(interrupt: Interrupt, decide: Decide): void {
+  const { id, kind } = interrupt;
+  const methods = {
+    resolveInterrupt: async (value: unknown, options?: Options) =>
+      decide(id, kind === "tool-approval" ? verdict(value, options ?? {}) : answer(kind, value)),
+    deny: async (reason?: string) => decide(id, { choice: "deny", text: words(reason) }),
+    fail: async (message: string) => decide(id, { choice: "fail", text: words(message) }),
+    cancel: () => decide(id, { choice: "cancel" }),
+  };
+  for (const [name, value] of Object.entries(methods)) {
+    Object.defineProperty(interrupt, name, { value });
+  }
+}
+
+/** Anything unclear approves nothing. A misspelt `editedArgs` must not run the model's own. */
+function verdict(approved: unknown, options: Options): Decision {
+  if (typeof approved !== "boolean") refuse("an approval takes true or false");
+  if (typeof options !== "object") refuse("the options of a decision must be an object");
+  const known = approved ? ["editedArgs", "always", "exactArgs"] : ["reason"];
+  const [stray] =
+    Object.entries(options).find(([key, value]) => value !== undefined && !known.includes(key)) ?? [];
+  if (stray) refuse(`resolveInterrupt(${approved}) takes ${known.join(", ")}, not ${stray}`);
+
+  const { editedArgs, always = false, exactArgs, reason } = options;
+  if (!approved) return { choice: "deny", text: words(reason) };
+  const grant = always === false ? {} : { always: always === true ? "thread" : words(always), exactArgs };
+  if (editedArgs === undefined) return { choice: "approve", ...grant };
+  const text = typeof editedArgs === "string" ? editedArgs : inputJson(editedArgs, "invalid-decision");
+  return { choice: "edit", text, ...grant };
+}
+
+function answer(kind: Interrupt["kind"], value: unknown): Decision {
+  if (kind === "elicitation" && value === undefined) return { choice: "approve" };
+  return { choice: "answer", text: inputJson(value, "invalid-decision") };
+}
+
+function words(text: unknown = ""): string {
+  return typeof text === "string" ? text : refuse(`expected a string, not a ${typeof text}`);
+}
+
+function refuse(problem: string): never {
+  throw new CountersignError("invalid-decision", `${problem}; the question is still open`);
+}

@@ -1,0 +1,35 @@
+// Loading the WebAssembly module, once.
+
+import instantiate from "./core/core.js";
+import { CountersignError, describe } from "./errors.js";
+
+/** Where the module is, or the module itself. */
+export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
+
+let loading: Promise<void> | undefined;
+
+/**
+ * Loads the WebAssembly module. `createChatClient` does that too, so call this only to load it
+ * early, or from a place of your own.
+ */
+export function loadWasm(source?: WasmSource): Promise<void> {
+  loading ??= load(source).catch((cause: unknown) => {
+    loading = undefined;
+    const advice = "serve countersign/core.wasm, and give its URL to loadWasm()";
+    const message = `the WebAssembly module did not load: ${describe(cause)}; ${advice}`;
+    throw new CountersignError("load", message, { cause });
+  });
+  return loading;
+}
+
+async function load(source: WasmSource = new URL("./core/core_bg.wasm", import.meta.url)) {
+  // Node.js cannot fetch a file, and a bundler would trip over an import of its modules.
+  const { process } = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
+  const files = process?.getBuiltinModule?.("node:fs/promises") as Files | undefined;
+  const isFile = files && source instanceof URL && source.protocol === "file:";
+  await instantiate({ module_or_path: isFile ? await files.readFile(source) : source });
+}
+
+interface Files {
+  readFile(file: URL): Promise<BufferSource>;
+}

@@ -1,0 +1,145 @@
+// Decides when the next snapshot is made, and from what.
+
+import type { Core } from "./core/core.js";
+import { fromCore } from "./errors.js";
+import type { Snapshot } from "./snapshot.js";
+import type { Changes, Store } from "./store.js";
+import type { Surroundings } from "./surroundings.js";
+import { startTimer } from "./timer.js";
+
+/**
+ * After each snapshot, changes gather for this many times as long as it and its subscribers took.
+ * So a slow stream shows every delta, and a burst costs the same for each however long the thread.
+ */
+const REST_PER_WORK = 9;
+const LONGEST_REST = 250;
+/** A tab that dies in mid-turn announces nothing, so those that watch it look this often. */
+const LOOK_EVERY = 500;
+
+interface Parts {
+  core: Core;
+  store: Store;
+  surroundings: Surroundings;
+  hasJournal: boolean;
+  /** Gets each snapshot, with the changes that led to it. */
+  deliver(snapshot: Snapshot, changes: Changes[]): void;
+}
+
+export class Publisher {
+  readonly #parts: Parts;
+  #queue = Promise.resolve();
+  #isQueued = false;
+  #needsView = false;
+  #restUntil = 0;
+  #stopResting?: () => void;
+  #stopLooking?: () => void;
+  #isClosed = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Takes the thread up where it was left, unless another client is driving it. */
+  async open(): Promise<void> {
+    const { core, store } = this.#parts;
+    const view = core.view(true).catch((thrown: unknown) => {
+      if (fromCore(thrown).code !== "in-use") throw thrown;
+      return core.storedView();
+    });
+    store.replace(JSON.parse(await view));
+    await this.#enqueue();
+  }
+
+  /** The core has changes. */
+  soon(): void {
+    if (this.#isQueued) return;
+    const rest = this.#restUntil - performance.now();
+    if (rest <= 0) void this.#enqueue();
+    else this.#stopResting ??= startTimer(rest, () => void this.#enqueue());
+  }
+
+  /** Another client may have written to the journal. */
+  look(): void {
+    if (this.#parts.surroundings.isDriving) return;
+    this.#needsView = true;
+    this.soon();
+  }
+
+  /** The person has acted, so the next change is shown without delay. */
+  hurry(): void {
+    this.#restUntil = 0;
+  }
+
+  /** Publishes the thread as it is now. */
+  now(): Promise<void> {
+    this.#needsView = true;
+    return this.#enqueue();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#stopResting?.();
+    this.#stopLooking?.();
+  }
+
+  #enqueue(): Promise<void> {
+    this.#stopResting?.();
+    this.#stopResting = undefined;
+    if (!this.#isQueued) this.#queue = this.#queue.then(() => this.#publish());
+    this.#isQueued = true;
+    return this.#queue;
+  }
+
+  async #publish(): Promise<void> {
+    this.#isQueued = false;
+    if (this.#isClosed) return;
+    const { store, surroundings, deliver } = this.#parts;
+    const began = performance.now();
+    // What changes meanwhile must wait for the rest that follows.
+    this.#restUntil = began + LONGEST_REST;
+    const changes: Changes[] = [];
+    if (!this.#applyChanges(changes) || this.#needsView) {
+      this.#needsView = false;
+      await this.#replaceView();
+      if (this.#isClosed) return;
+      if (!this.#applyChanges(changes)) this.#needsView = true;
+    }
+    const snapshot = store.snapshot();
+    deliver(snapshot, changes);
+
+    const ended = performance.now();
+    this.#restUntil = ended + Math.min((ended - began) * REST_PER_WORK, LONGEST_REST);
+    this.#stopResting?.();
+    this.#stopResting = undefined;
+    if (this.#needsView) this.soon();
+    this.#stopLooking?.();
+    if (!surroundings.isDriving && needsDriver(snapshot)) {
+      this.#stopLooking = startTimer(LOOK_EVERY, () => this.look());
+    }
+  }
+
+  #applyChanges(taken: Changes[]): boolean {
+    const changes: Changes = JSON.parse(this.#parts.core.changes());
+    taken.push(changes);
+    return this.#parts.store.apply(changes);
+  }
+
+  async #replaceView(): Promise<void> {
+    const { core, store, surroundings, hasJournal } = this.#parts;
+    try {
+      let view = surroundings.isDriving ? undefined : await core.storedView();
+      // A command may have taken the lease meanwhile, and its deltas do not lead on from that view.
+      if (view === undefined || surroundings.isDriving) view = await core.view(hasJournal);
+      store.replace(JSON.parse(view));
+    } catch (thrown) {
+      const { code, message } = fromCore(thrown);
+      if (code === "in-use") this.#needsView = true;
+      else store.fail({ code: "journal", message });
+    }
+  }
+}
+
+/** Whether the thread can change with nobody deciding anything. */
+export function needsDriver({ status, interrupts }: Snapshot): boolean {
+  return status === "running" || interrupts.some(({ live, expiresAt }) => live || expiresAt);
+}

@@ -1,0 +1,118 @@
+// What the core calls. It is the other side of src/surroundings.rs.
+
+import { connect } from "./connection.js";
+import type { RunSink, RunningCall } from "./core/core.js";
+import { describe, guard } from "./errors.js";
+import type { Journal } from "./journal.js";
+import type { ChatOptions } from "./options.js";
+import { complete } from "./schema.js";
+import { startTimer } from "./timer.js";
+import { type Tool, execute } from "./tools.js";
+
+/** Work that the core waits for. It calls `cancel` exactly once, whether or not that has ended. */
+export interface Job {
+  done?: Promise<unknown>;
+  cancel(): void;
+}
+
+/** No method throws but those that the core catches, and those throw a string. */
+export class Surroundings {
+  /** Called when the thread has changed. */
+  changed = () => {};
+  #leases = 0;
+  readonly #options: ChatOptions;
+  readonly #tools: ReadonlyMap<string, Tool>;
+  readonly #report: (thrown: unknown) => void;
+
+  constructor(options: ChatOptions, report: (thrown: unknown) => void) {
+    this.#options = options;
+    this.#tools = new Map(options.tools?.map((tool) => [tool.name, tool]));
+    this.#report = report;
+  }
+
+  /** Whether this client drives the thread, and no other can. */
+  get isDriving(): boolean {
+    return !this.#options.journal || this.#leases > 0;
+  }
+
+  sleep(milliseconds: number): Job {
+    let cancel!: () => void;
+    const done = new Promise<void>((resolve) => {
+      const stop = startTimer(milliseconds, resolve);
+      cancel = () => resolve(stop());
+    });
+    return { done, cancel };
+  }
+
+  connect(body: string, sink: RunSink): Job {
+    return connect(this.#options.connection, body, sink);
+  }
+
+  /** Gives nothing if the arguments stay as they are. */
+  complete(name: string, json: string): string {
+    try {
+      const completed = complete(this.#tool(name).inputSchema ?? {}, json);
+      return completed === json ? "" : completed;
+    } catch (thrown) {
+      throw describe(thrown);
+    }
+  }
+
+  /** Any doubt means that the person is asked. */
+  asks(name: string, json: string): boolean {
+    const { needsApproval = false } = this.#tool(name);
+    if (typeof needsApproval !== "function") return needsApproval;
+    return this.#attempt(() => needsApproval(JSON.parse(json))) !== false;
+  }
+
+  question(name: string, json: string): string {
+    const worded = this.#attempt(() => this.#tool(name).question?.(JSON.parse(json)));
+    return typeof worded === "string" ? worded : `Run ${name}?`;
+  }
+
+  execute(name: string, json: string, call: RunningCall): Job {
+    return execute(this.#tool(name), json, call);
+  }
+
+  read(thread: string, from: number): Promise<string[]> {
+    return this.#store(async (journal) => [...(await journal.read(thread, from))]);
+  }
+
+  append(thread: string, expected: number, records: string[], durable: boolean): Promise<boolean> {
+    return this.#store(async (journal) => {
+      const appended = await journal.append(thread, expected, records, durable);
+      if (typeof appended !== "boolean") throw new TypeError("`append` must give true or false");
+      return appended;
+    });
+  }
+
+  async lease(thread: string): Promise<Job | undefined> {
+    const release = await this.#store((journal) => journal.lease(thread));
+    if (!release) return undefined;
+    this.#leases++;
+    return {
+      cancel: () => {
+        this.#leases--;
+        guard(release, this.#report);
+      },
+    };
+  }
+
+  #tool(name: string): Tool {
+    return this.#tools.get(name) as Tool;
+  }
+
+  #attempt(callback: () => unknown): unknown {
+    let result;
+    guard(() => (result = callback()), this.#report);
+    return result;
+  }
+
+  async #store<Result>(work: (journal: Journal) => Promise<Result>): Promise<Result> {
+    try {
+      return await work(this.#options.journal as Journal);
+    } catch (thrown) {
+      throw describe(thrown);
+    }
+  }
+}

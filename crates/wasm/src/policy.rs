@@ -1,0 +1,63 @@
+//! A policy as objects, with the keys of a policy file. Whatever is not understood is an error.
+
+use countersign::protocol::Object;
+use countersign::{Matcher, Policy, Rule};
+use serde::Deserialize;
+use serde_json::Value;
+
+const MATCHERS: &str = "equals, one_of, glob, under, min or max";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a rule")]
+struct WrittenRule {
+    tool: String,
+    decision: String,
+    reason: Option<String>,
+    #[serde(default)]
+    when: Object,
+}
+
+pub(crate) fn read(rules: Vec<Value>) -> Result<Policy, String> {
+    let rules = (1..).zip(rules).map(|(number, written): (u32, _)| {
+        rule(written).map_err(|problem| format!("rule {number}: {problem}"))
+    });
+    Policy::new(rules.collect::<Result<Vec<_>, _>>()?).map_err(|error| error.to_string())
+}
+
+fn rule(written: Value) -> Result<Rule, String> {
+    let WrittenRule { tool, decision, reason, when } =
+        serde_json::from_value(written).map_err(|error| error.to_string())?;
+    let mut rule = match decision.as_str() {
+        "allow" => Rule::allow(tool),
+        "ask" => Rule::ask(tool),
+        "deny" => Rule::deny(tool),
+        other => return Err(format!("the decision is {other:?}; use allow, ask or deny")),
+    };
+    if let Some(reason) = reason {
+        rule = rule.reason(reason);
+    }
+    for (argument, matchers) in when {
+        let fault = |problem: String| format!("when.{argument}: {problem}");
+        let Some(matchers) = matchers.as_object().filter(|all| !all.is_empty()) else {
+            return Err(fault(format!("write an object such as {{ equals: 1 }}, with {MATCHERS}")));
+        };
+        for (name, value) in matchers {
+            rule = rule.when(&argument, matcher(name, value.clone()).map_err(fault)?);
+        }
+    }
+    Ok(rule)
+}
+
+fn matcher(name: &str, value: Value) -> Result<Matcher, String> {
+    match (name, value) {
+        ("equals", value) => Ok(Matcher::equals(value)),
+        ("one_of", Value::Array(values)) => Ok(Matcher::one_of(values)),
+        ("glob", Value::String(pattern)) => Ok(Matcher::glob(pattern)),
+        ("under", Value::String(folder)) => Ok(Matcher::under(folder)),
+        ("min", number) => Ok(Matcher::min(number)),
+        ("max", number) => Ok(Matcher::max(number)),
+        ("one_of", _) => Err("`one_of` takes an array".into()),
+        ("glob" | "under", _) => Err(format!("`{name}` takes a string")),
+        _ => Err(format!("unknown key `{name}`; use {MATCHERS}")),
+    }
+}

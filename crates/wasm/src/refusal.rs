@@ -1,0 +1,38 @@
+//! Errors, as JavaScript gets them.
+
+use countersign::{Error, JournalError};
+use wasm_bindgen::JsValue;
+
+/// Thrown as `[code, message]`, which the package turns into a `CountersignError`.
+pub(crate) struct Refusal {
+    code: &'static str,
+    message: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+
+    pub(crate) fn closed() -> Self {
+        Self::new("closed", "the client is closed; create another")
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::new(error.code(), error.to_string())
+    }
+}
+
+impl From<JournalError> for Refusal {
+    fn from(error: JournalError) -> Self {
+        Error::from(error).into()
+    }
+}
+
+impl From<Refusal> for JsValue {
+    fn from(Refusal { code, message }: Refusal) -> Self {
+        js_sys::Array::of2(&code.into(), &message.into()).into()
+    }
+}

@@ -1,0 +1,109 @@
+//! Tools that are written in JavaScript.
+
+use std::time::Duration;
+
+use countersign::{BoxError, Inquiry, OutcomeUnknown, Tool, ToolContext};
+use js_sys::Promise;
+use serde::Deserialize;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+
+use crate::json;
+use crate::surroundings::{Owned, Surroundings, reason};
+
+/// All of a tool but its functions.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ToolSettings {
+    name: String,
+    description: String,
+    schema: Value,
+    target: Option<String>,
+    timeout: Option<u64>,
+    executes: bool,
+}
+
+/// How a call ended in JavaScript.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Ending {
+    Returned(String),
+    Failed(String),
+    Unknown(String),
+}
+
+impl ToolSettings {
+    pub(crate) fn into_tool(self, js: &Surroundings) -> Tool {
+        let Self { name, description, schema, target, timeout, executes } = self;
+        let own = || (js.clone(), name.clone());
+
+        let mut tool = if executes {
+            let (js, own_name) = own();
+            Tool::from_schema(&name, description, schema, move |arguments, context| {
+                let call = RunningCall(context);
+                ending(Owned(js.execute(&own_name, &json::write(&arguments), call)))
+            })
+        } else {
+            Tool::manual(&name, description, schema)
+        };
+        if let Some(target) = target {
+            tool = tool.target(target);
+        }
+        if let Some(timeout) = timeout {
+            tool = tool.timeout(Duration::from_millis(timeout));
+        }
+
+        let (js, name) = own();
+        tool = tool.defaults(move |arguments| {
+            json::check_numbers(arguments)?;
+            let completed = js.complete(&name, &json::write(arguments)).map_err(reason)?;
+            // Empty means unchanged. JavaScript would write 1.0 as 1, which reads as a change.
+            if completed.is_empty() {
+                return Ok(arguments.clone());
+            }
+            let completed = json::read(&completed)?;
+            json::check_numbers(&completed)?;
+            Ok(completed)
+        });
+        let (js, name) = own();
+        tool = tool.needs_approval_if(move |arguments: Value| {
+            js.asks(&name, &json::write(&arguments)).unwrap_or(true)
+        });
+        let (js, name) = own();
+        tool.question(move |arguments: Value| {
+            js.question(&name, &json::write(&arguments)).unwrap_or_else(|_| format!("Run {name}?"))
+        })
+    }
+}
+
+async fn ending(job: Owned) -> Result<String, BoxError> {
+    match json::read(&job.done().await?.as_string().unwrap_or_default())? {
+        Ending::Returned(content) => Ok(content),
+        Ending::Failed(problem) => Err(problem.into()),
+        Ending::Unknown(why) => Err(OutcomeUnknown::new(why).into()),
+    }
+}
+
+/// How a running tool reaches the person.
+#[wasm_bindgen]
+pub struct RunningCall(ToolContext);
+
+#[wasm_bindgen]
+impl RunningCall {
+    /// The id that the agent gave the call.
+    pub fn id(&self) -> String {
+        self.0.call_id.to_string()
+    }
+
+    /// Says how the call is getting on.
+    pub fn progress(&self, text: String) {
+        self.0.progress(text);
+    }
+
+    /// Puts an inquiry to the person, and gives the reply. Both are JSON.
+    pub fn ask(&self, inquiry: &str) -> Promise {
+        let (context, inquiry) = (self.0.clone(), json::read::<Inquiry>(inquiry));
+        future_to_promise(async move { Ok(json::write(&context.ask(inquiry?).await).into()) })
+    }
+}
