@@ -1,6 +1,6 @@
 import { Core } from "./core/core.js";
 import { CountersignError, describe, fromCore, guard } from "./errors.js";
-import { type Decision, bind } from "./interrupts.js";
+import { type Decision, type DecisionOptions, bind, decisionOf } from "./interrupts.js";
 import { inputJson } from "./json.js";
 import { loadWasm } from "./load.js";
 import { type ChatOptions, settingsOf } from "./options.js";
@@ -19,6 +19,8 @@ import { keepAlive } from "./timer.js";
 export interface ChatClient {
   /** Sends the person's message. Any question that is waiting is declined first. */
   readonly sendMessage: (content: Content) => Promise<Snapshot>;
+  /** An interrupt's own `resolveInterrupt`, for when only its id is at hand. */
+  readonly resolveInterrupt: (id: string, value: Json, options?: DecisionOptions) => Promise<Snapshot>;
   /** Ends the turn. Text so far is kept, and the outcome of a running tool is unknown. */
   readonly stop: () => Promise<Snapshot>;
   /** Carries on a turn that failed or was stopped. No call runs again. */
@@ -100,6 +102,11 @@ class Client implements ChatClient {
     const whole = typeof content === "string" ? content.toWellFormed() : content;
     const json = inputJson(whole, "invalid-input");
     return this.#command((core) => core.send(json));
+  };
+
+  resolveInterrupt = async (id: string, value: Json, options?: DecisionOptions) => {
+    const kind = this.#snapshot.interrupts.find((open) => open.id === id)?.kind;
+    return this.#decide(String(id), decisionOf(kind ?? "tool-approval", value, options));
   };
 
   stop = () => this.#command((core) => core.stop());

@@ -3,6 +3,7 @@ export type { Connection, RunContext, RunSource } from "./connection.js";
 export { CountersignError, type ErrorCode, OutcomeUnknown } from "./errors.js";
 export { type FetchOptions, fetchConnection } from "./fetch.js";
 export { type IndexedDbJournal, indexedDbJournal } from "./indexed-db.js";
+export type { DecisionOptions } from "./interrupts.js";
 export { type Journal, memoryJournal } from "./journal.js";
 export { type WasmSource, loadWasm } from "./load.js";
 export type { ChatOptions, Matchers, Rule } from "./options.js";

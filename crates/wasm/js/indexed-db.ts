@@ -4,6 +4,8 @@ import { CountersignError, describe } from "./errors.js";
 import type { Journal } from "./journal.js";
 
 export interface IndexedDbJournal extends Journal {
+  /** Rejects with the code `storage-unavailable` if this journal cannot be used here. */
+  open(): Promise<void>;
   /** The ids of the stored threads. */
   threads(): Promise<string[]>;
   /** Deletes a thread. It is refused while a client drives it. */

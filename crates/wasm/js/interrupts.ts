@@ -13,14 +13,14 @@ export interface Decision {
 }
 
 type Decide = (id: string, decision: Decision) => Promise<Snapshot>;
-type Options = ApprovalOptions & { reason?: string };
+export type DecisionOptions = ApprovalOptions & { reason?: string };
 
 /** The methods are not enumerable, so that a snapshot can be cloned, posted and compared. */
 export function bind(interrupt: Interrupt, decide: Decide): void {
   const { id, kind } = interrupt;
   const methods = {
-    resolveInterrupt: async (value: unknown, options?: Options) =>
-      decide(id, kind === "tool-approval" ? verdict(value, options ?? {}) : answer(kind, value)),
+    resolveInterrupt: async (value: unknown, options?: DecisionOptions) =>
+      decide(id, decisionOf(kind, value, options)),
     deny: async (reason?: string) => decide(id, { choice: "deny", text: words(reason) }),
     fail: async (message: string) => decide(id, { choice: "fail", text: words(message) }),
     cancel: () => decide(id, { choice: "cancel" }),
@@ -30,9 +30,15 @@ export function bind(interrupt: Interrupt, decide: Decide): void {
   }
 }
 
+export function decisionOf(kind: Interrupt["kind"], value: unknown, options?: DecisionOptions): Decision {
+  if (kind === "tool-approval" && typeof value === "boolean") return verdict(value, options ?? {});
+  if (options !== undefined) refuse("only an approval, given as true or false, takes options");
+  if (kind === "elicitation" && value === undefined) return { choice: "approve" };
+  return { choice: "answer", text: inputJson(value, "invalid-decision") };
+}
+
 /** Anything unclear approves nothing. A misspelt `editedArgs` must not run the model's own. */
-function verdict(approved: unknown, options: Options): Decision {
-  if (typeof approved !== "boolean") refuse("an approval takes true or false");
+function verdict(approved: boolean, options: DecisionOptions): Decision {
   if (typeof options !== "object") refuse("the options of a decision must be an object");
   const known = approved ? ["editedArgs", "always", "exactArgs"] : ["reason"];
   const [stray] =
@@ -45,11 +51,6 @@ function verdict(approved: unknown, options: Options): Decision {
   if (editedArgs === undefined) return { choice: "approve", ...grant };
   const text = typeof editedArgs === "string" ? editedArgs : inputJson(editedArgs, "invalid-decision");
   return { choice: "edit", text, ...grant };
-}
-
-function answer(kind: Interrupt["kind"], value: unknown): Decision {
-  if (kind === "elicitation" && value === undefined) return { choice: "approve" };
-  return { choice: "answer", text: inputJson(value, "invalid-decision") };
 }
 
 function words(text: unknown = ""): string {
