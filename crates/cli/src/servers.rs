@@ -36,7 +36,7 @@ pub(crate) struct ServerOptions {
     #[arg(num_args = 0..=1, default_missing_value = address::OLLAMA_HOST)]
     ollama: Option<String>,
     /// The environment variable that holds the server's key [default: COUNTERSIGN_API_KEY]
-    #[arg(long, value_name = "NAME", requires = "server", value_parser = Unechoed(values::variable))]
+    #[arg(long, value_name = "NAME", value_parser = Unechoed(values::variable))]
     key_env: Option<String>,
     /// The most tokens that the model holds at once [default: 4096 in process, 8192 on Ollama]
     #[arg(long, value_name = "TOKENS", value_parser = values::tokens)]
@@ -48,16 +48,16 @@ pub(crate) struct ServerOptions {
     #[arg(long, value_name = "NUMBER", value_parser = values::temperature)]
     temperature: Option<f64>,
     /// Choose only among the likeliest tokens that together have this probability
-    #[arg(long, value_name = "NUMBER", requires = "server", value_parser = values::probability)]
+    #[arg(long, value_name = "NUMBER", value_parser = values::probability)]
     top_p: Option<f64>,
     /// Make replies repeatable
     #[arg(long, value_name = "NUMBER")]
     seed: Option<u64>,
     /// Any other option, by the server's own name for it, such as top_k=20
-    #[arg(long, value_name = "NAME=VALUE", requires = "server", value_parser = values::option)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = values::option)]
     model_option: Vec<(String, Value)>,
     /// Take a tool call that the model wrote as text for a real one. It still needs approval
-    #[arg(long, requires = "server")]
+    #[arg(long)]
     recover_calls: bool,
 }
 
@@ -82,7 +82,7 @@ impl ServerOptions {
         let (mut server, kind) = match (&self.openai, &self.ollama) {
             (Some(url), _) => (Server::openai(url)?, "the server"),
             (None, Some(url)) => (Server::ollama(url)?, "Ollama"),
-            (None, None) => return Ok(None),
+            (None, None) => return self.suit_a_local_model().map(|()| None),
         };
         let origin = Url::parse(&server.url())?.origin().ascii_serialization();
         let is_set = |variable: &str| env::var_os(variable).is_some_and(|key| !key.is_empty());
@@ -104,6 +104,20 @@ impl ServerOptions {
         model = with(model, self.reply_limit, LocalModel::reply_limit);
         model = with(model, self.temperature.map(|it| it as f32), LocalModel::temperature);
         with(model, self.seed, LocalModel::seed)
+    }
+
+    /// Not left to clap, since the thread may remember a server that this command does not name.
+    fn suit_a_local_model(&self) -> Result<(), BoxError> {
+        let for_servers = [
+            ("--key-env", self.key_env.is_some()),
+            ("--top-p", self.top_p.is_some()),
+            ("--model-option", !self.model_option.is_empty()),
+            ("--recover-calls", self.recover_calls),
+        ];
+        match for_servers.iter().find(|(_, is_given)| *is_given) {
+            Some((option, _)) => Err(format!("{option} needs --openai or --ollama").into()),
+            None => Ok(()),
+        }
     }
 
     fn tune_served(&self, mut model: ServedModel) -> ServedModel {

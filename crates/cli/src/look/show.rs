@@ -2,7 +2,7 @@
 
 use clap::Args;
 use console::style;
-use countersign::protocol::{Message, ThreadId};
+use countersign::protocol::{Content, ContentPart, Message, ThreadId};
 use countersign::{BoxError, Status};
 use serde::Serialize;
 use serde_json::Value;
@@ -73,7 +73,11 @@ pub(crate) fn transcript(messages: &[Message]) -> String {
     for message in messages {
         match message {
             Message::User(user) => {
-                lines.push(style(said("> ", &user.content.text())).bold().to_string())
+                lines.push(style(said("> ", &user.content.text())).bold().to_string());
+                if let Content::Parts(parts) = &user.content {
+                    let images = parts.iter().filter(|part| matches!(part, ContentPart::Image(_)));
+                    lines.extend(images.map(|_| style("  [image]").dim().to_string()));
+                }
             }
             Message::Assistant(reply) => {
                 let text = reply.content.as_deref().filter(|text| !text.trim().is_empty());

@@ -48,7 +48,6 @@ fn a_bad_value_says_what_to_write() {
         ("--openai localhost:8080", "like http://127.0.0.1:8080/v1"),
         ("--ollama hello", "after any message"),
         ("--ollama http://localhost --openai http://localhost", "cannot be used with"),
-        ("--recover-calls", "--openai"),
         ("--temperature NaN", "from 0 up"),
         ("--context-size 0", "above 0"),
         ("--ollama http://localhost --top-p 2", "from 0 to 1"),
@@ -59,6 +58,12 @@ fn a_bad_value_says_what_to_write() {
         let error = parse(line).unwrap_err();
         assert!(error.contains(advice), "{error}");
     }
+}
+
+#[test]
+fn an_option_of_servers_is_not_ignored_without_one() {
+    let error = parse("--top-p 0.5").unwrap().served(None).err().unwrap();
+    assert_eq!(error.to_string(), "--top-p needs --openai or --ollama");
 }
 
 #[test]

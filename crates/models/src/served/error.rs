@@ -97,7 +97,7 @@ impl fmt::Display for ServerError {
                 }
                 match status.as_u16() {
                     300..=399 => write!(f, "; redirects are not followed, so give the final URL"),
-                    401 | 403 => write!(f, "; check the key in the environment"),
+                    401 | 403 => write!(f, "; check the key, or give one (--key-env)"),
                     404 | 405 => write!(f, "; check that the URL is like {example_url}"),
                     500.. => write!(f, "; look at the server's log"),
                     _ => Ok(()),
@@ -132,11 +132,15 @@ impl fmt::Display for ServerError {
             ),
             Problem::Relayed(name) => write!(
                 f,
-                "the only model at {url}, {name}, runs on another machine. To use it, name it as \
-                 the model"
+                "the only model at {url}, {name}, runs on another machine. To use it, name it \
+                 (--model)"
             ),
             Problem::NoSingleModel(models) => {
-                write!(f, "{url} has several models: {}. Name one as the model", listed(models))
+                write!(
+                    f,
+                    "{url} has several models: {}. Name one of them (--model)",
+                    listed(models)
+                )
             }
         }
     }
