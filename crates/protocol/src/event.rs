@@ -65,8 +65,18 @@ macro_rules! events {
                 }
             }
 
+            /// The event's free-form details.
+            pub fn metadata(&self) -> Option<&Object> {
+                match self {
+                    $(Self::$u(event) => event.metadata.as_ref(),)*
+                    $(Self::$a(event) => event.metadata.as_ref(),)*
+                }
+            }
+
+            pub(crate) const NAMES: &[&str] = &[$($u_tag,)* $($a_tag,)*];
+
             pub(crate) fn known_name(name: &str) -> Option<&'static str> {
-                [$($u_tag,)* $($a_tag,)*].into_iter().find(|known| *known == name)
+                Self::NAMES.iter().copied().find(|known| *known == name)
             }
 
             pub(crate) fn from_entries<'de, A: MapAccess<'de>>(
@@ -95,7 +105,7 @@ macro_rules! events {
             }
 
             /// The subagent that the event is attributed to.
-            pub(crate) fn tag(&self) -> Option<&SubagentRunId> {
+            pub fn tag(&self) -> Option<&SubagentRunId> {
                 match self {
                     $(Self::$u(_) => None,)*
                     $(Self::$a(event) => event.subagent_run_id.as_ref(),)*

@@ -9,7 +9,7 @@ use crate::event::{
     TextMessageEnd, TextMessageStart, TextRole, ToolCallArgs, ToolCallEnd, ToolCallStart,
 };
 use crate::violation::Fault;
-use crate::{Event, MessageId, Object, SubagentRunId, Violation};
+use crate::{Event, MessageId, Object, Position, SubagentRunId, Violation, verify};
 
 type Emit<'a> = dyn FnMut(Event) -> Result<(), Violation> + 'a;
 
@@ -25,7 +25,12 @@ pub(crate) struct Expander {
 type Lane = Option<SubagentRunId>;
 
 impl Expander {
-    pub(crate) fn expand(&mut self, event: Event, emit: &mut Emit<'_>) -> Result<(), Violation> {
+    pub(crate) fn expand(
+        &mut self,
+        event: Event,
+        now: Position,
+        emit: &mut Emit<'_>,
+    ) -> Result<(), Violation> {
         macro_rules! chunk {
             ($event:ident, $kind:ident, $id:ident, $opener:expr) => {
                 Chunk {
@@ -55,7 +60,7 @@ impl Expander {
                 return emit(event);
             }
         };
-        self.chunk(chunk, emit)
+        self.chunk(chunk, now, emit)
     }
 
     fn close_before(&mut self, event: &Event, emit: &mut Emit<'_>) -> Result<(), Violation> {
@@ -92,7 +97,7 @@ impl Expander {
         emit(stream.end())
     }
 
-    fn chunk(&mut self, chunk: Chunk, emit: &mut Emit<'_>) -> Result<(), Violation> {
+    fn chunk(&mut self, chunk: Chunk, now: Position, emit: &mut Emit<'_>) -> Result<(), Violation> {
         if let Some(stream) = self.continued_by(&chunk)? {
             stream.check_repeats(&chunk)?;
             if chunk.has_content() || chunk.metadata.is_some() {
@@ -100,7 +105,7 @@ impl Expander {
             }
             return Ok(());
         }
-        let stream = Stream::opened_by(&chunk, self.opened)?;
+        let stream = Stream::opened_by(&chunk, self.opened, now)?;
         self.close(stream.lane.as_ref(), emit)?;
         emit(stream.start(&chunk))?;
         if chunk.has_content() {
@@ -142,6 +147,14 @@ enum Kind {
 }
 
 impl Kind {
+    fn item(self) -> verify::Kind {
+        match self {
+            Self::Text => verify::Kind::TEXT,
+            Self::Call => verify::Kind::CALL,
+            Self::Reasoning => verify::Kind::THOUGHT,
+        }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Text => "TEXT_MESSAGE_CHUNK",
@@ -180,6 +193,7 @@ struct Opener {
 #[derive(Debug)]
 struct Stream {
     order: u64,
+    opened: Position,
     kind: Kind,
     id: String,
     opener: Opener,
@@ -197,10 +211,12 @@ macro_rules! generated {
 }
 
 impl Stream {
-    fn opened_by(chunk: &Chunk, order: u64) -> Result<Self, Violation> {
+    fn opened_by(chunk: &Chunk, order: u64, opened: Position) -> Result<Self, Violation> {
         let missing = |field: &str| {
             let message = format!("the first {} has no {field}; add it", chunk.kind.name());
-            Violation::new(Fault::ChunkIncomplete, message)
+            // The chunks that follow have no id either, so the fault is filed under none.
+            let violation = Violation::new(Fault::ChunkIncomplete, message);
+            violation.about(chunk.kind.item(), "").field(format!("/{field}"))
         };
         let id_field = if chunk.kind == Kind::Call { "toolCallId" } else { "messageId" };
         let id = chunk.id.clone().ok_or_else(|| missing(id_field))?;
@@ -209,28 +225,35 @@ impl Stream {
         }
         let opener =
             Opener { role: Some(chunk.opener.role.unwrap_or_default()), ..chunk.opener.clone() };
-        Ok(Self { order, kind: chunk.kind, id, opener, lane: chunk.lane.clone() })
+        Ok(Self { order, opened, kind: chunk.kind, id, opener, lane: chunk.lane.clone() })
     }
 
     fn check_repeats(&self, chunk: &Chunk) -> Result<(), Violation> {
         fn differs<T: PartialEq>(later: &Option<T>, first: &Option<T>) -> bool {
             later.is_some() && later != first
         }
-        let (fault, field) = if differs(&chunk.lane, &self.lane) {
-            (Fault::WrongOwner, "subagent")
+        let (fault, field, key) = if differs(&chunk.lane, &self.lane) {
+            (Fault::WrongOwner, "subagent", "/subagentRunId")
         } else if differs(&chunk.opener.role, &self.opener.role) {
-            (Fault::ChunkConflict, "role")
+            (Fault::ChunkConflict, "role", "/role")
         } else if differs(&chunk.opener.name, &self.opener.name) {
-            (Fault::ChunkConflict, "name")
+            (
+                Fault::ChunkConflict,
+                "name",
+                if self.kind == Kind::Call { "/toolCallName" } else { "/name" },
+            )
         } else if differs(&chunk.opener.parent, &self.opener.parent) {
-            (Fault::ChunkConflict, "parent message")
+            (Fault::ChunkConflict, "parent message", "/parentMessageId")
         } else {
             return Ok(());
         };
         let (name, id) = (self.kind.name(), &self.id);
         let message =
             format!("{name} changes the {field} of {id:?}; repeat it unchanged or leave it out");
-        Err(Violation::new(fault, message))
+        Err(Violation::new(fault, message)
+            .about(self.kind.item(), id)
+            .field(key)
+            .after(self.opened))
     }
 
     fn start(&self, chunk: &Chunk) -> Event {

@@ -43,6 +43,16 @@ impl<'de> Visitor<'de> for OfType<'_> {
     }
 }
 
+/// Whether the text is the end marker of another protocol, which earns a warning.
+pub(crate) fn is_sentinel(text: &[u8], warnings: &mut Warnings) -> bool {
+    let is_sentinel = text.trim_ascii() == b"[DONE]";
+    if is_sentinel {
+        let message = "ignored [DONE], which is no AG-UI event; end the stream with RUN_FINISHED or RUN_ERROR";
+        warnings.push(Warning::new(Notice::Sentinel, message));
+    }
+    is_sentinel
+}
+
 pub(crate) fn to_value(event: &Event) -> Value {
     serde_json::to_value(event).expect("an event's keys are all strings")
 }

@@ -7,8 +7,8 @@ use serde_json::Value;
 use crate::dialect::Repair;
 use crate::middleware::Chain;
 use crate::retired::Translator;
-use crate::warning::{Notice, Warnings};
-use crate::{Dialect, Event, Stages, Version, Violation, Warning};
+use crate::warning::Warnings;
+use crate::{Dialect, Event, Position, Stages, Version, Violation, Warning};
 use crate::{downgrade, enforce, expand::Expander, json, protobuf, verify::Verifier, version};
 
 /// One item of a connection's stream.
@@ -125,10 +125,7 @@ impl Pipeline {
                 if direct && let Some(event) = json::exact_event(&text) {
                     return self.accept_typed(event, deliver);
                 }
-                if text.trim_ascii() == b"[DONE]" {
-                    let message = "ignored [DONE], which is no AG-UI event; end the stream with \
-                                   RUN_FINISHED or RUN_ERROR";
-                    self.warnings.push(Warning::new(Notice::Sentinel, message));
+                if json::is_sentinel(&text, &mut self.warnings) {
                     return Ok(());
                 }
                 self.parser.event(&text, &mut self.warnings)?
@@ -187,8 +184,9 @@ impl Pipeline {
                 None => return Ok(()),
             }
         }
-        self.expander.expand(event, &mut |event| {
-            self.verifier.check(&event).map_err(|violation| {
+        let nowhere = Position::default();
+        self.expander.expand(event, nowhere, &mut |event| {
+            self.verifier.check(&event, nowhere).map_err(|violation| {
                 match Dialect::hint(&violation, &event).filter(|_| self.repair.is_none()) {
                     Some(hint) => violation.with_hint(hint),
                     None => violation,

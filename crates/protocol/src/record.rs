@@ -103,6 +103,23 @@ macro_rules! record {
             }
         };
 
+        #[cfg(feature = "schemars")]
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                use crate::camel::camel;
+                let required = vec![
+                    $((camel!($req), generator.subschema_for::<$req_ty>()),)*
+                    $((camel!($constant), generator.subschema_for::<$const_ty>()),)?
+                ];
+                let optional = vec![$($((camel!($opt), generator.subschema_for::<$opt_ty>()),)*)?];
+                crate::schema::record(required, optional)
+            }
+        }
+
         crate::shape::deserialize_by_shape!($name);
     };
 }

@@ -274,6 +274,18 @@ macro_rules! tagged_union {
             }
         }
 
+        #[cfg(feature = "schemars")]
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                let members = [$(crate::schema::member(Self::$variant, $key, $tag, generator),)*];
+                schemars::json_schema!({ "oneOf": members.as_slice() })
+            }
+        }
+
         crate::shape::deserialize_by_shape!($name);
     };
 }

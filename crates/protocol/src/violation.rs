@@ -1,5 +1,8 @@
 //! The ways in which a stream can break the protocol.
 
+use crate::Position;
+use crate::verify::Kind;
+
 /// A broken rule of AG-UI. The stream that holds it is rejected.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -7,16 +10,49 @@ pub struct Violation {
     fault: Fault,
     pointer: Option<String>,
     message: String,
+    context: Option<Box<Context>>,
+}
+
+/// What an [`Inspector`](crate::Inspector) needs to know about a fault in the order of events.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+struct Context {
+    item: Option<(Kind, String)>,
+    field: Option<String>,
+    earlier: Option<Position>,
 }
 
 impl Violation {
     pub(crate) fn new(fault: Fault, message: impl Into<String>) -> Self {
-        Self { fault, pointer: None, message: message.into() }
+        Self { fault, pointer: None, message: message.into(), context: None }
     }
 
     pub(crate) fn at(mut self, pointer: impl Into<String>) -> Self {
         self.pointer = Some(pointer.into());
         self
+    }
+
+    /// Names the message, call or other item that the fault is about.
+    pub(crate) fn about(mut self, kind: Kind, id: &str) -> Self {
+        self.context.get_or_insert_default().item = Some((kind, id.to_owned()));
+        self
+    }
+
+    /// Names the field that conflicts with an earlier event, though it is well-formed itself.
+    pub(crate) fn field(mut self, pointer: impl Into<String>) -> Self {
+        self.context.get_or_insert_default().field = Some(pointer.into());
+        self
+    }
+
+    pub(crate) fn after(mut self, earlier: impl Into<Option<Position>>) -> Self {
+        self.context.get_or_insert_default().earlier = earlier.into();
+        self
+    }
+
+    /// Itself, pointing at the conflicting field; its item; and the earlier event.
+    pub(crate) fn into_context(mut self) -> (Self, Option<(Kind, String)>, Option<Position>) {
+        let Context { item, field, earlier } = *self.context.take().unwrap_or_default();
+        self.pointer = field.or_else(|| Some("/type".to_owned()));
+        (self, item, earlier)
     }
 
     pub(crate) fn with_hint(mut self, hint: &str) -> Self {
