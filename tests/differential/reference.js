@@ -4,6 +4,7 @@
 import { json } from "node:stream/consumers";
 
 import { HttpAgent } from "@ag-ui/client";
+import { EventEncoder } from "@ag-ui/encoder";
 import { decode, encode } from "@ag-ui/proto";
 
 /** @typedef {import("@ag-ui/core").BaseEvent} BaseEvent */
@@ -27,9 +28,21 @@ async function reduce(events) {
   return { messages: agent.messages, state: agent.state };
 }
 
+/**
+ * The body that the official encoder writes for a client that accepts this.
+ * @param {string} accept
+ * @param {BaseEvent[]} events
+ */
+function written(accept, events) {
+  const encoder = new EventEncoder({ accept });
+  return events.flatMap((event) => Array.from(encoder.encodeBinary(event)));
+}
+
 /** @type {Record<string, (input: any) => unknown>} */
 const tasks = {
   reduce,
+  sse: (events) => written("text/event-stream", events),
+  protobuf: (events) => written("application/vnd.ag-ui.event+proto", events),
   encode: (/** @type {BaseEvent} */ event) => Array.from(encode(event)),
   decode: (/** @type {number[]} */ bytes) => decode(Uint8Array.from(bytes)),
 };

@@ -1,18 +1,101 @@
 //! `countersign check`.
 
+mod explain;
+mod live;
+pub(crate) mod output;
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
+use countersign::BoxError;
+use countersign::protocol::{Decoder, RunAgentInput};
+use countersign_conformance::{Checker, Report, Rule};
 use tokio::runtime::Runtime;
 
+use live::LiveOptions;
+use output::{ReportOptions, exit_code};
+
+const BLOCK: usize = 64 << 10;
+
 #[derive(Args)]
+#[command(after_help = "Exit status: 0 with no errors, 1 with errors, 2 if it could not check.")]
 pub(crate) struct CheckOptions {
-    /// A recording, `-` for standard input, or the URL of an endpoint
-    #[arg(value_name = "FILE|URL")]
-    target: String,
+    /// A recording (SSE, NDJSON, a JSON array or protobuf, with or without HTTP headers), `-` for
+    /// standard input, or the URL of an endpoint
+    #[arg(value_name = "FILE|URL", required_unless_present_any = ["explain", "rules"])]
+    target: Option<PathBuf>,
+    /// The RunAgentInput that the recording answers
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The most bytes that one event of a recording may have
+    #[arg(long, value_name = "BYTES", default_value_t = Decoder::DEFAULT_LIMIT)]
+    frame_limit: usize,
+    /// Describe one rule
+    #[arg(long, value_name = "ID", value_parser = explain::rule, conflicts_with_all = ["target", "rules"])]
+    explain: Option<&'static Rule>,
+    /// List the rules
+    #[arg(long, conflicts_with = "target")]
+    rules: bool,
+    #[command(flatten)]
+    report: ReportOptions,
+    #[command(flatten)]
+    live: LiveOptions,
 }
 
-pub(crate) fn run(options: &CheckOptions, _: &Runtime) -> ExitCode {
-    eprintln!("cannot check {}: the checker is not built yet", options.target);
-    ExitCode::from(2)
+pub(crate) fn run(options: &CheckOptions, runtime: &Runtime) -> ExitCode {
+    let Some(target) = &options.target else {
+        let text = explain::describe(options.explain, options.report.is_json());
+        return exit_code(output::print(&text).map(|()| true));
+    };
+    let is_url = |text: &&str| {
+        let scheme = text.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+        matches!(scheme.as_deref(), Some("http" | "https"))
+    };
+    let report = match target.to_str().filter(is_url) {
+        Some(_) if options.input.is_some() => {
+            Err("--input is for a recording; an endpoint gets requests of ours, so use --prompt"
+                .into())
+        }
+        Some(url) => runtime.block_on(live::check(url, &options.live)),
+        None if options.live.is_given() => {
+            Err("the options for an endpoint need a URL that starts with http:// or https://"
+                .into())
+        }
+        None => recording(target, options),
+    };
+    options.report.conclude(report)
+}
+
+fn recording(path: &Path, options: &CheckOptions) -> Result<Report, BoxError> {
+    let name = if path == "-" { "stdin".into() } else { path.to_string_lossy() };
+    let mut checker = Checker::new(&name).frame_limit(options.frame_limit);
+    if let Some(path) = &options.input {
+        let read = || -> Result<_, BoxError> {
+            let text = fs::read_to_string(path)?;
+            Ok(RunAgentInput::from_json(text.trim_start_matches('\u{feff}').as_bytes())?.0)
+        };
+        let input = read().map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        checker = checker.input(&input);
+    }
+    let checked = if path == "-" {
+        feed(checker, io::stdin().lock())
+    } else {
+        File::open(path).map_err(BoxError::from).and_then(|file| feed(checker, file))
+    };
+    checked.map_err(|error| format!("cannot check {name}: {error}").into())
+}
+
+fn feed(mut checker: Checker, mut stream: impl Read) -> Result<Report, BoxError> {
+    let mut block = vec![0; BLOCK];
+    loop {
+        match stream.read(&mut block) {
+            Ok(0) => return Ok(checker.finish()?),
+            Ok(length) => checker.push(&block[..length])?,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
 }

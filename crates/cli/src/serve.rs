@@ -50,7 +50,7 @@ pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode,
     // Binding comes first, so that a port in use is not found out only after a download.
     let listener = runtime.block_on(Listener::bind(options.listen, guard))?;
     if let Some(path) = &options.script.script {
-        return script::play(path);
+        return Ok(script::play(path, &options.script, listener, runtime));
     }
     let source = Source::open(&options.source)?;
     writeln!(io::stderr(), "Listening on http://{}", listener.address())?;

@@ -1,1 +1,50 @@
-//! Checks AG-UI streams against the protocol.
+//! Says exactly what is wrong with an AG-UI stream, endpoint, adapter or client.
+//!
+//! | To test | Use |
+//! |---|---|
+//! | A recorded stream | [`Checker`] |
+//! | A `Connection` or a `Model` | [`check_connection`], [`check_model`] |
+//! | A live endpoint | [`Probe`] |
+//! | Another client | [`ScriptServer`] |
+//! | An application | [`ScriptedAgent`] |
+//!
+//! All but the last give a [`Report`] of the [`Rule`]s that were broken.
+//!
+//! ```
+//! use countersign_conformance::Checker;
+//!
+//! let mut checker = Checker::new("run.ndjson");
+//! checker.push(br#"
+//! {"type": "RUN_STARTED", "threadId": "t", "runId": "r", "protocolVersion": "1.0"}
+//! {"type": "TEXT_MESSAGE_START", "messageId": "m"}
+//! {"type": "RUN_FINISHED", "threadId": "t", "runId": "r"}
+//! "#)?;
+//! let report = checker.finish()?;
+//!
+//! let [finding] = &report.findings[..] else { panic!("{report}") };
+//! assert_eq!(finding.rule, "left-open");
+//! assert_eq!(finding.earlier.as_ref().unwrap().line, Some(3));
+//! # Ok::<(), countersign_conformance::CheckError>(())
+//! ```
+
+mod checker;
+mod excerpt;
+mod finding;
+mod findings;
+mod judge;
+mod probe;
+mod report;
+mod rule;
+mod script;
+mod scripted;
+mod transport;
+mod visible;
+
+pub use checker::{CheckError, Checker};
+pub use finding::{Finding, Place};
+pub use probe::{Probe, check_connection, check_model};
+pub use report::{Check, Report, ReportFormat, Verdict};
+pub use rule::{Level, Rule, Subject, Unobservable};
+pub use script::{HttpRequest, Script, ScriptError, ScriptServer};
+pub use scripted::ScriptedAgent;
+pub use transport::{HttpReply, Transport};

@@ -3,6 +3,7 @@
 mod builder;
 mod error;
 mod exchange;
+mod raw;
 mod redact;
 mod transport;
 
@@ -16,6 +17,7 @@ use futures::StreamExt;
 
 pub use builder::RemoteAgentBuilder;
 pub use error::RequestError;
+pub use raw::RawReply;
 
 use crate::SetupError;
 use exchange::Target;

@@ -42,7 +42,7 @@ mod setup;
 mod token;
 
 #[cfg(feature = "client")]
-pub use client::{RemoteAgent, RemoteAgentBuilder, RequestError};
+pub use client::{RawReply, RemoteAgent, RemoteAgentBuilder, RequestError};
 #[cfg(feature = "server")]
 pub use server::{Endpoint, Guard, Listener};
 pub use setup::SetupError;

@@ -1,18 +1,106 @@
 //! `countersign serve --script`.
 
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
 
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::header::{ACCEPT, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::post;
 use clap::Args;
 use countersign::BoxError;
+use countersign_conformance::{HttpRequest, Report, Script, ScriptServer};
+use countersign_http::Listener;
+use futures::StreamExt;
+use tokio::runtime::Runtime;
+use tokio::sync::watch;
+
+use crate::check::output::ReportOptions;
+
+const BODY_LIMIT: usize = 16 << 20;
+/// How long after the last reply a request too many is still waited for.
+const LINGER: Duration = Duration::from_millis(500);
 
 #[derive(Args)]
 pub(crate) struct ScriptOptions {
-    /// Play this script in place of a model, and judge the client's requests
-    #[arg(long, value_name = "FILE")]
+    /// Play this script in place of a model, judge the client's requests, and end with a report
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent", "replay"])]
     pub(super) script: Option<PathBuf>,
+    #[command(flatten)]
+    report: ReportOptions,
 }
 
-pub(super) fn play(path: &Path) -> Result<ExitCode, BoxError> {
-    Err(format!("cannot play {}: scripts are not built yet", path.display()).into())
+struct Stage {
+    server: ScriptServer,
+    open_replies: usize,
+}
+
+type Shared = Arc<watch::Sender<Stage>>;
+
+/// Counts a reply as open until its body is finished or dropped.
+struct OpenReply(Shared);
+
+impl Drop for OpenReply {
+    fn drop(&mut self) {
+        self.0.send_modify(|stage| stage.open_replies -= 1);
+    }
+}
+
+pub(super) fn play(
+    path: &Path,
+    options: &ScriptOptions,
+    listener: Listener,
+    runtime: &Runtime,
+) -> ExitCode {
+    let script = fs::read_to_string(path)
+        .map_err(BoxError::from)
+        .and_then(|text| Ok(Script::from_json(&text)?))
+        .map_err(|error| format!("cannot play {}: {error}", path.display()).into());
+    options.report.conclude(script.and_then(|script| runtime.block_on(serve(script, listener))))
+}
+
+async fn serve(script: Script, listener: Listener) -> Result<Report, BoxError> {
+    let stage =
+        Arc::new(watch::Sender::new(Stage { server: ScriptServer::new(script), open_replies: 0 }));
+    // A client under test may have any path built in.
+    let routes = Router::new().fallback(post(respond)).layer(DefaultBodyLimit::max(BODY_LIMIT));
+    let played = async {
+        let is_over = |stage: &Stage| stage.server.remaining() == 0 && stage.open_replies == 0;
+        let _ = stage.subscribe().wait_for(is_over).await;
+        tokio::time::sleep(LINGER).await;
+    };
+    writeln!(io::stderr(), "Listening on http://{}", listener.address())?;
+    tokio::select! {
+        served = listener.serve(routes.with_state(stage.clone())) => served?,
+        interrupted = tokio::signal::ctrl_c() => interrupted?,
+        () = played => {}
+    }
+    Ok(stage.borrow().server.report())
+}
+
+async fn respond(State(stage): State<Shared>, headers: HeaderMap, body: Bytes) -> Response {
+    let header = |name| {
+        let values = headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
+        Some(Vec::from_iter(values).join(", ")).filter(|joined| !joined.is_empty())
+    };
+    let request = HttpRequest::new(header(CONTENT_TYPE), header(ACCEPT), body.into());
+    let mut reply = None;
+    stage.send_modify(|stage| {
+        stage.open_replies += 1;
+        reply = Some(stage.server.respond(&request));
+    });
+    let (reply, open) = (reply.expect("`send_modify` calls its closure"), OpenReply(stage));
+    let body = reply.body.inspect(move |_| {
+        let _lives_as_long_as_the_body = &open;
+    });
+    let status = StatusCode::from_u16(reply.status).unwrap_or(StatusCode::OK);
+    let content_type = reply.content_type.map(|value| [(CONTENT_TYPE, value)]);
+    (status, content_type, Body::from_stream(body)).into_response()
 }

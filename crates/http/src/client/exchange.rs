@@ -5,7 +5,7 @@ use std::time::Duration;
 use countersign::protocol::{DecodeError, Decoder, Format, Frame, Object, RunAgentInput};
 use futures::Stream;
 use reqwest::Response;
-use reqwest::header::{CONTENT_TYPE, LOCATION};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION};
 use tokio::time::{sleep, timeout};
 use url::Url;
 
@@ -32,7 +32,7 @@ impl Target {
         input: RunAgentInput,
     ) -> impl Stream<Item = Result<Frame, RequestError>> {
         async_stream::try_stream! {
-            let mut reply = Reply::new(self, self.send(request_body(input)).await?);
+            let mut reply = Reply::new(self, self.send(request_body(input), None).await?);
             let mut decoder = Decoder::new(reply.format().await?);
             let mut frames = Vec::new();
             let mut had_frames = false;
@@ -57,10 +57,17 @@ impl Target {
         }
     }
 
-    async fn send(&self, body: Vec<u8>) -> Result<Response, RequestError> {
+    pub(super) async fn send(
+        &self,
+        body: Vec<u8>,
+        accept: Option<&str>,
+    ) -> Result<Response, RequestError> {
         let mut delays = RETRY_DELAYS.into_iter();
         loop {
-            let request = self.http.post(self.url.clone()).body(body.clone());
+            let mut request = self.http.post(self.url.clone()).body(body.clone());
+            if let Some(accept) = accept {
+                request = request.header(ACCEPT, accept);
+            }
             let error = match timeout(self.idle_timeout, request.send()).await {
                 Ok(Ok(response)) => return Ok(response),
                 Ok(Err(error)) => error,
@@ -83,14 +90,14 @@ impl Target {
 }
 
 /// A response that remembers how its body began.
-struct Reply<'a> {
+pub(super) struct Reply<'a> {
     target: &'a Target,
     response: Response,
     start: Vec<u8>,
 }
 
 impl<'a> Reply<'a> {
-    fn new(target: &'a Target, response: Response) -> Self {
+    pub(super) fn new(target: &'a Target, response: Response) -> Self {
         Self { target, response, start: Vec::new() }
     }
 
@@ -118,7 +125,7 @@ impl<'a> Reply<'a> {
         Err(self.fail(problem))
     }
 
-    async fn read(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, RequestError> {
+    pub(super) async fn read(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, RequestError> {
         let patience = self.target.idle_timeout;
         let bytes = timeout(patience, self.response.chunk())
             .await

@@ -8,6 +8,8 @@ use url::{Position, Url};
 const QUOTED: usize = 400;
 /// Hiding every `1` or `en` would only garble the message.
 const SHORTEST_SECRET: usize = 4;
+/// An excerpt can cut a secret anywhere, so this many of its bytes in a row give it away.
+const SHORTEST_PART: usize = 8;
 
 /// The URL without its user name, password, query and fragment.
 pub(super) fn url(url: &Url) -> String {
@@ -48,6 +50,20 @@ impl Secrets {
     /// How much of a reply `quote` needs, to recognise a secret that straddles the cut.
     pub(super) fn bytes_needed(&self) -> usize {
         QUOTED + self.0.iter().map(Vec::len).max().unwrap_or(1)
+    }
+
+    /// Keeps the length, so that positions in the text still hold.
+    pub(super) fn mask(&self, text: &str) -> String {
+        let mut masked = text.as_bytes().to_vec();
+        for secret in &self.0 {
+            let size = secret.len().min(SHORTEST_PART);
+            for (at, part) in text.as_bytes().windows(size).enumerate() {
+                if secret.windows(size).any(|known| known == part) {
+                    masked[at..at + size].fill(b'*');
+                }
+            }
+        }
+        String::from_utf8_lossy(&masked).into_owned()
     }
 
     /// The start of `text` on one line, with no secrets and nothing that a terminal would obey.

@@ -6,4 +6,5 @@ mod client;
 mod credentials;
 mod endpoint;
 mod guard;
+mod kit;
 mod socket;

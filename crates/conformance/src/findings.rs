@@ -1,0 +1,117 @@
+//! Gathers findings in bounded memory, and folds those that repeat.
+
+use std::collections::HashMap;
+
+use countersign::protocol::Position;
+
+use crate::{Finding, Level, Place, Rule, visible};
+
+const MOST_PER_RULE: usize = 100;
+const MOST_REPEATS_SHOWN: usize = 10;
+
+/// A broken rule, before it is given its place.
+#[derive(Debug)]
+pub(crate) struct Breach {
+    pub(crate) rule: &'static str,
+    pub(crate) message: String,
+    pub(crate) pointer: Option<String>,
+    pub(crate) earlier: Option<Position>,
+}
+
+impl Breach {
+    pub(crate) fn new(rule: &'static str, message: impl Into<String>) -> Self {
+        Self { rule, message: message.into(), pointer: None, earlier: None }
+    }
+
+    pub(crate) fn at(self, pointer: impl Into<String>) -> Self {
+        Self { pointer: Some(pointer.into()), ..self }
+    }
+
+    pub(crate) fn after(self, earlier: impl Into<Option<Position>>) -> Self {
+        Self { earlier: earlier.into(), ..self }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Findings {
+    list: Vec<Finding>,
+    /// For each rule, where the finding with each message is.
+    known: HashMap<&'static str, HashMap<String, usize>>,
+}
+
+impl Findings {
+    /// `show` adds the excerpt and the earlier event. It is not called for a repeat.
+    pub(crate) fn add(
+        &mut self,
+        source: &str,
+        breach: &Breach,
+        place: Place,
+        show: impl FnOnce(Place) -> (Place, Option<Place>),
+    ) {
+        let message = visible::message(&breach.message);
+        if let Some(first) = self.first_like(breach.rule, &message) {
+            first.repeats += 1;
+            if first.repeated_at.len() < MOST_REPEATS_SHOWN && first.source == source {
+                first.repeated_at.push(place);
+            }
+            return;
+        }
+        let rule =
+            Rule::find(breach.rule).expect("every code that is reported is in the catalogue");
+        let (place, earlier) = show(place);
+        self.push(Finding {
+            rule: rule.id,
+            level: rule.level,
+            message,
+            source: source.to_owned(),
+            place,
+            pointer: breach.pointer.as_deref().map(visible::message),
+            earlier,
+            repeats: 0,
+            repeated_at: Vec::new(),
+            fix: rule.fix,
+            spec: rule.spec,
+        });
+    }
+
+    /// Adds a finding that is about no one event.
+    pub(crate) fn add_whole(&mut self, source: &str, breach: &Breach) {
+        self.add(source, breach, Place::default(), |place| (place, None));
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        for finding in other.list {
+            match self.first_like(finding.rule, &finding.message) {
+                Some(first) => first.repeats += 1 + finding.repeats,
+                None => self.push(finding),
+            }
+        }
+    }
+
+    /// The rules of which an error was found.
+    pub(crate) fn errors(&self) -> Vec<&'static str> {
+        let errors = self.list.iter().filter(|finding| finding.level == Level::Error);
+        let mut rules = Vec::from_iter(errors.map(|finding| finding.rule));
+        rules.sort_unstable();
+        rules.dedup();
+        rules
+    }
+
+    pub(crate) fn into_list(self) -> Vec<Finding> {
+        self.list
+    }
+
+    fn first_like(&mut self, rule: &str, message: &str) -> Option<&mut Finding> {
+        let known = self.known.get(rule)?;
+        let overflow = || known.values().max().filter(|_| known.len() >= MOST_PER_RULE);
+        self.list.get_mut(*known.get(message).or_else(overflow)?)
+    }
+
+    fn push(&mut self, finding: Finding) {
+        self.known
+            .entry(finding.rule)
+            .or_default()
+            .insert(finding.message.clone(), self.list.len());
+        self.list.push(finding);
+    }
+}

@@ -1,0 +1,140 @@
+//! Frames in, findings out.
+//!
+//! The rules that a consumer enforces are the protocol crate's own, through its `Inspector`. The
+//! duties that only a producer has are in the modules below.
+
+mod calls;
+mod duties;
+mod history;
+mod landmarks;
+mod names;
+mod runs;
+mod shapes;
+mod subagents;
+mod usage;
+mod values;
+
+use countersign::protocol::{Event, Frame, Inspector, Observation, Position, RunAgentInput};
+
+use crate::findings::{Breach, Findings};
+use crate::{Place, Report, visible};
+use duties::Duties;
+use landmarks::Landmarks;
+use shapes::Shapes;
+
+#[derive(Debug)]
+pub(crate) struct Judge {
+    source: String,
+    inspector: Inspector,
+    duties: Duties,
+    landmarks: Landmarks,
+    last: Position,
+    was_cut: bool,
+    pub(crate) findings: Findings,
+    /// The expanded events, for a caller that goes on with the conversation.
+    pub(crate) kept: Option<Vec<Event>>,
+}
+
+impl Judge {
+    pub(crate) fn new(source: &str) -> Self {
+        Self {
+            source: visible::line(source),
+            inspector: Inspector::new(),
+            duties: Duties::default(),
+            landmarks: Landmarks::default(),
+            last: Position::default(),
+            was_cut: false,
+            findings: Findings::default(),
+            kept: None,
+        }
+    }
+
+    pub(crate) fn expect(&mut self, input: &RunAgentInput) {
+        self.duties.expect(input);
+    }
+
+    pub(crate) fn events(&self) -> u64 {
+        self.last.event
+    }
+
+    /// Whether the requested run has ended, so that nothing more is owed.
+    pub(crate) fn is_answered(&self) -> bool {
+        self.inspector.is_complete() && self.duties.runs.unechoed().is_none()
+    }
+
+    /// `line` is 0 in a stream that has no lines.
+    pub(crate) fn push(&mut self, frame: &Frame, line: u64) {
+        let now = Position::new(self.last.event + 1, line);
+        self.last = now;
+        let mut shapes = Shapes::new(frame);
+        let (mut name, mut is_landmark, mut neglected) = (None, false, Vec::new());
+        self.inspector.push(frame, now, |seen| match seen {
+            Observation::Type(seen) => name = Some(seen),
+            Observation::Event(event) => {
+                is_landmark |= landmarks::is_landmark(&event);
+                self.duties.check(&event, now, &mut neglected);
+                if let Some(kept) = &mut self.kept {
+                    kept.push(event);
+                }
+            }
+            Observation::Warning(warning) => shapes.warning(&warning),
+            Observation::Violation(violation, earlier) => shapes.violation(&violation, earlier),
+            _ => {}
+        });
+        if shapes.is_damaged || shapes.is_out_of_order {
+            self.duties.doubt(name);
+            // What such an event seems to neglect mostly follows from the fault that it has.
+            if shapes.is_damaged || name != Some("RUN_FINISHED") {
+                neglected.clear();
+            }
+        }
+        for breach in shapes.into_breaches(self.duties.runs.is_newer).into_iter().chain(neglected) {
+            let place = Place { event_type: name, ..Place::new(line, now.event) };
+            self.findings.add(&self.source, &breach, place, |place| {
+                let earlier = breach.earlier.filter(|earlier| *earlier != now);
+                let place = place.showing(&landmarks::text(frame), breach.pointer.as_deref());
+                (place, earlier.map(|at| self.landmarks.place(at, breach.pointer.as_deref())))
+            });
+        }
+        if is_landmark {
+            self.landmarks.remember(now, name, frame);
+        }
+    }
+
+    /// Reports a fault in what surrounds the events.
+    pub(crate) fn framing(&mut self, breach: &Breach, text: &[u8], line: u64) {
+        let show = |place: Place| (place.showing(text, None), None);
+        self.findings.add(&self.source, breach, Place::new(line, 0), show);
+    }
+
+    /// Reports that the stream stops after this `text` of `what`.
+    pub(crate) fn cut(&mut self, what: &str, text: &[u8], line: u64) {
+        self.was_cut = true;
+        let breach = Breach::new("truncated", format!("the stream ends in the middle of {what}"));
+        self.framing(&breach, text, line);
+    }
+
+    pub(crate) fn finish(&mut self) {
+        if let Some((breach, at)) = self.duties.runs.unechoed() {
+            let place = self.landmarks.place(at, breach.pointer.as_deref());
+            self.findings.add(&self.source, &breach, place, |place| (place, None));
+        }
+        if self.was_cut || self.inspector.is_complete() {
+            return;
+        }
+        let started = self.duties.runs.started();
+        let message = match (self.last.event, started) {
+            (0, _) => "the stream has no events",
+            (_, None) => "the stream ends without a complete run",
+            _ => "the stream ends while a run is active",
+        };
+        let earlier = started.map(|at| self.landmarks.place(at, None));
+        let place = Place::new(self.last.line, self.last.event);
+        self.findings
+            .add(&self.source, &Breach::new("truncated", message), place, |place| (place, earlier));
+    }
+
+    pub(crate) fn into_report(self) -> Report {
+        Report::new(&self.source, self.last.event, self.findings, Vec::new())
+    }
+}

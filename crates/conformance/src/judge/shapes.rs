@@ -1,0 +1,94 @@
+//! What the inspector says about one frame, in a checker's words.
+
+use std::cell::OnceCell;
+
+use countersign::protocol::{Frame, Inspector, Position, Violation, Warning};
+use serde_json::Value;
+
+use crate::findings::Breach;
+
+const UNKNOWN: [&str; 3] = ["unknown-event", "unknown-property", "unknown-member"];
+
+pub(super) struct Shapes<'a> {
+    frame: &'a Frame,
+    json: OnceCell<Value>,
+    breaches: Vec<Breach>,
+    /// Part of what the frame meant was lost.
+    pub(super) is_damaged: bool,
+    pub(super) is_out_of_order: bool,
+}
+
+impl<'a> Shapes<'a> {
+    pub(super) fn new(frame: &'a Frame) -> Self {
+        let (json, breaches) = (OnceCell::new(), Vec::new());
+        Self { frame, json, breaches, is_damaged: false, is_out_of_order: false }
+    }
+
+    pub(super) fn violation(&mut self, violation: &Violation, earlier: Option<Position>) {
+        let (code, pointer) = (violation.code(), violation.pointer());
+        let mut message = violation.to_string();
+        if matches!(code, "not-json" | "not-protobuf" | "missing-field" | "malformed") {
+            self.is_damaged = true;
+        } else {
+            self.is_out_of_order = true;
+            // What follows the semicolon is advice, which the rule's fix gives in full.
+            let advice = message.rfind("; ").filter(|_| code != "run-mismatch");
+            message.truncate(advice.unwrap_or(message.len()));
+        }
+        let rule = if code == "malformed" && self.is_null(pointer) { "null-field" } else { code };
+        self.breaches.push(Breach { rule, message, pointer: pointer.map(str::to_owned), earlier });
+    }
+
+    /// A consumer's warning says what it dropped. A producer needs to hear what it sent.
+    pub(super) fn warning(&mut self, warning: &Warning) {
+        let (code, pointer) = (warning.code(), warning.pointer());
+        self.is_damaged |= code == "unknown-member";
+        let name = || self.json()["type"].as_str().unwrap_or("an event");
+        let breach = match (code, pointer) {
+            ("unknown-event", _) if self.json()["type"].is_string() => {
+                Breach::new(code, format!("{:?} is no event type of AG-UI 1.0", name())).at("/type")
+            }
+            ("unknown-property", Some(at)) => {
+                Breach::new(code, format!("{}: {at} is no field of AG-UI 1.0", name())).at(at)
+            }
+            ("unknown-member", Some(at)) => {
+                Breach::new(code, format!("{}: {at} is of a kind that AG-UI 1.0 lacks", name()))
+                    .at(at)
+            }
+            ("retired-shape", Some(at)) if self.is_null(pointer) => {
+                Breach::new("null-field", format!("{}: {at} is null", name())).at(at)
+            }
+            ("end-sentinel", _) => Breach::new(code, "[DONE] is no AG-UI event"),
+            ("newer-version" | "unreadable-version", Some(at)) => {
+                let problem =
+                    if code == "newer-version" { "later than 1.0" } else { "not MAJOR.MINOR" };
+                let declared = &self.json()["protocolVersion"];
+                Breach::new(code, format!("the version {declared} is {problem}")).at(at)
+            }
+            _ => Breach {
+                pointer: pointer.map(str::to_owned),
+                ..Breach::new(code, warning.to_string())
+            },
+        };
+        self.breaches.push(breach);
+    }
+
+    /// In a run of a later version, what is unknown may be an addition.
+    pub(super) fn into_breaches(mut self, run_is_newer: bool) -> Vec<Breach> {
+        for breach in &mut self.breaches {
+            if run_is_newer && UNKNOWN.contains(&breach.rule) {
+                breach.rule = "newer-version";
+            }
+        }
+        self.breaches
+    }
+
+    fn json(&self) -> &Value {
+        self.json.get_or_init(|| Inspector::json(self.frame).unwrap_or_default())
+    }
+
+    fn is_null(&self, pointer: Option<&str>) -> bool {
+        let field = pointer.filter(|pointer| !pointer.is_empty());
+        field.and_then(|pointer| self.json().pointer(pointer)).is_some_and(Value::is_null)
+    }
+}

@@ -1,0 +1,163 @@
+//! The result of any check.
+
+mod junit;
+mod sarif;
+mod text;
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::findings::Findings;
+use crate::{Finding, Level, Rule, visible};
+
+/// What was found, and what was tried. It displays as plain text.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[must_use = "a report fails no test by itself; call `assert_passed` or `assert_clean`"]
+#[non_exhaustive]
+pub struct Report {
+    /// What was checked.
+    pub subject: String,
+    /// How many events were read.
+    pub events: u64,
+    /// How many findings are errors.
+    pub errors: usize,
+    /// How many findings are warnings.
+    pub warnings: usize,
+    /// The faults, in the order in which they were found.
+    pub findings: Vec<Finding>,
+    /// What was tried on a live peer. A recording has none.
+    pub checks: Vec<Check>,
+}
+
+/// One thing that was tried on a live peer.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Check {
+    /// What was tried.
+    pub name: String,
+    /// What came of it.
+    pub verdict: Verdict,
+    /// Why it failed, or was not exercised.
+    pub detail: Option<String>,
+}
+
+/// What came of a [`Check`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The peer did it, and did it right.
+    Passed,
+    /// The findings say what went wrong.
+    Failed,
+    /// The peer did not do what was needed to tell.
+    NotExercised,
+}
+
+/// A way to write a [`Report`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ReportFormat {
+    /// For a person, as a compiler would write it.
+    Text,
+    /// The same, with a terminal's colours.
+    ColoredText,
+    /// The report's own fields.
+    Json,
+    /// JUnit XML, in which each error is a failed test.
+    Junit,
+    /// SARIF 2.1.0.
+    Sarif,
+}
+
+impl Report {
+    pub(crate) fn new(subject: &str, events: u64, findings: Findings, checks: Vec<Check>) -> Self {
+        let (subject, findings) = (visible::line(subject), findings.into_list());
+        let mut report = Self { subject, events, errors: 0, warnings: 0, findings, checks };
+        report.count();
+        report
+    }
+
+    /// Drops the findings of this rule.
+    pub fn allow(&mut self, rule: &Rule) {
+        self.findings.retain(|finding| finding.rule != rule.id);
+        self.count();
+    }
+
+    /// Makes the findings of this rule errors.
+    pub fn deny(&mut self, rule: &Rule) {
+        for finding in self.findings.iter_mut().filter(|finding| finding.rule == rule.id) {
+            finding.level = Level::Error;
+        }
+        self.count();
+    }
+
+    /// Rewrites all text that came from the peer, as to hide a credential that it repeated.
+    pub fn redact(&mut self, hide: impl Fn(&str) -> String) {
+        let details = self.checks.iter_mut().filter_map(|check| check.detail.as_mut());
+        let found = self.findings.iter_mut().flat_map(|finding| {
+            let earlier = finding.earlier.as_mut().and_then(|place| place.excerpt.as_mut());
+            let (pointer, excerpt) = (finding.pointer.as_mut(), finding.place.excerpt.as_mut());
+            [Some(&mut finding.message), pointer, excerpt, earlier].into_iter().flatten()
+        });
+        details.chain(found).for_each(|text| *text = hide(text));
+    }
+
+    /// Writes the report, with a line ending at its end.
+    pub fn render(&self, format: ReportFormat) -> String {
+        let json = |text: serde_json::Result<String>| text.expect("every key is a string") + "\n";
+        match format {
+            ReportFormat::Text => text::render(self, false),
+            ReportFormat::ColoredText => text::render(self, true),
+            ReportFormat::Json => json(serde_json::to_string_pretty(self)),
+            ReportFormat::Junit => junit::render(self),
+            ReportFormat::Sarif => json(serde_json::to_string_pretty(&sarif::log(self))),
+        }
+    }
+
+    /// For a test of a real model, which may not do all that it is asked.
+    ///
+    /// # Panics
+    /// There is an error. The panic shows the report.
+    #[track_caller]
+    pub fn assert_clean(&self) {
+        assert!(self.errors == 0, "\n{self}");
+    }
+
+    /// For a test in which everything should happen.
+    ///
+    /// # Panics
+    /// There is a finding of any level, or a check that did not pass. The panic shows the report.
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        let all_passed = self.checks.iter().all(|check| check.verdict == Verdict::Passed);
+        assert!(self.findings.is_empty() && all_passed, "\n{self}");
+    }
+
+    fn count(&mut self) {
+        self.errors = self.findings.iter().filter(|found| found.level == Level::Error).count();
+        self.warnings = self.findings.len() - self.errors;
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(ReportFormat::Text))
+    }
+}
+
+impl Check {
+    /// It passed, unless it broke any rules.
+    pub(crate) fn judged(name: &str, broken: &[&str]) -> Self {
+        let verdict = if broken.is_empty() { Verdict::Passed } else { Verdict::Failed };
+        let detail = (!broken.is_empty()).then(|| broken.join(", "));
+        Self { name: name.to_owned(), verdict, detail }
+    }
+
+    pub(crate) fn not_exercised(name: &str, why: &str) -> Self {
+        let detail = Some(visible::message(why));
+        Self { name: name.to_owned(), verdict: Verdict::NotExercised, detail }
+    }
+}

@@ -1,0 +1,173 @@
+//! Formats, places, and going on after a fault.
+
+use countersign::protocol::{Event, Format};
+use countersign_conformance::{CheckError, Checker, Report};
+use serde_json::{Value, json};
+
+use crate::twins::expand;
+use crate::{check, ndjson, random, rules};
+
+fn unclosed() -> Vec<Value> {
+    vec![
+        json!({ "type": "RUN_STARTED", "threadId": "t", "runId": "r", "protocolVersion": "1.0" }),
+        json!({ "type": "TEXT_MESSAGE_START", "messageId": "a\"]}," }),
+        json!({ "type": "RUN_FINISHED", "threadId": "t", "runId": "r" }),
+    ]
+}
+
+fn encoded(format: Format, events: &[Value]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for event in events {
+        format.encode(&serde_json::from_value::<Event>(event.clone()).unwrap(), &mut bytes);
+    }
+    bytes
+}
+
+fn places(report: &Report) -> Vec<(&'static str, u64)> {
+    report.findings.iter().map(|found| (found.rule, found.place.line.unwrap())).collect()
+}
+
+#[test]
+fn every_format_is_recognised_and_gives_its_own_lines() {
+    let events = unclosed();
+    let curl = |kind: &str| {
+        format!("HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Type: {kind}\r\n\r\n")
+    };
+    let with_head = |format: Format| {
+        [curl(format.media_type()).into_bytes(), encoded(format, &events)].concat()
+    };
+    let indented = String::from_iter(events.iter().map(|event| format!("{event:#}\n")));
+    for (bytes, lines) in [
+        (encoded(Format::Sse, &events), Some((3, 5))),
+        (encoded(Format::Protobuf, &events), None),
+        (
+            format!("\u{feff}\r\n{}", ndjson(&events).replace('\n', "\r\n")).into_bytes(),
+            Some((3, 4)),
+        ),
+        (json!(events).to_string().into_bytes(), Some((1, 1))),
+        (format!("{:#}", json!(events)).into_bytes(), Some((8, 12))),
+        (indented.into_bytes(), Some((7, 11))),
+        (with_head(Format::Sse), Some((8, 10))),
+        (with_head(Format::Protobuf), None),
+    ] {
+        let report = check(&bytes);
+        let [finding] = &report.findings[..] else { panic!("{report}") };
+        let earlier = finding.earlier.as_ref().unwrap();
+        assert_eq!(
+            (finding.rule, earlier.event, finding.place.event),
+            ("left-open", Some(2), Some(3))
+        );
+        assert_eq!(earlier.line.zip(finding.place.line), lines, "{report}");
+
+        let mut checker = Checker::new("stream");
+        bytes.chunks(1).for_each(|byte| checker.push(byte).unwrap());
+        assert_eq!(checker.finish().unwrap(), report);
+    }
+}
+
+#[test]
+fn independent_faults_are_all_found_once() {
+    let report = check(expand(
+        r#"{"type":"RunStarted","thread_id":"t","run_id":"r","protocolVersion":"1.0"}
+{"type":"TEXT_MESSAGE_CONTENT","messageId":"a","delta":"One"}
+{"type":"TEXT_MESSAGE_CONTENT","messageId":"a","delta":"Two"}
+{"type":"TEXT_MESSAGE_END","messageId":"a"}
+{"type":"TOOL_CALL_START","toolCallId":"c","toolCallName":"pay"
+{"type":"TOOL_CALL_ARGS","toolCallId":"c","delta":"{}"}
+{"type":"TOOL_CALL_END","toolCallId":"c"}
+{"type":"STEP_STARTED","stepName":"plan"}
+{"type":"RUN_FINISHED","threadId":"t","runId":"r","outcome":{"type":"success","pendingToolCallIds":["c"]}}"#,
+    ));
+    let expected = [
+        ("unknown-event", 1),
+        ("missing-field", 1),
+        ("missing-field", 1),
+        ("not-open", 2),
+        ("not-json", 5),
+        ("left-open", 9),
+    ];
+    assert_eq!(places(&report), expected, "{report}");
+}
+
+#[test]
+fn one_fault_in_many_events_is_one_finding() {
+    let tick =
+        |n: usize| format!(r#"{{"type":"CUSTOM","name":"a.b","value":1,"extra{n}":1}}"#) + "\n";
+    let report = check(expand(&format!("START\n{}FINISH", tick(0).repeat(500))));
+    let [finding] = &report.findings[..] else { panic!("{report}") };
+    assert_eq!((finding.repeats, finding.repeated_at.len()), (499, 10));
+
+    let report = check(expand(&format!("START\n{}FINISH", String::from_iter((0..500).map(tick)))));
+    assert_eq!((report.findings.len(), report.findings[99].repeats), (100, 400));
+}
+
+#[test]
+fn an_addition_of_a_later_version_is_no_error() {
+    let stream = |version: &str| {
+        let start = json!({ "type": "RUN_STARTED", "threadId": "t", "runId": "r", "protocolVersion": version, "new": 1 });
+        check(expand(&format!("{start}\n{{\"type\":\"NEW\"}}\nFINISH")))
+    };
+    assert_eq!((stream("1.0").errors, stream("1.1").errors), (2, 0));
+}
+
+#[test]
+fn a_delta_is_not_judged_against_a_state_that_is_unknown() {
+    let delta = r#"{"type":"STATE_DELTA","delta":[{"op":"remove","path":"/n"}]}"#;
+    check(expand(&format!("START\n{delta}\nFINISH"))).assert_passed();
+}
+
+#[test]
+fn a_stream_that_is_cut_anywhere_has_an_error() {
+    let mut events = unclosed();
+    events.remove(1);
+    let array = json!(events).to_string().into_bytes();
+    for (bytes, slack) in
+        [(encoded(Format::Sse, &events), 2), (encoded(Format::Protobuf, &events), 0), (array, 0)]
+    {
+        for end in 6..bytes.len() - slack {
+            assert_eq!(
+                check(&bytes[..end]).errors,
+                1,
+                "{}",
+                String::from_utf8_lossy(&bytes[..end])
+            );
+        }
+    }
+    assert_eq!(rules(&check("")), ["truncated"]);
+}
+
+#[test]
+fn what_is_no_stream_cannot_be_checked() {
+    let failure = |bytes: &[u8]| {
+        let mut checker = Checker::new("stream").frame_limit(40);
+        checker.push(bytes).and_then(|()| checker.finish()).unwrap_err()
+    };
+    assert_eq!(failure(b"<html>\n"), CheckError::UnknownFormat("<html>".into()));
+    assert_eq!(failure(b"\xff\xfe{\0"), CheckError::Utf16);
+    assert_eq!(failure(expand("START").as_bytes()), CheckError::TooLarge(40));
+    assert_eq!(
+        failure(b"HTTP/2 404\r\n\r\n{\"a\": 1}"),
+        CheckError::Refused(404, "{\"a\": 1}".into())
+    );
+}
+
+#[test]
+fn damaged_bytes_never_cause_a_panic() {
+    for seed in 0..300 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let events = random::valid_stream(seed);
+        let mut bytes = match seed % 3 {
+            0 => encoded(Format::Sse, &events),
+            1 => encoded(Format::Protobuf, &events),
+            _ => format!("{:#}", json!(events)).into_bytes(),
+        };
+        for _ in 0..4 {
+            let at = rng.usize(..bytes.len());
+            bytes[at] = *rng.choice(b"\"\\{}[],:\n\r\0\x1b\xff0").unwrap();
+        }
+        let mut checker = Checker::new("stream");
+        if let Ok(report) = checker.push(&bytes).and_then(|()| checker.finish()) {
+            assert!(!report.to_string().contains(['\x1b', '\0', '\r']));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! `countersign check URL`, against endpoints on loopback.
+
+use axum::Router;
+use axum::http::{HeaderMap, StatusCode};
+use axum::routing::post;
+use countersign::protocol::{Approval, Message, RunAgentInput, RunWriter};
+use countersign_http::{Endpoint, Guard, Listener};
+use serde_json::json;
+use tokio::runtime::Runtime;
+
+use crate::program::{Folder, Ran};
+
+fn check(routes: impl Into<Router>, options: &[&str]) -> Ran {
+    let runtime = Runtime::new().unwrap();
+    let listener =
+        runtime.block_on(Listener::bind("127.0.0.1:0".parse().unwrap(), Guard::new())).unwrap();
+    let url = format!("http://{}", listener.address());
+    runtime.spawn(listener.serve(routes.into()));
+    Folder::with(&[]).run(&[&["check", &url], options].concat())
+}
+
+fn our_endpoint() -> Endpoint {
+    Endpoint::new(|input: RunAgentInput, _| {
+        let mut run = RunWriter::new(&input);
+        let is_deploy = input.messages[0].text() == "Deploy";
+        match (input.messages.last(), input.tools.as_deref()) {
+            _ if is_deploy && input.approval("c") == Approval::Unanswered => {
+                if input.messages.len() == 1 {
+                    run.call("c", "deploy", &json!({})).unwrap();
+                }
+                return futures::stream::iter(run.request_approval("c", "Deploy?"));
+            }
+            _ if is_deploy => run.result("c", "Over"),
+            (Some(Message::Tool(result)), _) => run.text(result.content.text()),
+            (_, Some([tool, ..])) => run.call("c", &tool.name, &json!({ "topic": "sky" })).unwrap(),
+            _ => run.text("Hello"),
+        }
+        futures::stream::iter(run.finish())
+    })
+}
+
+#[test]
+fn our_own_endpoint_passes() {
+    // Whether it streams is told by time, which a busy machine can distort.
+    let options =
+        ["--json", "--allow", "not-streamed", "--interrupt-prompt", "Deploy", "--approve"];
+    let ran = check(our_endpoint(), &options);
+    assert_eq!((ran.code, ran.rules()), (0, vec![]), "{}", ran.out);
+    for check in ran.json()["checks"].as_array().unwrap() {
+        assert!(check["verdict"] == "passed" || check["name"] == "events are streamed", "{check}");
+    }
+}
+
+#[test]
+fn what_was_not_exercised_fails_only_when_all_is_required() {
+    let ran = check(our_endpoint(), &[]);
+    assert!(
+        ran.code == 0 && ran.out.contains("not exercised  an interrupt can be cancelled"),
+        "{ran:?}"
+    );
+    assert_eq!(check(our_endpoint(), &["--require-all"]).code, 1);
+}
+
+#[test]
+fn a_credential_that_the_endpoint_repeats_is_hidden() {
+    let secret = format!("X-Key: {}", "s3cr3t-".repeat(40));
+    for (status, code) in [(StatusCode::OK, 1), (StatusCode::UNAUTHORIZED, 2)] {
+        let echo = move |headers: HeaderMap| async move {
+            let key = headers["x-key"].to_str().unwrap();
+            let event = json!({ "type": "TEXT_MESSAGE_END", "messageId": key, key: key });
+            let body =
+                if status.is_success() { format!("data: {event}\n\n") } else { key.to_owned() };
+            (status, [("content-type", "text/event-stream")], body)
+        };
+        let ran = check(Router::new().route("/", post(echo)), &["--header", &secret]);
+        let shown = format!("{}{}", ran.out, ran.err);
+        assert!(ran.code == code && shown.contains("****") && !shown.contains("s3cr3t"), "{shown}");
+    }
+}
