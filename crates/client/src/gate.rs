@@ -8,7 +8,7 @@ mod permit;
 use std::sync::Arc;
 
 use countersign_protocol::{ToolCallId, ToolDefinition};
-use jsonschema::Validator;
+use jsonschema::{ValidationOptions, Validator};
 use serde_json::{Value, json};
 
 use crate::depth::check_argument_depth;
@@ -195,8 +195,17 @@ pub(crate) fn parse_arguments(text: &str) -> Result<Value, String> {
 }
 
 pub(crate) fn compile(schema: &Value) -> Result<Validator, String> {
+    build(jsonschema::options(), schema)
+}
+
+/// In a form, a `format` such as `email` is a demand, and not only a hint.
+pub(crate) fn compile_form(schema: &Value) -> Result<Validator, String> {
+    build(jsonschema::options().should_validate_formats(true), schema)
+}
+
+fn build(options: ValidationOptions<'_>, schema: &Value) -> Result<Validator, String> {
     // Another crate in the build can turn on jsonschema's fetching of files and URLs.
-    jsonschema::options()
+    options
         .offline()
         .build(schema)
         .map_err(|error| format!("the JSON Schema is not valid: {error}"))

@@ -11,7 +11,7 @@ use super::outbox::Effect;
 use super::{Thread, wording};
 use crate::decision::{Choice, Verdict};
 use crate::depth::check_depth;
-use crate::gate::{compile, validate};
+use crate::gate::{compile_form, validate};
 use crate::journal::Entry;
 use crate::{InputRequired, Inquiry, Outcome, Reply, Update};
 
@@ -96,12 +96,12 @@ pub(super) fn reply(asked: &Inquired, choice: Choice) -> Result<Reply, String> {
         (Some(schema), Choice::Answer(answer)) => (schema, answer),
         (Some(_), _) => return Err("a form takes an answer, deny or cancel".into()),
     };
-    validate(&compile(schema)?, &answer)
+    validate(&compile_form(schema)?, &answer)
         .map_err(|problem| format!("the answer does not fit the form: {problem}"))?;
     Ok(Reply::Accepted(answer))
 }
 
 fn check(inquiry: &Inquiry) -> Result<(), String> {
     check_depth(inquiry)?;
-    inquiry.schema.iter().try_for_each(|schema| compile(schema).map(drop))
+    inquiry.schema.iter().try_for_each(|schema| compile_form(schema).map(drop))
 }

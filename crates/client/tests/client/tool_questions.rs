@@ -12,7 +12,7 @@ use crate::harness::*;
 const PAY: (&str, &str) = ("pay", r#"{"n":5}"#);
 
 fn form() -> Inquiry {
-    let fields = json!({"payee": {"type": "string"}});
+    let fields = json!({"payee": {"type": "string"}, "on": {"type": "string", "format": "date"}});
     Inquiry::form(
         "To whom?",
         json!({"type": "object", "properties": fields, "required": ["payee"]}),
@@ -74,6 +74,7 @@ async fn approving_a_call_does_not_answer_its_question_and_the_model_never_sees_
     for unfit in [
         Decision::approve(),
         Decision::answer(json!({"payee": 3})),
+        Decision::answer(json!({"payee": "a", "on": "2030-02-30"})),
         Decision::answer_json(r#"{"payee": "a", "payee": "b"}"#),
         Decision::edit(json!({"payee": "a"})),
         fit.clone().always(Scope::thread()),
