@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use countersign::{BoxError, Policy, Tool};
 use countersign_mcp::{Config, Servers};
+use indicatif::{ProgressBar, ProgressFinish};
 
 use crate::files::{self, Folder};
 use crate::problem::Problem;
@@ -47,6 +49,11 @@ impl Kit {
     pub(crate) async fn start_servers(&mut self) -> Vec<String> {
         let Some(config) = &self.mcp else { return Vec::new() };
         let taken = Vec::from_iter(self.built_in.iter().map(|tool| &*tool.definition().name));
+        // A launcher such as `npx` may first download its server. With no terminal, this is hidden.
+        let spinner = ProgressBar::new_spinner()
+            .with_message("Starting the MCP servers")
+            .with_finish(ProgressFinish::AndClear);
+        spinner.enable_steady_tick(Duration::from_millis(200));
         let servers = self.servers.insert(Servers::start(config, &taken).await);
         servers.take_reports().iter().map(ToString::to_string).collect()
     }

@@ -32,6 +32,18 @@ pub(crate) fn json(value: &impl Serialize) -> String {
     out
 }
 
+/// Where a line of so many columns ends: after the last space that fits, or else within the word.
+pub(crate) fn break_at(text: &str, room: usize) -> usize {
+    let mut column = 0;
+    for (at, c) in text.char_indices() {
+        column += console::measure_text_width(c.encode_utf8(&mut [0; 4]));
+        if column > room && at > 0 {
+            return text[..at].rfind(' ').map_or(at, |space| space + 1);
+        }
+    }
+    text.len()
+}
+
 fn marked(text: &str, needs_mark: impl Fn(char) -> bool) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {

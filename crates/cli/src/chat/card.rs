@@ -14,6 +14,7 @@ use crate::visible;
 /// Past this, the diff is less neat, and still true.
 const DIFF_TIME: Duration = Duration::from_secs(1);
 const DIFF_CONTEXT: usize = 2;
+const CONTINUED: &str = "│ ↪ ";
 const NO_NEWLINE: &str = "(no line break at the end)";
 
 /// Every line has our own margin, so no value can pose as another argument or as a prompt.
@@ -114,7 +115,14 @@ impl Card {
 
     /// The question comes last, where it is still in view after a long value.
     pub(super) fn finish(mut self, question: &str) -> String {
-        self.wrapped("└ ", &visible::exact(question), &Style::new().bold());
+        let question = visible::exact(question);
+        let (mut margin, mut rest) = ("└ ", question.as_str());
+        while margin != CONTINUED || !rest.is_empty() {
+            let room = self.width.saturating_sub(measure_text_width(margin));
+            let (line, later) = rest.split_at(visible::break_at(rest, room));
+            self.lines.push(format!("{margin}{}", Style::new().bold().apply_to(line)));
+            (margin, rest) = (CONTINUED, later);
+        }
         self.lines.join("\n")
     }
 
@@ -174,7 +182,6 @@ impl Card {
     }
 
     fn wrapped(&mut self, margin: &str, text: &str, style: &Style) {
-        const CONTINUED: &str = "│ ↪ ";
         let (mut margin, mut start, mut column) = (margin, 0, measure_text_width(margin));
         for (at, c) in text.char_indices() {
             let width = measure_text_width(c.encode_utf8(&mut [0; 4]));
@@ -222,6 +229,15 @@ mod tests {
         let card = drawn(40, |card| card.arguments(&json!({"command": command})));
         assert!(card.lines().all(|line| measure_text_width(line) <= 40));
         assert_eq!(card.replace("\n│ ↪ ", ""), format!("┌ tool\n│ command: \"{command}\"\n└ Run?"));
+    }
+
+    #[test]
+    fn a_long_question_is_wrapped_between_its_words() {
+        let card = Card::new("tool", 16).finish("Run pay on the server bank?");
+        assert_eq!(
+            console::strip_ansi_codes(&card),
+            "┌ tool\n└ Run pay on \n│ ↪ the server \n│ ↪ bank?"
+        );
     }
 
     #[test]

@@ -88,5 +88,5 @@ impl Form {
 /// Hands the URL of a [`Step::Open`] to the person's browser.
 pub(crate) fn open_in_browser(url: &str) -> Result<(), String> {
     open::that_detached(url)
-        .map_err(|error| format!("No browser could be started: {error}. Copy the URL into one."))
+        .map_err(|_| "No browser could be started. Copy the URL into one.".into())
 }

@@ -2,6 +2,7 @@
 
 mod choices;
 
+use jsonschema::error::{ValidationError, ValidationErrorKind};
 use serde_json::{Number, Value};
 
 use super::Sheet;
@@ -20,8 +21,8 @@ const BOUNDS: [(&str, &str, &str); 8] = [
     ("exclusiveMinimum", "above ", ""),
     ("maximum", "at most ", ""),
     ("exclusiveMaximum", "below ", ""),
-    ("minLength", "at least ", " long"),
-    ("maxLength", "at most ", " long"),
+    ("minLength", "at least ", " characters"),
+    ("maxLength", "at most ", " characters"),
     ("minItems", "pick at least ", ""),
     ("maxItems", "pick at most ", ""),
 ];
@@ -49,16 +50,11 @@ enum Kind {
 }
 
 impl Field {
-    /// The required fields come first, as `required` orders them. JSON's members have no order.
     pub(super) fn all_of(form: &Value) -> Vec<Self> {
         let required = form["required"].as_array().map_or(&[][..], Vec::as_slice);
-        let rank = |name: &str| required.iter().position(|listed| listed == name);
-        let mut fields = Vec::from_iter(
-            (form["properties"].as_object().into_iter().flatten())
-                .map(|(name, schema)| Self::new(name, schema, form, rank(name).is_some())),
-        );
-        fields.sort_by_key(|field| rank(&field.name).unwrap_or(usize::MAX));
-        fields
+        let fields = form["properties"].as_object().into_iter().flatten();
+        let is_required = |name: &str| required.iter().any(|listed| listed == name);
+        fields.map(|(name, schema)| Self::new(name, schema, form, is_required(name))).collect()
     }
 
     fn new(name: &str, written: &Value, form: &Value, is_required: bool) -> Self {
@@ -67,7 +63,8 @@ impl Field {
         let words = |key| said(key).and_then(Value::as_str).filter(|it| !it.trim().is_empty());
         let format = FORMATS.iter().find(|(format, _)| schema["format"] == *format);
         let bounds = BOUNDS.iter().filter_map(|(keyword, before, after)| {
-            Some(format!("{before}{}{after}", schema[keyword].as_number()?))
+            let bound = schema[keyword].as_number()?.to_string();
+            Some(format!("{before}{}{after}", bound.strip_suffix(".0").unwrap_or(&bound)))
         });
         Self {
             name: name.to_owned(),
@@ -197,4 +194,13 @@ fn unwrapped<'a>(schema: &'a Value, form: &'a Value) -> &'a Value {
 fn only(values: &[Value], is_null: impl Fn(&Value) -> bool) -> Option<&Value> {
     let mut others = values.iter().filter(|value| !is_null(value));
     others.next().filter(|_| others.next().is_none())
+}
+
+/// What is wrong with a value, as a sentence.
+pub(super) fn complaint(fault: &ValidationError<'_>) -> String {
+    let format = match fault.kind() {
+        ValidationErrorKind::Format { format } => FORMATS.iter().find(|(name, _)| name == format),
+        _ => None,
+    };
+    format.map_or_else(|| format!("{fault}."), |(_, words)| format!("Type {words}."))
 }

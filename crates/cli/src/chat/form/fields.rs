@@ -4,7 +4,7 @@ use countersign::Decision;
 use jsonschema::Validator;
 use serde_json::{Map, Value, json};
 
-use super::field::Field;
+use super::field::{Field, complaint};
 use super::{Page, Sheet, Step};
 
 pub(super) struct Fields {
@@ -108,7 +108,7 @@ impl Fields {
         let alone = json!({ name: value });
         let mut faults = self.validator.iter_errors(&alone);
         let fault = faults.find(|fault| !fault.instance_path().as_str().is_empty());
-        fault.map_or(Ok(()), |fault| Err(format!("{fault}.")))
+        fault.map_or(Ok(()), |fault| Err(complaint(&fault)))
     }
 
     fn fault_of_whole(&self) -> Option<String> {

@@ -58,7 +58,7 @@ impl Sheet {
         let room = self.width.saturating_sub(measure_text_width(MARGIN));
         let mut rest = text.as_str();
         loop {
-            let (line, later) = rest.split_at(break_at(rest, room));
+            let (line, later) = rest.split_at(visible::break_at(rest, room));
             self.lines.push(format!("{margin}{}", style.apply_to(line)));
             if later.is_empty() {
                 return;
@@ -66,16 +66,4 @@ impl Sheet {
             (margin, rest) = (MARGIN, later);
         }
     }
-}
-
-/// After the last space that fits, or else within the word.
-fn break_at(text: &str, room: usize) -> usize {
-    let mut column = 0;
-    for (at, c) in text.char_indices() {
-        column += measure_text_width(c.encode_utf8(&mut [0; 4]));
-        if column > room && at > 0 {
-            return text[..at].rfind(' ').map_or(at, |space| space + 1);
-        }
-    }
-    text.len()
 }

@@ -43,13 +43,13 @@ fn assert_sends(question: &Interrupt, lines: &[&str], answer: Value) -> String {
 #[test]
 fn fields_are_asked_in_turn_and_reviewed_before_they_are_sent() {
     let fields = json!({
+        "a_name": {"type": "string", "title": "Name", "description": "As on\r\nyour card"},
         "age": {"type": "integer", "minimum": 18, "default": 30},
         "hero": {"oneOf": [{"const": "h1", "title": "Ant"}, {"const": "h2", "title": "Bee"}]},
-        "name": {"type": "string", "title": "Name", "description": "As on\r\nyour card"},
         "news": {"type": "boolean"},
     });
     let lines = ["", "Ada", "17", "", "2", "", "", "y"];
-    let answer = json!({"name": "Ada", "age": 30, "hero": "h2"});
+    let answer = json!({"a_name": "Ada", "age": 30, "hero": "h2"});
     let expected = r#"┌ The server bank asks, during pay
 │ Who?
 │ Answers are stored, so enter no password. You review them at the end.
@@ -81,7 +81,7 @@ Pick one: 2
 [y] send  [1-4] change  [n] decline  [d] dismiss: 
 │ Type one of the choices, then Enter.
 [y] send  [1-4] change  [n] decline  [d] dismiss: y"#;
-    assert_eq!(assert_sends(&form(fields, &["name"]), &lines, answer), expected);
+    assert_eq!(assert_sends(&form(fields, &["a_name"]), &lines, answer), expected);
 }
 
 #[test]
@@ -136,9 +136,9 @@ fn answers_can_be_changed_or_left_out_and_a_required_one_cannot_be_passed_by() {
     let text = json!({"type": "string"});
     let asked =
         form(json!({"a": text, "b": text, "c": {"type": "string", "default": "C"}}), &["b"]);
-    let lines = ["/skip", "B", "A", "/back", "", "/skip", "1", "B2", "y"];
+    let lines = ["A", "/skip", "B", "/back", "", "/skip", "2", "B2", "y"];
     assert_sends(&asked, &lines, json!({"a": "A", "b": "B2"}));
-    let lines = ["/back", "/review", "y", "4", "1", "B", "y"];
+    let lines = ["/back", "/review", "y", "4", "2", "B", "y"];
     let shown = assert_sends(&asked, &lines, json!({"b": "B", "c": "C"}));
     assert!(shown.contains(r#"This cannot be sent yet: "b" is a required property."#), "{shown}");
 }
