@@ -3,21 +3,30 @@
 //! [`Config`] reads the usual `mcpServers` file, and [`Servers`] starts what it lists. Every tool
 //! needs approval, whatever its server says about it, unless a rule or a grant allows the call.
 //!
-//! ```no_run
-//! use countersign::{BoxError, ChatClient, Connection};
+//! ```
+//! use countersign::ChatClient;
 //! use countersign_mcp::{Config, Servers};
 //!
-//! async fn ask(connection: impl Connection) -> Result<(), BoxError> {
-//!     let servers = Servers::start(&Config::load("mcp.json")?, &[]).await;
-//!     for report in servers.take_reports() {
-//!         eprintln!("{report}");
-//!     }
-//!     let chat = ChatClient::builder(connection).toolbox(servers.toolbox()).build()?;
-//!     let turn = chat.send("What is in my notes?").await?;
-//!     println!("{} questions wait", turn.interrupts().len());
-//!     servers.shutdown().await;
-//!     Ok(())
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), countersign::BoxError> {
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("mcp.json");
+//! # let connection = |input, _| {
+//! #     futures::stream::iter(countersign::protocol::RunWriter::new(&input).finish())
+//! # };
+//! std::fs::write(&path, r#"{"mcpServers": {"notes": {"command": "my-notes-server"}}}"#)?;
+//! let servers = Servers::start(&Config::load(&path)?, &[]).await;
+//! // A server that does not start is reported, and the chat goes on without it.
+//! for report in servers.take_reports() {
+//!     eprintln!("{report}");
 //! }
+//!
+//! let chat = ChatClient::builder(connection).toolbox(servers.toolbox()).build()?;
+//! let turn = chat.send("What is in my notes?").await?;
+//! println!("{} questions wait", turn.interrupts().len());
+//! servers.shutdown().await;
+//! # Ok(())
+//! # }
 //! ```
 
 mod call;

@@ -10,7 +10,8 @@ use url::Url;
 use super::{Endpoint, Fault, Program, Settings, Transport, Variables, target};
 
 const CALL_TIMEOUT: Duration = Duration::from_secs(60);
-const START_TIMEOUT: Duration = Duration::from_secs(30);
+/// `npx` and `uvx` download a server when it first starts.
+const START_TIMEOUT: Duration = Duration::from_secs(60);
 /// Some clients count seconds, up to an hour, and others milliseconds.
 const MOST_SECONDS: f64 = 3600.0;
 /// Far enough for anyone, and near enough that adding it to a clock cannot overflow.
