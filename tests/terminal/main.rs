@@ -7,6 +7,7 @@ mod decisions;
 mod default_model;
 mod harness;
 mod looking;
+mod mcp;
 mod piped;
 mod replay;
 mod returning;
