@@ -38,14 +38,18 @@ function compile() {
 
 process.chdir(import.meta.dirname);
 ensureTarget();
+if (!existsSync("node_modules/typescript")) run(["npm", "ci", "--ignore-scripts"]);
 const module = compile();
 for (const folder of ["dist", "js/core"]) rmSync(folder, { recursive: true, force: true });
 run(["cargo", "run", "--locked", "--manifest-path=bindgen/Cargo.toml", "--", module, "js/core"]);
 
-run([process.execPath, "node_modules/typescript/bin/tsc", "--project", "js"], "Did npm ci run?");
+run([process.execPath, "node_modules/typescript/bin/tsc", "--project", "js"]);
 cpSync("js/core", "dist/core", { recursive: true });
-for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) cpSync(`../../${licence}`, `dist/${licence}`);
+for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"])
+  cpSync(`../../${licence}`, `dist/${licence}`);
 
 const bytes = readFileSync("dist/core/core_bg.wasm");
 const kilobytes = (/** @type {Uint8Array} */ { length }) => `${Math.round(length / 1000)} KB`;
-console.log(`core_bg.wasm: ${kilobytes(bytes)}, gzipped ${kilobytes(gzipSync(bytes, { level: 9 }))}`);
+console.log(
+  `core_bg.wasm: ${kilobytes(bytes)}, gzipped ${kilobytes(gzipSync(bytes, { level: 9 }))}`,
+);

@@ -50,6 +50,10 @@ bodies.forEach((body, index) => {
 
 const rows = Array.from(parts, ([name, pieces]) => {
   const whole = Buffer.concat(pieces);
-  return { name, KB: Math.round(whole.length / 1000), gzipped: Math.round(gzipSync(whole).length / 1000) };
+  return {
+    name,
+    KB: Math.round(whole.length / 1000),
+    gzipped: Math.round(gzipSync(whole).length / 1000),
+  };
 });
 console.table(rows.filter((row) => row.gzipped >= 3).toSorted((a, b) => b.gzipped - a.gzipped));

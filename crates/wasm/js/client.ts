@@ -20,7 +20,11 @@ export interface ChatClient {
   /** Sends the person's message. Any question that is waiting is declined first. */
   readonly sendMessage: (content: Content) => Promise<Snapshot>;
   /** An interrupt's own `resolveInterrupt`, for when only its id is at hand. */
-  readonly resolveInterrupt: (id: string, value: Json, options?: DecisionOptions) => Promise<Snapshot>;
+  readonly resolveInterrupt: (
+    id: string,
+    value: Json,
+    options?: DecisionOptions,
+  ) => Promise<Snapshot>;
   /** Ends the turn. Text so far is kept, and the outcome of a running tool is unknown. */
   readonly stop: () => Promise<Snapshot>;
   /** Carries on a turn that failed or was stopped. No call runs again. */
@@ -148,7 +152,11 @@ class Client implements ChatClient {
         await this.#publisher.now();
         await this.#releasing;
       }
-      while (this.#snapshot.status === "running" && !this.#surroundings.isDriving && !this.#closing) {
+      while (
+        this.#snapshot.status === "running" &&
+        !this.#surroundings.isDriving &&
+        !this.#closing
+      ) {
         await new Promise<void>((resolve) => this.#waiters.push(resolve));
       }
       return this.#snapshot;

@@ -21,7 +21,10 @@ export interface Connection {
 
 export type RunSource = AsyncIterable<AgUiEvent> | Iterable<AgUiEvent> | Response;
 
-export interface RunContext extends Pick<RunAgentInput, "threadId" | "runId" | "parentRunId" | "resume"> {
+export interface RunContext extends Pick<
+  RunAgentInput,
+  "threadId" | "runId" | "parentRunId" | "resume"
+> {
   /** The whole input as JSON, in which no number is rounded. */
   body: string;
 }

@@ -69,7 +69,7 @@ export function isOutcomeUnknown(thrown: unknown): boolean {
 
 function causes(thrown: unknown): unknown[] {
   const chain = [thrown];
-  for (let next = thrown; next instanceof Error && next.cause && chain.length < 8; ) {
+  for (let next = thrown; next instanceof Error && next.cause && chain.length < 8;) {
     chain.push((next = next.cause));
   }
   return chain;

@@ -93,6 +93,8 @@ function redact(text: string, address: URL, headers: Headers): string {
   headers.forEach((value, name) => {
     if (name !== "accept" && name !== "content-type") secrets.push(...value.split(/[ ;]+/));
   });
-  const long = secrets.filter((secret) => secret.length >= 7).toSorted((a, b) => b.length - a.length);
+  const long = secrets
+    .filter((secret) => secret.length >= 7)
+    .toSorted((a, b) => b.length - a.length);
   return long.reduce((hidden, secret) => hidden.replaceAll(secret, "[redacted]"), text);
 }

@@ -33,7 +33,8 @@ export function indexedDbJournal(name = "countersign"): IndexedDbJournal {
   const records = async (mode: IDBTransactionMode, options?: IDBTransactionOptions) =>
     (await open()).transaction(RECORDS, mode, options).objectStore(RECORDS);
   // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has none
-  const announce = (id: string) => (announcer ??= new BroadcastChannel(channelName)).postMessage(id);
+  const announce = (id: string) =>
+    (announcer ??= new BroadcastChannel(channelName)).postMessage(id);
 
   async function lease(thread: string) {
     await freed.get(thread);

@@ -30,7 +30,11 @@ export function bind(interrupt: Interrupt, decide: Decide): void {
   }
 }
 
-export function decisionOf(kind: Interrupt["kind"], value: unknown, options?: DecisionOptions): Decision {
+export function decisionOf(
+  kind: Interrupt["kind"],
+  value: unknown,
+  options?: DecisionOptions,
+): Decision {
   if (kind === "tool-approval" && typeof value === "boolean") return verdict(value, options ?? {});
   if (options !== undefined) refuse("only an approval, given as true or false, takes options");
   if (kind === "elicitation" && value === undefined) return { choice: "approve" };
@@ -42,14 +46,17 @@ function verdict(approved: boolean, options: DecisionOptions): Decision {
   if (typeof options !== "object") refuse("the options of a decision must be an object");
   const known = approved ? ["editedArgs", "always", "exactArgs"] : ["reason"];
   const [stray] =
-    Object.entries(options).find(([key, value]) => value !== undefined && !known.includes(key)) ?? [];
+    Object.entries(options).find(([key, value]) => value !== undefined && !known.includes(key)) ??
+    [];
   if (stray) refuse(`resolveInterrupt(${approved}) takes ${known.join(", ")}, not ${stray}`);
 
   const { editedArgs, always = false, exactArgs, reason } = options;
   if (!approved) return { choice: "deny", text: words(reason) };
-  const grant = always === false ? {} : { always: always === true ? "thread" : words(always), exactArgs };
+  const grant =
+    always === false ? {} : { always: always === true ? "thread" : words(always), exactArgs };
   if (editedArgs === undefined) return { choice: "approve", ...grant };
-  const text = typeof editedArgs === "string" ? editedArgs : inputJson(editedArgs, "invalid-decision");
+  const text =
+    typeof editedArgs === "string" ? editedArgs : inputJson(editedArgs, "invalid-decision");
   return { choice: "edit", text, ...grant };
 }
 

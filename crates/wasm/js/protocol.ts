@@ -184,6 +184,5 @@ type Tagged<Events> = { [Type in keyof Events]: { type: Type } & Events[Type] }[
 
 /** Any of the 31 events. */
 export type AgUiEvent = { timestamp?: number; rawEvent?: Json; metadata?: JsonObject } & (
-  | Tagged<RunEvents>
-  | (Tagged<AttributedEvents> & { subagentRunId?: string })
+  Tagged<RunEvents> | (Tagged<AttributedEvents> & { subagentRunId?: string })
 );

@@ -121,7 +121,12 @@ export class Publisher {
   #applyChanges(taken: Changes[]): boolean {
     const changes: Changes = JSON.parse(this.#parts.core.changes());
     taken.push(changes);
-    return this.#parts.store.apply(changes);
+    try {
+      return this.#parts.store.apply(changes);
+    } catch {
+      // Another client changed what they apply to. With a journal, the next view has everything.
+      return false;
+    }
   }
 
   async #replaceView(): Promise<void> {

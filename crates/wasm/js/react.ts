@@ -1,5 +1,3 @@
-"use client";
-
 import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
 
 import { type ChatClient, createChatClient } from "./client.js";

@@ -32,7 +32,9 @@ export function jsonSchemaOf(schema: InputSchema): object {
   if (standard?.jsonSchema) return standard.jsonSchema.input({ target: "draft-2020-12" });
   const prototype = Object.getPrototypeOf(schema ?? 0);
   if (standard || (prototype !== null && Object.getPrototypeOf(prototype) !== null)) {
-    throw new TypeError("its `inputSchema` is no JSON Schema and cannot give one; convert it first");
+    throw new TypeError(
+      "its `inputSchema` is no JSON Schema and cannot give one; convert it first",
+    );
   }
   return schema;
 }
@@ -48,7 +50,9 @@ export function complete(schema: InputSchema, json: string): string {
     const result = standard.validate?.(JSON.parse(text)) ?? {};
     if (result instanceof Promise) {
       result.catch(() => {});
-      throw new TypeError("the tool's schema checks asynchronously; move that check into `execute`");
+      throw new TypeError(
+        "the tool's schema checks asynchronously; move that check into `execute`",
+      );
     }
     if (result.issues) throw new TypeError(result.issues.map(wordIssue).join("; "));
     return toJson(result.value);

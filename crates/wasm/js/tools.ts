@@ -107,7 +107,9 @@ export function execute(tool: Tool, json: string, call: RunningCall): Job {
   };
   const done = ending(() => tool.execute?.(JSON.parse(json), context)).then((how) => {
     hasEnded = true;
-    return JSON.stringify(how, (_, item) => (typeof item === "string" ? item.toWellFormed() : item));
+    return JSON.stringify(how, (_, item) =>
+      typeof item === "string" ? item.toWellFormed() : item,
+    );
   });
   return {
     done,

@@ -70,7 +70,10 @@ export class Draft<Root extends object> {
       if (operation.op === "replace") this.set(path, freeze(operation.value));
       else if (operation.op === "add") this.#add(path, freeze(operation.value));
       else if (operation.op === "remove") this.#remove(path);
-      else if (operation.op === "copy" || (operation.op === "move" && operation.from !== operation.path)) {
+      else if (
+        operation.op === "copy" ||
+        (operation.op === "move" && operation.from !== operation.path)
+      ) {
         const from = follow(base, operation.from);
         // A branch that is in two places must not be changed in place.
         const tree: unknown = operation.op === "copy" ? this.seal() : this.#root;
@@ -118,5 +121,11 @@ function follow(base: Path, pointer: string): Path {
 /** An agent chooses the keys, and assigning to `__proto__` would set the prototype. */
 function put(branch: Branch, key: string, value: unknown): void {
   if (key !== "__proto__") branch[key] = value;
-  else Object.defineProperty(branch, key, { value, enumerable: true, writable: true, configurable: true });
+  else
+    Object.defineProperty(branch, key, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
 }

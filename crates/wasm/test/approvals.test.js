@@ -17,7 +17,10 @@ test("an approval runs the tool once, and the agent gets its result", async () =
   const { status, messages } = await asked.resolveInterrupt(true);
   assert.equal(status, "idle");
   assert.deepEqual(tool.ran, [SOL_RING]);
-  assert.deepEqual(messages.map(({ content }) => content), ["add it", undefined, '{"calls":1}', "Added."]);
+  assert.deepEqual(
+    messages.map(({ content }) => content),
+    ["add it", undefined, '{"calls":1}', "Added."],
+  );
   assert.deepEqual(connection.inputs[1].messages, messages.slice(0, 3));
   const { name, description, inputSchema: parameters } = tool;
   assert.deepEqual(connection.inputs[0].tools, [{ name, description, parameters }]);
@@ -44,10 +47,23 @@ test("an edit is validated, and is what runs", async () => {
 test("an unclear decision approves nothing", async () => {
   const { chat, ran } = await proposed();
   /** @type {any[][]} */
-  const unclear = [["yes"], [1], [], [true, { editArgs: {} }], [true, { editedArgs: null }], [true, "x"], [true, { always: "ever" }], [false, { editedArgs: {} }]];
+  const unclear = [
+    ["yes"],
+    [1],
+    [],
+    [true, { editArgs: {} }],
+    [true, { editedArgs: null }],
+    [true, "x"],
+    [true, { always: "ever" }],
+    [false, { editedArgs: {} }],
+  ];
   for (const [approved, options] of unclear) {
     const decision = approval(chat).resolveInterrupt(approved, options);
-    await assert.rejects(decision, { code: "invalid-decision" }, JSON.stringify([approved, options]));
+    await assert.rejects(
+      decision,
+      { code: "invalid-decision" },
+      JSON.stringify([approved, options]),
+    );
   }
   assert.deepEqual([chat.getSnapshot().status, ran], ["waiting", []]);
 });
@@ -65,11 +81,18 @@ test("always allow spares later calls the question, until it is revoked", async 
   await chat.revoke(grant.id);
   await assert.rejects(chat.revoke(grant.id), { code: "unknown-grant" });
   assert.equal((await chat.sendMessage("again")).status, "waiting");
-  assert.deepEqual((await chat.audit()).map(({ outcome }) => outcome), ["done", "done", null]);
+  assert.deepEqual(
+    (await chat.audit()).map(({ outcome }) => outcome),
+    ["done", "done", null],
+  );
 });
 
 test("a policy allows, denies and asks", async () => {
-  const connection = agent([...call("a", { n: 1 }), ...call("b", { n: 900 }), ...call("c", { n: 50 })]);
+  const connection = agent([
+    ...call("a", { n: 1 }),
+    ...call("b", { n: 900 }),
+    ...call("c", { n: 50 }),
+  ]);
   const chat = await createChatClient({
     connection,
     tools: [addCards()],
@@ -79,7 +102,10 @@ test("a policy allows, denies and asks", async () => {
     ],
   });
   const { calls } = await chat.sendMessage("go");
-  assert.deepEqual(calls.map(({ outcome }) => outcome), ["done", "denied", undefined]);
+  assert.deepEqual(
+    calls.map(({ outcome }) => outcome),
+    ["done", "denied", undefined],
+  );
   assert.match(String(calls[1].result), /Over the limit/);
 });
 
@@ -97,7 +123,11 @@ test("an option that is not understood is refused, with its name", async () => {
     [{ policy: [{ ...rule, when: { n: { most: 1 } } }] }, "invalid-policy", /when.n.*most/],
     [{ tools: [null] }, "invalid-tool", /cannot be used/],
     [{ tools: [addCards(), addCards()] }, "invalid-tool", /add_cards/],
-    [{ tools: [addCards({ inputSchema: { type: "object", required: 1 } })] }, "invalid-tool", /Schema/],
+    [
+      { tools: [addCards({ inputSchema: { type: "object", required: 1 } })] },
+      "invalid-tool",
+      /Schema/,
+    ],
     [{ tools: [{ ...addCards(), requiresApproval: true }] }, "invalid-tool", /needsApproval/],
   ];
   for (const [options, code, message] of cases) {
@@ -124,12 +154,19 @@ test("an agent's own question is answered through resume", async () => {
         resumes.push(resume);
         const interrupts = [{ id: "q", reason: "input_required" }];
         yield { type: "RUN_STARTED", threadId, runId };
-        yield { type: "RUN_FINISHED", threadId, runId, outcome: resume ? undefined : { type: "interrupt", interrupts } };
+        yield {
+          type: "RUN_FINISHED",
+          threadId,
+          runId,
+          outcome: resume ? undefined : { type: "interrupt", interrupts },
+        };
       },
     },
   });
   const [asked] = (await chat.sendMessage("go")).interrupts;
   assert.ok(asked.kind === "agent");
   await asked.resolveInterrupt({ colour: "blue" });
-  assert.deepEqual(resumes[1], [{ interruptId: "q", status: "resolved", payload: { colour: "blue" } }]);
+  assert.deepEqual(resumes[1], [
+    { interruptId: "q", status: "resolved", payload: { colour: "blue" } },
+  ]);
 });

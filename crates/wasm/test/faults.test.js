@@ -28,7 +28,10 @@ test("an adapter that throws fails the turn, and a retry works", async () => {
     })();
     const chat = await createChatClient({ connection: agent(breaks, say("fine", "next")) });
     const { status, error, messages } = await chat.sendMessage("go");
-    assert.deepEqual([status, error?.code, messages[1].content], ["failed", "connection", "so far"]);
+    assert.deepEqual(
+      [status, error?.code, messages[1].content],
+      ["failed", "connection", "so far"],
+    );
     assert.match(String(error?.message), message);
     assert.equal((await chat.retry()).status, "idle");
   }
@@ -55,14 +58,26 @@ test("a tool that throws, or returns what is not JSON, tells the model", async (
   const cases = [
     [() => ({ n: NaN }), /ran, but.*NaN/],
     [() => new Map(), /ran, but.*Map/],
-    [function overflow() { overflow(); }, /call stack/],
+    [
+      function overflow() {
+        overflow();
+      },
+      /call stack/,
+    ],
   ];
   for (const [thrown, message] of THROWN) {
     cases.push([() => Promise.reject(thrown), message]);
-    cases.push([() => { throw thrown; }, message]);
+    cases.push([
+      () => {
+        throw thrown;
+      },
+      message,
+    ]);
   }
   for (const [execute, message] of cases) {
-    const { status, calls } = (await proposed({ needsApproval: false, execute })).chat.getSnapshot();
+    const { status, calls } = (
+      await proposed({ needsApproval: false, execute })
+    ).chat.getSnapshot();
     assert.deepEqual([status, calls[0].outcome], ["idle", "failed"]);
     assert.match(String(calls[0].result), message);
   }
@@ -70,15 +85,20 @@ test("a tool that throws, or returns what is not JSON, tells the model", async (
 
 test("a subscriber that throws or rejects is reported, and stops no other", async () => {
   const [reported, seen] = [new Set(), new Set()];
-  const { chat, ran } = await proposed({}, {
-    onEvent: () => assert.fail("event"),
-    onError: ({ code, message }) => reported.add(`${code}, ${message}`),
-  });
+  const { chat, ran } = await proposed(
+    {},
+    {
+      onEvent: () => assert.fail("event"),
+      onError: ({ code, message }) => reported.add(`${code}, ${message}`),
+    },
+  );
   chat.subscribe(() => assert.fail("thrown"));
   chat.subscribe(async () => assert.fail("rejected"));
   chat.subscribe(({ status }) => seen.add(status));
   await approval(chat).resolveInterrupt(true);
-  const expected = ["event", "thrown", "rejected"].map((why) => `callback, a callback threw: ${why}`);
+  const expected = ["event", "thrown", "rejected"].map(
+    (why) => `callback, a callback threw: ${why}`,
+  );
   assert.deepEqual(reported, new Set(expected));
   assert.deepEqual([ran.length, seen.has("idle")], [1, true]);
 });

@@ -16,9 +16,11 @@ const TOKEN = "secret-token";
 
 /** @type {(input: any, ...events: object[]) => string[]} */
 const lines = ({ threadId, runId }, ...events) =>
-  [{ type: "RUN_STARTED", threadId, runId }, ...events, { type: "RUN_FINISHED", threadId, runId }].map(
-    (event) => JSON.stringify(event),
-  );
+  [
+    { type: "RUN_STARTED", threadId, runId },
+    ...events,
+    { type: "RUN_FINISHED", threadId, runId },
+  ].map((event) => JSON.stringify(event));
 
 /**
  * A client of an endpoint on loopback.
@@ -27,7 +29,9 @@ const lines = ({ threadId, runId }, ...events) =>
  * @param {number} [timeout]
  */
 async function clientOf(t, answer, timeout) {
-  const server = createServer(async (request, response) => answer(response, await json(request), request));
+  const server = createServer(async (request, response) =>
+    answer(response, await json(request), request),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
   const { port } = /** @type {{ port: number }} */ (server.address());
@@ -48,7 +52,9 @@ test("SSE that is split inside characters, and NDJSON, both arrive", async (t) =
   assert.equal((await sse.sendMessage("日本語")).messages[1].content, `日本語 Bearer ${TOKEN}`);
 
   const ndjson = await clientOf(t, (response, input) =>
-    response.writeHead(200, { "content-type": "application/x-ndjson" }).end(lines(input, ...say("hi")).join("\n")),
+    response
+      .writeHead(200, { "content-type": "application/x-ndjson" })
+      .end(lines(input, ...say("hi")).join("\n")),
   );
   const { status, messages } = await ndjson.sendMessage("go");
   assert.deepEqual([status, messages[1].content], ["idle", "hi"]);
@@ -57,11 +63,20 @@ test("SSE that is split inside characters, and NDJSON, both arrive", async (t) =
 test("a reply that is not a run fails the turn, and names no secret", async (t) => {
   /** @type {[Parameters<typeof clientOf>[1], RegExp, number?][]} */
   const cases = [
-    [(response, _, { url }) => response.writeHead(401).end(`bad ${TOKEN} at ${url}`), /\/agent: status 401 bad/],
-    [(response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>"), /text\/html/],
+    [
+      (response, _, { url }) => response.writeHead(401).end(`bad ${TOKEN} at ${url}`),
+      /\/agent: status 401 bad/,
+    ],
+    [
+      (response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>"),
+      /text\/html/,
+    ],
     [(response) => response.writeHead(307, { location: "/elsewhere" }).end(), /redirect/],
     [(response) => response.writeHead(200, SSE).end('data: {"type":'), /truncated/],
-    [(response) => response.writeHead(200, SSE).write(":\n", () => response.destroy()), /\/agent: /],
+    [
+      (response) => response.writeHead(200, SSE).write(":\n", () => response.destroy()),
+      /\/agent: /,
+    ],
     [(response) => response.writeHead(200, SSE).write(":\n"), /silent for 0.05 s/, 50],
   ];
   for (const [answer, message, timeout] of cases) {
@@ -76,7 +91,8 @@ test("stop closes the request", async (t) => {
   const closed = gate();
   const chat = await clientOf(t, (response, input) => {
     response.on("close", closed.open).writeHead(200, SSE);
-    for (const line of lines(input, ...say("so far")).slice(0, 2)) response.write(`data: ${line}\n\n`);
+    for (const line of lines(input, ...say("so far")).slice(0, 2))
+      response.write(`data: ${line}\n\n`);
   });
   void chat.sendMessage("go");
   await until(chat, ({ messages }) => messages[1]?.content);

@@ -15,7 +15,9 @@ export const call = (toolCallId, args, toolCallName = "add_cards") => [
 ];
 
 /** @type {(delta: string, messageId?: string) => AgUiEvent[]} */
-export const say = (delta, messageId = "words") => [{ type: "TEXT_MESSAGE_CHUNK", messageId, delta }];
+export const say = (delta, messageId = "words") => [
+  { type: "TEXT_MESSAGE_CHUNK", messageId, delta },
+];
 
 /**
  * Plays one script for each run, and then empty runs.
@@ -71,7 +73,8 @@ export async function proposed(changes, { args = SOL_RING, ...options } = {}) {
 /** @param {ChatClient} chat */
 export function approval(chat) {
   const [first] = chat.getSnapshot().interrupts;
-  if (first?.kind !== "tool-approval") throw new Error(`no approval: ${JSON.stringify(chat.getSnapshot())}`);
+  if (first?.kind !== "tool-approval")
+    throw new Error(`no approval: ${JSON.stringify(chat.getSnapshot())}`);
   return first;
 }
 

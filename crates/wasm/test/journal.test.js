@@ -13,7 +13,10 @@ import { SOL_RING, addCards, agent, approval, call, gate, never, until } from ".
 function setting(changes, expiry = /** @type {number | undefined} */ (undefined)) {
   const [tool, journal] = [addCards(changes), memoryJournal()];
   const connection = agent(call("c1", SOL_RING));
-  return { ran: tool.ran, open: () => createChatClient({ connection, tools: [tool], journal, expiry }) };
+  return {
+    ran: tool.ran,
+    open: () => createChatClient({ connection, tools: [tool], journal, expiry }),
+  };
 }
 
 test("a waiting approval returns with the same id", async () => {
@@ -27,7 +30,10 @@ test("a waiting approval returns with the same id", async () => {
   assert.deepEqual(ran, [SOL_RING]);
 });
 
-for (const [holder, expiry] of /** @type {const} */ ([["nobody", undefined], ["the first", 1e9]])) {
+for (const [holder, expiry] of /** @type {const} */ ([
+  ["nobody", undefined],
+  ["the first", 1e9],
+])) {
   test(`two approvals at once run the tool once, while ${holder} holds the lease`, async () => {
     const { open, ran } = setting({}, expiry);
     const [first, second] = [await open(), await open()];
@@ -75,4 +81,17 @@ test("a damaged journal, and storage that is missing, are named", async () => {
   await assert.rejects(damaged, { code: "journal", message: /damaged: record 0/ });
   const missing = createChatClient({ connection: agent(), journal: indexedDbJournal() });
   await assert.rejects(missing, { code: "storage-unavailable", message: /no IndexedDB/ });
+});
+
+test("a client that missed another's writes catches up with its next command", async () => {
+  const journal = { ...memoryJournal(), watch: undefined };
+  const connection = agent([
+    { type: "STATE_DELTA", delta: [{ op: "add", path: "/a/b/-", value: 2 }] },
+  ]);
+  const [first, second] = [
+    await createChatClient({ connection, journal }),
+    await createChatClient({ connection, journal }),
+  ];
+  await first.setState({ a: { b: [1] } });
+  assert.deepEqual((await second.sendMessage("go")).state, { a: { b: [1, 2] } });
 });

@@ -10,7 +10,8 @@ import { agent, gate, proposed, say, until } from "./harness.js";
 
 /** @type {(value: unknown) => boolean} */
 const isFrozen = (value) =>
-  Object.isFrozen(value) && (typeof value !== "object" || Object.values(value ?? {}).every(isFrozen));
+  Object.isFrozen(value) &&
+  (typeof value !== "object" || Object.values(value ?? {}).every(isFrozen));
 
 /**
  * Plays the events, each once the one before has been published, and gives the snapshot after each.
@@ -88,7 +89,8 @@ test("after random patches, the snapshot has the state that the thread sends", a
   /** @type {<Item>(items: Item[]) => Item} */
   const pick = (items) => items[(seed = (seed * 48_271) % 2_147_483_647) % items.length];
   const keys = ["a", "a", "b", "0", "0", "1", "-", "x~1y", "__proto__"];
-  const path = () => Array.from({ length: pick([1, 1, 1, 2, 2, 2, 2, 3]) }, () => `/${pick(keys)}`).join("");
+  const path = () =>
+    Array.from({ length: pick([1, 1, 1, 2, 2, 2, 2, 3]) }, () => `/${pick(keys)}`).join("");
   /** @type {Json[]} */
   const values = [1, null, [], [[2], { a: 3 }], { a: { b: [4] } }];
   /** @type {() => PatchOperation} */
@@ -136,7 +138,11 @@ test("on AG-UI's fixtures, deltas one by one give what the thread holds", { skip
     if (last.status !== "idle" || seen.length === 0) continue;
     const streamed = /** @type {Snapshot} */ (seen.at(-1));
     const ids = new Set(streamed.messages.map(({ id }) => id));
-    assert.deepEqual(streamed.messages, last.messages.filter(({ id }) => ids.has(id)), file);
+    assert.deepEqual(
+      streamed.messages,
+      last.messages.filter(({ id }) => ids.has(id)),
+      file,
+    );
     compared++;
   }
   assert.ok(compared >= 25, `only ${compared} fixtures were compared`);

@@ -27,7 +27,10 @@ test("a Zod schema types the arguments, and its defaults are shown before they r
   });
   await chat.sendMessage("go");
   const asked = approval(chat);
-  assert.deepEqual([asked.message, asked.arguments], ["Add 4 Island?", { name: "Island", copies: 4 }]);
+  assert.deepEqual(
+    [asked.message, asked.arguments],
+    ["Add 4 Island?", { name: "Island", copies: 4 }],
+  );
   assert.deepEqual(connection.inputs[0].tools[0].parameters?.required, ["name"]);
   assert.equal((await asked.resolveInterrupt(true)).calls[0].result, "Island".repeat(4));
 });
@@ -54,7 +57,9 @@ test("a number that JavaScript cannot hold is refused, from a model or a person"
   /** @type {any[]} */
   const edits = ['{"n": 9007199254740993}', { n: 2 ** 53 }, { n: NaN }, { n: 1n }];
   for (const editedArgs of edits) {
-    await assert.rejects(approval(chat).resolveInterrupt(true, { editedArgs }), { code: "invalid-decision" });
+    await assert.rejects(approval(chat).resolveInterrupt(true, { editedArgs }), {
+      code: "invalid-decision",
+    });
   }
   await assert.rejects(chat.setState({ n: Infinity }), { code: "invalid-input" });
   await approval(chat).resolveInterrupt(true);
@@ -89,7 +94,10 @@ test("a tool that cannot tell, or takes too long, has an unknown outcome", async
     timeout: 1,
     execute: (_, { signal }) => (signals.push(signal), never()),
   });
-  assert.deepEqual([slow.chat.getSnapshot().calls[0].outcome, signals[0].aborted], ["unknown", true]);
+  assert.deepEqual(
+    [slow.chat.getSnapshot().calls[0].outcome, signals[0].aborted],
+    ["unknown", true],
+  );
 });
 
 test("a tool with no `execute` asks the application for its result", async () => {
@@ -114,6 +122,9 @@ test("a running tool reports progress, and asks the person", async () => {
   );
   const [asked] = chat.getSnapshot().interrupts;
   assert.ok(asked.kind === "elicitation");
-  assert.equal((await asked.resolveInterrupt(true)).calls[0].result, '{"action":"accepted","value":true}');
+  assert.equal(
+    (await asked.resolveInterrupt(true)).calls[0].result,
+    '{"action":"accepted","value":true}',
+  );
   assert.deepEqual(notices, [{ kind: "progress", call: 0, message: "half way" }]);
 });
