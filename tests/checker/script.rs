@@ -55,6 +55,14 @@ fn a_broken_connection_reaches_the_client() {
 }
 
 #[test]
+fn a_client_that_never_comes_has_not_passed() {
+    let folder = Folder::with(&[("script.json", r#"{"runs": [{}]}"#)]);
+    let serve = "serve --listen 127.0.0.1:0 --script script.json --timeout 0 --require-all";
+    let ran = folder.run(&Vec::from_iter(serve.split(' ')));
+    assert!(ran.code == 1 && ran.out.contains("not exercised  request 1"), "{ran:?}");
+}
+
+#[test]
 fn a_script_that_cannot_be_played_exits_with_2() {
     let folder = Folder::with(&[("script.json", "{\n\"runs\": 1}")]);
     let ran = folder.run(&["serve", "--listen", "127.0.0.1:0", "--script", "script.json"]);

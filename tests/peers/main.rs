@@ -5,6 +5,7 @@
 
 mod ag_ui_client;
 mod chat;
+mod checked;
 mod langgraph;
 mod process;
 mod pydantic_ai;

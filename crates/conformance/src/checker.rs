@@ -44,7 +44,7 @@ enum Framing {
 pub enum CheckError {
     /// The bytes are in no format of AG-UI. This is how they begin.
     #[error(
-        "it is not SSE, NDJSON, a JSON array or protobuf, and begins {0:?}; give the stream itself"
+        "it is not SSE, NDJSON, a JSON array or protobuf, and begins {0:?}; check that it is an AG-UI stream"
     )]
     UnknownFormat(String),
     /// The text is in UTF-16.

@@ -79,9 +79,21 @@ impl Findings {
         self.add(source, breach, Place::default(), |place| (place, None));
     }
 
+    /// Adds the findings of another stream from the same peer. Their ids differ, so a finding
+    /// repeats an earlier one if it breaks the same rule in the same field.
     pub(crate) fn merge(&mut self, other: Self) {
+        let earlier = self.list.len();
         for finding in other.list {
-            match self.first_like(finding.rule, &finding.message) {
+            let is_alike = |first: &Finding| {
+                (first.rule, &first.pointer, first.place.event_type)
+                    == (finding.rule, &finding.pointer, finding.place.event_type)
+            };
+            let alike = self.list[..earlier].iter().position(is_alike);
+            let first = match alike.filter(|_| finding.place.event_type.is_some()) {
+                Some(index) => self.list.get_mut(index),
+                None => self.first_like(finding.rule, &finding.message),
+            };
+            match first {
                 Some(first) => first.repeats += 1 + finding.repeats,
                 None => self.push(finding),
             }

@@ -67,9 +67,9 @@ impl Judge {
         let now = Position::new(self.last.event + 1, line);
         self.last = now;
         let mut shapes = Shapes::new(frame);
-        let (mut name, mut is_landmark, mut neglected) = (None, false, Vec::new());
+        let (mut is_landmark, mut neglected) = (false, Vec::new());
         self.inspector.push(frame, now, |seen| match seen {
-            Observation::Type(seen) => name = Some(seen),
+            Observation::Type(name) => shapes.name = Some(name),
             Observation::Event(event) => {
                 is_landmark |= landmarks::is_landmark(&event);
                 self.duties.check(&event, now, &mut neglected);
@@ -81,6 +81,7 @@ impl Judge {
             Observation::Violation(violation, earlier) => shapes.violation(&violation, earlier),
             _ => {}
         });
+        let name = shapes.name;
         if shapes.is_damaged || shapes.is_out_of_order {
             self.duties.doubt(name);
             // What such an event seems to neglect mostly follows from the fault that it has.

@@ -29,10 +29,14 @@ const BODY_LIMIT: usize = 16 << 20;
 const LINGER: Duration = Duration::from_millis(500);
 
 #[derive(Args)]
+#[command(mut_group("ReportOptions", |group| group.requires("script")))]
 pub(crate) struct ScriptOptions {
     /// Play this script in place of a model, judge the client's requests, and end with a report
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent", "replay"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent", "replay", "ServerOptions"])]
     pub(super) script: Option<PathBuf>,
+    /// Stop the script after this long, even if runs are left
+    #[arg(long, value_name = "SECONDS", requires = "script")]
+    timeout: Option<u32>,
     #[command(flatten)]
     report: ReportOptions,
 }
@@ -63,10 +67,14 @@ pub(super) fn play(
         .map_err(BoxError::from)
         .and_then(|text| Ok(Script::from_json(&text)?))
         .map_err(|error| format!("cannot play {}: {error}", path.display()).into());
-    options.report.conclude(script.and_then(|script| runtime.block_on(serve(script, listener))))
+    let timeout =
+        options.timeout.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
+    options
+        .report
+        .conclude(script.and_then(|script| runtime.block_on(serve(script, listener, timeout))))
 }
 
-async fn serve(script: Script, listener: Listener) -> Result<Report, BoxError> {
+async fn serve(script: Script, listener: Listener, timeout: Duration) -> Result<Report, BoxError> {
     let stage =
         Arc::new(watch::Sender::new(Stage { server: ScriptServer::new(script), open_replies: 0 }));
     // A client under test may have any path built in.
@@ -80,7 +88,7 @@ async fn serve(script: Script, listener: Listener) -> Result<Report, BoxError> {
     tokio::select! {
         served = listener.serve(routes.with_state(stage.clone())) => served?,
         interrupted = tokio::signal::ctrl_c() => interrupted?,
-        () = played => {}
+        _ = tokio::time::timeout(timeout, played) => {}
     }
     Ok(stage.borrow().server.report())
 }

@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use countersign::protocol::event::{EncryptedSubtype, TextMessageStart, TextRole};
-use countersign::protocol::{Event, Message, MessageId, Position, RunAgentInput, ToolCallId};
+use countersign::protocol::{
+    Event, Message, MessageId, Position, RunAgentInput, SubagentRunId, ToolCallId,
+};
 
 use crate::findings::Breach;
 
@@ -21,7 +23,8 @@ pub(super) struct History {
 enum Kind {
     /// Only named as the parent of a call so far.
     Holder,
-    Text(TextRole, Option<String>),
+    /// Its role, name and owner.
+    Text(TextRole, Option<String>, Option<SubagentRunId>),
     Reasoning,
     Activity,
     Result(ToolCallId),
@@ -89,7 +92,11 @@ impl History {
         if self.requested.contains_key(id) {
             self.repeated.insert(id.clone(), 0);
         }
-        let kind = Kind::Text(start.role.unwrap_or_default(), start.name.clone());
+        let kind = Kind::Text(
+            start.role.unwrap_or_default(),
+            start.name.clone(),
+            start.subagent_run_id.clone(),
+        );
         found.extend(self.claim(id, kind, now));
     }
 
@@ -114,9 +121,12 @@ impl History {
             Breach::new("reopened-differently", message).at(format!("/{field}"))
         };
         let breach = match (held, &kind) {
-            (Kind::Text(first, _), Kind::Text(later, _)) if first != later => changed("role"),
-            (Kind::Text(_, first), Kind::Text(_, later @ Some(_))) if first != later => {
+            (Kind::Text(first, ..), Kind::Text(later, ..)) if first != later => changed("role"),
+            (Kind::Text(_, first, _), Kind::Text(_, later @ Some(_), _)) if first != later => {
                 changed("name")
+            }
+            (Kind::Text(.., first), Kind::Text(.., later @ Some(_))) if first != later => {
+                changed("subagentRunId")
             }
             (Kind::Text(..), Kind::Text(..)) => return None,
             _ if *held == kind => return None,
@@ -145,11 +155,14 @@ impl History {
 
 impl Kind {
     fn of(message: &Message) -> Self {
+        let text = |role, name: &Option<_>, owner: &Option<_>| {
+            Self::Text(role, name.clone(), owner.clone())
+        };
         match message {
-            Message::Developer(m) => Self::Text(TextRole::Developer, m.name.clone()),
-            Message::System(m) => Self::Text(TextRole::System, m.name.clone()),
-            Message::User(m) => Self::Text(TextRole::User, m.name.clone()),
-            Message::Assistant(m) => Self::Text(TextRole::Assistant, m.name.clone()),
+            Message::Developer(m) => text(TextRole::Developer, &m.name, &m.subagent_run_id),
+            Message::System(m) => text(TextRole::System, &m.name, &m.subagent_run_id),
+            Message::User(m) => text(TextRole::User, &m.name, &m.subagent_run_id),
+            Message::Assistant(m) => text(TextRole::Assistant, &m.name, &m.subagent_run_id),
             Message::Tool(m) => Self::Result(m.tool_call_id.clone()),
             Message::Reasoning(_) => Self::Reasoning,
             _ => Self::Activity,

@@ -12,7 +12,11 @@ const UNKNOWN: [&str; 3] = ["unknown-event", "unknown-property", "unknown-member
 pub(super) struct Shapes<'a> {
     frame: &'a Frame,
     json: OnceCell<Value>,
+    /// Its type, once the inspector has said.
+    pub(super) name: Option<&'static str>,
     breaches: Vec<Breach>,
+    /// They make one finding, since a foreign object brings many at once.
+    unknown_fields: Vec<String>,
     /// Part of what the frame meant was lost.
     pub(super) is_damaged: bool,
     pub(super) is_out_of_order: bool,
@@ -20,8 +24,16 @@ pub(super) struct Shapes<'a> {
 
 impl<'a> Shapes<'a> {
     pub(super) fn new(frame: &'a Frame) -> Self {
-        let (json, breaches) = (OnceCell::new(), Vec::new());
-        Self { frame, json, breaches, is_damaged: false, is_out_of_order: false }
+        let (json, breaches, unknown_fields) = Default::default();
+        Self {
+            frame,
+            name: None,
+            json,
+            breaches,
+            unknown_fields,
+            is_damaged: false,
+            is_out_of_order: false,
+        }
     }
 
     pub(super) fn violation(&mut self, violation: &Violation, earlier: Option<Position>) {
@@ -43,14 +55,12 @@ impl<'a> Shapes<'a> {
     pub(super) fn warning(&mut self, warning: &Warning) {
         let (code, pointer) = (warning.code(), warning.pointer());
         self.is_damaged |= code == "unknown-member";
-        let name = || self.json()["type"].as_str().unwrap_or("an event");
+        let name = || self.name();
         let breach = match (code, pointer) {
             ("unknown-event", _) if self.json()["type"].is_string() => {
                 Breach::new(code, format!("{:?} is no event type of AG-UI 1.0", name())).at("/type")
             }
-            ("unknown-property", Some(at)) => {
-                Breach::new(code, format!("{}: {at} is no field of AG-UI 1.0", name())).at(at)
-            }
+            ("unknown-property", Some(at)) => return self.unknown_fields.push(at.to_owned()),
             ("unknown-member", Some(at)) => {
                 Breach::new(code, format!("{}: {at} is of a kind that AG-UI 1.0 lacks", name()))
                     .at(at)
@@ -75,12 +85,21 @@ impl<'a> Shapes<'a> {
 
     /// In a run of a later version, what is unknown may be an addition.
     pub(super) fn into_breaches(mut self, run_is_newer: bool) -> Vec<Breach> {
+        if let Some(first) = self.unknown_fields.first() {
+            let (name, fields) = (self.name(), self.unknown_fields.join(", "));
+            let message = format!("{name} has {fields}, which AG-UI 1.0 does not define");
+            self.breaches.push(Breach::new("unknown-property", message).at(first));
+        }
         for breach in &mut self.breaches {
             if run_is_newer && UNKNOWN.contains(&breach.rule) {
                 breach.rule = "newer-version";
             }
         }
         self.breaches
+    }
+
+    fn name(&self) -> &str {
+        self.name.or_else(|| self.json()["type"].as_str()).unwrap_or("an event")
     }
 
     fn json(&self) -> &Value {

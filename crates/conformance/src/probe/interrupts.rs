@@ -57,17 +57,20 @@ impl Session<'_> {
         if entries.is_empty() {
             return self.skip(name, NOT_RAISED);
         }
-        let answer = self.ask(name, following(asked).resume(entries)).await;
-        if matches!(answer.ending(), Ending::Finished(_)) && !answer.errors.is_empty() {
-            return self.judged(name, &answer.errors);
-        }
+        let answer = self.ask(name, following(asked).resume(entries.clone())).await;
         let verb = if payload.is_some() { "resolves" } else { "cancels" };
-        self.served(
-            name,
-            &answer,
-            "resume-refused",
-            &format!("the request that {verb} the interrupts"),
-        );
+        let request = format!("the request that {verb} the interrupts");
+        self.continued(name, &answer, "resume-refused", &request);
+
+        // Some servers want this field, which has another meaning. A cancellation that was
+        // turned away is safe to send again, to see how they go on.
+        if matches!(answer.ending(), Ending::Rejected(_))
+            && answer.events.len() <= 1
+            && payload.is_none()
+        {
+            let input = following(asked).resume(entries).parent_run_id(&asked.input.run_id);
+            self.ask(&format!("{name}, with parentRunId"), input).await;
+        }
     }
 
     /// Even a producer that keeps nothing can see a gated call with no result in the history.

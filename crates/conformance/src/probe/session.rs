@@ -141,6 +141,21 @@ impl<'a> Session<'a> {
         self.checks.push(Check::not_exercised(name, why));
     }
 
+    /// Like [`served`](Self::served), for a reply that must also keep the rules to pass.
+    pub(super) fn continued(
+        &mut self,
+        name: &str,
+        answer: &Answer,
+        rule: &'static str,
+        request: &str,
+    ) -> bool {
+        if matches!(answer.ending(), Ending::Finished(_)) {
+            self.judged(name, &answer.errors);
+            return true;
+        }
+        self.served(name, answer, rule, request)
+    }
+
     /// Settles a check which asks that `request` be served. Returns whether it was.
     pub(super) fn served(
         &mut self,

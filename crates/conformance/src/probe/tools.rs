@@ -47,12 +47,8 @@ impl Session<'_> {
             input.messages.push(Message::Tool(ToolMessage::new(new_id(), call.id, text)));
         }
         let answer = self.ask(RESULT, input).await;
-        if !self.served(
-            RESULT,
-            &answer,
-            "tool-result-refused",
-            "the request with the tool's result",
-        ) {
+        let request = "the request with the tool's result";
+        if !self.continued(RESULT, &answer, "tool-result-refused", request) {
             self.skip(REPEAT, "the result was not accepted");
         } else if answer.text().contains(CODE) {
             self.judged(REPEAT, &[]);

@@ -130,7 +130,7 @@ rules! { MEANING on Stream:
         "A messageId names one message in the thread."
         "Give text, reasoning, activities and each tool result ids of their own.";
     "reopened-differently" Error "events/tool-calls#tool_call_end"
-        "A message or call that is opened again keeps its role, name and parent."
+        "A message or call that is opened again keeps its role, name, parent and owner."
         "Repeat the fields of the first start, or use a new id.";
     "call-id-reused" Warning "basic#identifiers"
         "A toolCallId names one call. Starting it again after its result appends to the old arguments."

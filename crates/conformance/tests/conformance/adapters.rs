@@ -89,7 +89,7 @@ async fn a_connection_that_makes_up_its_run_id_is_found() {
         input.run_id = format!("own-{}", input.run_id).into();
         stream::iter(obliging(&input))
     };
-    assert!(rules(&check_connection(own_id).await).contains(&"run-not-echoed"));
+    assert_eq!(rules(&check_connection(own_id).await), ["run-not-echoed"]);
 }
 
 #[tokio::test(start_paused = true)]

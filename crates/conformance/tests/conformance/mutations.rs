@@ -99,6 +99,7 @@ fn whatever_the_reference_client_rejects_is_faulted() {
         streams.len()
     );
     assert!(rejected.len() > streams.len() / 3);
+    assert!(few * 10 > rejected.len() * 9, "one mutation often gives an avalanche");
 }
 
 #[test]

@@ -90,6 +90,34 @@ fn independent_faults_are_all_found_once() {
 }
 
 #[test]
+fn what_follows_an_early_end_is_one_finding() {
+    let report = check(expand(
+        r#"START
+{"type":"STEP_STARTED","stepName":"plan"}
+{"type":"TEXT_MESSAGE_START","messageId":"a"}
+{"type":"RUN_ERROR","message":"Overloaded"}
+{"type":"TEXT_MESSAGE_END","messageId":"a"}
+{"type":"STEP_FINISHED","stepName":"plan"}
+FINISH"#,
+    ));
+    assert_eq!(places(&report), [("after-run-end", 5)], "{report}");
+}
+
+#[test]
+fn a_message_that_a_later_run_reopens_keeps_its_fields() {
+    for (field, value) in [("role", "user"), ("name", "Ada"), ("subagentRunId", "s")] {
+        let opened = |run: &str, mut start: Value| {
+            (start["type"], start["messageId"]) = ("TEXT_MESSAGE_START".into(), "m".into());
+            let started = json!({ "type": "RUN_STARTED", "threadId": "t", "runId": run, "protocolVersion": "1.0" });
+            ndjson(&[started, start, json!({ "type": "RUN_ERROR", "message": "Overloaded" })])
+        };
+        let report = check(opened("r1", json!({})) + &opened("r2", json!({ field: value })));
+        assert_eq!(places(&report), [("reopened-differently", 5)], "{report}");
+        assert_eq!(report.findings[0].pointer, Some(format!("/{field}")));
+    }
+}
+
+#[test]
 fn one_fault_in_many_events_is_one_finding() {
     let tick =
         |n: usize| format!(r#"{{"type":"CUSTOM","name":"a.b","value":1,"extra{n}":1}}"#) + "\n";

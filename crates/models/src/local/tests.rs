@@ -3,6 +3,7 @@
 mod coached;
 mod context;
 mod harness;
+mod kit;
 mod native;
 mod schemas;
 mod scripted;

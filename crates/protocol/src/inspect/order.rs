@@ -83,7 +83,9 @@ impl Order {
         let fault = violation.fault();
         let (violation, item, earlier) = violation.into_context();
         if let Some((kind, id)) = item {
-            let explained = self.is_explained_by_loss(fault, kind);
+            // A run that goes on after its end may continue what it had open.
+            let continues = fault == Fault::NotOpen && self.footing == Footing::Overrun;
+            let explained = continues || self.is_explained_by_loss(fault, kind);
             let first = self.told.insert((kind, id.clone()), fault);
             // A repeated start says nothing about whether the end will come.
             let is_new = first == Some(Fault::AlreadyOpen) && fault == Fault::LeftOpen;
