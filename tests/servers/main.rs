@@ -4,6 +4,7 @@ mod calls;
 mod context;
 mod failures;
 mod harness;
+mod kit;
 mod mock;
 mod process;
 mod program;
