@@ -54,7 +54,7 @@ pub(crate) struct ServerOptions {
     #[arg(long, value_name = "NUMBER")]
     seed: Option<u64>,
     /// Any other option, by the server's own name for it, such as top_k=20
-    #[arg(long, value_name = "NAME=VALUE", value_parser = values::option)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = Unechoed(values::option))]
     model_option: Vec<(String, Value)>,
     /// Take a tool call that the model wrote as text for a real one. It still needs approval
     #[arg(long)]

@@ -35,10 +35,17 @@ fn a_secret_is_refused_and_not_repeated() {
         "--openai me:sesame@localhost",
         "--ollama http://sesame@localhost",
         "--ollama http://localhost --key-env sk_sesame",
+        "--model-option sesame",
+        "--model-option api_key=sesame",
+        "--model-option Token=sesame",
+        r#"--model-option extra={"headers":[{"X-Api-Key":"sesame"}]}"#,
     ];
     for line in lines {
         assert!(!parse(line).unwrap_err().contains("sesame"), "{line}");
     }
+    assert!(
+        parse("--model-option max_completion_tokens=9 --model-option prompt_cache_key=a").is_ok()
+    );
     assert!(!address::ollama_host("me:sesame@localhost").unwrap_err().contains("sesame"));
 }
 

@@ -10,17 +10,17 @@ use serde_json::Value;
 
 /// A parser whose error does not repeat the value, which may be a secret given by mistake.
 #[derive(Clone)]
-pub(super) struct Unechoed(pub(super) fn(&str) -> Result<String, String>);
+pub(super) struct Unechoed<T>(pub(super) fn(&str) -> Result<T, String>);
 
-impl TypedValueParser for Unechoed {
-    type Value = String;
+impl<T: Clone + Send + Sync + 'static> TypedValueParser for Unechoed<T> {
+    type Value = T;
 
     fn parse_ref(
         &self,
         command: &Command,
         argument: Option<&Arg>,
         value: &OsStr,
-    ) -> Result<String, clap::Error> {
+    ) -> Result<T, clap::Error> {
         self.0(&value.to_string_lossy()).map_err(|why| {
             let name = argument.and_then(Arg::get_long).unwrap_or_default();
             clap::Error::raw(ErrorKind::ValueValidation, format!("--{name}: {why}\n"))
@@ -51,12 +51,44 @@ pub(super) fn probability(text: &str) -> Result<f64, &'static str> {
 }
 
 /// A value that is not JSON is a string.
-pub(super) fn option(text: &str) -> Result<(String, Value), &'static str> {
-    match text.split_once('=') {
+pub(super) fn option(text: &str) -> Result<(String, Value), String> {
+    let (name, value) = match text.split_once('=') {
         None | Some(("", _)) => Err("write it as NAME=VALUE, such as top_k=20"),
         Some(("model" | "messages" | "tools" | "stream", _)) => Err("Countersign sets this field"),
-        Some((name, value)) => {
-            Ok((name.to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
-        }
+        Some(pair) => Ok(pair),
+    }?;
+    let value = serde_json::from_str(value).unwrap_or_else(|_| value.into());
+    if holds_a_credential(name, &value) {
+        return Err("this looks like a credential, and options are saved with the thread; put a \
+                    key in COUNTERSIGN_API_KEY"
+            .into());
+    }
+    Ok((name.to_owned(), value))
+}
+
+/// Goes by the names at any depth. Many harmless ones have "token" or "key" in them.
+fn holds_a_credential(name: &str, value: &Value) -> bool {
+    const WHOLE: [&str; 3] = ["auth", "key", "token"];
+    const PARTS: [&str; 13] = [
+        "accesskey",
+        "accesstoken",
+        "apikey",
+        "apitoken",
+        "authorization",
+        "authtoken",
+        "bearer",
+        "credential",
+        "hftoken",
+        "passw",
+        "privatekey",
+        "secret",
+        "sessiontoken",
+    ];
+    let name = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    match value {
+        _ if WHOLE.contains(&&*name) || PARTS.iter().any(|it| name.contains(it)) => true,
+        Value::Array(items) => items.iter().any(|item| holds_a_credential(&name, item)),
+        Value::Object(members) => members.iter().any(|(name, it)| holds_a_credential(name, it)),
+        _ => false,
     }
 }
