@@ -5,7 +5,9 @@
 mod crashes;
 mod decisions;
 mod default_model;
+mod defaults;
 mod harness;
+mod help;
 mod looking;
 mod mcp;
 mod piped;

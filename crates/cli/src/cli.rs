@@ -8,10 +8,12 @@ use countersign::protocol::{Dialect, Stages};
 use serde::{Deserialize, Serialize};
 
 use crate::chat::ChatOptions;
+use crate::help;
 
 /// Chat with an on-device model or an AG-UI agent. No tool runs until a rule or you countersign it.
 #[derive(Parser)]
 #[command(name = "countersign", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = help::examples::PROGRAM)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -35,6 +37,8 @@ pub(crate) enum Command {
     Check(crate::check::CheckOptions),
     /// Offer a model as an AG-UI endpoint, or play a script to test a client
     Serve(crate::serve::ServeOptions),
+    #[command(flatten)]
+    Help(help::Command),
 }
 
 impl Cli {

@@ -24,6 +24,7 @@ pub(crate) enum Command {
     /// Print a thread, or export it as AG-UI messages
     Show(show::Options),
     /// For each call: what was proposed, who decided, what ran and what came of it
+    #[command(after_help = crate::help::examples::AUDIT)]
     Audit(audit::Options),
     /// List or revoke what is always allowed
     Grants(grants::Options),

@@ -4,9 +4,11 @@ mod chat;
 mod check;
 mod cli;
 mod files;
+mod help;
 mod home;
 mod kit;
 mod loading;
+mod log;
 mod look;
 mod output;
 mod problem;
@@ -30,6 +32,7 @@ use tokio::runtime::Builder;
 use cli::{Cli, Command};
 
 fn main() -> ExitCode {
+    log::start();
     run(Cli::command_line()).unwrap_or_else(|error| {
         problem::print(&*error);
         ExitCode::FAILURE
@@ -46,6 +49,7 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
             Builder::new_current_thread().build()?.block_on(look::run(&command))
         }
         Command::Rules(command) => runtime()?.block_on(rules::run(command)),
+        Command::Help(command) => help::run(command),
         Command::Replay(options) => replay::run(&options),
         Command::Check(options) => Ok(check::run(&options, &runtime()?)),
         Command::Serve(options) => serve::run(&options, &runtime()?),

@@ -18,7 +18,7 @@ use crate::{output, visible};
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Check a policy file, or explain which rule decides a call
-    #[command(args_conflicts_with_subcommands = true)]
+    #[command(args_conflicts_with_subcommands = true, after_help = crate::help::examples::POLICY)]
     Policy {
         #[command(subcommand)]
         action: Option<Action>,
@@ -93,7 +93,7 @@ async fn answer(Context { thread, json, setup }: Context, query: Query) -> Resul
     let home = Home::open()?;
     let setup = match &thread {
         Some(name) => setup.over_stored(&home, &home.existing(Some(name)).await?).await?,
-        None => setup.alone()?,
+        None => setup.over_defaults(&home)?,
     };
     if matches!(query, Query::Check) && setup.policy.is_none() {
         return Err(Problem::new("invalid-policy", "no policy is named; give its file").into());

@@ -82,6 +82,8 @@ impl<'a> Session<'a> {
                 .iter()
                 .try_for_each(|problem| screen.problem(&format!("warning: {problem}")))?;
         }
+        let (tools, rules) = (kit.tools().len(), kit.policy.rules().len());
+        tracing::info!(thread = ?thread.as_str(), source = ?source.label, tools, rules, "ready");
         let chat = client(connection, home, &plan, &kit)?;
         Ok(Self {
             runtime,
@@ -182,6 +184,7 @@ impl<'a> Session<'a> {
     }
 
     fn show(&mut self, update: &Update) -> io::Result<()> {
+        crate::log::update(&self.plan.thread, update);
         match update {
             Update::Status(_) => self.has_driven = true,
             Update::Closed(id) => drop(self.drafts.remove(id)),

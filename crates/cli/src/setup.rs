@@ -1,5 +1,6 @@
 //! The options that a thread remembers.
 
+mod defaults;
 pub(crate) mod span;
 
 use std::path::{self, PathBuf};
@@ -36,6 +37,10 @@ pub(crate) struct Setup {
     /// Instructions for the model
     #[arg(long, value_name = "TEXT")]
     pub(crate) system: Option<String>,
+    /// Take no defaults from config.toml
+    #[arg(long)]
+    #[serde(skip)]
+    no_config: bool,
     #[command(flatten)]
     #[serde(flatten)]
     pub(crate) dialect: DialectOption,
@@ -50,28 +55,34 @@ impl Setup {
         home: &Home,
         thread: &ThreadId,
     ) -> Result<Self, BoxError> {
-        let Some(note) = home.store.note(thread).await? else { return self.alone() };
+        let Some(note) = home.store.note(thread).await? else { return self.over_defaults(home) };
         let stored = Self::from_note(thread, &note)?;
         let mut given = self.absolute(&stored)?;
-        let mut merged = serde_json::to_value(&stored)?;
-        if given.source.replaces(&stored.source) {
-            (merged["source"], merged["dialect"]) = (Value::Null, Value::Null);
-            if given.source.replay.is_some() {
-                given.source.runs_before_replay = Some(home.read(thread).await?.runs());
-            }
+        if given.source.replay.is_some() && given.source.replaces(&stored.source) {
+            given.source.runs_before_replay = Some(home.read(thread).await?.runs());
         }
-        overlay(&mut merged, serde_json::to_value(&given).map_err(not_text)?);
-        let mut merged: Self = serde_json::from_value(merged)?;
-        merged.source.keep_secrets_of(given.source);
-        Ok(merged)
+        given.over(&stored)
     }
 
-    /// These options for a thread that has none.
-    pub(crate) fn alone(mut self) -> Result<Self, BoxError> {
-        if self.mcp.is_none() {
-            self.dir.get_or_insert(".".into());
+    /// The options of a thread that has none yet.
+    pub(crate) fn over_defaults(self, home: &Home) -> Result<Self, BoxError> {
+        let defaults = if self.no_config { Self::default() } else { defaults::read(&home.path)? };
+        let mut setup = self.absolute(&defaults)?.over(&defaults)?;
+        if setup.dir.is_none() && setup.mcp.is_none() {
+            setup.dir = Some(path::absolute(".")?);
         }
-        self.absolute(&Self::default())
+        Ok(setup)
+    }
+
+    fn over(self, base: &Self) -> Result<Self, BoxError> {
+        let mut merged = serde_json::to_value(base).map_err(not_text)?;
+        if self.source.replaces(&base.source) {
+            (merged["source"], merged["dialect"]) = (Value::Null, Value::Null);
+        }
+        overlay(&mut merged, serde_json::to_value(&self).map_err(not_text)?);
+        let mut merged: Self = serde_json::from_value(merged)?;
+        merged.source.keep_secrets_of(self.source);
+        Ok(merged)
     }
 
     /// Going on with the defaults would drop the thread's policy.

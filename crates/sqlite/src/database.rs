@@ -91,10 +91,9 @@ impl Database {
             )?
             .execute(params![length, now, questions.transpose()?, number])?;
         change.commit()?;
-        if records.iter().any(Record::must_sync) {
-            self.sync()?;
-        }
-        Ok(())
+        let must_sync = records.iter().any(Record::must_sync);
+        tracing::debug!(?thread, at = expected, records = records.len(), must_sync, "appended");
+        if must_sync { self.sync() } else { Ok(()) }
     }
 
     pub(crate) fn threads(&self) -> Result<Vec<ThreadEntry>, Fault> {

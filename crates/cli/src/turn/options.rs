@@ -7,44 +7,48 @@ use countersign::protocol::ThreadId;
 use countersign::{Decision, Scope};
 
 use crate::chat::ChatOptions;
+use crate::help::examples;
 use crate::home;
 use crate::setup::Setup;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Send one message, and go on until the thread is idle or waiting
+    #[command(after_help = examples::SEND)]
     Send(Send),
     /// Let a waiting call run
+    #[command(after_help = examples::APPROVE)]
     Approve {
-        #[command(flatten)]
-        question: Question,
         /// Run it with these arguments in place of all the model's
-        #[arg(long, value_name = "JSON", display_order = 0, help_heading = "Options")]
+        #[arg(long, value_name = "JSON")]
         args: Option<String>,
-        /// Also allow later calls of this tool
-        #[arg(long, value_name = "SCOPE", display_order = 0, help_heading = "Options")]
+        /// Also allow later calls of this tool, in this thread or in all of them
+        #[arg(long, value_name = "SCOPE")]
         #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "thread")]
         always: Option<Reach>,
         /// Make --always cover exactly these arguments, and no others
-        #[arg(long, requires = "always", display_order = 0, help_heading = "Options")]
+        #[arg(long, requires = "always")]
         exact: bool,
+        #[command(flatten)]
+        question: Question,
     },
     /// Decline a waiting call, or a tool's question
+    #[command(after_help = examples::DENY)]
     Deny {
+        /// What to tell the model
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        reason: Option<String>,
         #[command(flatten)]
         question: Question,
-        /// What to tell the model
-        #[arg(long, value_name = "TEXT", display_order = 0, help_heading = "Options")]
-        #[arg(allow_hyphen_values = true)]
-        reason: Option<String>,
     },
     /// Answer a question from a tool or an agent
+    #[command(after_help = examples::ANSWER)]
     Answer {
+        /// The answer; text needs its JSON quotes
+        #[arg(value_name = "JSON", index = 2, allow_negative_numbers = true)]
+        value: String,
         #[command(flatten)]
         question: Question,
-        /// The answer; text needs its JSON quotes
-        #[arg(value_name = "JSON", allow_negative_numbers = true, help_heading = "Arguments")]
-        value: String,
     },
     /// Dismiss a question without answering it
     Cancel(Question),
@@ -69,6 +73,7 @@ pub(crate) struct Send {
 #[derive(Args)]
 pub(crate) struct Question {
     /// The question, as `pending` lists it
+    #[arg(index = 1)]
     pub(super) id: String,
     /// Refuse a question of any other thread
     #[arg(long, value_name = "NAME", value_parser = home::parse_name)]
@@ -94,9 +99,7 @@ pub(crate) struct Resume {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Reach {
-    /// In this thread
     Thread,
-    /// In every thread, until it is revoked
     Forever,
 }
 
