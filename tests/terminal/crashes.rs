@@ -108,6 +108,21 @@ fn of_eight_racing_approvals_one_wins() {
     }
 }
 
+#[test]
+fn no_consent_is_spent_while_its_server_is_down() {
+    let bank = Bank::new();
+    bank.place.json(&bank.send());
+    let open = bank.pending();
+    bank.place.json(&["approve", &open[&1]]);
+    bank.place.save("bank.sh", "exit 1");
+    for verb in ["approve", "deny"] {
+        assert_eq!(bank.place.json(&[verb, &open[&0]]).1["error"]["code"], "tool-unavailable");
+    }
+    assert_eq!(bank.place.json(&["resume"]).1["error"]["code"], "tool-unavailable");
+    bank.place.save("bank.sh", include_str!("bank.sh"));
+    assert_eq!((bank.place.json(&["resume"]).0, bank.payments()), (0, vec![1]));
+}
+
 /// `COUNTERSIGN_KILLS` sets how many processes are killed.
 #[test]
 fn kill_9_at_any_moment_breaks_no_promise() {

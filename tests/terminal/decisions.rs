@@ -209,3 +209,29 @@ fn a_locked_store_runs_nothing_and_keeps_the_question() {
     drop(other);
     assert_eq!(place.json(&["approve", id]).0, 0);
 }
+
+#[test]
+fn with_its_folder_gone_a_no_is_recorded_and_a_yes_is_kept_for_later() {
+    let place = Place::new();
+    fs::create_dir(place.file("drive")).unwrap();
+    let calls = ["a", "b"].map(|name| write(name, name, "hi"));
+    let ids = place.ask("t", &[run(&calls), run(&[text("m", "Done.")])], &["--dir", "drive"]);
+    let queued = place.pipe(&["approve", &ids[1]], "").out;
+    assert!(
+        queued.contains(r#"Allowed, and runs in its turn: write_file {"path":"b""#),
+        "{queued}"
+    );
+    fs::remove_dir(place.file("drive")).unwrap();
+
+    let (status, turn) = place.json(&["approve", &ids[0]]);
+    assert_eq!((status, code(&turn), &turn["status"]), (1, "cannot-start", &json!("waiting")));
+    let (status, turn) = place.json(&["deny", &ids[0]]);
+    assert_eq!(
+        (status, code(&turn), &turn["calls"][0]["outcome"]),
+        (1, "cannot-start", &json!("denied"))
+    );
+
+    fs::create_dir(place.file("drive")).unwrap();
+    assert_eq!(place.json(&["resume"]).1["text"], "Done.");
+    assert_eq!((place.read("drive/a"), place.read("drive/b")), (None, Some("hi".into())));
+}

@@ -32,11 +32,18 @@ fn a_decision_in_one_terminal_reaches_the_chat_in_another() {
     terminal.prompt();
     terminal.enter("go");
 
-    for busy in [&["send", "hi", "--thread", "t"][..], &["resume"], &["threads", "delete", "t"]] {
+    let id = &ids(&place.json(&["pending"]).1)[0];
+    let other_options = ["approve", id, "--dir", "/"];
+    for busy in [
+        &["send", "hi", "--thread", "t"][..],
+        &["resume"],
+        &["threads", "delete", "t"],
+        &other_options,
+    ] {
         let (status, refusal) = place.json(busy);
         assert_eq!((status, &refusal["error"]["code"]), (3, &json!("in-use")), "{busy:?}");
     }
-    let (status, turn) = place.json(&["approve", &ids(&place.json(&["pending"]).1)[0]]);
+    let (status, turn) = place.json(&["approve", id]);
     assert!(matches!(status, 0 | 3) && turn["error"].is_null(), "{turn}");
     assert!(terminal.until("Done.\n\n>").contains("✓ write_file a.txt"));
     assert_eq!(place.read("a.txt").as_deref(), Some("hi"));

@@ -146,3 +146,14 @@ fn tools_lists_what_would_ask_and_contacts_nobody() {
     let table = place.pipe(&["tools", "--policy", &place.save("rules.toml", POLICY)], "").out;
     assert!(table.contains("built-in") && table.contains("but rule 1"), "{table}");
 }
+
+#[test]
+fn a_refused_command_leaves_the_threads_options_as_they_were() {
+    let place = Place::new();
+    let lax = place.save("lax.toml", "[[rule]]\ntool = '*'\ndecision = 'allow'");
+    let id = &place.ask("t", &one_write("a"), &["--policy", &place.save("rules.toml", POLICY)])[0];
+    for refused in [&["approve", id, "--args", "[]"][..], &["send", "", "--thread", "t"]] {
+        assert_eq!(place.json(&[refused, &["--policy", &lax]].concat()).0, 1);
+    }
+    assert_eq!(fate(&place, "t", "a.key", &[]), "denied");
+}

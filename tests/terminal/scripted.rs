@@ -31,8 +31,9 @@ fn enter_alone_and_other_words_never_approve() {
 fn what_was_typed_ahead_is_no_answer() {
     let place = Place::new();
     let mut terminal = chat(&place, &[write("c1", "a.txt", "a"), write("c2", "b.txt", "b")], &[]);
-    // More than the line editor reads at once, so that most of it waits in the terminal.
-    let typed_ahead = format!("{}y", "y\r".repeat(1500));
+    // More than the line editor reads at once, so that most of it waits in the terminal. The
+    // lines are few, since an echo of them must not scroll the screen.
+    let typed_ahead = format!("{}y", format!("{:74}\r", "y").repeat(40));
     terminal.press(&format!("go\r{typed_ahead}"));
     assert!(terminal.prompt().ends_with(CHOICES));
     assert!(terminal.enter("").ends_with(CHOICES), "the half-typed y was dropped too");

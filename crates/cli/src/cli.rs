@@ -47,8 +47,9 @@ impl Cli {
         let mut words = Vec::from_iter(std::env::args_os());
         let cli = Self::try_parse_from(&words).unwrap_or_else(|error| {
             let is_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
+            // Help is an error too, and `help send` must not become `send help`.
             match words.iter().skip(1).position(is_command) {
-                Some(at @ 1..) => {
+                Some(at) if error.use_stderr() && words[1].as_encoded_bytes().starts_with(b"-") => {
                     words[1..=at + 1].rotate_right(1);
                     Self::parse_from(&words)
                 }

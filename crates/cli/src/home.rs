@@ -40,6 +40,11 @@ pub(crate) fn now() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
+/// Who the audit says has decided.
+pub(crate) fn person() -> Option<String> {
+    ["USER", "LOGNAME", "USERNAME"].iter().find_map(|variable| env::var(variable).ok())
+}
+
 pub(crate) fn about(thread: &ThreadId, error: &JournalError) -> Problem {
     Problem::new("journal", format!("thread {:?}: {error}", thread.as_str()))
 }

@@ -26,6 +26,10 @@ pub(crate) fn safe(text: &str) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
 }
 
+pub(crate) fn warn(text: &str) -> io::Result<()> {
+    writeln!(io::stderr(), "warning: {}", visible::prose(text))
+}
+
 /// Prints the rows in columns under their headings, or `empty` if there are none.
 pub(crate) fn table<const N: usize>(
     headings: [&str; N],

@@ -36,7 +36,16 @@ impl Problem {
         } else {
             "cannot-start"
         };
-        Self::new(code, error)
+        match error.downcast_ref() {
+            Some(countersign::Error::InUse(thread)) => {
+                let thread = thread.as_str();
+                Self::new(
+                    code,
+                    format!("thread {thread:?} is open in another process; use or end that"),
+                )
+            }
+            _ => Self::new(code, error),
+        }
     }
 
     pub(crate) fn exit_code(&self) -> ExitCode {
@@ -55,7 +64,7 @@ impl Error for Problem {}
 pub(crate) fn print(error: &(dyn Error + 'static)) {
     if !reader_left(error) {
         let label = console::style("error:").red().bold().for_stderr();
-        let _ = writeln!(io::stderr(), "{label} {}", visible::prose(&error.to_string()));
+        let _ = writeln!(io::stderr(), "{label} {}", visible::prose(&Problem::of(error).message));
     }
 }
 

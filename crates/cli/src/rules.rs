@@ -1,6 +1,6 @@
 //! `countersign policy` and `countersign tools`: what would happen to a call, without making it.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -11,9 +11,9 @@ use serde_json::json;
 
 use crate::home::{self, Home};
 use crate::kit::Kit;
+use crate::output;
 use crate::problem::{self, Problem};
 use crate::setup::Setup;
-use crate::{output, visible};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -105,7 +105,7 @@ async fn answer(Context { thread, json, setup }: Context, query: Query) -> Resul
     let reports = kit.start_servers().await;
     let tools = kit.tools();
     kit.end_servers().await;
-    reports.iter().try_for_each(|report| warn(report))?;
+    reports.iter().try_for_each(|report| output::warn(report))?;
     match query {
         Query::Check => Ok(check(&kit, &tools, json)?),
         Query::Explain(name, arguments) => {
@@ -121,7 +121,7 @@ fn check(kit: &Kit, tools: &[Tool], json: bool) -> io::Result<()> {
         return output::json(&json!({ "rules": rules, "warnings": warnings }));
     }
     rules.iter().try_for_each(|rule| output::line(rule))?;
-    warnings.iter().try_for_each(|warning| warn(warning))?;
+    warnings.iter().try_for_each(|warning| output::warn(warning))?;
     output::safe(&format!("The policy is valid. Rules: {}.", rules.len()))
 }
 
@@ -136,7 +136,7 @@ fn explain(
         .or_else(|| tools.iter().find(|tool| tool.definition().name == name));
     let tool = offered.cloned().unwrap_or_else(|| stand_in(name));
     if offered.is_none() {
-        warn(&format!(
+        output::warn(&format!(
             "{name} is not offered here, so it is taken for a tool that asks by default"
         ))?;
     }
@@ -172,7 +172,7 @@ fn list(kit: &Kit, tools: &[Tool], grants: &[Grant], json: bool) -> io::Result<(
         let exception = |rule| [String::new(), String::new(), format!("but {rule}")];
         rows.extend(conditional.iter().map(exception));
     }
-    kit.policy.warnings(tools).iter().try_for_each(|warning| warn(warning))?;
+    kit.policy.warnings(tools).iter().try_for_each(|warning| output::warn(warning))?;
     match json {
         true => output::json(&objects),
         false => output::table(["TOOL", "SOURCE", "POLICY"], rows, "There are no tools."),
@@ -196,8 +196,4 @@ fn stand_in(name: &str) -> Tool {
         Some((server, name)) => tool("stand_in").from_server(server, name),
         None => tool(name),
     }
-}
-
-fn warn(text: &str) -> io::Result<()> {
-    writeln!(io::stderr(), "warning: {}", visible::prose(text))
 }

@@ -1,11 +1,13 @@
 //! One thread, wired to its model, tools, store and screen.
 
+mod memory;
+
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::sync::Arc;
-use std::{env, io};
 
 use countersign::protocol::{InterruptId, ThreadId};
 use countersign::{
@@ -74,13 +76,9 @@ impl<'a> Session<'a> {
             None => source.connection.clone(),
         };
         if *needs != Needs::Nothing {
-            let mut problems = runtime.block_on(kit.start_servers());
-            if *needs == Needs::Model {
-                problems.extend(kit.policy.warnings(&kit.tools()));
+            for problem in runtime.block_on(kit.start_servers()) {
+                screen.problem(&format!("warning: {problem}"))?;
             }
-            problems
-                .iter()
-                .try_for_each(|problem| screen.problem(&format!("warning: {problem}")))?;
         }
         let (tools, rules) = (kit.tools().len(), kit.policy.rules().len());
         tracing::info!(thread = ?thread.as_str(), source = ?source.label, tools, rules, "ready");
@@ -99,10 +97,6 @@ impl<'a> Session<'a> {
             unseen: VecDeque::new(),
             drafts: HashMap::new(),
         })
-    }
-
-    pub(crate) fn remember_options(&self) -> Result<(), BoxError> {
-        self.runtime.block_on(self.plan.setup.remember(self.home, &self.plan.thread))
     }
 
     /// Shows what a command leads to, until it returns. Ctrl-C stops the turn.
@@ -218,7 +212,7 @@ fn client(
     if let Some(after) = setup.expiry.and_then(|expiry| expiry.after()) {
         builder = builder.expiry(after);
     }
-    if let Some(name) = ["USER", "LOGNAME", "USERNAME"].iter().find_map(|it| env::var(it).ok()) {
+    if let Some(name) = crate::home::person() {
         builder = builder.person(name);
     }
     builder.build()

@@ -96,13 +96,9 @@ impl Setup {
         })
     }
 
-    pub(crate) async fn remember(&self, home: &Home, thread: &ThreadId) -> Result<(), BoxError> {
-        let note = Self { source: self.source.without_secrets(), ..self.clone() };
-        let note = serde_json::to_string(&note).map_err(not_text)?;
-        if home.store.note(thread).await?.as_ref() != Some(&note) {
-            home.store.set_note(thread, &note).await?;
-        }
-        Ok(())
+    pub(crate) fn to_note(&self) -> Result<String, String> {
+        let kept = Self { source: self.source.without_secrets(), ..self.clone() };
+        serde_json::to_string(&kept).map_err(not_text)
     }
 
     fn absolute(mut self, stored: &Self) -> Result<Self, BoxError> {

@@ -1,12 +1,13 @@
 //! The commands that move a thread on and then end: `send`, the four decisions and `resume`.
 
 mod options;
+mod readiness;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use countersign::protocol::{InterruptId, ThreadId};
-use countersign::{BoxError, Decision, Error, Interrupt, Status, Tool, Turn};
+use countersign::{BoxError, Decision, Error, Status, Turn};
 use tokio::runtime::Runtime;
 
 use crate::chat::{Keyboard, Mode, Screen};
@@ -80,8 +81,7 @@ impl<'a> Errand<'a> {
         let mut session = self.start(self.runtime.block_on(send.chat.plan(self.home, thread))?)?;
         let chat = session.chat.clone();
         session.follow(chat.settled())??;
-        session.remember_options()?;
-        let result = session.follow(chat.send(content))?;
+        let result = session.follow_remembering(chat.send(content))?;
         self.finish(session, result)
     }
 
@@ -97,24 +97,37 @@ impl<'a> Errand<'a> {
             .filter(|found| question.thread.as_ref().is_none_or(|named| named == found))
             .ok_or_else(|| Error::UnknownInterrupt(id.clone()))?;
         self.thread = Some(thread.clone());
-        let asked = self.runtime.block_on(self.home.read(&thread))?.interrupt(&id)?;
+        let stored = self.runtime.block_on(self.home.read(&thread))?;
+        let asked = stored.interrupt(&id)?;
 
         let needs = if asked.is_live() { Needs::Nothing } else { Needs::Tools };
-        let mut session = self.start(self.plan(thread, question.setup, needs)?)?;
-        if may_approve && needs == Needs::Tools {
-            check_offered(&asked, &session.kit.tools())?;
-        }
-        session.remember_options()?;
-        let result = session.follow(session.chat.clone().submit(id, decision))?;
+        let ready = self.plan(thread.clone(), question.setup, needs).and_then(|plan| {
+            let session = self.start(plan)?;
+            if needs == Needs::Tools {
+                readiness::check(&stored.turn(), may_approve.then_some(&asked), &session.kit)?;
+            }
+            Ok(session)
+        });
+        let mut session = match ready {
+            Err(cause) if !may_approve => {
+                let recording = readiness::record_only(self.home, &thread, id, decision, cause);
+                return Err(self.runtime.block_on(recording)?.into());
+            }
+            ready => ready?,
+        };
+        let result = session.follow_remembering(session.chat.clone().submit(id, decision))?;
         self.finish(session, result)
     }
 
     fn resume(&mut self, resume: Resume) -> Result<ExitCode, BoxError> {
         let thread = self.runtime.block_on(self.home.existing(resume.thread.as_ref()))?;
         self.thread = Some(thread.clone());
-        self.runtime.block_on(self.home.read(&thread))?;
+        let stored = self.runtime.block_on(self.home.read(&thread))?.turn();
 
         let mut session = self.start(self.plan(thread, resume.setup, Needs::Tools)?)?;
+        if *stored.status() != Status::Waiting {
+            readiness::check(&stored, None, &session.kit)?;
+        }
         let chat = session.chat.clone();
         let turn = session.follow(chat.settled())??;
         session.remember_options()?;
@@ -166,6 +179,7 @@ impl<'a> Errand<'a> {
         for question in turn.interrupts() {
             output::safe(&session.parked(question))?;
         }
+        report::queued(&turn).try_for_each(|line| session.screen.aside(&line))?;
         session.screen.ending(turn.status())?;
         let name = home::quoted(&thread);
         match turn.status() {
@@ -189,19 +203,6 @@ fn ask_live_questions(session: &mut Session<'_>, turn: &mut Turn) -> Result<(), 
         };
     }
     Ok(())
-}
-
-/// A consent should not be spent on a tool whose server merely failed to start.
-fn check_offered(question: &Interrupt, tools: &[Tool]) -> Result<(), Problem> {
-    match question.tool().filter(|_| !question.is_remote()) {
-        Some(name) if !tools.iter().any(|tool| tool.definition().name == name) => {
-            let message = format!(
-                "the tool {name:?} is not available now; mend that, or deny the call; the question is still open"
-            );
-            Err(Problem::new("tool-unavailable", message))
-        }
-        _ => Ok(()),
-    }
 }
 
 fn standard_input() -> Result<String, BoxError> {

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 use countersign::{Grant, JournalError, OpenQuestions, Record};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
 
+use crate::mark::Mark;
 use crate::schema::PATIENCE;
 use crate::{ThreadEntry, files};
 
@@ -90,10 +91,17 @@ impl Database {
                 "UPDATE threads SET length = ?, updated = ?, questions = ? WHERE number = ?",
             )?
             .execute(params![length, now, questions.transpose()?, number])?;
+        let appends = change
+            .prepare_cached("UPDATE clock SET appends = appends + 1 RETURNING appends")?
+            .query_row([], |row| row.get(0))?;
         change.commit()?;
         let must_sync = records.iter().any(Record::must_sync);
         tracing::debug!(?thread, at = expected, records = records.len(), must_sync, "appended");
-        if must_sync { self.sync() } else { Ok(()) }
+        if must_sync {
+            self.sync()?;
+            Mark::of(&self.path).write(appends);
+        }
+        Ok(())
     }
 
     pub(crate) fn threads(&self) -> Result<Vec<ThreadEntry>, Fault> {

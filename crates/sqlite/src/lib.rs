@@ -29,6 +29,7 @@ mod files;
 mod journal;
 mod locks;
 
+mod mark;
 mod schema;
 mod worker;
 

@@ -11,6 +11,7 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::files;
 use crate::locks::Locks;
+use crate::mark::Mark;
 
 /// How long a write waits for another process's.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -36,6 +37,9 @@ const STEPS: &[&str] = &["
         body TEXT NOT NULL,
         PRIMARY KEY (thread, position)
     ) STRICT;
+    -- One row, which counts the appends.
+    CREATE TABLE clock (appends INTEGER NOT NULL) STRICT;
+    INSERT INTO clock VALUES (0);
 "];
 
 /// Why a store cannot be opened. Nothing in it was changed.
@@ -49,12 +53,19 @@ pub struct OpenError {
 /// Gives the connection, and the file's real path, by which every process finds the same locks.
 pub(crate) fn open(path: &Path) -> Result<(Connection, PathBuf), BoxError> {
     let path = create(path).map_err(|error| format!("{error}; use a place that you can write"))?;
+    let mark = Mark::of(&path);
+    let reached = mark.read();
+    // SQLite would discard the log of an empty file.
+    if path.metadata()?.len() == 0 {
+        mark.check(reached, 0)?;
+    }
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut connection = Connection::open_with_flags(&path, flags)?;
     // A command lasts a moment, and folding the log in at each exit would double its syncs.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     connection.busy_timeout(PATIENCE)?;
     migrate(&mut connection, &Locks::of(&path), STEPS)?;
+    mark.check(reached, connection.query_row("SELECT appends FROM clock", [], |row| row.get(0))?)?;
     connection.execute_batch(
         "PRAGMA synchronous = NORMAL; PRAGMA checkpoint_fullfsync = ON;
          PRAGMA wal_autocheckpoint = 0; PRAGMA secure_delete = ON;",
@@ -70,7 +81,11 @@ fn create(path: &Path) -> std::io::Result<PathBuf> {
     path.parent().map_or(Ok(()), files::make_folder)?;
     match files::private().create_new(true).open(path) {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
-        _ => path.canonicalize(),
+        Err(_) => path.canonicalize(),
+        Ok(new) => {
+            drop(new);
+            Mark::of(path).forget().and_then(|()| path.canonicalize())
+        }
     }
 }
 

@@ -26,6 +26,12 @@ pub(crate) struct Options {
 }
 
 pub(super) async fn run(home: &Home, options: &Options) -> Result<Damage, BoxError> {
+    if let Some(name) = &options.thread
+        && home.read(name).await?.runs() == 0
+    {
+        // A script may ask before its first `send`, so this is no error.
+        output::warn(&home::unknown(Some(name)).to_string())?;
+    }
     let mut waiting = home.store.waiting(home::now()).await?;
     waiting.retain(|one| options.thread.as_ref().is_none_or(|name| *name == one.thread));
     let (mut questions, mut cards, mut damage) = (Vec::new(), Vec::new(), Vec::new());

@@ -1,5 +1,7 @@
 //! `countersign show`.
 
+use std::collections::HashMap;
+
 use clap::Args;
 use console::style;
 use countersign::protocol::{Content, ContentPart, Message, ThreadId};
@@ -51,6 +53,7 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Damage, BoxErr
         for card in pending::draw(home, &id, note.as_deref(), turn.interrupts(), true) {
             output::safe(&card)?;
         }
+        report::queued(turn).try_for_each(|line| output::line(&line))?;
         output::line(&match turn.status() {
             Status::Failed(failure) => format!("Thread {id} has failed: {failure}"),
             status => format!("Thread {id} is {}.", report::status_name(status)),
@@ -69,7 +72,7 @@ pub(crate) fn transcript(messages: &[Message]) -> String {
     let said = |first: &str, text: &str| {
         format!("{first}{}", visible::prose(text.trim_end()).replace('\n', "\n  "))
     };
-    let mut lines = Vec::new();
+    let (mut lines, mut tools) = (Vec::new(), HashMap::new());
     for message in messages {
         match message {
             Message::User(user) => {
@@ -82,11 +85,16 @@ pub(crate) fn transcript(messages: &[Message]) -> String {
             Message::Assistant(reply) => {
                 let text = reply.content.as_deref().filter(|text| !text.trim().is_empty());
                 lines.extend(text.map(|text| said("  ", text)));
-                for call in reply.tool_calls.iter().flatten().map(|call| &call.function) {
+                for (id, call) in reply.tool_calls.iter().flatten().map(|it| (&it.id, &it.function))
+                {
+                    tools.insert(id, call.name.as_str());
                     lines.push(aside(format!("→ {} {}", call.name, call.arguments)));
                 }
             }
-            Message::Tool(result) => lines.push(aside(format!("← {}", result.content.text()))),
+            Message::Tool(result) => {
+                let tool = tools.get(&result.tool_call_id).unwrap_or(&"a tool");
+                lines.push(aside(format!("← {tool}: {}", result.content.text())));
+            }
             _ => {}
         }
     }

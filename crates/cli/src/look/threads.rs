@@ -1,8 +1,8 @@
 //! `countersign threads`.
 
 use clap::{Args, Subcommand};
+use countersign::BoxError;
 use countersign::protocol::{Message, ThreadId};
-use countersign::{BoxError, Error};
 use serde::Serialize;
 
 use super::Damage;
@@ -52,11 +52,6 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Damage, BoxErr
         Ok(true) if options.json => output::json(&serde_json::json!({ "deleted": name }))?,
         Ok(true) => output::line(&format!("Deleted thread {name}."))?,
         Ok(false) => return Err(home::unknown(Some(name)).into()),
-        Err(Error::InUse(_)) => {
-            let message =
-                format!("thread {:?} is open in another process; end that", name.as_str());
-            return Err(Problem::new("in-use", message).into());
-        }
         Err(error) => return Err(error.into()),
     }
     Ok(Vec::new())

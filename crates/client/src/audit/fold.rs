@@ -118,7 +118,24 @@ impl Audit {
         });
     }
 
-    fn end(&mut self, call: usize, outcome: Outcome, content: &str) {
+    /// An agent's own call enters the ledger only to get the result that the agent never gave.
+    fn rejoin_remote(&mut self, call: usize) {
+        let Some((last, earlier)) = self.entries.split_last() else { return };
+        let same = earlier.iter().rposition(|it| it.tool_call_id == last.tool_call_id);
+        let is_stand_in = self.calls[call].0 == earlier.len() && last.decisions.is_empty();
+        if let Some(at) = same.filter(|at| earlier[*at].remote && earlier[*at].ended_at.is_none())
+            && is_stand_in
+        {
+            self.calls[call].0 = at;
+            self.entries.pop();
+        }
+    }
+
+    fn end(&mut self, call: usize, mut outcome: Outcome, content: &str) {
+        if outcome != Outcome::Failed && self.calls[call].1.is_none() {
+            self.rejoin_remote(call);
+            outcome = self.entry(call).outcome.unwrap_or(outcome);
+        }
         let last = self.entry(call).decisions.last().map(|ruling| ruling.judgement.permission);
         if outcome == Outcome::Denied && last != Some(Permission::Deny) {
             self.decide(self.calls[call].0, Permission::Deny, None);

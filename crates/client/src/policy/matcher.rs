@@ -62,6 +62,16 @@ impl Matcher {
         Self(Kind::Max(number.into()))
     }
 
+    /// Some file systems take `é` and `e` with a combining accent for one name.
+    pub(super) fn may_be_respelt_as(&self, value: &Value) -> bool {
+        let combines = |c| matches!(c, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}' | '\u{3099}' | '\u{309a}');
+        let (ours, theirs) = match &self.0 {
+            Kind::Glob(text) | Kind::Under(text) => (text.clone(), value.to_string()),
+            _ => (self.to_string(), value.to_string()),
+        };
+        !ours.is_ascii() && !theirs.is_ascii() && (ours + &theirs).contains(combines)
+    }
+
     pub(super) fn excludes(&self, other: &Self) -> bool {
         matches!((&self.0, &other.0), (Kind::Min(Value::Number(min)), Kind::Max(Value::Number(max)))
             if compare(min, max).is_gt())

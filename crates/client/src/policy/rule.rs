@@ -144,6 +144,14 @@ impl Compiled {
             };
             match value.ok_or("is missing").and_then(|value| test.judge(value)) {
                 Ok(true) => {}
+                Ok(false)
+                    if self.permission() != Permission::Allow
+                        && value.is_some_and(|value| matcher.may_be_respelt_as(value)) =>
+                {
+                    fit = Fit::Unjudged(format!(
+                        "{argument} may be the same text, composed otherwise"
+                    ));
+                }
                 Ok(false) => return Fit::Misses(format!("{argument} is not {matcher}")),
                 Err(why) => fit = Fit::Unjudged(format!("{argument} {why}")),
             }
@@ -160,7 +168,13 @@ impl Compiled {
         let named = Vec::from_iter(tools.iter().filter(|tool| self.names(tool)));
         let (cited, pattern) = (self.cited(None), &self.rule.tool);
         if named.is_empty() {
-            return Some(format!("{cited} names {pattern:?}, which is none of the tools"));
+            let meant = tools.iter().find(|tool| self.tool.is_match(&tool.definition.name));
+            return Some(match meant.map(Tool::qualified_name) {
+                Some(name) => {
+                    format!("{cited} allows nothing without a server's name; write {name:?}")
+                }
+                None => format!("{cited} names {pattern:?}, which is none of the tools"),
+            });
         }
         let takes = |tool: &Tool, argument: &str| {
             let name = argument.strip_prefix('/').and_then(|pointer| pointer.split('/').next());

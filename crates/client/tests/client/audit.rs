@@ -165,8 +165,8 @@ async fn a_call_that_a_crash_cut_off_shows_its_start_and_an_unknown_outcome() {
 #[tokio::test(start_paused = true)]
 async fn an_agents_own_call_is_marked_remote_and_claims_no_more_than_the_answer() {
     for (decision, ruling, outcome) in [
-        (Decision::approve(), "allow by ada", None),
-        (Decision::deny(""), "deny by ada", Some(Denied)),
+        (Decision::approve(), "allow by ada", Unknown),
+        (Decision::deny(""), "deny by ada", Denied),
     ] {
         let h = Harness::default();
         let question = json!({"id": "i1", "reason": "tool_call", "toolCallId": "c1"});
@@ -176,6 +176,7 @@ async fn an_agents_own_call_is_marked_remote_and_claims_no_more_than_the_answer(
         let entry = h.stored().await.audit().remove(0);
         assert_eq!((&*entry.tool, entry.remote, entry.ran), ("deploy", true, None));
         assert_eq!(entry.shown[0].arguments, Some(json!({"to": "live"})));
-        assert_eq!(rulings(&h).await[0], (ruling.to_owned(), outcome));
+        chat.send("And now?").await.unwrap();
+        assert_eq!(rulings(&h).await, [(ruling.to_owned(), Some(outcome))]);
     }
 }

@@ -206,3 +206,29 @@ fn a_rule_about_a_tool_or_an_argument_that_does_not_exist_gets_a_warning() {
         ]
     );
 }
+
+#[test]
+fn a_deny_rule_asks_about_text_that_may_be_its_own_composed_otherwise() {
+    let tool = Tool::manual("read", "", json!({"type": "object"}));
+    let (whole, parts) = ("caf\u{e9}", "cafe\u{301}");
+    for (ours, theirs, expected) in [
+        (whole, parts, Ask),
+        (parts, whole, Ask),
+        (parts, parts, Deny),
+        (whole, "th\u{e9}", Allow),
+        ("tea", parts, Allow),
+    ] {
+        for matcher in [Matcher::under(ours), Matcher::glob(ours), Matcher::equals(ours)] {
+            let policy = Policy::new([Rule::deny("read").when("path", matcher)]).unwrap();
+            let explained = policy.explain(&tool, &json!({"path": theirs}).to_string(), &[]);
+            assert_eq!(explained.unwrap().judgement.permission, expected, "{ours} {theirs}");
+        }
+    }
+}
+
+#[test]
+fn an_allow_rule_that_lacks_its_server_is_told_the_whole_name() {
+    let tool = Tool::manual("pay", "", json!({"type": "object"})).from_server("bank", "pay");
+    let warnings = Policy::new([Rule::allow("pay")]).unwrap().warnings(&[tool]);
+    assert_eq!(warnings, [r#"rule 1 allows nothing without a server's name; write "bank/pay""#]);
+}
