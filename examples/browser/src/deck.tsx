@@ -1,0 +1,44 @@
+import type { CSSProperties } from "react";
+
+import { countCards, deckKey } from "./add-cards";
+import { useSaved } from "./saved";
+import { visible } from "./visible";
+
+const LAND_HUES: Record<string, number> = {
+  Plains: 90,
+  Island: 240,
+  Swamp: 310,
+  Mountain: 35,
+  Forest: 150,
+};
+
+export function Deck({ thread }: { thread: string }) {
+  const names: string[] = JSON.parse(useSaved(deckKey(thread)) ?? "[]");
+  return (
+    <section className="deck" aria-labelledby="deck-title">
+      <h2 id="deck-title">
+        Your deck <span>{countCards(names.length)}</span>
+      </h2>
+      {names.length === 0 ? (
+        <p className="empty">Cards that you allow land here.</p>
+      ) : (
+        <ul tabIndex={0} aria-labelledby="deck-title">
+          {Array.from(Map.groupBy(names, String), ([name, copies]) => (
+            <li key={name} style={artFor(name)} data-stacked={copies.length > 1 || undefined}>
+              <span className="art" />
+              <span className="name">{visible(name)}</span>
+              {copies.length > 1 && <span className="copies">×{copies.length}</span>}
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}
+
+/** Each name has a landscape of its own. */
+function artFor(name: string): CSSProperties {
+  const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 99_991, 7);
+  const hue = Object.hasOwn(LAND_HUES, name) ? LAND_HUES[name] : (hash * 137) % 360;
+  return { "--hue": hue, "--sun": `${25 + (hash % 50)}%` } as CSSProperties;
+}

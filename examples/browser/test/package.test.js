@@ -1,0 +1,109 @@
+// The installed package, in each place where it should load.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { after, test } from "node:test";
+
+import { createServer as createViteServer } from "vite";
+
+import { BROWSER, ROOT, deckAfter, press, profile, urlOf } from "./harness.js";
+import { approve } from "./plain/approve.js";
+
+/** @import { TestContext } from "node:test" */
+
+const APPROVED = ["waiting", "pong"];
+const PACKAGE = "/node_modules/countersign/dist/index.js";
+
+/** @type {Record<string, string>} */
+const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm" };
+const files = createServer(async ({ url = "" }, response) => {
+  const body = url === "/" ? "" : await readFile(join(ROOT, url)).catch(() => undefined);
+  const headers = { "content-type": TYPES[extname(url)] ?? "text/html" };
+  response.writeHead(body === undefined ? 404 : 200, headers).end(body);
+});
+await once(files.listen(0, "127.0.0.1"), "listening");
+after(() => files.close());
+
+/** @param {TestContext} t */
+async function emptyPage(t) {
+  const page = await (await profile(t)).newPage();
+  await page.goto(`http://127.0.0.1:${/** @type {{ port: number }} */ (files.address()).port}/`);
+  return page;
+}
+
+test("in Node.js", async () => assert.deepEqual(await approve(), APPROVED));
+
+test("in a page and in a worker, with no bundler", BROWSER, async (t) => {
+  const page = await emptyPage(t);
+  const inPage = page.evaluate(
+    async (file) => (await import(file)).approve(),
+    "/test/plain/approve.js",
+  );
+  assert.deepEqual(await inPage, APPROVED);
+  const inWorker = page.evaluate(() => {
+    const worker = new Worker("/test/plain/worker.js", { type: "module" });
+    return new Promise((resolve) =>
+      worker.addEventListener("message", ({ data }) => resolve(data)),
+    );
+  });
+  assert.deepEqual(await inWorker, APPROVED);
+});
+
+test("under Vite's development server, where React mounts twice", BROWSER, async (t) => {
+  const server = await createViteServer({
+    root: ROOT,
+    server: { host: "127.0.0.1", port: 0, watch: null },
+  });
+  const page = await (await profile(t)).newPage();
+  t.after(() => server.close());
+  await page.goto(urlOf(await server.listen()));
+  await page.getByRole("button", { name: /quick look/ }).click();
+  await press(page, "Add Sol Ring and an Island");
+  await press(page, "Allow");
+  assert.deepEqual(await deckAfter(page), ["Sol Ring", "Island"]);
+});
+
+test("a module that is missing is named, and can be loaded later", BROWSER, async (t) => {
+  const codes = (await emptyPage(t)).evaluate(async (file) => {
+    /** @type {typeof import("countersign")} */
+    const { loadWasm } = await import(file);
+    return [await loadWasm("/missing.wasm").catch(({ code }) => code), await loadWasm()];
+  }, PACKAGE);
+  assert.deepEqual(await codes, ["load", undefined]);
+});
+
+test("the IndexedDB journal keeps a journal's contract", BROWSER, async (t) => {
+  const seen = (await emptyPage(t)).evaluate(async (file) => {
+    /** @type {typeof import("countersign")} */
+    const { indexedDbJournal } = await import(file);
+    const [one, other] = [indexedDbJournal(), indexedDbJournal()];
+    const race = await Promise.all(
+      [one, other].map((journal) => journal.append("a", 0, ["0", "1"], true)),
+    );
+    await one.append("ab", 0, ["x"], false);
+    const release = await one.lease("a");
+    const held = {
+      race: race.toSorted(),
+      ahead: await one.append("a", 3, ["3"], true),
+      read: await other.read("a", 1),
+      threads: await other.threads(),
+      leased: Boolean(await other.lease("a")),
+      deleted: await other.delete("a").catch(({ code }) => code),
+    };
+    release?.();
+    await one.delete("a");
+    return { ...held, left: await other.threads() };
+  }, PACKAGE);
+  assert.deepEqual(await seen, {
+    race: [false, true],
+    ahead: false,
+    read: ["1"],
+    threads: ["a", "ab"],
+    leased: false,
+    deleted: "in-use",
+    left: ["ab"],
+  });
+});

@@ -1,0 +1,223 @@
+// The built page, with its scripted adapter.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { preview } from "vite";
+
+import {
+  BROWSER,
+  ROOT,
+  deckAfter,
+  photograph,
+  press,
+  profile,
+  send,
+  status,
+  urlOf,
+} from "./harness.js";
+
+/** @import { BrowserContext } from "playwright-core" */
+
+const server = await preview({ root: ROOT, preview: { host: "127.0.0.1", port: 0 } });
+after(() => server.close());
+
+/** @param {BrowserContext} context */
+async function open(context) {
+  const page = await context.newPage();
+  await page.goto(urlOf(server));
+  return page;
+}
+
+/** @param {BrowserContext} context */
+async function waiting(context, request = "Add Sol Ring and two Islands") {
+  const page = await open(context);
+  await page.getByRole("button", { name: /quick look/ }).click();
+  await send(page, request);
+  await status(page, "waiting");
+  return page;
+}
+
+/**
+ * Holds the lock that the tool needs, from a page of its own. The tool has started once it queues.
+ * @param {BrowserContext} context
+ */
+async function holdDecks(context) {
+  const page = await context.newPage();
+  await page.goto(`${urlOf(server)}assets/none.txt`);
+  await page.evaluate(
+    () =>
+      new Promise((held) => navigator.locks.request("decks", () => new Promise(() => held(null)))),
+  );
+  const isQueued = () => page.evaluate(async () => (await navigator.locks.query()).pending?.length);
+  return {
+    async toolStarted() {
+      while (!(await isQueued()));
+    },
+    release: () => page.close(),
+  };
+}
+
+const DECK = ["Sol Ring", "Island×2"];
+
+test("allow adds the cards, and not before", BROWSER, async (t) => {
+  const page = await waiting(await profile(t));
+  assert.deepEqual(JSON.parse(await page.locator("pre").innerText()), {
+    names: ["Sol Ring", "Island", "Island"],
+  });
+  assert.equal(await page.locator(".deck li").count(), 0);
+  await press(page, "Allow");
+  assert.deepEqual(await deckAfter(page), DECK);
+});
+
+test("deny adds nothing, and the adapter gets the reason", BROWSER, async (t) => {
+  const page = await waiting(await profile(t));
+  await press(page, "Deny");
+  await page.getByLabel("Reason").fill("add Forest instead");
+  await photograph(page, "deny");
+  await press(page, "Deny");
+  await page.locator("pre", { hasText: "Forest" }).waitFor();
+  await press(page, "Deny");
+  await press(page, "Deny");
+  assert.deepEqual(await deckAfter(page, 2), []);
+});
+
+test("an edit that is invalid is refused, and one that is valid runs", BROWSER, async (t) => {
+  const page = await waiting(await profile(t, { colorScheme: "dark" }));
+  await press(page, "Edit");
+  await page.getByLabel("Arguments").fill('{"names": []}');
+  await press(page, "Allow as edited");
+  assert.match(await page.getByRole("alert").innerText(), /names.*still open/);
+  await photograph(page, "edit");
+  await page.getByLabel("Arguments").fill('{"names": ["Swamp"]}');
+  await press(page, "Allow as edited");
+  assert.deepEqual(await deckAfter(page), ["Swamp"]);
+});
+
+test("always allow outlasts a reload, and not a new deck", BROWSER, async (t) => {
+  const page = await waiting(await profile(t));
+  await press(page, "Always allow");
+  await deckAfter(page);
+  await page.reload();
+  await send(page, "add Forest");
+  assert.deepEqual(await deckAfter(page, 2), [...DECK, "Forest"]);
+  await press(page, "New deck");
+  await press(page, "Add Sol Ring and an Island");
+  await status(page, "waiting");
+});
+
+test("a waiting approval survives a reload", BROWSER, async (t) => {
+  const page = await waiting(await profile(t));
+  await page.reload();
+  await press(page, "Allow");
+  assert.deepEqual(await deckAfter(page), DECK);
+});
+
+test("a reload during the tool gives an unknown outcome, and no second run", BROWSER, async (t) => {
+  const context = await profile(t);
+  const page = await waiting(context);
+  const decks = await holdDecks(context);
+  await press(page, "Allow");
+  await decks.toolStarted();
+  await page.reload();
+  await page.getByText("Outcome unknown").waitFor();
+  await photograph(page, "unknown");
+  await decks.release();
+  await press(page, "Carry on");
+  assert.deepEqual(await deckAfter(page), []);
+});
+
+test("two tabs that both allow run the tool once", BROWSER, async (t) => {
+  const context = await profile(t);
+  const tabs = [await waiting(context), await open(context)];
+  // Each button is clicked on one signal, before either tab can hear of the other's decision.
+  for (const tab of tabs) {
+    await tab.getByRole("button", { name: "Allow", exact: true }).evaluate((button) => {
+      new BroadcastChannel("go").addEventListener("message", () =>
+        /** @type {HTMLElement} */ (button).click(),
+      );
+    });
+  }
+  // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has none
+  await tabs[0].evaluate(() => new BroadcastChannel("go").postMessage(null));
+  for (const tab of tabs) assert.deepEqual(await deckAfter(tab), DECK);
+
+  await send(tabs[1], "add Forest");
+  await press(tabs[0], "Allow");
+  for (const tab of tabs) assert.deepEqual(await deckAfter(tab, 2), [...DECK, "Forest"]);
+});
+
+test(
+  "a tab sees another's tool as running, and as unknown once that closes",
+  BROWSER,
+  async (t) => {
+    const context = await profile(t);
+    const [driver, watcher] = [await waiting(context), await open(context)];
+    const decks = await holdDecks(context);
+    await press(driver, "Allow");
+    await decks.toolStarted();
+    await status(watcher, "running");
+    await driver.close();
+    await watcher.getByText("Outcome unknown").waitFor();
+  },
+);
+
+test("markup in text and in arguments stays text", BROWSER, async (t) => {
+  const markup = "<img src=x onerror=document.title=1><b>bold</b>";
+  const page = await waiting(await profile(t), `add ${markup}\u202e`);
+  const shown = `${markup}\\u202e`;
+  assert.ok((await page.locator(".said.assistant").innerText()).includes(shown));
+  assert.ok((await page.locator("pre").innerText()).includes(shown));
+  assert.equal(await page.locator("img, b").count(), 0);
+  await press(page, "Allow");
+  assert.deepEqual(await deckAfter(page), [shown]);
+  assert.equal(await page.locator("img, b").count(), 0);
+});
+
+test(
+  "the keyboard is enough at a phone's width, and Enter alone allows nothing",
+  BROWSER,
+  async (t) => {
+    const page = await open(
+      await profile(t, { viewport: { width: 360, height: 680 }, deviceScaleFactor: 2 }),
+    );
+    /** @param {string[]} keys */
+    const keys = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    await status(page, "idle");
+    await photograph(page, "phone-start");
+    await keys("Tab", "Tab", "Enter");
+    for (const [results, request] of ["add Sol Ring and two Islands", "add Forest"].entries()) {
+      await page.locator("input:focus").waitFor();
+      await page.keyboard.type(request);
+      await keys("Enter");
+      await page.locator(".approval:focus").waitFor();
+      await keys("Enter", "Tab", "Tab", "Tab", "Enter");
+      await page.locator("textarea:focus").waitFor();
+      await keys("Escape");
+      await page.locator(".approval:focus").waitFor();
+      await photograph(page, "phone");
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+      await keys("Tab", "Enter");
+      await deckAfter(page, results + 1);
+    }
+    assert.deepEqual(await deckAfter(page), [...DECK, "Forest"]);
+  },
+);
+
+test("without storage the page says so, and still works", BROWSER, async (t) => {
+  const context = await profile(t);
+  await context.addInitScript(() => {
+    IDBFactory.prototype.open = Storage.prototype.setItem = () => {
+      throw new DOMException("access is denied", "SecurityError");
+    };
+  });
+  const page = await waiting(context);
+  assert.match(
+    await page.getByRole("alert").innerText(),
+    /storage is unavailable: access is denied/,
+  );
+  await press(page, "Allow");
+  assert.deepEqual(await deckAfter(page), DECK);
+});
