@@ -1,4 +1,4 @@
-// Times one client on one recording, in a process of its own: `node one.js CLIENT WORKLOAD SCALE`.
+// Times one client on one recording, in a process that main.js forks and ends.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -29,6 +29,7 @@ for (
   const first = performance.now();
   rounds.length < ROUNDS && performance.now() - first < ENOUGH;
 ) {
+  await new Promise((resolve) => process.send?.("round", undefined, undefined, resolve));
   const [began, used] = [performance.now(), process.cpuUsage()];
   const outcome = await CLIENTS[client](recording);
   const { user, system } = process.cpuUsage(used);
@@ -36,5 +37,4 @@ for (
 }
 const { outcome, ...median } = rounds.toSorted((a, b) => a.ms - b.ms)[rounds.length >> 1];
 const { text, state } = outcome();
-console.log(JSON.stringify({ ...median, text: digest(text), state: digest(state) }));
-process.exit();
+process.send?.({ ...median, text: digest(text), state: digest(state) });

@@ -97,7 +97,7 @@ class Client implements ChatClient {
     const { threadId } = this.#snapshot;
     this.#unwatch = this.#options.journal?.watch?.(threadId, () => this.#publisher.look());
     await this.#releasing;
-    // Another client may have written before the watch began.
+    // The thread may have gone on before anyone listened.
     this.#publisher.soon();
     if (needsDriver(this.#snapshot)) this.#publisher.look();
   }
