@@ -22,6 +22,7 @@ pub(crate) struct Cli {
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a process has only one")]
 pub(crate) enum Command {
     /// Chat, and approve tool calls (the default)
     Chat(ChatOptions),

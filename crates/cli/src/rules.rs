@@ -16,6 +16,7 @@ use crate::problem::{self, Problem};
 use crate::setup::Setup;
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a process has only one")]
 pub(crate) enum Command {
     /// Check a policy file, or explain which rule decides a call
     #[command(args_conflicts_with_subcommands = true, after_help = crate::help::examples::POLICY)]
