@@ -128,6 +128,9 @@ async fn a_target_holds_no_credential_and_still_follows_its_variables() {
         "--token=hunter2",
         "Authorization: Bearer hunter2",
         "postgres://me:hunter2@db/app?password=hunter2",
+        "Server=x;Password=hunter2",
+        "jdbc:sqlserver://auth:1433;pwd=hunter2",
+        r#"{"db":"a","apiKey" : "hunter2"}"#,
     ];
     entry["args"].as_array_mut().unwrap().extend(more.map(Value::from));
     let chat = Chat::start(&stage, json!({"s": entry})).await;
@@ -135,11 +138,37 @@ async fn a_target_holds_no_credential_and_still_follows_its_variables() {
     assert_holds(
         &target,
         "s ${CARGO_PKG_DESCRIPTION} --api-key [hidden] --token=[hidden] Authorization:[hidden] \
-         postgres://[hidden]@db/app?[hidden] (in ",
+         postgres://[hidden]@db/app?[hidden] Server=x;Password=[hidden] \
+         jdbc:sqlserver://auth:1433;pwd=[hidden] ",
     );
+    assert!(!target.contains("hunter2"), "{target}");
 
     // The two commands look alike once the key is hidden.
     entry["args"][4] = "another".into();
     let chat = chat.restart(&stage, json!({"s": entry})).await;
     question(&chat.propose("look", json!({})).await);
+}
+
+#[tokio::test]
+async fn a_credential_that_a_server_repeats_is_hidden_and_other_data_stays_exact() {
+    let Some(stage) = Stage::with_node() else { return };
+    let (mut entry, file) = (stage.mock("s", json!({"tools": ["look"]})), stage.save("a.key", ""));
+    entry["env"] = json!({
+        "API_TOKEN": "token-in-env", "PASSWORD": "postgres", "KEY_FILE": file,
+        "NAME": "${CARGO_PKG_NAME}",
+    });
+    let more = ["--key", "${CARGO_PKG_DESCRIPTION}", "a=1;Password=in-an-argument;b=2"];
+    entry["args"].as_array_mut().unwrap().extend(more.map(Value::from));
+    let chat = Chat::start(&stage, json!({"s": entry})).await;
+
+    let kept = format!("postgres countersign-mcp {}", file.display());
+    let said = format!("token-in-env {SECRET} in-an-argument {kept}");
+    let shown = format!("${{API_TOKEN}} ${{CARGO_PKG_DESCRIPTION}} [hidden] {kept}");
+    let mut updates = chat.client.updates();
+    let order =
+        json!({"progress": [{"progress": 1, "message": said}], "result": {"content": said}});
+    assert_eq!(result(&chat.approved("look", order).await, Outcome::Done), shown);
+    assert_eq!(progress(&mut updates), [format!("{shown} (1)")]);
+    let turn = chat.approved("look", json!({"ask": {"message": said}})).await;
+    assert_eq!(question(&turn).message(), shown);
 }

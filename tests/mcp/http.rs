@@ -62,6 +62,12 @@ async fn headers_are_sent_and_a_refusal_says_what_to_do() {
     let error = json!({"code": 1, "message": "countersign-mcp is spent"});
     let turn = chat.approved("pay", json!({"error": error})).await;
     assert_holds(result(&turn, Outcome::Failed), "${CARGO_PKG_NAME} is spent");
+    for (is_error, outcome, told) in
+        [(true, Outcome::Failed, "Error: ${CARGO_PKG_NAME}"), (false, Outcome::Done, "[hidden]")]
+    {
+        let sent = json!({"content": "countersign-mcp", "isError": is_error});
+        assert_eq!(result(&chat.approved("pay", json!({"result": sent})).await, outcome), told);
+    }
 }
 
 #[tokio::test]
@@ -76,6 +82,19 @@ async fn a_redirect_is_followed_only_within_the_origin() {
     assert_eq!(chat.names(), ["pay"]);
     assert_holds(&chat.only_report(), "HTTP 307");
     assert_eq!(stage.received("other", "server/discover").len(), 0);
+}
+
+#[tokio::test]
+async fn a_call_goes_where_the_handshake_ended_and_is_not_sent_again_if_it_is_redirected() {
+    let Some(stage) = Stage::with_node() else { return };
+    let server = stage.http_mock("s", json!({"tools": ["pay"], "redirect": "/mcp"}));
+    let entry = json!({"url": server.origin.clone() + "/moved"});
+    let chat = Chat::start(&stage, json!({"s": entry})).await;
+    stage.mock("s", json!({"tools": ["pay"], "redirect": "/moved"}));
+    result(&chat.approved("pay", json!({})).await, Outcome::Done);
+    result(&chat.approved("pay", json!({"redirect": true})).await, Outcome::Unknown);
+    assert_eq!(stage.received("s", "tools/call").len(), 2);
+    assert_holds(&Chat::start(&stage, json!({"s": entry})).await.only_report(), "HTTP 307");
 }
 
 #[tokio::test]

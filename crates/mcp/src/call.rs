@@ -18,6 +18,7 @@ use tokio::runtime::Handle;
 use tokio::time::Instant;
 
 use crate::listing::Listed;
+use crate::secrets::Secrets;
 use crate::session::{Heard, Link, Question, describe, was_never_run};
 use crate::supervisor::{Ready, Server};
 use crate::{elicitation, result};
@@ -49,7 +50,7 @@ pub(crate) async fn run(
     }
 
     let changes = link.listener.changes();
-    let response = exchange(&link, params, &context).await;
+    let response = exchange(&link, params, &context, secrets).await;
     if response.is_ok() && link.listener.changes() != changes {
         // The model's next request should have the new tools, but not at the cost of this result.
         server.catch_up(CATCHING_UP.min(context.timeout.saturating_sub(began.elapsed()) / 2)).await;
@@ -57,8 +58,11 @@ pub(crate) async fn run(
 
     match response.map(|result| json!(result)) {
         Ok(result) => match result["resultType"].as_str().unwrap_or("complete") {
-            "complete" => Ok(result::read(&result)?),
-            "input_required" => Err(rounds::of_result(&result)?.into()),
+            "complete" => match result::read(&result) {
+                Ok(text) => Ok(secrets.hide_in_data(&text)),
+                Err(text) => Err(secrets.hide(&text).into()),
+            },
+            "input_required" => Err(rounds::of_result(&result, secrets)?.into()),
             other => {
                 let why =
                     format!("the server {name:?} gave a result of the unknown type {other:?}");
@@ -66,7 +70,7 @@ pub(crate) async fn run(
             }
         },
         Err(ServiceError::McpError(error)) if error.message != LOST_SESSION => {
-            match rounds::of_error(&error) {
+            match rounds::of_error(&error, secrets) {
                 Some(round) => Err(round.into()),
                 None => Err(secrets.hide(&refusal(name, &error)).into()),
             }
@@ -87,6 +91,7 @@ async fn exchange(
     link: &Link,
     params: CallToolRequestParams,
     context: &ToolContext,
+    secrets: &Secrets,
 ) -> Result<ServerResult, ServiceError> {
     let (mut heard, identify) = link.listener.listen();
     let request = ClientRequest::CallToolRequest(CallToolRequest::new(params));
@@ -100,9 +105,9 @@ async fn exchange(
             // What was said before the result is shown before it.
             biased;
             Some(heard) = heard.recv() => match heard {
-                Heard::Question(question) => questions.push(ask(question, context)),
+                Heard::Question(question) => questions.push(ask(question, context, secrets)),
                 Heard::Progress(progress) if progress.progress_token == sent.progress_token => {
-                    context.progress(progress_text(&progress));
+                    context.progress(secrets.hide_in_data(&progress_text(&progress)));
                 }
                 Heard::Progress(_) => {}
             },
@@ -114,8 +119,8 @@ async fn exchange(
     response.unwrap_or(Err(ServiceError::TransportClosed))
 }
 
-async fn ask(Question { params, mut answer }: Question, context: &ToolContext) {
-    let response = match elicitation::inquiry(&params) {
+async fn ask(Question { params, mut answer }: Question, context: &ToolContext, secrets: &Secrets) {
+    let response = match elicitation::inquiry(&params, secrets) {
         Ok(inquiry) => tokio::select! {
             () = answer.closed() => return,
             reply = context.ask(inquiry) => {

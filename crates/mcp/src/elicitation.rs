@@ -3,11 +3,14 @@
 use countersign::{Inquiry, Reply};
 use serde_json::{Value, json};
 
+use crate::secrets::Secrets;
+
 pub(crate) const METHOD: &str = "elicitation/create";
 
 /// Reads the parameters of a request.
-pub(crate) fn inquiry(params: &Value) -> Result<Inquiry, String> {
+pub(crate) fn inquiry(params: &Value, secrets: &Secrets) -> Result<Inquiry, String> {
     let message = params["message"].as_str().ok_or("the question has no message")?;
+    let message = secrets.hide_in_data(message);
     match (params["mode"].as_str().unwrap_or("form"), &params["requestedSchema"]) {
         ("form", Value::Null) => {
             Ok(Inquiry::form(message, json!({"type": "object", "properties": {}})))

@@ -1,25 +1,38 @@
-//! Keeps credentials out of messages, even when a server repeats them.
+//! Keeps credentials out of messages and results, even when a server repeats them.
 
 use std::cmp::Reverse;
+use std::path::Path;
 
 pub(crate) const HIDDEN: &str = "[hidden]";
 /// Hiding every `1` or `true` would only garble a message.
 const SHORTEST: usize = 6;
+/// A password such as `postgres` is also a word, and a result may be data that is written back.
+const SHORTEST_IN_DATA: usize = 12;
 
-/// Values that may be credentials, longest first, each with what stands in for it.
+/// Values that may be credentials, longest first.
 #[derive(Default)]
-pub(crate) struct Secrets(Vec<(String, String)>);
+pub(crate) struct Secrets(Vec<Secret>);
+
+struct Secret {
+    value: String,
+    stand_in: String,
+    /// Its name or its place says that it is a credential.
+    is_named: bool,
+}
 
 impl Secrets {
-    pub(crate) fn add(&mut self, value: &str, stand_in: &str) {
-        if value.len() >= SHORTEST {
-            self.0.push((value.to_owned(), stand_in.to_owned()));
-            self.0.sort_by_key(|(value, _)| Reverse(value.len()));
+    /// Adds text that stands where a credential does, with the variables in it.
+    pub(crate) fn add_credential(&mut self, text: &str) {
+        for secret in self.0.iter_mut().filter(|secret| text.contains(&secret.stand_in)) {
+            secret.is_named |= secret.stand_in != HIDDEN;
+        }
+        if !text.contains("${") {
+            self.add(text, HIDDEN, true);
         }
     }
 
     pub(crate) fn add_variable(&mut self, name: &str, value: &str) {
-        self.add(value, &format!("${{{name}}}"));
+        self.add(value, &format!("${{{name}}}"), names_a_credential(name));
     }
 
     pub(crate) fn add_setting(&mut self, name: &str, value: &str) {
@@ -28,19 +41,40 @@ impl Secrets {
         }
     }
 
-    pub(crate) fn add_header(&mut self, value: &str) {
+    pub(crate) fn add_header(&mut self, name: &str, value: &str) {
         // A server may quote a token without its scheme.
-        self.add(value.split_once(' ').map_or(value, |(_, token)| token), HIDDEN);
+        let token = value.split_once(' ').map_or(value, |(_, token)| token);
+        self.add(token, HIDDEN, names_a_credential(name));
     }
 
+    /// For an error: hides whatever may be a credential.
     pub(crate) fn hide(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, (value, stand_in)| text.replace(value, stand_in))
+        replace(text, self.0.iter())
+    }
+
+    /// For text that must otherwise stay exact: hides only what surely is one, and is not a path.
+    pub(crate) fn hide_in_data(&self, text: &str) -> String {
+        let is_sure = |Secret { value, is_named, .. }: &&Secret| {
+            *is_named && value.len() >= SHORTEST_IN_DATA && !Path::new(value).exists()
+        };
+        replace(text, self.0.iter().filter(is_sure))
+    }
+
+    fn add(&mut self, value: &str, stand_in: &str, is_named: bool) {
+        if value.len() >= SHORTEST {
+            self.0.push(Secret { value: value.into(), stand_in: stand_in.into(), is_named });
+            self.0.sort_by_key(|secret| Reverse(secret.value.len()));
+        }
     }
 }
 
 pub(crate) fn names_a_credential(name: &str) -> bool {
     let name = name.to_lowercase();
-    ["auth", "bearer", "credential", "key", "passw", "secret", "token"]
+    ["auth", "bearer", "cookie", "credential", "key", "passw", "pwd", "secret", "token"]
         .iter()
         .any(|word| name.contains(word))
+}
+
+fn replace<'a>(text: &str, secrets: impl Iterator<Item = &'a Secret>) -> String {
+    secrets.fold(text.to_owned(), |text, secret| text.replace(&secret.value, &secret.stand_in))
 }

@@ -6,7 +6,7 @@ mod group;
 mod http;
 mod listener;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use rmcp::model::{ProtocolVersion, SubscriptionFilter};
@@ -17,6 +17,7 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{Peer, RoleClient};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout, timeout_at};
+use url::Url;
 
 use crate::config::{Settings, Transport};
 use crate::listing::{self, Listed};
@@ -29,6 +30,7 @@ pub(crate) use listener::{Heard, Listener, Question};
 const BETWEEN_LISTINGS: Duration = Duration::from_millis(250);
 /// How long an HTTP server gets to forget its session.
 const FAREWELL: Duration = Duration::from_secs(1);
+const MOST_REDIRECTS: usize = 5;
 
 pub(crate) struct Session {
     service: RunningService<RoleClient, Handler>,
@@ -70,20 +72,39 @@ impl Session {
             preferred_versions: vec![ProtocolVersion::V_2026_07_28],
         };
         let (first, second) = if settings.is_remote() { (newer, older) } else { (older, newer) };
-        let first = match Self::attempt(settings, first, deadline).await {
+        let first = match Self::greet(settings, first, deadline).await {
             Ok(session) => return Ok(session),
             Err(refusal) if refusal.is_of_handshake => refusal,
             Err(refusal) => return Err(refusal.problem),
         };
-        let second = Self::attempt(settings, second, deadline).await;
+        let second = Self::greet(settings, second, deadline).await;
         // Nearly every server knows `initialize`, so its refusal of that says the most.
         second.map_err(|second| if settings.is_remote() { second.problem } else { first.problem })
+    }
+
+    /// Many servers redirect `/mcp` to `/mcp/`. The handshake settles the URL for the session.
+    async fn greet(
+        settings: &Settings,
+        handshake: ClientLifecycleMode,
+        deadline: Instant,
+    ) -> Result<Self, Refusal> {
+        let (mut url, mut redirects) = (None, 0);
+        loop {
+            let moved = Arc::default();
+            let greeted = Self::attempt(settings, handshake.clone(), deadline, url, &moved).await;
+            (url, redirects) = (moved.get().cloned(), redirects + 1);
+            if greeted.is_ok() || url.is_none() || redirects > MOST_REDIRECTS {
+                return greeted;
+            }
+        }
     }
 
     async fn attempt(
         settings: &Settings,
         handshake: ClientLifecycleMode,
         deadline: Instant,
+        url: Option<Url>,
+        moved: &Arc<OnceLock<Url>>,
     ) -> Result<Self, Refusal> {
         let fatal = |problem| Refusal { problem, is_of_handshake: false };
         let listener = Arc::new(Listener::default());
@@ -100,7 +121,9 @@ impl Session {
                 (Some(child), greeted)
             }
             Transport::Http(endpoint) => {
-                let transport = listener.tap(http::transport(endpoint).map_err(fatal)?);
+                let url = url.as_ref().unwrap_or(&endpoint.url);
+                let transport = http::transport(endpoint, url, moved.clone()).map_err(fatal)?;
+                let transport = listener.tap(transport);
                 let greeting = serve_client_with_lifecycle(handler, transport, handshake);
                 (None, timeout_at(deadline, greeting).await)
             }

@@ -188,6 +188,10 @@ function serveHttp() {
     if (!modern && message.method !== "initialize" && sessionId !== session) {
       return response.writeHead(sessionId ? 404 : 400).end();
     }
+    if (message.params?.arguments?.redirect) {
+      log(message);
+      return response.writeHead(307, { location: request.url }).end();
+    }
     if (message.id === undefined || message.method === undefined) response.writeHead(202).end();
     else response.writeHead(200, { "content-type": "text/event-stream", "mcp-session-id": session });
     await receive(message, {

@@ -11,20 +11,21 @@ use rmcp::model::{CallToolRequestParams, ErrorData, InputResponses};
 use serde_json::{Value, json};
 
 use crate::elicitation;
+use crate::secrets::Secrets;
 
 const URL_ELICITATION_REQUIRED: i32 = -32042;
 /// A round without questions means "not yet".
 const PAUSE: Duration = Duration::from_millis(250);
 
 /// Reads an `input_required` result.
-pub(super) fn of_result(result: &Value) -> Result<InputRequired, String> {
+pub(super) fn of_result(result: &Value, secrets: &Secrets) -> Result<InputRequired, String> {
     let (mut questions, mut inquiries) = (Vec::new(), Vec::new());
     for (key, request) in result["inputRequests"].as_object().into_iter().flatten() {
         let (method, params) = (&request["method"], &request["params"]);
         if method != elicitation::METHOD {
             return Err(format!("the server needs {method} to go on, which is not supported"));
         }
-        let inquiry = elicitation::inquiry(params);
+        let inquiry = elicitation::inquiry(params, secrets);
         inquiries.push(inquiry.map_err(|why| format!("the server's question is faulty: {why}"))?);
         questions.push(json!({"key": key, "isForm": elicitation::is_form(params)}));
     }
@@ -33,10 +34,11 @@ pub(super) fn of_result(result: &Value) -> Result<InputRequired, String> {
 }
 
 /// Reads an error, if it is the one that means "not before the person has been to these URLs".
-pub(super) fn of_error(error: &ErrorData) -> Option<InputRequired> {
+pub(super) fn of_error(error: &ErrorData, secrets: &Secrets) -> Option<InputRequired> {
     let data = error.data.as_ref().filter(|_| error.code.0 == URL_ELICITATION_REQUIRED)?;
     let visits = data["elicitations"].as_array().filter(|visits| !visits.is_empty())?;
-    let inquiries = visits.iter().map(elicitation::inquiry).collect::<Result<_, _>>().ok()?;
+    let inquiries = visits.iter().map(|visit| elicitation::inquiry(visit, secrets));
+    let inquiries = inquiries.collect::<Result<_, _>>().ok()?;
     Some(InputRequired::new(json!({"visits": true}), inquiries))
 }
 

@@ -127,7 +127,7 @@ impl<'a> Entry<'a> {
             };
             sent.set_sensitive(true);
             headers.insert(header, sent);
-            self.variables.secrets.add_header(value.trim());
+            self.variables.secrets.add_header(name, value.trim());
         }
         let target = target::of_url(text("url", written)?, &url, &mut self.variables.secrets);
         Ok((Transport::Http(Endpoint { url, headers, says_sse }), target))

@@ -32,7 +32,7 @@ pub(super) fn of_program(written: &[&str], program: &Program, secrets: &mut Secr
 pub(super) fn of_url(written: &str, url: &Url, secrets: &mut Secrets) -> String {
     let shown = without_credentials(written, secrets);
     // Errors quote the URL as it is sent.
-    secrets.add(url.query().unwrap_or_default(), HIDDEN);
+    secrets.add_credential(url.query().unwrap_or_default());
     if Url::parse(&shown).as_ref() == Ok(url) { shown } else { seal(&shown, url.as_str()) }
 }
 
@@ -40,34 +40,43 @@ fn seal(shown: &str, whole: &str) -> String {
     format!("{shown} #{}", digest(whole, 16))
 }
 
+/// A word may be a connection string or JSON, so all that follows a credential's name is hidden.
 fn without_credentials(word: &str, secrets: &mut Secrets) -> String {
-    if let Some((scheme, rest)) = word.split_once("://") {
-        let (place, query) = match rest.split_once('?') {
-            Some((place, query)) => (place, format!("?{}", hide(query, secrets))),
-            None => (rest, String::new()),
-        };
-        let authority = place.split('/').next().unwrap_or_default();
-        return match authority.rfind('@') {
-            Some(at) => {
-                format!("{scheme}://{}{}{query}", hide(&place[..at], secrets), &place[at..])
-            }
-            None => format!("{scheme}://{place}{query}"),
-        };
+    let word = without_url_credentials(word, secrets);
+    let mut values = word.match_indices(['=', ':']).map(|(at, _)| at + 1).filter(|&start| {
+        let before = word[..start - 1].trim_end_matches(['"', '\'', ' ']);
+        let head = before.trim_end_matches(|c: char| c.is_alphanumeric() || "_-.".contains(c));
+        let is_host = word[..start].ends_with(':') && (head.ends_with("//") || head.ends_with('@'));
+        let is_variable = head.ends_with("${");
+        !is_host && !is_variable && names_a_credential(&before[head.len()..])
+    });
+    let Some(first) = values.next() else { return word };
+    for start in [first].into_iter().chain(values) {
+        let mut parts = word[start..].split([';', '&', ',', '"', '\'', ' ']);
+        let value = parts.find(|part| !matches!(*part, "" | "Basic" | "Bearer"));
+        secrets.add_credential(value.unwrap_or_default());
     }
-    match word.find(['=', ':']).map(|at| word.split_at(at + 1)) {
-        Some((name, value)) if names_a_credential(name) => name.to_owned() + &hide(value, secrets),
-        _ => word.to_owned(),
+    word[..first].to_owned() + &hide(&word[first..], secrets)
+}
+
+fn without_url_credentials(word: &str, secrets: &mut Secrets) -> String {
+    let Some((scheme, rest)) = word.split_once("://") else { return word.to_owned() };
+    let (place, query) = match rest.split_once('?') {
+        Some((place, query)) => (place, format!("?{}", hide(query, secrets))),
+        None => (rest, String::new()),
+    };
+    let authority = place.split('/').next().unwrap_or_default();
+    match authority.rfind('@') {
+        Some(at) => format!("{scheme}://{}{}{query}", hide(&place[..at], secrets), &place[at..]),
+        None => format!("{scheme}://{place}{query}"),
     }
 }
 
 /// A variable's name gives nothing away, and says more than a mask.
 fn hide(text: &str, secrets: &mut Secrets) -> String {
+    secrets.add_credential(text.trim());
     let name = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
-    if name.is_some_and(|name| !name.contains(['}', '-'])) {
-        return text.to_owned();
-    }
-    secrets.add(text.trim(), HIDDEN);
-    HIDDEN.to_owned()
+    if name.is_some_and(|name| !name.contains(['}', '-'])) { text } else { HIDDEN }.to_owned()
 }
 
 /// Keeps `a b` as one argument apart from `a` and `b` as two.

@@ -1,10 +1,10 @@
 //! Streamable HTTP: where it may connect, whom it trusts, and what it may repeat.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use reqwest::StatusCode;
-use reqwest::redirect::{Action, Attempt, Policy};
+use reqwest::redirect::{Attempt, Policy};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::common::client_side_sse::ExponentialBackoff;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
@@ -14,12 +14,13 @@ use url::{Host, Url};
 
 use crate::config::Endpoint;
 
-const MOST_REDIRECTS: usize = 5;
-
+/// No redirect is followed, since that would send a call twice. The first is noted in `moved`.
 pub(super) fn transport(
     endpoint: &Endpoint,
+    url: &Url,
+    moved: Arc<OnceLock<Url>>,
 ) -> Result<StreamableHttpClientTransport<reqwest::Client>, String> {
-    let mut config = StreamableHttpClientTransportConfig::with_uri(endpoint.url.as_str())
+    let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
         .custom_headers(endpoint.headers.clone())
         // rmcp would send the request again.
         .reinit_on_expired_session(false);
@@ -28,15 +29,18 @@ pub(super) fn transport(
     resuming.base_duration = Duration::from_millis(250);
     resuming.max_times = Some(3);
     config.retry_config = Arc::new(resuming);
-    let client = client(&endpoint.url).map_err(|error| format!("TLS cannot be set up: {error}"))?;
+    let client = client(url, moved).map_err(|error| format!("TLS cannot be set up: {error}"))?;
     Ok(StreamableHttpClientTransport::with_client(client, config))
 }
 
-fn client(url: &Url) -> Result<reqwest::Client, countersign::BoxError> {
+fn client(url: &Url, moved: Arc<OnceLock<Url>>) -> Result<reqwest::Client, countersign::BoxError> {
     let builder = reqwest::Client::builder()
         .user_agent(concat!("countersign/", env!("CARGO_PKG_VERSION")))
         .tls_backend_preconfigured(tls(url)?)
-        .redirect(Policy::custom(follow_within_origin))
+        .redirect(Policy::custom(move |attempt| {
+            let _ = move_of(&attempt).map(|url| moved.set(url));
+            attempt.stop()
+        }))
         .referer(false)
         .retry(reqwest::retry::never())
         // A call on a connection that the server is just closing would have an unknown outcome.
@@ -44,17 +48,12 @@ fn client(url: &Url) -> Result<reqwest::Client, countersign::BoxError> {
     Ok(if is_loopback(url) { builder.no_proxy() } else { builder }.build()?)
 }
 
-/// Many servers redirect `/mcp` to `/mcp/`. Headers and arguments never go to another origin.
-fn follow_within_origin(attempt: Attempt<'_>) -> Action {
+/// Headers and arguments never go to another origin.
+fn move_of(attempt: &Attempt<'_>) -> Option<Url> {
     let keeps_the_body =
         matches!(attempt.status(), StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT);
-    let visited = attempt.previous();
-    let same_origin = visited.first().map(Url::origin) == Some(attempt.url().origin());
-    if keeps_the_body && same_origin && visited.len() <= MOST_REDIRECTS {
-        attempt.follow()
-    } else {
-        attempt.stop()
-    }
+    let same_origin = attempt.previous().first().map(Url::origin) == Some(attempt.url().origin());
+    (keeps_the_body && same_origin).then(|| attempt.url().clone())
 }
 
 fn is_loopback(url: &Url) -> bool {
