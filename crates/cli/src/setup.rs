@@ -135,3 +135,21 @@ fn overlay(stored: &mut Value, given: Value) {
 fn not_text(error: serde_json::Error) -> String {
     format!("the thread cannot remember its options: {error}; rename that file or folder")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_of_the_first_format_are_read_whole() {
+        let samples: Vec<Value> =
+            serde_json::from_str(include_str!("setup/options-1.json")).unwrap();
+        for sample in samples {
+            let read = Setup::from_note(&"t".into(), &sample.to_string()).unwrap();
+            let kept = serde_json::to_value(read).unwrap();
+            let mut with_sample = kept.clone();
+            overlay(&mut with_sample, sample);
+            assert_eq!(with_sample, kept);
+        }
+    }
+}
