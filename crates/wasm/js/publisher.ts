@@ -72,7 +72,8 @@ export class Publisher {
 
   /** Publishes the thread as it is now. */
   now(): Promise<void> {
-    this.#needsView = true;
+    // The core's changes tell all, unless another client can write.
+    this.#needsView ||= this.#parts.hasJournal;
     return this.#enqueue();
   }
 

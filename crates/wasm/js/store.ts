@@ -18,10 +18,9 @@ type Edit =
   | { to: "activity"; id: string; kind: string; patch: PatchOperation[] };
 
 /** The JSON of src/view.rs. */
-export interface View {
-  messages: Message[];
+export interface View extends Pick<Snapshot, "messages" | "interrupts" | "calls"> {
   state?: Json;
-  rest: Omit<Snapshot, "threadId" | "messages" | "state">;
+  rest: Pick<Snapshot, "status" | "error" | "steps" | "subagents" | "usage">;
 }
 
 export function emptySnapshot(threadId: string): Snapshot {
@@ -46,9 +45,9 @@ export class Store {
 
   replace(view: View): void {
     const last = this.snapshot();
-    const { messages, state = last.state, rest } = view;
-    rest.interrupts.forEach(this.#bind);
-    this.#draft = new Draft(share(last, { threadId: last.threadId, ...rest, messages, state }));
+    const { state = last.state, rest, ...lists } = view;
+    lists.interrupts.forEach(this.#bind);
+    this.#draft = new Draft(share(last, { threadId: last.threadId, ...rest, ...lists, state }));
   }
 
   fail(error: Failure): void {

@@ -60,8 +60,8 @@ export class Surroundings {
 
   /** Any doubt means that the person is asked. */
   asks(name: string, json: string): boolean {
-    const { needsApproval = false } = this.#tool(name);
-    if (typeof needsApproval !== "function") return needsApproval;
+    const { needsApproval } = this.#tool(name);
+    if (typeof needsApproval !== "function") return true;
     return this.#attempt(() => needsApproval(JSON.parse(json))) !== false;
   }
 

@@ -71,7 +71,7 @@ export function toolSettings(tool: Tool) {
     );
     if (stray) throw new TypeError(`it has \`${stray}\`; write \`needsApproval\``);
 
-    const { name, description, target, timeout, inputSchema } = tool;
+    const { name, description, target, timeout, inputSchema, needsApproval = false } = tool;
     if (timeout !== undefined && !(timeout >= 0)) throw new TypeError("its `timeout` is negative");
     return {
       name,
@@ -80,6 +80,9 @@ export function toolSettings(tool: Tool) {
       timeout: timeout && Math.min(Math.ceil(timeout), Number.MAX_SAFE_INTEGER),
       schema: jsonSchemaOf(inputSchema ?? { type: "object", properties: {} }),
       executes: tool.execute !== undefined,
+      completes: inputSchema !== undefined && "~standard" in inputSchema,
+      wordsQuestion: tool.question !== undefined,
+      needsApproval: typeof needsApproval === "function" ? undefined : needsApproval,
     };
   } catch (cause) {
     const message = `the tool ${JSON.stringify(tool?.name)} cannot be used: ${describe(cause)}`;

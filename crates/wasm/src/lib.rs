@@ -6,6 +6,7 @@
 
 #![cfg(target_family = "wasm")]
 
+mod allocator;
 mod changes;
 mod client;
 mod connection;

@@ -22,6 +22,11 @@ pub(crate) struct ToolSettings {
     target: Option<String>,
     timeout: Option<u64>,
     executes: bool,
+    /// Whether its schema has defaults and checks of its own.
+    completes: bool,
+    words_question: bool,
+    /// Absent if a function decides.
+    needs_approval: Option<bool>,
 }
 
 /// How a call ended in JavaScript.
@@ -35,7 +40,17 @@ enum Ending {
 
 impl ToolSettings {
     pub(crate) fn into_tool(self, js: &Surroundings) -> Tool {
-        let Self { name, description, schema, target, timeout, executes } = self;
+        let Self {
+            name,
+            description,
+            schema,
+            target,
+            timeout,
+            executes,
+            completes,
+            words_question,
+            needs_approval,
+        } = self;
         let own = || (js.clone(), name.clone());
 
         let mut tool = if executes {
@@ -57,8 +72,11 @@ impl ToolSettings {
         let (js, name) = own();
         tool = tool.defaults(move |arguments| {
             json::check_numbers(arguments)?;
-            let completed = js.complete(&name, &json::write(arguments)).map_err(reason)?;
-            // Empty means unchanged. JavaScript would write 1.0 as 1, which reads as a change.
+            let completed = match completes {
+                true => js.complete(&name, &json::write(arguments)).map_err(reason)?,
+                false => String::new(),
+            };
+            // Empty means unchanged, since JavaScript would write 1.0 as 1.
             if completed.is_empty() {
                 return Ok(arguments.clone());
             }
@@ -66,14 +84,21 @@ impl ToolSettings {
             json::check_numbers(&completed)?;
             Ok(completed)
         });
+        if words_question {
+            let (js, name) = own();
+            tool = tool.question(move |arguments: Value| {
+                let worded = js.question(&name, &json::write(&arguments));
+                worded.unwrap_or_else(|_| format!("Run {name}?"))
+            });
+        }
         let (js, name) = own();
-        tool = tool.needs_approval_if(move |arguments: Value| {
-            js.asks(&name, &json::write(&arguments)).unwrap_or(true)
-        });
-        let (js, name) = own();
-        tool.question(move |arguments: Value| {
-            js.question(&name, &json::write(&arguments)).unwrap_or_else(|_| format!("Run {name}?"))
-        })
+        match needs_approval {
+            Some(false) => tool,
+            Some(true) => tool.needs_approval(),
+            None => tool.needs_approval_if(move |arguments: Value| {
+                js.asks(&name, &json::write(&arguments)).unwrap_or(true)
+            }),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
-//! A thread and its grants, in the shapes of `js/types.ts`.
+//! A thread and its grants, in the shapes of `js/snapshot.ts`.
 
 use countersign::protocol::{Message, Step, Subagent, SubagentStatus};
-use countersign::{Call, Grant, Interrupt, Snapshot, Status};
+use countersign::{Call, Grant, Interrupt, Outcome, Snapshot, Status};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -12,7 +12,30 @@ struct View<'a> {
     messages: &'a [Message],
     #[serde(skip_serializing_if = "Option::is_none")]
     state: Option<&'a Value>,
+    interrupts: Vec<ShownInterrupt<'a>>,
+    calls: Vec<ShownCall<'a>>,
     rest: Value,
+}
+
+// Arguments can be large, so these two borrow them.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ShownInterrupt<'a> {
+    AsItIs(&'a Interrupt),
+    Reworded(Value),
+}
+
+#[derive(Serialize)]
+struct ShownCall<'a> {
+    number: usize,
+    id: &'a str,
+    tool: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arguments: Option<&'a Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<&'a str>,
 }
 
 pub(crate) fn thread(snapshot: &Snapshot, with_state: bool) -> String {
@@ -29,14 +52,17 @@ pub(crate) fn thread(snapshot: &Snapshot, with_state: bool) -> String {
     let rest = present(json!({
         "status": status,
         "error": error,
-        "interrupts": Value::from_iter(turn.interrupts().iter().map(interrupt)),
-        "calls": Value::from_iter(turn.calls().iter().map(call)),
         "steps": Value::from_iter(snapshot.steps.iter().map(step)),
         "subagents": Value::from_iter(snapshot.subagents.iter().map(subagent)),
         "usage": snapshot.usage,
     }));
-    let state = with_state.then_some(&snapshot.state);
-    json::write(&View { messages: &snapshot.messages, state, rest })
+    json::write(&View {
+        messages: &snapshot.messages,
+        state: with_state.then_some(&snapshot.state),
+        interrupts: turn.interrupts().iter().map(interrupt).collect(),
+        calls: turn.calls().iter().map(call).collect(),
+        rest,
+    })
 }
 
 pub(crate) fn grant(grant: &Grant) -> Value {
@@ -50,24 +76,27 @@ pub(crate) fn grant(grant: &Grant) -> Value {
     }))
 }
 
-fn interrupt(interrupt: &Interrupt) -> Value {
-    let mut shown = json!(interrupt);
-    // Only an agent's own call can have such a number. As text, it is shown unrounded.
-    if let Some(arguments) = interrupt.arguments().filter(|all| json::check_numbers(all).is_err()) {
-        shown["arguments"] = arguments.to_string().into();
+fn interrupt(interrupt: &Interrupt) -> ShownInterrupt<'_> {
+    match interrupt.arguments() {
+        // Only an agent's own call can have such a number. As text, it is shown unrounded.
+        Some(arguments) if json::check_numbers(arguments).is_err() => {
+            let mut shown = json!(interrupt);
+            shown["arguments"] = arguments.to_string().into();
+            ShownInterrupt::Reworded(shown)
+        }
+        _ => ShownInterrupt::AsItIs(interrupt),
     }
-    shown
 }
 
-fn call(call: &Call) -> Value {
-    present(json!({
-        "number": call.number,
-        "id": call.id,
-        "tool": call.tool,
-        "arguments": call.arguments,
-        "outcome": call.outcome,
-        "result": call.result,
-    }))
+fn call(call: &Call) -> ShownCall<'_> {
+    ShownCall {
+        number: call.number,
+        id: call.id.as_str(),
+        tool: &call.tool,
+        arguments: call.arguments.as_ref(),
+        outcome: call.outcome,
+        result: call.result.as_deref(),
+    }
 }
 
 fn step(step: &Step) -> Value {

@@ -128,3 +128,19 @@ test("a running tool reports progress, and asks the person", async () => {
   );
   assert.deepEqual(notices, [{ kind: "progress", call: 0, message: "half way" }]);
 });
+
+test("an agent's own call with such a number is shown as text", async () => {
+  const delta = '{"n":9007199254740993}';
+  const chat = await createChatClient({
+    connection: {
+      *connect(_messages, _data, _signal, { threadId, runId }) {
+        const interrupts = [{ id: "q", reason: "tool_call", toolCallId: "c1" }];
+        yield { type: "RUN_STARTED", threadId, runId };
+        yield* call("c1", delta, "pay");
+        yield { type: "RUN_FINISHED", threadId, runId, outcome: { type: "interrupt", interrupts } };
+      },
+    },
+  });
+  await chat.sendMessage("go");
+  assert.deepEqual([approval(chat).remote, approval(chat).arguments], [true, delta]);
+});
