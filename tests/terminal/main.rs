@@ -8,6 +8,7 @@ mod default_model;
 mod defaults;
 mod harness;
 mod help;
+mod limits;
 mod looking;
 mod mcp;
 mod piped;

@@ -78,6 +78,8 @@ pub(crate) struct ReplayOptions {
     #[arg(long, value_name = "BYTES", default_value_t = countersign::protocol::Decoder::DEFAULT_LIMIT)]
     pub(crate) frame_limit: usize,
     #[command(flatten)]
+    pub(crate) limit: crate::limits::LimitOption,
+    #[command(flatten)]
     pub(crate) dialect: DialectOption,
 }
 

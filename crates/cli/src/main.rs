@@ -7,6 +7,7 @@ mod files;
 mod help;
 mod home;
 mod kit;
+mod limits;
 mod loading;
 mod log;
 mod look;

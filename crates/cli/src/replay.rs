@@ -1,6 +1,7 @@
 //! `countersign replay`.
 
 mod playback;
+mod report;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
@@ -8,7 +9,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use countersign::BoxError;
-use countersign::protocol::{Message, RunAgentInput};
+use countersign::protocol::{Limit, Limits, Message, RunAgentInput};
 use serde_json::json;
 
 use crate::cli::ReplayOptions;
@@ -27,8 +28,7 @@ pub(crate) fn run(options: &ReplayOptions) -> Result<ExitCode, BoxError> {
         }
     })?;
     if options.json {
-        serde_json::to_writer(&mut out, &playback.report()).map_err(io::Error::from)?;
-        writeln!(out)?;
+        report::write(&mut out, &playback)?;
     } else {
         if !options.quiet {
             transcript(&mut out, &playback)?;
@@ -43,7 +43,8 @@ pub(crate) fn run(options: &ReplayOptions) -> Result<ExitCode, BoxError> {
 fn play(options: &ReplayOptions) -> Result<Playback, BoxError> {
     let unreadable =
         |path: &Path, error: BoxError| format!("cannot read {}: {error}", path.display());
-    let mut playback = Playback::new(options.dialect.stages().pipeline(), options.json);
+    let limits = options.limit.over(Limits::new().with(Limit::Frame, options.frame_limit));
+    let mut playback = Playback::new(options.dialect.stages(), limits, options.json);
     if let Some(path) = &options.input {
         let read = || -> Result<_, BoxError> {
             let text = fs::read_to_string(path)?;
@@ -58,7 +59,7 @@ fn play(options: &ReplayOptions) -> Result<Playback, BoxError> {
     } else {
         File::open(path).map(|file| Box::new(file) as _)
     };
-    let played = recording.and_then(|recording| playback.read(recording, options.frame_limit));
+    let played = recording.and_then(|recording| playback.read(recording));
     played.map_err(|error| unreadable(path, error.into()))?;
     Ok(playback)
 }
@@ -82,12 +83,12 @@ fn transcript(out: &mut impl Write, playback: &Playback) -> io::Result<()> {
     }
     playback
         .warnings
-        .iter()
-        .try_for_each(|warning| writeln!(out, "warning: {}", visible::exact(warning)))
+        .lines()
+        .try_for_each(|warning| writeln!(out, "warning: {}", visible::exact(&warning)))
 }
 
 fn summary(playback: &Playback) -> String {
-    let (messages, warnings) = (playback.conversation.messages().len(), playback.warnings.len());
+    let (messages, warnings) = (playback.conversation.messages().len(), playback.warnings.count);
     let ending = json!(playback.ending);
     let ending = ending.as_str().unwrap_or_default();
     let counts = format!(

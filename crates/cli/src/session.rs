@@ -202,6 +202,7 @@ fn client(
         .thread(thread, home.store.clone())
         .tools(kit.built_in.clone())
         .policy(kit.policy.clone())
+        .limits(setup.limit.limits())
         .stages(setup.dialect.stages());
     if let Some(servers) = &kit.servers {
         builder = builder.toolbox(servers.toolbox());

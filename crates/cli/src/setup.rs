@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use crate::cli::DialectOption;
 use crate::home::Home;
+use crate::limits::LimitOption;
 use crate::problem::Problem;
 use crate::source::SourceOptions;
 use span::Expiry;
@@ -37,6 +38,9 @@ pub(crate) struct Setup {
     /// Instructions for the model
     #[arg(long, value_name = "TEXT")]
     pub(crate) system: Option<String>,
+    #[command(flatten)]
+    #[serde(skip_serializing_if = "LimitOption::is_empty")]
+    pub(crate) limit: LimitOption,
     /// Take no defaults from config.toml
     #[arg(long)]
     #[serde(skip)]

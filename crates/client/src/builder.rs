@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use countersign_protocol::{Context, Message, Stages, ThreadId};
+use countersign_protocol::{Context, Limits, Message, Stages, ThreadId};
 use futures::channel::mpsc;
 use serde_json::Value;
 
@@ -110,9 +110,17 @@ impl ChatBuilder {
         self
     }
 
-    /// Sets the middleware, dialect and peer version of the pipeline that every stream passes.
+    /// Sets the middleware, dialect and peer version of the pipeline that every stream passes. Its
+    /// limits are always the client's [`limits`](Self::limits).
     pub fn stages(mut self, stages: Stages) -> Self {
         self.config.stages = stages;
+        self
+    }
+
+    /// Sets how much an agent may make the client hold. The limits apply to what arrives, so a
+    /// stored thread always opens.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.config.limits = limits;
         self
     }
 
@@ -159,7 +167,8 @@ impl ChatBuilder {
         }
         let mut gate = Gate::new(self.tools)?;
         gate.policy = self.policy;
-        let config = Config { id, gate, ..self.config };
+        let stages = self.config.stages.clone().limits(self.config.limits.clone());
+        let config = Config { id, gate, stages, ..self.config };
         let driver = Driver::new(config, self.toolbox, self.connection, journal, Arc::new(host));
         let (requests, received) = mpsc::unbounded();
         Ok((ChatClient { requests }, Box::pin(driver.run(received))))

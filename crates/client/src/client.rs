@@ -4,7 +4,7 @@ use countersign_protocol::{Content, InterruptId};
 use futures::channel::{mpsc, oneshot};
 use serde::Serialize;
 
-use crate::driver::{Command, Reply, Request};
+use crate::driver::{Command, Reply, Request, Subscriber};
 use crate::{BoxStream, ChatBuilder, Connection, Decision, Error, Snapshot, Turn, Update};
 
 /// A cheap handle to one thread. Clone it to answer or stop from another task.
@@ -103,9 +103,12 @@ impl ChatClient {
     }
 
     /// Every change from now on. A command's updates are all queued before the command returns.
-    /// They queue without bound, so read the stream or drop it.
+    ///
+    /// A reader that falls far behind gets deltas joined. Past
+    /// [`Limit::Updates`](crate::protocol::Limit::Updates), events, progress and warnings are
+    /// skipped, and an [`Update::Notice`] marks the gap. Questions, calls and the status always come.
     pub fn updates(&self) -> BoxStream<Update> {
-        let (subscriber, updates) = mpsc::unbounded();
+        let (subscriber, updates) = Subscriber::new();
         // With no driver, the stream simply ends.
         let _ = self.requests.unbounded_send(Request::Subscribe(subscriber));
         Box::pin(updates)

@@ -21,9 +21,9 @@ pub(crate) fn check_argument_depth(value: &impl Serialize) -> Result<(), String>
 
 fn within(value: &impl Serialize, limit: usize) -> Result<(), String> {
     let mut counter = Serializer::with_formatter(io::sink(), LevelsLeft(limit));
-    value
-        .serialize(&mut counter)
-        .map_err(|_| format!("the nesting is past the limit of {limit} levels"))
+    value.serialize(&mut counter).map_err(|_| {
+        format!("the nesting is past the limit of {limit} levels, which cannot be raised")
+    })
 }
 
 struct LevelsLeft(usize);

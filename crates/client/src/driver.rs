@@ -2,13 +2,14 @@
 
 mod lease;
 mod step;
+mod subscriber;
 mod work;
 
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use countersign_protocol::{Content, InterruptId};
+use countersign_protocol::{Content, InterruptId, Limit};
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
 use serde_json::Value;
@@ -18,6 +19,7 @@ use crate::thread::{Config, Thread};
 use crate::{
     Connection, Decision, Error, Host, Journal, Lease, Snapshot, Status, Toolbox, Turn, Update,
 };
+pub(crate) use subscriber::Subscriber;
 use work::{News, Progress, Work};
 
 /// A stream that is always ready must not keep other tasks from sending a stop.
@@ -33,7 +35,7 @@ pub(crate) enum Request {
     Release(Reply<Option<Turn>>),
     Snapshot(Reply<Snapshot>),
     SetState(Value, Reply<()>),
-    Subscribe(mpsc::UnboundedSender<Update>),
+    Subscribe(Subscriber),
 }
 
 pub(crate) enum Command {
@@ -64,7 +66,7 @@ pub(crate) struct Driver {
     lease: Option<Lease>,
     waiters: Vec<Reply<Turn>>,
     leavers: Vec<Reply<Option<Turn>>>,
-    subscribers: Vec<mpsc::UnboundedSender<Update>>,
+    subscribers: Vec<Subscriber>,
 }
 
 impl Driver {
@@ -232,7 +234,7 @@ impl Driver {
         self.subscribers.retain(|subscriber| !subscriber.is_closed());
         let copies = std::iter::repeat_n(update, self.subscribers.len());
         for (subscriber, update) in self.subscribers.iter().zip(copies) {
-            let _ = subscriber.unbounded_send(update);
+            subscriber.send(update, self.config.limits.get(Limit::Updates));
         }
     }
 }

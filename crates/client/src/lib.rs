@@ -51,6 +51,7 @@ mod cancellation;
 mod client;
 mod connection;
 mod decision;
+mod deltas;
 mod depth;
 mod driver;
 mod error;

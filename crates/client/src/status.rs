@@ -67,4 +67,6 @@ pub enum FailureKind {
     Interrupted,
     /// The journal could not be written.
     Journal,
+    /// The stream passed one of the [`Limits`](crate::protocol::Limits).
+    Limit,
 }

@@ -25,7 +25,9 @@ mod wording;
 use std::sync::Arc;
 use std::time::Duration;
 
-use countersign_protocol::{Content, Context, Message, MessageId, Object, Stages, ThreadId};
+use countersign_protocol::{
+    Content, Context, Limits, Message, MessageId, Object, Stages, ThreadId,
+};
 use serde_json::Value;
 
 use crate::depth::check_depth;
@@ -52,6 +54,7 @@ pub(crate) struct Config {
     pub(crate) expiry: Option<Duration>,
     pub(crate) person: Option<String>,
     pub(crate) stages: Stages,
+    pub(crate) limits: Limits,
     pub(crate) instructions: Option<String>,
     pub(crate) context: Vec<Context>,
     pub(crate) forwarded_props: Value,
@@ -68,6 +71,7 @@ impl Config {
             expiry: None,
             person: None,
             stages: Stages::default(),
+            limits: Limits::new(),
             instructions: None,
             context: Vec::new(),
             // Agents from before 1.0 refuse an input that lacks it.

@@ -1,6 +1,7 @@
 //! The messages and state that a stream of events builds.
 
 mod activity;
+mod admission;
 mod calls;
 mod list;
 mod progress;
@@ -15,6 +16,7 @@ use crate::patch::CopyBudget;
 use crate::violation::quoted;
 use crate::warning::{Notice, Warning};
 use crate::{Content, ContentPart, Event, Message, MessageId, Object, TextPart, ToolCallId};
+use admission::Room;
 use list::MessageList;
 use progress::Progress;
 pub use progress::{Step, Subagent, SubagentStatus};
@@ -34,6 +36,7 @@ pub struct Conversation {
     /// The latest result's holder, and how many results follow it, so that they are counted once.
     results: Option<(MessageId, usize)>,
     copies: CopyBudget,
+    room: Room,
     progress: Progress,
 }
 
@@ -47,6 +50,7 @@ impl Default for Conversation {
             prompt: None,
             results: None,
             copies: CopyBudget::default(),
+            room: Room::default(),
             progress: Progress::default(),
         }
     }
@@ -79,15 +83,26 @@ impl Conversation {
     }
 
     /// Adds a message at the end. If its id is taken, it gets a suffix.
-    pub fn push(&mut self, mut message: Message) {
+    pub fn push(&mut self, message: Message) {
+        self.room.forget();
+        self.add(message);
+    }
+
+    fn add(&mut self, mut message: Message) {
         *message.id_mut() = self.messages.unused_id(message.id().as_str());
         self.index_calls(&message);
         self.messages.push(message);
     }
 
     /// Applies an event that came out of a [`Pipeline`](crate::Pipeline). One that cannot take
-    /// effect, such as a patch that does not fit, is skipped with a warning.
+    /// effect, such as a patch that does not fit, is skipped with a warning. No
+    /// [`Limits`](crate::Limits) apply; [`admit`](Self::admit) enforces them.
     pub fn apply(&mut self, event: &Event) -> Option<Warning> {
+        self.room.forget();
+        self.reduce(event)
+    }
+
+    fn reduce(&mut self, event: &Event) -> Option<Warning> {
         let (notice, problem) = self.try_apply(event).err()?;
         Some(Warning::new(notice, format!("{} was skipped: {problem}", event.name())))
     }
@@ -156,7 +171,7 @@ impl Conversation {
 
     fn open(&mut self, id: &MessageId, new: impl FnOnce() -> Message) {
         if self.messages.get(id).is_none() {
-            self.push(new());
+            self.add(new());
         }
     }
 

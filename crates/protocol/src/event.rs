@@ -65,6 +65,13 @@ macro_rules! events {
                 }
             }
 
+            pub(crate) fn raw_event(&self) -> Option<&Value> {
+                match self {
+                    $(Self::$u(event) => event.raw_event.as_ref(),)*
+                    $(Self::$a(event) => event.raw_event.as_ref(),)*
+                }
+            }
+
             /// The event's free-form details.
             pub fn metadata(&self) -> Option<&Object> {
                 match self {

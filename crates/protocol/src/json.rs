@@ -67,6 +67,13 @@ pub(crate) fn parse(
         Ok(value) => return Ok((value, false)),
         Err(error) => error,
     };
+    if error.to_string().starts_with("recursion limit") {
+        let message = format!(
+            "{subject} is past the nesting limit of 127 levels, which cannot be raised; send \
+             flatter data"
+        );
+        return Err(Violation::new(Fault::NotJson, message));
+    }
     let Ok(value) = serde_json::from_slice(&without_halves(text)) else {
         let start = quoted(&String::from_utf8_lossy(&text[..text.len().min(400)]));
         let message =

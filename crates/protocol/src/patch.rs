@@ -11,9 +11,10 @@ use serde::{Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::Object;
+use crate::limits::footprint;
 use crate::shape::{Flaw, Reader, Shape, deserialize_by_shape};
 
-pub(crate) use apply::CopyBudget;
+pub(crate) use apply::{CopyBudget, Overrun};
 
 /// A well-formed RFC 6902 patch. Make one by deserialising it.
 ///
@@ -36,6 +37,25 @@ struct Operation {
 }
 
 deserialize_by_shape!(Patch);
+
+impl Patch {
+    /// The memory that it takes, which is also the most that it adds, but for its copies.
+    pub(crate) fn footprint(&self) -> usize {
+        let each = self.0.iter().map(|Operation { action, extra }| {
+            let operand = match action {
+                PatchOperation::Add(AddOperation { value, .. })
+                | PatchOperation::Replace(ReplaceOperation { value, .. })
+                | PatchOperation::Test(TestOperation { value, .. }) => footprint::of_value(value),
+                PatchOperation::Move(MoveOperation { from, .. })
+                | PatchOperation::Copy(CopyOperation { from, .. }) => from.as_str().len(),
+                PatchOperation::Remove(_) => 0,
+            };
+            let extra = footprint::of_metadata(Some(extra).filter(|extra| !extra.is_empty()));
+            footprint::of_key(action.path().as_str()) + operand + extra
+        });
+        each.sum()
+    }
+}
 
 impl Shape for Patch {
     fn read(value: Value, reader: &mut Reader) -> Result<Self, Flaw> {

@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use crate::dialect::Repair;
+use crate::limits::Meter;
 use crate::middleware::Chain;
 use crate::retired::Translator;
 use crate::warning::Warnings;
@@ -43,6 +44,7 @@ pub struct Pipeline {
     peer: Option<Version>,
     expander: Expander,
     verifier: Verifier,
+    meter: Meter,
     warnings: Warnings,
     rejected: Option<Violation>,
 }
@@ -65,6 +67,7 @@ impl Pipeline {
             peer: stages.peer,
             expander: Expander::default(),
             verifier: Verifier::default(),
+            meter: Meter::new(stages.limits.clone()),
             warnings: Warnings::default(),
             rejected: None,
         }
@@ -73,7 +76,8 @@ impl Pipeline {
     /// Gives `deliver` each event that the frame stands for.
     ///
     /// # Errors
-    /// The frame breaks the protocol. The stream is then rejected, and so is every later frame.
+    /// The frame breaks the protocol or passes a limit. The stream is then rejected, and so is
+    /// every later frame.
     pub fn push(&mut self, frame: Frame, mut deliver: impl FnMut(Event)) -> Result<(), Violation> {
         self.unless_rejected(|this| this.accept_frame(frame, &mut deliver))
     }
@@ -117,6 +121,7 @@ impl Pipeline {
     }
 
     fn accept_frame(&mut self, frame: Frame, deliver: &mut Deliver<'_>) -> Result<(), Violation> {
+        self.meter.frame(&frame)?;
         let direct = self.repair.is_none() && self.raw.is_empty();
         let value = match frame {
             Frame::Event(event) if direct => return self.accept_typed(event, deliver),
@@ -192,6 +197,7 @@ impl Pipeline {
                     None => violation,
                 }
             })?;
+            self.meter.event(&event)?;
             deliver(event);
             Ok(())
         })

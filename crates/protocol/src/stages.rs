@@ -7,8 +7,8 @@ use serde_json::Value;
 use crate::middleware::{Factory, MaybeSend, MaybeSync};
 use crate::warning::Warnings;
 use crate::{
-    Dialect, Event, Message, Middleware, PROTOCOL_VERSION, Pipeline, RunAgentInput, RunId, Version,
-    Warning, downgrade,
+    Dialect, Event, Limits, Message, Middleware, PROTOCOL_VERSION, Pipeline, RunAgentInput, RunId,
+    Version, Warning, downgrade,
 };
 
 /// The optional stages of the pipeline: middleware, a dialect, and the peer's version. It is cheap
@@ -32,6 +32,7 @@ pub struct Stages {
     pub(crate) typed: Vec<Factory<Event>>,
     pub(crate) dialect: Option<Dialect>,
     pub(crate) peer: Option<Version>,
+    pub(crate) limits: Limits,
 }
 
 impl Stages {
@@ -76,6 +77,13 @@ impl Stages {
         self
     }
 
+    /// Sets the limits on one frame and on one run.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
     /// A pipeline for a new stream.
     pub fn pipeline(&self) -> Pipeline {
         Pipeline::with(self)
@@ -110,6 +118,7 @@ impl fmt::Debug for Stages {
             .field("middleware", &(self.raw.len() + self.typed.len()))
             .field("dialect", &self.dialect)
             .field("peer", &self.peer)
+            .field("limits", &self.limits)
             .finish()
     }
 }

@@ -3,7 +3,7 @@
 use crate::Position;
 use crate::verify::Kind;
 
-/// A broken rule of AG-UI. The stream that holds it is rejected.
+/// A broken rule of AG-UI, or one of the [`Limits`](crate::Limits) passed. The stream that holds it is rejected.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Violation {
@@ -90,6 +90,7 @@ impl Violation {
             Fault::ChunkIncomplete => "chunk-incomplete",
             Fault::ChunkConflict => "chunk-conflict",
             Fault::ChunkAmbiguous => "chunk-ambiguous",
+            Fault::Limit => "limit",
         }
     }
 }
@@ -114,6 +115,7 @@ pub(crate) enum Fault {
     ChunkIncomplete,
     ChunkConflict,
     ChunkAmbiguous,
+    Limit,
 }
 
 /// A peer's text, made safe and short enough for a message.

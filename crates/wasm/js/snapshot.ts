@@ -31,6 +31,7 @@ export interface Failure {
     | "connection"
     | "truncated"
     | "violation"
+    | "limit"
     | "run-limit"
     | "denial-loop"
     | "interrupted"

@@ -4,11 +4,12 @@ use std::io::{self, Read};
 
 use countersign::protocol::event::StateSnapshot;
 use countersign::protocol::{
-    Conversation, DecodeError, Decoder, Event, Format, Frame, Message, Pipeline, RunAgentInput,
-    RunOutcome, Warning,
+    Conversation, DecodeError, Decoder, Event, Format, Frame, Limit, Limits, Pipeline,
+    RunAgentInput, RunOutcome, Stages, Warning,
 };
 use serde::Serialize;
-use serde_json::Value;
+
+use super::report::{Events, Warnings};
 
 const BLOCK: u64 = 64 << 10;
 
@@ -29,53 +30,44 @@ pub(super) struct Problem {
     pub(super) message: String,
 }
 
-/// What `--json` prints.
-#[derive(Serialize)]
-pub(super) struct Report<'a> {
-    ending: Ending,
-    events: &'a Option<Vec<Event>>,
-    messages: &'a [Message],
-    state: &'a Value,
-    warnings: &'a [String],
-    error: &'a Option<Problem>,
-}
-
 pub(super) struct Playback {
     pipeline: Pipeline,
+    limits: Limits,
     pub(super) conversation: Conversation,
     frames: u64,
     pub(super) delivered: u64,
     /// Kept only if they will be printed.
-    events: Option<Vec<Event>>,
-    pub(super) warnings: Vec<String>,
+    pub(super) events: Option<Events>,
+    pub(super) warnings: Warnings,
     /// How the stream would end if it ended here.
     pub(super) ending: Ending,
     pub(super) error: Option<Problem>,
 }
 
 impl Playback {
-    pub(super) fn new(pipeline: Pipeline, keeps_events: bool) -> Self {
+    pub(super) fn new(stages: Stages, limits: Limits, keeps_events: bool) -> Self {
         Self {
-            pipeline,
+            pipeline: stages.limits(limits.clone()).pipeline(),
             conversation: Conversation::new(),
             frames: 0,
             delivered: 0,
-            events: keeps_events.then(Vec::new),
-            warnings: Vec::new(),
+            events: keeps_events.then(|| Events::new(limits.get(Limit::Expansion))),
+            limits,
+            warnings: Warnings::default(),
             ending: Ending::Truncated,
             error: None,
         }
     }
 
     pub(super) fn start_from(&mut self, input: RunAgentInput, warnings: Vec<Warning>) {
-        self.warnings.extend(warnings.iter().map(line));
+        self.warnings.extend(warnings);
         input.messages.into_iter().for_each(|message| self.conversation.push(message));
         if let Some(state) = input.state {
             self.conversation.apply(&StateSnapshot::new(state).into());
         }
     }
 
-    pub(super) fn read(&mut self, mut recording: impl Read, frame_limit: usize) -> io::Result<()> {
+    pub(super) fn read(&mut self, mut recording: impl Read) -> io::Result<()> {
         let mut block = Vec::new();
         recording.by_ref().take(BLOCK).read_to_end(&mut block)?;
         let Some(format) =
@@ -88,7 +80,7 @@ impl Playback {
             self.reject(Ending::Violation, "unknown-format", message.into());
             return Ok(());
         };
-        let mut decoder = Decoder::new(format).limit(frame_limit);
+        let mut decoder = Decoder::new(format).limit(self.limits.get(Limit::Frame));
         let mut decoded = Ok(());
         while !block.is_empty() && decoded.is_ok() && self.ending != Ending::Violation {
             decoded = decoder.push(&block, |frame| self.push(Some(frame)));
@@ -117,23 +109,16 @@ impl Playback {
         Ok(())
     }
 
-    pub(super) fn report(&self) -> Report<'_> {
-        Report {
-            ending: self.ending,
-            events: &self.events,
-            messages: self.conversation.messages(),
-            state: self.conversation.state(),
-            warnings: &self.warnings,
-            error: &self.error,
-        }
-    }
-
     /// `None` is the end of the stream.
     fn push(&mut self, frame: Option<Frame>) {
         if self.ending == Ending::Violation {
             return;
         }
+        let mut refusal = None;
         let deliver = |event: Event| {
+            if refusal.is_some() {
+                return;
+            }
             match &event {
                 Event::RunStarted(_) => (self.ending, self.error) = (Ending::Truncated, None),
                 Event::RunFinished(finished) => self.ending = ending_of(finished.outcome.as_ref()),
@@ -144,11 +129,12 @@ impl Playback {
                 }
                 _ => {}
             }
-            self.warnings.extend(self.conversation.apply(&event).as_ref().map(line));
-            self.delivered += 1;
-            if let Some(events) = &mut self.events {
-                events.push(event);
+            match self.conversation.admit(&event, &self.limits) {
+                Ok(warning) => self.warnings.extend(warning),
+                Err(violation) => return refusal = Some(violation.to_string()),
             }
+            self.delivered += 1;
+            refusal = self.events.as_mut().and_then(|events| events.keep(&event).err());
         };
         let verdict = match frame {
             Some(frame) => {
@@ -157,14 +143,13 @@ impl Playback {
             }
             None => self.pipeline.finish(deliver),
         };
-        self.warnings.extend(self.pipeline.take_warnings().iter().map(line));
-        if let Err(violation) = verdict {
-            self.reject(
-                Ending::Violation,
-                violation.code(),
-                format!("event {}: {violation}", self.frames),
-            );
-        }
+        self.warnings.extend(self.pipeline.take_warnings());
+        let (code, problem) = match (refusal, verdict) {
+            (Some(problem), _) => ("limit", problem),
+            (None, Err(violation)) => (violation.code(), violation.to_string()),
+            (None, Ok(())) => return,
+        };
+        self.reject(Ending::Violation, code, format!("event {}: {problem}", self.frames));
     }
 
     fn reject(&mut self, ending: Ending, code: &str, mut message: String) {
@@ -181,8 +166,4 @@ fn ending_of(outcome: Option<&RunOutcome>) -> Ending {
         Some(RunOutcome::Cancelled) => Ending::Cancelled,
         _ => Ending::Success,
     }
-}
-
-fn line(warning: &Warning) -> String {
-    format!("{}: {warning}", warning.code())
 }

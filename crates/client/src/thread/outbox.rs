@@ -6,6 +6,7 @@ use std::time::Duration;
 use countersign_protocol::{Event, RunAgentInput};
 
 use super::Ticket;
+use crate::deltas::join;
 use crate::gate::{Clearance, Permit};
 use crate::journal::Entry;
 use crate::{Grant, Record, Reply, Update};
@@ -49,12 +50,20 @@ pub(super) struct Outbox {
     records: Vec<Record>,
     /// Events that are applied, and wait for their message to close before they are recorded.
     events: Vec<Event>,
+    events_bytes: usize,
     effects: VecDeque<Effect>,
 }
 
 impl Outbox {
     pub(super) fn new(saved: u64) -> Self {
-        Self { saved, saving: 0, records: Vec::new(), events: Vec::new(), effects: VecDeque::new() }
+        Self {
+            saved,
+            saving: 0,
+            records: Vec::new(),
+            events: Vec::new(),
+            events_bytes: 0,
+            effects: VecDeque::new(),
+        }
     }
 
     pub(super) fn saved(&self) -> u64 {
@@ -73,31 +82,24 @@ impl Outbox {
 
     /// Keeps an event for the journal, joined to the one before where both are deltas of one item.
     pub(super) fn keep(&mut self, event: &Event) {
-        macro_rules! join {
-            ($($kind:ident by $id:ident),*) => {
-                match (self.events.last_mut(), event) {
-                    $((Some(Event::$kind(last)), Event::$kind(next))
-                        if last.$id == next.$id && next.metadata.is_none() =>
-                    {
-                        return last.delta.push_str(&next.delta);
-                    })*
-                    _ => {}
-                }
-            };
+        if self.events.last_mut().is_some_and(|last| join(last, event).is_some()) {
+            return;
         }
-        join!(
-            TextMessageContent by message_id,
-            ReasoningMessageContent by message_id,
-            ToolCallArgs by tool_call_id
-        );
         let mut event = event.clone();
         *event.raw_event_mut() = None;
+        self.events_bytes += event.footprint();
         self.events.push(event);
+    }
+
+    /// A run that closes no message must not pile its events up.
+    pub(super) fn holds_much(&self) -> bool {
+        self.events_bytes > 4 << 20
     }
 
     pub(super) fn flush_events(&mut self, now: Duration) {
         if !self.events.is_empty() {
             let events = std::mem::take(&mut self.events);
+            self.events_bytes = 0;
             self.record(now, Entry::Events(events));
         }
     }

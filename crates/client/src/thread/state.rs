@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use countersign_protocol::event::StateSnapshot;
-use countersign_protocol::{Conversation, Event, InterruptId, Message, MessageId, RunId, Warning};
+use countersign_protocol::{
+    Conversation, Event, InterruptId, Limits, Message, MessageId, RunId, Violation, Warning,
+};
 use serde_json::Value;
 
 use super::agent::{AgentQuestion, AgentQuestions};
@@ -65,7 +67,7 @@ impl State {
                 (self.turn.runs, self.turn.repeats) = (0, 0);
                 self.phase = Phase::Working;
             }
-            Entry::StateSet(state) => drop(self.observe(&StateSnapshot::new(state.clone()).into())),
+            Entry::StateSet(state) => self.observe(&StateSnapshot::new(state.clone()).into()),
             Entry::RunStarted { run, resume } => {
                 self.agent.mark_sent(resume);
                 self.last_run = Some(run.clone());
@@ -73,7 +75,7 @@ impl State {
                 self.turn.first_of_run = self.ledger.calls().len();
                 self.phase = Phase::Streaming(Run::new(run.clone(), self.turn.text.len()));
             }
-            Entry::Events(events) => events.iter().for_each(|event| drop(self.observe(event))),
+            Entry::Events(events) => events.iter().for_each(|event| self.observe(event)),
             Entry::RunEnded => self.phase = Phase::Working,
 
             Entry::Proposed(call) => self.ledger.propose(call.clone(), self.turn.prompt.clone()),
@@ -150,12 +152,23 @@ impl State {
         Ok(())
     }
 
-    /// Applies an event, as it arrives and again when its record is replayed.
-    pub(super) fn observe(&mut self, event: &Event) -> Option<Warning> {
-        let warning = self.conversation.apply(event);
-        let Phase::Streaming(run) = &mut self.phase else {
-            return warning;
-        };
+    /// Applies a stored event, whatever the limits are now.
+    fn observe(&mut self, event: &Event) {
+        self.conversation.apply(event);
+        self.tally(event);
+    }
+
+    /// Applies an event as it arrives. One that is refused has no effect, and must not be stored.
+    pub(super) fn admit(
+        &mut self,
+        event: &Event,
+        limits: &Limits,
+    ) -> Result<Option<Warning>, Violation> {
+        self.conversation.admit(event, limits).inspect(|_| self.tally(event))
+    }
+
+    fn tally(&mut self, event: &Event) {
+        let Phase::Streaming(run) = &mut self.phase else { return };
         match event {
             Event::RunStarted(started) => {
                 run.start(&started.run_id);
@@ -177,7 +190,6 @@ impl State {
             Event::ToolCallResult(result) => run.mark_answered(&result.tool_call_id),
             _ => {}
         }
-        warning
     }
 
     /// Whether a rule or the person declined this very call since their latest message.

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use countersign_protocol::event::{Custom, RunStarted};
-use countersign_protocol::{Dialect, Event, Frame, Pipeline, RunAgentInput, RunOutcome, Warning};
+use countersign_protocol::{
+    Dialect, Event, Frame, Pipeline, RunAgentInput, RunOutcome, Violation, Warning,
+};
 
 use super::outbox::Effect;
 use super::{Thread, wording};
@@ -66,12 +68,16 @@ impl Thread {
         let Some(mut reader) = self.reader.take() else { return };
         self.now = now;
         let is_first = frame.is_some() && !std::mem::replace(&mut reader.heard, true);
-        let mut storable = Ok(());
+        let mut refusal = None;
         let deliver = |event: Event| {
-            if storable.is_ok() && !is_plain_delta(&event) {
-                storable = check_depth(&event);
+            if refusal.is_some() {
+                return;
             }
-            if storable.is_err() {
+            if !is_plain_delta(&event)
+                && let Err(problem) = check_depth(&event)
+            {
+                let message = format!("an event cannot be stored: {problem}");
+                refusal = Some((FailureKind::Violation, message));
                 return;
             }
             match &event {
@@ -89,7 +95,7 @@ impl Thread {
                 }
                 _ => {}
             }
-            self.take_event(event);
+            refusal = self.take_event(event).err().as_ref().map(failure_for);
         };
         let verdict = guard(|| match frame {
             Some(frame) => reader.pipeline.push(frame, deliver),
@@ -101,17 +107,14 @@ impl Thread {
             self.commit(Entry::ResumeHeard);
         }
         self.reader = Some(reader);
-        if let Err(problem) = storable {
-            return self
-                .fail_run(FailureKind::Violation, format!("an event cannot be stored: {problem}"));
+        if let Some((kind, message)) = refusal {
+            return self.fail_run(kind, message);
         }
         match verdict {
             Ok(Ok(())) => {}
             Ok(Err(violation)) => {
-                self.fail_run(
-                    FailureKind::Violation,
-                    format!("the agent broke the protocol: {violation}"),
-                );
+                let (kind, message) = failure_for(&violation);
+                self.fail_run(kind, message);
             }
             Err(panic) => self.fail_in_middleware(&panic),
         }
@@ -149,16 +152,19 @@ impl Thread {
         self.commit(Entry::RunEnded);
     }
 
-    fn take_event(&mut self, event: Event) {
-        match &event {
-            Event::RunStarted(started) => self.outbox.keep(&self.without_known_messages(started)),
-            Event::Raw(_) | Event::Custom(_) => {}
-            event => self.outbox.keep(event),
+    fn take_event(&mut self, event: Event) -> Result<(), Violation> {
+        let shortened = match &event {
+            Event::RunStarted(started) => Some(self.without_known_messages(started)),
+            _ => None,
+        };
+        let warning = self.state.admit(&event, &self.config.limits)?;
+        if !matches!(event, Event::Raw(_) | Event::Custom(_)) {
+            self.outbox.keep(shortened.as_ref().unwrap_or(&event));
         }
-        if matches!(event, Event::TextMessageEnd(_) | Event::ToolCallResult(_)) {
+        let closes = matches!(event, Event::TextMessageEnd(_) | Event::ToolCallResult(_));
+        if closes || self.outbox.holds_much() {
             self.outbox.flush_events(self.now);
         }
-        let warning = self.state.observe(&event);
         let notice = match &event {
             Event::Custom(Custom { name, value, .. }) if name == NOTICE_EVENT => {
                 value.as_str().map(str::to_owned)
@@ -170,6 +176,7 @@ impl Thread {
         if let Some(notice) = notice {
             self.outbox.notify(Update::Notice(notice));
         }
+        Ok(())
     }
 
     /// An agent may echo the whole history with each run, and the journal must not grow by that.
@@ -182,6 +189,13 @@ impl Thread {
             return kept.into();
         }
         kept.input(RunAgentInput::new(&started.thread_id, &started.run_id, new)).into()
+    }
+}
+
+fn failure_for(violation: &Violation) -> (FailureKind, String) {
+    match violation.code() {
+        "limit" => (FailureKind::Limit, violation.to_string()),
+        _ => (FailureKind::Violation, format!("the agent broke the protocol: {violation}")),
     }
 }
 

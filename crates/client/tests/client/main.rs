@@ -14,6 +14,7 @@ mod grants;
 mod harness;
 mod history;
 mod journals;
+mod limits;
 mod pipeline;
 mod policy;
 mod restarts;

@@ -33,7 +33,7 @@ impl Conversation {
         let holder_id = unknown_parent.map_or(id.as_str(), MessageId::as_str);
         let mut holder = AssistantMessage::new(holder_id).tool_calls([call]);
         holder.subagent_run_id.clone_from(&start.subagent_run_id);
-        self.push(Message::Assistant(holder));
+        self.add(Message::Assistant(holder));
     }
 
     /// Producers reuse ids. A new call must not land beside its namesake, nor in an earlier turn.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Conversation;
 use crate::event::{SubagentError, SubagentFinished, SubagentStarted};
+use crate::limits::footprint::{ITEM, of_any};
 use crate::{Event, RunId, SubagentRunId, TokenUsage};
 
 /// A labelled stretch of the latest run.
@@ -127,6 +128,21 @@ impl Progress {
             }
             _ => {}
         }
+    }
+
+    pub(super) fn footprint(&self) -> usize {
+        let steps = self.steps.iter().map(|step| {
+            ITEM / 2 + step.name.len() + step.subagent_run_id.as_ref().map_or(0, of_any)
+        });
+        let subagents = self.subagents.iter().map(|subagent| {
+            of_any(&subagent.started)
+                + match &subagent.status {
+                    SubagentStatus::Finished(finished) => of_any(finished),
+                    SubagentStatus::Failed(error) => of_any(error),
+                    _ => 0,
+                }
+        });
+        steps.chain(subagents).sum::<usize>() + of_any(&self.usage)
     }
 
     fn report(&mut self, usage: &Option<Vec<TokenUsage>>) {

@@ -10,18 +10,49 @@ use json_patch::jsonptr::Pointer;
 use serde_json::Value;
 
 use super::Patch;
+use crate::limits::footprint;
 use crate::violation::quoted;
 
 /// Below the depth at which `serde_json` stops reading, so that the value can be sent and stored.
 const MAX_DEPTH: usize = 100;
 
-/// Roughly how many bytes `copy` operations may still make.
+const TOO_DEEP: &str = "a patch's result would be past the nesting limit of 100 levels";
+const TOO_MANY_COPIES: &str = "this run's patches are past the copy limit of 256 MiB";
+
+/// What `copy` operations may still make.
 #[derive(Debug, Clone)]
-pub(crate) struct CopyBudget(usize);
+pub(crate) struct CopyBudget {
+    /// Roughly in bytes. Stored threads were built under this very sum, so it must never change.
+    of_run: usize,
+    /// What the patched value has left under its own limit, if it has one.
+    pub(crate) room: Option<usize>,
+    /// The limit that stopped the last patch.
+    pub(crate) overrun: Option<Overrun>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Overrun {
+    Room,
+    Fixed(&'static str),
+}
 
 impl Default for CopyBudget {
     fn default() -> Self {
-        Self(256 << 20)
+        Self { of_run: 256 << 20, room: None, overrun: None }
+    }
+}
+
+impl CopyBudget {
+    fn spend(&mut self, source: &Value) -> Result<(), &'static str> {
+        if let Some(room) = &mut self.room {
+            let Some(left) = room.checked_sub(footprint::of_value(source)) else {
+                self.overrun = Some(Overrun::Room);
+                return Err("there is no room for the copy");
+            };
+            *room = left;
+        }
+        self.of_run = self.of_run.checked_sub(weight(source)).ok_or(TOO_MANY_COPIES)?;
+        Ok(())
     }
 }
 
@@ -38,6 +69,9 @@ impl Patch {
         operations
             .try_for_each(|(index, action)| {
                 edit.perform(action, budget).map_err(|problem| {
+                    if budget.room.is_some() && [TOO_DEEP, TOO_MANY_COPIES].contains(&problem) {
+                        budget.overrun = Some(Overrun::Fixed(problem));
+                    }
                     let path = quoted(action.path().as_str());
                     format!("operation {index} on {path} failed: {problem}")
                 })
@@ -87,8 +121,7 @@ impl<'a> Edit<'a> {
             PatchOperation::Move(movement) => self.shift(&movement.from, &movement.path),
             PatchOperation::Copy(copy) => {
                 let source = self.source(&copy.from)?;
-                let left = budget.0.checked_sub(weight(source));
-                budget.0 = left.ok_or("this run's copies are over their limit of 256 MiB")?;
+                budget.spend(source)?;
                 fits(&copy.path, source)?;
                 self.put(&copy.path, source.clone()).map_err(|_| ABSENT)
             }
@@ -180,7 +213,7 @@ fn take(target: &mut Value, path: &Pointer, undoing: bool) -> Option<Value> {
 
 fn fits(path: &Pointer, value: &Value) -> Result<(), &'static str> {
     if path.count() + depth(value) > MAX_DEPTH {
-        return Err("the result would be nested deeper than the limit of 100");
+        return Err(TOO_DEEP);
     }
     Ok(())
 }

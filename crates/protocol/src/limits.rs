@@ -1,0 +1,122 @@
+//! How much a peer may make us hold.
+
+pub(crate) mod footprint;
+mod meter;
+
+use crate::violation::Fault;
+use crate::{Decoder, Violation};
+pub(crate) use meter::Meter;
+
+/// One of the [`Limits`]. Those on memory count an estimate of what the parsed data takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The bytes of one frame. To raise it, also give it to [`Decoder::limit`].
+    Frame,
+    /// The memory that one frame, or one call's arguments, takes once parsed.
+    Expansion,
+    /// The bytes of one id, which every later chunk of its item repeats.
+    Id,
+    /// The bytes of one call's arguments.
+    Arguments,
+    /// The calls of one run that have no result.
+    OpenCalls,
+    /// The memory of the shared state.
+    State,
+    /// The messages of a conversation.
+    Messages,
+    /// The memory of a conversation's messages, steps and subagents.
+    History,
+    /// The memory of the updates that one of a client's subscribers has not read.
+    Updates,
+}
+
+impl Limit {
+    /// Every limit.
+    pub const ALL: &[Self] = &[
+        Self::Frame,
+        Self::Expansion,
+        Self::Id,
+        Self::Arguments,
+        Self::OpenCalls,
+        Self::State,
+        Self::Messages,
+        Self::History,
+        Self::Updates,
+    ];
+
+    /// Its name in messages and on the command line, such as `open-calls`.
+    pub fn name(self) -> &'static str {
+        self.name_and_default().0
+    }
+
+    fn name_and_default(self) -> (&'static str, usize) {
+        match self {
+            Self::Frame => ("frame", Decoder::DEFAULT_LIMIT),
+            Self::Expansion => ("expansion", 192 << 20),
+            Self::Id => ("id", 16 << 10),
+            Self::Arguments => ("arguments", 16 << 20),
+            Self::OpenCalls => ("open-calls", 10_000),
+            Self::State => ("state", 192 << 20),
+            Self::Messages => ("messages", 100_000),
+            Self::History => ("history", 64 << 20),
+            Self::Updates => ("updates", 256 << 20),
+        }
+    }
+}
+
+/// How much a stream may make its consumer hold. The defaults are far above real use.
+///
+/// A [`Pipeline`](crate::Pipeline) enforces those on one frame or run, and
+/// [`Conversation::admit`](crate::Conversation::admit) those on what accumulates.
+///
+/// ```
+/// use countersign_protocol::{Conversation, Limit, Limits, event::StateSnapshot};
+///
+/// let limits = Limits::new().with(Limit::State, 1000);
+/// let snapshot = StateSnapshot::new("x".repeat(2000));
+/// let refusal = Conversation::new().admit(&snapshot.into(), &limits).unwrap_err();
+/// assert_eq!(refusal.code(), "limit");
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Limits([usize; Limit::ALL.len()]);
+
+impl Limits {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self(std::array::from_fn(|at| Limit::ALL[at].name_and_default().1))
+    }
+
+    /// Sets one limit, in bytes or as a count.
+    #[must_use]
+    pub fn with(mut self, limit: Limit, most: usize) -> Self {
+        self.0[limit as usize] = most;
+        self
+    }
+
+    /// The value of one limit.
+    pub fn get(&self, limit: Limit) -> usize {
+        self.0[limit as usize]
+    }
+
+    pub(crate) fn check(&self, limit: Limit, amount: usize, what: &str) -> Result<(), Violation> {
+        if amount > self.get(limit) { Err(self.refusal(limit, what)) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(crate) fn refusal(&self, limit: Limit, what: &str) -> Violation {
+        let (name, most) = (limit.name(), self.get(limit));
+        let unit = if matches!(limit, Limit::OpenCalls | Limit::Messages) { "" } else { " bytes" };
+        let message = format!(
+            "{what} would pass the {name} limit of {most}{unit}; raise it with --limit {name}=N, \
+             or with Limit::{limit:?} in Rust"
+        );
+        Violation::new(Fault::Limit, message)
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new()
+    }
+}
