@@ -37,6 +37,8 @@ pub(crate) fn run(options: &ReplayOptions) -> Result<ExitCode, BoxError> {
     }
     out.flush()?;
     let rejected = matches!(playback.ending, Ending::Truncated | Ending::Violation);
+    // The process ends here, and freeing a large state takes as long as reading it did.
+    std::mem::forget(playback);
     Ok(if rejected { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 

@@ -89,7 +89,7 @@ impl Gate {
         }
         validate(validator, &arguments)
             .and_then(|()| tool.complete(&mut arguments))
-            .and_then(|()| validate(validator, &arguments))
+            .and_then(|changed| if changed { validate(validator, &arguments) } else { Ok(()) })
             .map_err(|problem| format!("invalid arguments for {name}: {problem}"))?;
         let fingerprint = Fingerprint::of(tool, &arguments);
         Ok(Proposal { tool: tool.clone(), arguments, fingerprint })

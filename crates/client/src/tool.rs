@@ -229,16 +229,21 @@ impl Tool {
     }
 
     /// Turns arguments that fit the schema into exactly what the tool would get.
-    pub(crate) fn complete(&self, arguments: &mut Value) -> Result<(), String> {
+    /// Gives whether that changed them.
+    pub(crate) fn complete(&self, arguments: &mut Value) -> Result<bool, String> {
+        let mut changed = false;
         let checked = guard(|| {
             if let Some(complete) = &self.completion {
-                *arguments = complete(arguments)?;
+                let completed = complete(arguments)?;
+                changed = completed != *arguments;
+                *arguments = completed;
             }
             self.checks.iter().try_for_each(|check| check(arguments))
         });
         checked
             .map_err(|panic| format!("checking the arguments panicked: {panic}"))?
-            .map_err(|error| describe(&*error))
+            .map_err(|error| describe(&*error))?;
+        Ok(changed)
     }
 
     pub(crate) fn asks(&self, arguments: &Value) -> bool {

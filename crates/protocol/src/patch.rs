@@ -2,17 +2,20 @@
 
 mod apply;
 
+use std::fmt;
+
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{
     AddOperation, CopyOperation, MoveOperation, PatchOperation, RemoveOperation, ReplaceOperation,
     TestOperation,
 };
+use serde::de::{MapAccess, Visitor};
 use serde::{Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::Object;
 use crate::limits::footprint;
-use crate::shape::{Flaw, Reader, Shape, deserialize_by_shape};
+use crate::shape::{Flaw, Reader, Shape, deserialize_by_shape, inexact};
 
 pub(crate) use apply::{CopyBudget, Overrun};
 
@@ -87,6 +90,48 @@ impl Shape for Operation {
             other => return Err(Flaw::unknown(other)),
         };
         Ok(Self { action, extra })
+    }
+
+    fn read_exact<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(PlainOperation)
+    }
+}
+
+/// Reads an operation that has exactly the members that RFC 6902 gives it.
+struct PlainOperation;
+
+impl<'de> Visitor<'de> for PlainOperation {
+    type Value = Operation;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an operation")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Operation, A::Error> {
+        let pointer = |text: String| PointerBuf::parse(text).map_err(|_| inexact::<A::Error>());
+        let (mut op, mut path, mut from, mut value) = ("", None, None, None::<Value>);
+        while let Some(key) = members.next_key::<&str>()? {
+            match key {
+                "op" => op = members.next_value()?,
+                "path" => path = Some(pointer(members.next_value()?)?),
+                "from" => from = Some(pointer(members.next_value()?)?),
+                "value" => value = Some(members.next_value()?),
+                _ => return Err(inexact()),
+            }
+        }
+        let path = path.ok_or_else(inexact::<A::Error>)?;
+        let action = match (op, from, value) {
+            ("add", None, Some(value)) => PatchOperation::Add(AddOperation { path, value }),
+            ("remove", None, None) => PatchOperation::Remove(RemoveOperation { path }),
+            ("replace", None, Some(value)) => {
+                PatchOperation::Replace(ReplaceOperation { path, value })
+            }
+            ("move", Some(from), None) => PatchOperation::Move(MoveOperation { from, path }),
+            ("copy", Some(from), None) => PatchOperation::Copy(CopyOperation { from, path }),
+            ("test", None, Some(value)) => PatchOperation::Test(TestOperation { path, value }),
+            _ => return Err(inexact()),
+        };
+        Ok(Operation { action, extra: Object::new() })
     }
 }
 

@@ -129,12 +129,18 @@ impl Playback {
                 }
                 _ => {}
             }
-            match self.conversation.admit(&event, &self.limits) {
-                Ok(warning) => self.warnings.extend(warning),
-                Err(violation) => return refusal = Some(violation.to_string()),
+            let admitted = match &mut self.events {
+                Some(events) => (self.conversation.admit(&event, &self.limits))
+                    .inspect(|_| refusal = events.keep(&event).err()),
+                None => self.conversation.admit_owned(event, &self.limits),
+            };
+            match admitted {
+                Ok(warning) => {
+                    self.warnings.extend(warning);
+                    self.delivered += 1;
+                }
+                Err(violation) => refusal = Some(violation.to_string()),
             }
-            self.delivered += 1;
-            refusal = self.events.as_mut().and_then(|events| events.keep(&event).err());
         };
         let verdict = match frame {
             Some(frame) => {

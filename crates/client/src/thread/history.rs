@@ -205,8 +205,14 @@ fn put_back(state: &State, erased: Vec<usize>, slots: &mut [Vec<Slot<'_>>]) -> V
 /// The model's own call, with arguments that every server accepts as JSON.
 fn restated(proposed: &Proposed, said: Option<&ToolCall>) -> ToolCall {
     let text = &proposed.text;
-    let arguments = match parse_arguments(text) {
-        Ok(Value::Object(_)) if text.trim_start().starts_with('{') => text.clone(),
+    let is_bare = text.trim_start().starts_with('{');
+    // What has passed the gate was parsed there, and every later run restates it.
+    let parsed = match proposed.arguments {
+        Some(_) if is_bare => Ok(Value::Object(Object::new())),
+        _ => parse_arguments(text),
+    };
+    let arguments = match parsed {
+        Ok(Value::Object(_)) if is_bare => text.clone(),
         Ok(decoded @ Value::Object(_)) => decoded.to_string(),
         _ => "{}".to_owned(),
     };

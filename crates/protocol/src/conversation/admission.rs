@@ -40,7 +40,26 @@ impl Conversation {
         }
     }
 
-    pub(super) fn make_room(&mut self, event: &Event, limits: &Limits) -> Result<(), Violation> {
+    /// Like [`admit`](Self::admit), and keeps a snapshot of the state instead of copying it.
+    ///
+    /// # Errors
+    /// The event would take the conversation past a limit. It has then had no effect.
+    pub fn admit_owned(
+        &mut self,
+        event: Event,
+        limits: &Limits,
+    ) -> Result<Option<Warning>, Violation> {
+        if !matches!(event, Event::StateSnapshot(_)) {
+            return self.admit(&event, limits);
+        }
+        self.make_room(&event, limits)?;
+        if let Event::StateSnapshot(event) = event {
+            self.state = event.snapshot;
+        }
+        Ok(None)
+    }
+
+    fn make_room(&mut self, event: &Event, limits: &Limits) -> Result<(), Violation> {
         if self.room.under.as_ref() != Some(limits) {
             self.room = Room { under: Some(limits.clone()), ..Room::default() };
         }

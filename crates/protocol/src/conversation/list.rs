@@ -21,6 +21,10 @@ impl MessageList {
     }
 
     pub(super) fn position(&self, id: &MessageId) -> Option<usize> {
+        // Nearly all deltas are for the last message, and comparing is cheaper than hashing.
+        if self.messages.last()?.id() == id {
+            return Some(self.messages.len() - 1);
+        }
         Some(self.positions[*self.handles.get(id)?])
     }
 
