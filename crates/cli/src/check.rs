@@ -83,7 +83,13 @@ fn recording(path: &Path, options: &CheckOptions) -> Result<Report, BoxError> {
     let checked = if path == "-" {
         feed(checker, io::stdin().lock())
     } else {
-        File::open(path).map_err(BoxError::from).and_then(|file| feed(checker, file))
+        match File::open(path) {
+            Ok(file) => feed(checker, file),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Err("there is no such file, and a URL would start with http:// or https://".into())
+            }
+            Err(error) => Err(error.into()),
+        }
     };
     checked.map_err(|error| format!("cannot check {name}: {error}").into())
 }

@@ -86,8 +86,10 @@ pub(super) async fn check(url: &str, options: &LiveOptions) -> Result<Report, Bo
     let http = Http { agent: agent.clone(), spinner: spinner.clone() };
     let checked = options.probe().endpoint(&name, http).await;
     spinner.finish_and_clear();
-    let mut report = checked
-        .map_err(|error| format!("cannot check {name}: {}", agent.redact(&error.to_string())))?;
+    let mut report = checked.map_err(|error| match agent.redact(&error.to_string()) {
+        why if why.contains(&name) => why,
+        why => format!("cannot check {name}: {why}"),
+    })?;
     report.redact(|text| agent.redact(text));
     Ok(report)
 }
