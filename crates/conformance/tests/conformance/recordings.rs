@@ -104,6 +104,19 @@ FINISH"#,
 }
 
 #[test]
+fn a_run_that_never_ends_leaves_nothing_to_the_next() {
+    let run = |id: &str| {
+        ndjson(&[
+            json!({ "type": "RUN_STARTED", "threadId": "t", "runId": id, "protocolVersion": "1.0" }),
+            json!({ "type": "SUBAGENT_STARTED", "subagentRunId": "s", "name": "scout" }),
+            json!({ "type": "SUBAGENT_FINISHED", "subagentRunId": "s" }),
+        ])
+    };
+    let report = check(run("first") + &run("r") + &expand("FINISH"));
+    assert_eq!(places(&report), [("nested-run", 4)], "{report}");
+}
+
+#[test]
 fn a_message_that_a_later_run_reopens_keeps_its_fields() {
     for (field, value) in [("role", "user"), ("name", "Ada"), ("subagentRunId", "s")] {
         let opened = |run: &str, mut start: Value| {

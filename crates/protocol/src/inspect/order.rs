@@ -128,7 +128,7 @@ impl Order {
         if let Verifier::Active(run) = &mut self.verifier {
             let open = run.still_open().into_iter();
             self.told.extend(open.map(|(kind, id, _)| ((kind, id.to_owned()), Fault::NestedRun)));
-            (run.id, run.started) = (started.run_id.clone(), now);
+            **run = Run::new(started.run_id.clone(), now);
         }
         self.footing = Footing::Started;
     }

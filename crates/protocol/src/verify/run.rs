@@ -11,7 +11,7 @@ use crate::{Event, Message, Position, RunId, RunOutcome, SubagentRunId, Violatio
 #[derive(Debug)]
 pub(crate) struct Run {
     pub(crate) id: RunId,
-    pub(crate) started: Position,
+    pub(super) started: Position,
     texts: Items,
     thoughts: Items,
     spans: Items,
