@@ -49,7 +49,18 @@ impl Findings {
         show: impl FnOnce(Place) -> (Place, Option<Place>),
     ) {
         let message = visible::message(&breach.message);
-        if let Some(first) = self.first_like(breach.rule, &message) {
+        // Deltas that each make up a new id are one fault, though their messages differ.
+        let is_next = |last: &Finding| {
+            let next = last.place.event.map(|event| event + last.repeats + 1);
+            (last.rule, breach.rule) == ("not-open", "not-open")
+                && (next, last.place.event_type) == (place.event, place.event_type)
+        };
+        let first = if self.list.last().is_some_and(is_next) {
+            self.list.last_mut()
+        } else {
+            self.first_like(breach.rule, &message)
+        };
+        if let Some(first) = first {
             first.repeats += 1;
             if first.repeated_at.len() < MOST_REPEATS_SHOWN && first.source == source {
                 first.repeated_at.push(place);

@@ -183,10 +183,11 @@ impl Calls {
         }
     }
 
-    /// The call, if the active run made it to one of the request's tools.
+    /// The call, if it is to one of the request's tools, and this run made it or found it unanswered.
     fn for_consumer(&self, id: &ToolCallId) -> Option<&Call> {
         let (offered, call) = (self.offered.as_ref()?, self.known.get(id)?);
-        (call.run == self.run && offered.contains(&call.tool)).then_some(call)
+        let is_waiting = call.run == self.run || (call.run == 0 && call.result.is_none());
+        (is_waiting && offered.contains(&call.tool)).then_some(call)
     }
 
     fn answered_for_consumer(&self, id: &ToolCallId) -> Option<Breach> {

@@ -18,6 +18,9 @@ pub(super) struct Runs {
     latest: Option<(RunId, Position)>,
     /// Whether the latest run declares a later version than ours.
     pub(super) is_newer: bool,
+    has_finished: bool,
+    /// A `RUN_ERROR` after the latest run's end may be the requested run, failing before it began.
+    failed_after: bool,
     has_raw: bool,
     has_content: bool,
 }
@@ -35,7 +38,7 @@ impl Runs {
     /// The fault, if the stream were to end with its latest run.
     pub(super) fn unechoed(&self) -> Option<(Breach, Position)> {
         let (requested, (latest, at)) = (self.requested.as_ref()?, self.latest.as_ref()?);
-        (requested != latest).then(|| {
+        (requested != latest && !self.failed_after).then(|| {
             let message =
                 format!("the last run is {:?}, and not the requested one", latest.as_str());
             (Breach::new("run-not-echoed", message).at("/runId"), *at)
@@ -45,7 +48,9 @@ impl Runs {
     pub(super) fn check(&mut self, event: &Event, now: Position, found: &mut Vec<Breach>) {
         match event {
             Event::RunStarted(started) => self.start(started, now, found),
+            Event::RunError(_) => self.failed_after = self.has_finished,
             Event::RunFinished(finished) => {
+                self.has_finished = true;
                 self.check_thread(&finished.thread_id, now, found);
                 if finished.outcome == Some(RunOutcome::Cancelled) && finished.result.is_some() {
                     let message = "the run was cancelled, but has a result";
@@ -77,6 +82,7 @@ impl Runs {
         self.is_newer = declared.and_then(version) > version(PROTOCOL_VERSION);
         self.latest = Some((started.run_id.clone(), now));
         (self.has_raw, self.has_content) = (false, false);
+        (self.has_finished, self.failed_after) = (false, false);
     }
 
     fn check_thread(&mut self, id: &ThreadId, now: Position, found: &mut Vec<Breach>) {

@@ -41,6 +41,12 @@ impl<'a> Shapes<'a> {
         let mut message = violation.to_string();
         if matches!(code, "not-json" | "not-protobuf" | "missing-field" | "malformed") {
             self.is_damaged = true;
+            // A faulty encoder spoils every event alike. Without the text, they make one finding.
+            if code == "not-json" {
+                message = "a frame is not JSON".to_owned() + &parser_complaint(&message);
+            } else if pointer == Some("") && self.json().is_string() {
+                message = "an event is a JSON string; serialise it once, as an object".to_owned();
+            }
         } else {
             self.is_out_of_order = true;
             // What follows the semicolon is advice, which the rule's fix gives in full.
@@ -110,4 +116,10 @@ impl<'a> Shapes<'a> {
         let field = pointer.filter(|pointer| !pointer.is_empty());
         field.and_then(|pointer| self.json().pointer(pointer)).is_some_and(Value::is_null)
     }
+}
+
+/// What the parser says in a `not-json` violation, without its column.
+fn parser_complaint(message: &str) -> String {
+    let complaint = message.split_once('(').and_then(|(_, rest)| rest.split_once(" at line "));
+    complaint.map(|(complaint, _)| format!(": {complaint}")).unwrap_or_default()
 }

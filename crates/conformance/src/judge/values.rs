@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use countersign::protocol::event::{ActivityDelta, MessagesSnapshot, StateDelta, StateSnapshot};
-use countersign::protocol::{Conversation, Event, Message, MessageId, Position, RunAgentInput};
+use countersign::protocol::{
+    Conversation, Event, Message, MessageId, Position, RunAgentInput, RunId,
+};
 
 use crate::findings::Breach;
 
@@ -12,6 +14,9 @@ pub(super) struct Values {
     /// It is given no text, so it holds only the state and the activities.
     held: Conversation,
     baseline: Baseline,
+    requested: Option<RunId>,
+    /// A replayed run began from an older state than the request's.
+    is_replay: bool,
     /// The activities whose content is unsure until their next snapshot.
     diverged: HashSet<MessageId>,
     /// An activity may have been made where we could not see it.
@@ -33,6 +38,7 @@ impl Values {
             self.held.apply(&StateSnapshot::new(state.clone()).into());
         }
         self.baseline = Baseline::Request;
+        self.requested = Some(input.run_id.clone());
         // Requests hold no activities, so an earlier turn may have made some.
         self.may_have_missed = input.messages.iter().any(|m| matches!(m, Message::Assistant(_)));
     }
@@ -61,6 +67,7 @@ impl Values {
             Event::ActivityDelta(delta) => found.extend(self.patch_activity(delta, event)),
             Event::MessagesSnapshot(snapshot) => self.restate(&snapshot.messages),
             Event::RunStarted(started) => {
+                self.is_replay = self.requested.as_ref() != Some(&started.run_id);
                 let mut started = started.clone();
                 if let Some(echo) = &mut started.input {
                     echo.messages.retain(|message| matches!(message, Message::Activity(_)));
@@ -83,6 +90,10 @@ impl Values {
     fn patch_state(&mut self, event: &Event) -> Option<Breach> {
         let (rule, earlier) = match self.baseline {
             Baseline::Unknown => return None,
+            Baseline::Request if self.is_replay => {
+                self.doubt_state();
+                return None;
+            }
             Baseline::Request => ("state-baseline", None),
             Baseline::Snapshot(at) => ("patch-failed", Some(at)),
         };

@@ -100,12 +100,12 @@ impl Session<'_> {
             (Some(CheckError::Refused(400.., _)), Ending::Rejected(_)) => {
                 return self.judged(name, &[]);
             }
-            (
-                Some(CheckError::Refused(..) | CheckError::NoReply(_)),
-                Ending::Unknown(why) | Ending::Rejected(why),
-            ) if answer.events.is_empty() && answer.errors.is_empty() => {
+            (Some(CheckError::Refused(..)), Ending::Unknown(why) | Ending::Rejected(why))
+                if answer.events.is_empty() && answer.errors.is_empty() =>
+            {
                 return self.skip(name, &why);
             }
+            (Some(CheckError::NoReply(_)), _) if answer.events.is_empty() => "no reply",
             _ if has_error_status => "a stream of events",
             (_, Ending::Rejected(_)) => "the status 200 and RUN_ERROR",
             _ => "the status 200",

@@ -136,6 +136,9 @@ impl Transport for Endpoint {
             if self.fault == "silent" {
                 std::future::pending::<()>().await;
             }
+            if self.fault == "crashing" && RunAgentInput::from_json(&body).is_err() {
+                return Err("connection closed".into());
+            }
             Ok(self.reply(&body, accept))
         })
     }
@@ -192,4 +195,9 @@ async fn nothing_is_approved_or_passed_over_unless_allowed() {
 async fn an_endpoint_that_refuses_or_is_silent_cannot_be_checked() {
     assert_eq!(probe("unauthorized").await, Err(CheckError::Refused(401, "No".into())));
     assert!(probe("silent").await.unwrap_err().to_string().contains("within 60s"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn hanging_up_on_a_bad_request_is_no_refusal() {
+    assert_eq!(rules(&probe("crashing").await.unwrap()), ["bad-input-accepted"; 2]);
 }

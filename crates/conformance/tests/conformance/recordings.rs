@@ -117,6 +117,23 @@ fn a_run_that_never_ends_leaves_nothing_to_the_next() {
 }
 
 #[test]
+fn one_fault_of_an_encoder_is_one_finding() {
+    let delta =
+        |n| json!({ "type": "TEXT_MESSAGE_CONTENT", "messageId": format!("m{n}"), "delta": "Hi" });
+    let encoders: [fn(Value) -> String; 4] = [
+        |event| event.to_string(),
+        |event| json!(event.to_string()).to_string(),
+        |event| format!("data: {event}"),
+        |event| event.to_string().replace('"', "'"),
+    ];
+    for encode in encoders {
+        let events = String::from_iter((0..30).map(|n| format!("data: {}\n\n", encode(delta(n)))));
+        let report = check(expand(&format!("data: START\n\n{events}data: FINISH\n")));
+        assert_eq!((report.errors, report.findings[0].repeats), (1, 29), "{report}");
+    }
+}
+
+#[test]
 fn a_message_that_a_later_run_reopens_keeps_its_fields() {
     for (field, value) in [("role", "user"), ("name", "Ada"), ("subagentRunId", "s")] {
         let opened = |run: &str, mut start: Value| {
