@@ -117,7 +117,10 @@ pub(crate) fn parse(
 /// valid JSON but no Rust string, so the half waits here for the item's next delta.
 #[derive(Debug, Default)]
 pub(crate) struct Parser {
-    halves: HashMap<String, u16>,
+    /// By the event's type and the item's id.
+    halves: HashMap<(String, Option<String>), u16>,
+    /// Whose half came last. A chunk may leave out the id of the item that it continues.
+    latest: Option<(String, Option<String>)>,
 }
 
 impl Parser {
@@ -146,13 +149,18 @@ impl Parser {
             }
             _ => None,
         };
-        let item = format!("{}{}{}", event["type"], event["messageId"], event["toolCallId"]);
+        let word = |key: &str| event[key].as_str().map(str::to_owned);
+        let item = (word("type").unwrap_or_default(), word("messageId").or(word("toolCallId")));
         let (Ok(Delta { delta: bytes }), Some(Value::String(delta))) =
             (serde_json::from_slice(text), event.get_mut("delta"))
         else {
             return;
         };
-        if let Some(high) = self.halves.remove(&item) {
+        let continued = self
+            .latest
+            .take()
+            .filter(|(kind, id)| *kind == item.0 && (id.is_none() || item.1.is_none()));
+        if let Some(high) = self.halves.remove(&item).or_else(|| self.halves.remove(&continued?)) {
             match bytes.first_chunk().and_then(half).filter(|low| *low >= 0xDC00) {
                 Some(low) => {
                     *delta = delta.replacen('\u{FFFD}', &String::from_utf16_lossy(&[high, low]), 1)
@@ -162,6 +170,7 @@ impl Parser {
         }
         if let Some(high) = bytes.last_chunk().and_then(half).filter(|high| *high < 0xDC00) {
             delta.pop();
+            self.latest = Some(item.clone());
             self.halves.insert(item, high);
         }
     }
