@@ -1,7 +1,7 @@
 import { Core } from "./core/core.js";
 import { CountersignError, describe, fromCore, guard } from "./errors.js";
 import { type Decision, type DecisionOptions, bind, decisionOf } from "./interrupts.js";
-import { inputJson } from "./json.js";
+import { inputJson, refusing, toJson } from "./json.js";
 import { loadWasm } from "./load.js";
 import { type ChatOptions, settingsOf } from "./options.js";
 import type { Content, Json } from "./protocol.js";
@@ -49,7 +49,7 @@ export async function createChatClient<const Schemas extends readonly InputSchem
   options: ChatOptions<Schemas>,
 ): Promise<ChatClient> {
   const settings = settingsOf(options);
-  const json = inputJson(settings, "invalid-input");
+  const json = refusing("invalid-input", () => toJson(settings));
   await Promise.all([loadWasm(), options.journal?.open?.()]);
   let client;
   try {

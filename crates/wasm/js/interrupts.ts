@@ -1,7 +1,7 @@
 // The methods of an interrupt.
 
 import { CountersignError } from "./errors.js";
-import { inputJson } from "./json.js";
+import { exactJson, isPlain, refusing } from "./json.js";
 import type { ApprovalOptions, Interrupt, Snapshot } from "./snapshot.js";
 
 /** What src/decision.rs reads. */
@@ -35,15 +35,15 @@ export function decisionOf(
   value: unknown,
   options?: DecisionOptions,
 ): Decision {
-  if (kind === "tool-approval" && typeof value === "boolean") return verdict(value, options ?? {});
+  if (kind === "tool-approval" && typeof value === "boolean") return verdict(value, options);
   if (options !== undefined) refuse("only an approval, given as true or false, takes options");
   if (kind === "elicitation" && value === undefined) return { choice: "approve" };
-  return { choice: "answer", text: inputJson(value, "invalid-decision") };
+  return { choice: "answer", text: json(value) };
 }
 
 /** Anything unclear approves nothing. A misspelt `editedArgs` must not run the model's own. */
-function verdict(approved: boolean, options: DecisionOptions): Decision {
-  if (typeof options !== "object") refuse("the options of a decision must be an object");
+function verdict(approved: boolean, options: DecisionOptions = {}): Decision {
+  if (!isPlain(options as unknown)) refuse("the options of a decision must be a plain object");
   const known = approved ? ["editedArgs", "always", "exactArgs"] : ["reason"];
   const [stray] =
     Object.entries(options).find(([key, value]) => value !== undefined && !known.includes(key)) ??
@@ -52,12 +52,18 @@ function verdict(approved: boolean, options: DecisionOptions): Decision {
 
   const { editedArgs, always = false, exactArgs, reason } = options;
   if (!approved) return { choice: "deny", text: words(reason) };
+  if (exactArgs !== undefined && typeof exactArgs !== "boolean")
+    refuse("`exactArgs` is true or false");
   const grant =
     always === false ? {} : { always: always === true ? "thread" : words(always), exactArgs };
   if (editedArgs === undefined) return { choice: "approve", ...grant };
-  const text =
-    typeof editedArgs === "string" ? editedArgs : inputJson(editedArgs, "invalid-decision");
+  const text = typeof editedArgs === "string" ? editedArgs : json(editedArgs);
   return { choice: "edit", text, ...grant };
+}
+
+/** What a person decided must arrive whole, so not even an `undefined` member is dropped. */
+function json(value: unknown): string {
+  return refusing("invalid-decision", () => exactJson(value, () => false));
 }
 
 function words(text: unknown = ""): string {

@@ -3,6 +3,7 @@
 import type { Connection } from "./connection.js";
 import { CountersignError } from "./errors.js";
 import type { Journal } from "./journal.js";
+import { exactJson, refusing } from "./json.js";
 import type { AgUiEvent, Context, Json, Message } from "./protocol.js";
 import type { InputSchema } from "./schema.js";
 import type { Notice } from "./snapshot.js";
@@ -68,8 +69,8 @@ const KINDS = {
   instructions: "string",
   context: "array",
   forwardedProps: "any",
-  expiry: "whole number",
-  runLimit: "whole number",
+  expiry: "whole number from 0 up",
+  runLimit: "whole number from 0 up",
   concurrentTools: "boolean",
   person: "string",
   dialect: "string",
@@ -87,12 +88,17 @@ export function settingsOf(options: ChatOptions) {
     }
     const kind = KINDS[name as keyof ChatOptions];
     if (value !== undefined && kind !== "any" && kindOf(value) !== kind) {
-      refuse(`the option \`${name}\` must be of the type ${kind}, not ${kindOf(value)}`);
+      const shown = typeof value === "number" ? value : kindOf(value);
+      refuse(`the option \`${name}\` must be of the type ${kind}, not ${shown}`);
     }
   }
   if (typeof options?.connection?.connect !== "function") {
     refuse("the option `connection` must be an object with a `connect` method");
   }
+  // A condition that went missing on its way would widen its rule.
+  refusing("invalid-policy", () =>
+    exactJson(options.policy ?? [], (path) => /^\/\d+\/reason$/.test(path)),
+  );
   const { instructions, forwardedProps, person, expiry, runLimit, dialect } = options;
   return {
     threadId: options.threadId ?? (options.journal ? "default" : randomId()),
@@ -114,7 +120,7 @@ export function settingsOf(options: ChatOptions) {
 
 function kindOf(value: unknown): string {
   if (value === null) return "null";
-  if (Number.isSafeInteger(value) && (value as number) >= 0) return "whole number";
+  if (Number.isSafeInteger(value) && (value as number) >= 0) return "whole number from 0 up";
   return Array.isArray(value) ? "array" : typeof value;
 }
 

@@ -6,7 +6,7 @@ import type { ChatOptions } from "./options.js";
 import type { InputSchema } from "./schema.js";
 import type { Failure, Snapshot } from "./snapshot.js";
 import { emptySnapshot } from "./store.js";
-import type { Tool } from "./tools.js";
+import { type Tool, toolSettings } from "./tools.js";
 
 type Commands = Pick<ChatClient, "sendMessage" | "stop" | "retry" | "setState">;
 
@@ -74,7 +74,8 @@ class Session {
   open(): () => void {
     const empty = emptySnapshot(this.#options().threadId ?? "");
     if (this.#view.client || this.#view.error) this.#show(empty);
-    const opening = (this.#client = createChatClient(following(this.#options)));
+    const create = async () => createChatClient(following(this.#options));
+    const opening = (this.#client = create());
     let isMounted = true;
     opening.then(
       (client) => {
@@ -107,11 +108,19 @@ function following(latest: () => ChatOptions): ChatOptions {
   const first = latest();
   const follow = (tool: Tool): Tool => {
     const now = () => latest().tools?.find(({ name }) => name === tool.name);
+    // The copy has only known keys, so it is the tool itself that must be checked.
+    const { description, target, timeout } = toolSettings(tool);
     return {
-      ...tool,
+      name: tool.name,
+      inputSchema: tool.inputSchema,
+      description,
+      target,
+      timeout,
       needsApproval(args) {
         const { needsApproval = false } = now() ?? { needsApproval: true };
-        return typeof needsApproval === "function" ? needsApproval(args) : needsApproval;
+        return typeof needsApproval === "function"
+          ? needsApproval.call(now(), args)
+          : needsApproval;
       },
       question: (args) => now()?.question?.(args) ?? `Run ${tool.name}?`,
       execute:

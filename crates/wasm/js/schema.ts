@@ -1,6 +1,6 @@
 // A tool's schema: JSON Schema, or a library's schema that can give one.
 
-import { toJson } from "./json.js";
+import { exactJson, isPlain } from "./json.js";
 import type { JsonObject } from "./protocol.js";
 
 /** What this package uses of Standard Schema and Standard JSON Schema, as Zod 4.2 has them. */
@@ -30,8 +30,7 @@ export type ArgumentsOf<Schema> = Schema extends StandardSchema<infer Output> ? 
 export function jsonSchemaOf(schema: InputSchema): object {
   const standard = standardOf(schema);
   if (standard?.jsonSchema) return standard.jsonSchema.input({ target: "draft-2020-12" });
-  const prototype = Object.getPrototypeOf(schema ?? 0);
-  if (standard || (prototype !== null && Object.getPrototypeOf(prototype) !== null)) {
+  if (standard || !isPlain(schema)) {
     throw new TypeError(
       "its `inputSchema` is no JSON Schema and cannot give one; convert it first",
     );
@@ -55,7 +54,7 @@ export function complete(schema: InputSchema, json: string): string {
       );
     }
     if (result.issues) throw new TypeError(result.issues.map(wordIssue).join("; "));
-    return toJson(result.value);
+    return exactJson(result.value);
   };
   const completed = pass(json);
   if (completed !== json && pass(completed) !== completed) {

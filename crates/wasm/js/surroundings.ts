@@ -60,9 +60,10 @@ export class Surroundings {
 
   /** Any doubt means that the person is asked. */
   asks(name: string, json: string): boolean {
-    const { needsApproval } = this.#tool(name);
+    const tool = this.#tool(name);
+    const { needsApproval } = tool;
     if (typeof needsApproval !== "function") return true;
-    return this.#attempt(() => needsApproval(JSON.parse(json))) !== false;
+    return this.#attempt(() => needsApproval.call(tool, JSON.parse(json))) !== false;
   }
 
   question(name: string, json: string): string {

@@ -1,6 +1,6 @@
 import type { RunningCall } from "./core/core.js";
 import { CountersignError, describe, isOutcomeUnknown } from "./errors.js";
-import { toJson } from "./json.js";
+import { isPlain, toJson } from "./json.js";
 import type { Json, JsonObject } from "./protocol.js";
 import { type ArgumentsOf, type InputSchema, jsonSchemaOf } from "./schema.js";
 import type { Job } from "./surroundings.js";
@@ -57,6 +57,9 @@ const KINDS: Readonly<Record<string, readonly string[]>> = {
   execute: ["function", "undefined"],
 };
 
+/** All but the first are what TanStack AI's tools also have. They mean nothing here. */
+const OTHER_KEYS = ["inputSchema", "outputSchema", "metadata", "__toolSide"];
+
 /** Checks a tool, and gives what the core takes of it. */
 export function toolSettings(tool: Tool) {
   try {
@@ -65,11 +68,15 @@ export function toolSettings(tool: Tool) {
         throw new TypeError(`its \`${key}\` must be a ${kinds[0]}`);
       }
     }
-    // Other keys are left alone, but a misspelt `needsApproval` would let the tool run unasked.
-    const stray = Object.keys(tool).find(
-      (key) => /^(need|require)s?_?(approv|confirm)/i.test(key) && key !== "needsApproval",
-    );
-    if (stray) throw new TypeError(`it has \`${stray}\`; write \`needsApproval\``);
+    // A misspelt `needsApproval` would let the tool run unasked. An instance of a class may have
+    // fields of its own, once it has said whether it needs approval.
+    const isKnown = (key: string) => Object.hasOwn(KINDS, key) || OTHER_KEYS.includes(key);
+    const [stray] =
+      Object.entries(tool).find(([key, value]) => value !== undefined && !isKnown(key)) ?? [];
+    if (stray && (isPlain(tool as unknown) || tool.needsApproval === undefined)) {
+      const keys = [...Object.keys(KINDS), "inputSchema"].join(", ");
+      throw new TypeError(`it has the unknown key \`${stray}\`; a tool has ${keys}`);
+    }
 
     const { name, description, target, timeout, inputSchema, needsApproval = false } = tool;
     if (timeout !== undefined && !(timeout >= 0)) throw new TypeError("its `timeout` is negative");

@@ -42,7 +42,8 @@ export function agent(...runs) {
 export function addCards(changes = {}) {
   /** @type {unknown[]} */
   const ran = [];
-  return {
+  /** @type {Tool} */
+  const tool = {
     name: "add_cards",
     description: "Add cards to the deck",
     inputSchema: {
@@ -51,9 +52,12 @@ export function addCards(changes = {}) {
     },
     needsApproval: true,
     execute: async (args) => ({ calls: ran.push(args) }),
-    ran,
     ...changes,
   };
+  // A key that could be listed would be refused as unknown.
+  return /** @type {Tool & { ran: unknown[] }} */ (
+    Object.defineProperty(tool, "ran", { value: ran })
+  );
 }
 
 export const SOL_RING = { names: ["Sol Ring"] };
