@@ -77,3 +77,12 @@ fn a_credential_that_the_endpoint_repeats_is_hidden() {
         assert!(ran.code == code && shown.contains("****") && !shown.contains("s3cr3t"), "{shown}");
     }
 }
+
+#[test]
+fn an_endpoint_whose_every_run_fails_has_not_passed() {
+    let down = |_: RunAgentInput, _| {
+        futures::stream::iter([Err::<countersign::protocol::Event, _>("the model is down")])
+    };
+    let ran = check(Endpoint::new(down), &[]);
+    assert!(ran.code == 2 && ran.out.contains("run-failed"), "{ran:?}");
+}

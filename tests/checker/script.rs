@@ -60,6 +60,8 @@ fn a_client_that_never_comes_has_not_passed() {
     let serve = "serve --listen 127.0.0.1:0 --script script.json --timeout 0 --require-all";
     let ran = folder.run(&Vec::from_iter(serve.split(' ')));
     assert!(ran.code == 1 && ran.out.contains("not exercised  request 1"), "{ran:?}");
+    let ran = folder.run(&Vec::from_iter(serve.split(' ').filter(|word| *word != "--require-all")));
+    assert!(ran.code == 2 && ran.err.contains("no run got through"), "{ran:?}");
 }
 
 #[test]

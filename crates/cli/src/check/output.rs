@@ -101,8 +101,21 @@ impl ReportOptions {
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }
         let is_partial = report.checks.iter().any(|check| check.verdict == Verdict::NotExercised);
-        Ok(report.errors == 0 && !(self.require_all && is_partial))
+        let passes = report.errors == 0 && !(self.require_all && is_partial);
+        if passes && is_untried(&report) {
+            return Err(
+                "no run got through, so nothing can be said of the peer; see the report".into()
+            );
+        }
+        Ok(passes)
     }
+}
+
+/// No client came, or an endpoint's runs failed, so that most checks could not be made.
+fn is_untried(report: &Report) -> bool {
+    let tried = report.checks.iter().filter(|check| check.verdict != Verdict::NotExercised).count();
+    let has_failed_run = report.findings.iter().any(|finding| finding.rule == "run-failed");
+    tried * 2 < report.checks.len() && (tried == 0 || has_failed_run)
 }
 
 /// A reader that leaves early changes no verdict.

@@ -62,6 +62,8 @@ impl Expectation {
 
     pub(super) fn check(&self, input: &RunAgentInput, found: &mut Vec<Breach>) {
         self.check_history(input, found);
+        let calls = self.messages.iter().flat_map(Message::tool_calls);
+        found.extend(calls.filter_map(|streamed| check_call(streamed, input)));
         for id in &self.calls {
             let is_call =
                 |message: &Message| message.tool_calls().iter().any(|call| call.id == *id);
@@ -110,6 +112,18 @@ impl Expectation {
             found.push(breach.at(format!("/messages/{index}/{field}")));
         }
     }
+}
+
+/// A client may write the same arguments otherwise, and may replace those that are no JSON object.
+fn check_call(streamed: &ToolCall, input: &RunAgentInput) -> Option<Breach> {
+    let mut sent = input.messages.iter().flat_map(Message::tool_calls);
+    let (ours, theirs) = (&streamed.function, &sent.rfind(|it| it.id == streamed.id)?.function);
+    let object = |text: &str| text.parse::<Value>().ok().filter(Value::is_object);
+    let is_same = object(&ours.arguments).is_none_or(|it| Some(it) == object(&theirs.arguments));
+    (!is_same || ours.name != theirs.name).then(|| {
+        let message = format!("the call {:?} has another name or arguments", streamed.id.as_str());
+        Breach::new("history-changed", message).at("/messages")
+    })
 }
 
 fn encrypted_values(message: &Message) -> Vec<String> {

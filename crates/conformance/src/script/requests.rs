@@ -86,8 +86,10 @@ impl Requests {
                 );
             }
         }
+        let mut answered = HashSet::new();
         for (index, entry) in input.resume.iter().flatten().enumerate() {
-            if !self.raised.contains(&entry.interrupt_id) {
+            // An earlier entry of the same list closes it too.
+            if !self.raised.contains(&entry.interrupt_id) || !answered.insert(&entry.interrupt_id) {
                 let message = format!("no interrupt {:?} is open", entry.interrupt_id.as_str());
                 found.push(Breach::new("resume-unknown", message).at(format!("/resume/{index}")));
             }

@@ -30,6 +30,11 @@ pub(crate) fn cases() -> Vec<Case> {
         ("resume-expired", (2, "/body/resume/0/status", json!("resolved"))),
         ("history-changed", (1, "/body/messages/1/content", json!("Caf\u{fffd}\u{fffd}"))),
         ("history-changed", (1, "/body/messages/1/encryptedValue", Value::Null)),
+        ("history-changed", (1, "/body/messages/1/toolCalls/0/function/name", json!("wipe"))),
+        (
+            "history-changed",
+            (1, "/body/messages/1/toolCalls/0/function/arguments", json!("{\"z\":1}")),
+        ),
         ("history-dropped", (1, "/body/messages/1/id", json!("renamed"))),
         ("state-dropped", (1, "/body/state", Value::Null)),
         ("request-unexpected", (1, "/body/messages/2/content", json!("unpaid?"))),
