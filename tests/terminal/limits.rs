@@ -133,3 +133,25 @@ fn a_thread_remembers_each_limit_apart() {
     assert_eq!(resume("state=1GiB")["error"]["code"], "limit");
     assert_eq!(resume("messages=9")["text"], "Hi");
 }
+
+#[test]
+fn an_agents_event_past_the_frame_limit_is_taken_once_that_is_raised() {
+    // Blank space makes the frame large, and nothing else.
+    let reply = |input: String| async move {
+        let input: Value = input.parse().unwrap();
+        let (id, blank) = (&input["runId"], " ".repeat(33 << 20));
+        let event = |kind| format!(r#"data: {{"type":"{kind}","threadId":"t","runId":{id}"#);
+        let body = format!("{}{blank}}}\n\n{}}}\n\n", event("RUN_STARTED"), event("RUN_FINISHED"));
+        ([("content-type", "text/event-stream")], body)
+    };
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let routes = axum::Router::new().fallback(reply);
+    runtime.spawn(async { axum::serve(listener, routes).await });
+
+    let place = Place::new();
+    let (status, turn) = place.json(&["send", "hi", "--thread", "t", "--agent", &url]);
+    assert!(status == 1 && turn["error"]["message"].as_str().unwrap().contains("limit"), "{turn}");
+    assert_eq!(place.json(&["resume", "--limit", "frame=34MiB"]).0, 0);
+}

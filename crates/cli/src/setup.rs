@@ -7,7 +7,7 @@ use std::path::{self, PathBuf};
 
 use clap::Args;
 use countersign::BoxError;
-use countersign::protocol::ThreadId;
+use countersign::protocol::{Limit, ThreadId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -86,6 +86,7 @@ impl Setup {
         overlay(&mut merged, serde_json::to_value(&self).map_err(not_text)?);
         let mut merged: Self = serde_json::from_value(merged)?;
         merged.source.keep_secrets_of(self.source);
+        merged.source.frame_limit = Some(merged.limit.limits().get(Limit::Frame));
         Ok(merged)
     }
 

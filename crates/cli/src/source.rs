@@ -120,6 +120,9 @@ impl Source {
             return Err(Problem::new("credentials-needed", message).into());
         }
         let mut agent = RemoteAgent::builder(url).protobuf(options.protobuf);
+        if let Some(bytes) = options.frame_limit {
+            agent = agent.frame_limit(bytes);
+        }
         for header in &options.header {
             let (name, value) = header
                 .split_once(':')

@@ -58,7 +58,9 @@ pub(crate) async fn list(peer: &Peer<RoleClient>) -> Result<Vec<Listed>, String>
             return Ok(tools);
         };
         if !seen.insert(cursor.to_owned()) || seen.len() >= MOST_PAGES {
-            return Err("its list of tools never ends".into());
+            return Err(format!(
+                "its list of tools never ends, or passes the fixed limit of {MOST_PAGES} pages"
+            ));
         }
         params.cursor = Some(cursor.to_owned());
     }

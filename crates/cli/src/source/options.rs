@@ -40,6 +40,10 @@ pub(crate) struct SourceOptions {
     /// The agent was given headers or credentials, which these options lack.
     #[arg(skip)]
     pub(super) withheld: bool,
+    /// From the thread's limits.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) frame_limit: Option<usize>,
 }
 
 impl SourceOptions {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use countersign::protocol::Format;
+use countersign::protocol::{Decoder, Format};
 use percent_encoding::percent_decode_str;
 use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use url::Url;
@@ -25,6 +25,7 @@ pub struct RemoteAgentBuilder {
     protobuf: bool,
     connect_timeout: Duration,
     idle_timeout: Duration,
+    frame_limit: usize,
 }
 
 impl RemoteAgentBuilder {
@@ -36,6 +37,7 @@ impl RemoteAgentBuilder {
             protobuf: false,
             connect_timeout: Duration::from_secs(10),
             idle_timeout: Duration::from_secs(300),
+            frame_limit: Decoder::DEFAULT_LIMIT,
         }
     }
 
@@ -68,6 +70,13 @@ impl RemoteAgentBuilder {
     /// How long the agent may send nothing at all, not even a keep-alive. Five minutes by default.
     pub fn idle_timeout(mut self, timeout: Duration) -> Self {
         self.idle_timeout = timeout;
+        self
+    }
+
+    /// The most bytes that one event may have. 32 MiB by default. A client's own limit on frames
+    /// must be raised with it.
+    pub fn frame_limit(mut self, bytes: usize) -> Self {
+        self.frame_limit = bytes;
         self
     }
 
@@ -104,6 +113,7 @@ impl RemoteAgentBuilder {
             url,
             secrets,
             idle_timeout: self.idle_timeout,
+            frame_limit: self.frame_limit,
         })))
     }
 

@@ -24,6 +24,7 @@ pub(super) struct Target {
     pub(super) url: Url,
     pub(super) secrets: Secrets,
     pub(super) idle_timeout: Duration,
+    pub(super) frame_limit: usize,
 }
 
 impl Target {
@@ -33,7 +34,7 @@ impl Target {
     ) -> impl Stream<Item = Result<Frame, RequestError>> {
         async_stream::try_stream! {
             let mut reply = Reply::new(self, self.send(request_body(input), None).await?);
-            let mut decoder = Decoder::new(reply.format().await?);
+            let mut decoder = Decoder::new(reply.format().await?).limit(self.frame_limit);
             let mut frames = Vec::new();
             let mut had_frames = false;
             loop {

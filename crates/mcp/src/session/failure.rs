@@ -23,7 +23,10 @@ pub(crate) fn describe(error: &ServiceError) -> String {
         ServiceError::TransportSend(error) => of_transport(error),
         ServiceError::TransportClosed => "the connection closed".into(),
         ServiceError::ResponseTooLarge { max_line_length } => {
-            format!("its answer is larger than {} MiB", max_line_length >> 20)
+            format!(
+                "its answer passes the limit of {} MiB, which is fixed; ask for less",
+                max_line_length >> 20
+            )
         }
         other => other.to_string(),
     }
