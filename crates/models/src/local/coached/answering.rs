@@ -41,8 +41,13 @@ pub(super) fn messages(transcript: &Transcript) -> Vec<Value> {
     let mut messages = vec![message("system", system)];
     // Some templates insist that roles alternate, so all that lies between two answers is one message.
     let mut told = Vec::new();
-    for turn in &transcript.turns {
+    for (at, turn) in transcript.turns.iter().enumerate() {
         told.extend(turn.request.clone());
+        // Joined to the next request, one that was stopped is often the one that gets answered.
+        if turn.steps.is_empty() && at + 1 < transcript.turns.len() {
+            end_user_message(&mut told, &mut messages);
+            messages.push(message("assistant", "I have not answered that."));
+        }
         for step in &turn.steps {
             told.extend(step.calls.iter().map(note));
             if step.calls.is_empty() {

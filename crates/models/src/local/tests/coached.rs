@@ -37,6 +37,19 @@ fn choosing_a_stand_in_gives_words() {
 }
 
 #[test]
+fn a_request_that_got_no_reply_is_kept_apart_from_the_next() {
+    let engine = choosing(&[ANSWER], "Hi");
+    ask(&engine.model(), &[user("Tell a story"), user("Greet me")], &[pay()]);
+    let prompt = engine.prompt();
+    let (_, between) = prompt.split_once("Tell a story").unwrap();
+    let (between, after) = between.split_once("Greet me").unwrap();
+    assert!(
+        between.contains("I have not answered that.") && !after.contains("answered"),
+        "{prompt}"
+    );
+}
+
+#[test]
 fn a_real_tool_may_have_the_name_of_a_stand_in() {
     let engine = choosing(&[r#"{"name": "answer", "arguments": {}}"#], "Hi");
     let tools = [pay(), ToolDefinition::new("answer", "Takes the phone call")];
