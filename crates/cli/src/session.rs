@@ -80,8 +80,13 @@ impl<'a> Session<'a> {
                 screen.problem(&format!("warning: {problem}"))?;
             }
         }
-        let (tools, rules) = (kit.tools().len(), kit.policy.rules().len());
-        tracing::info!(thread = ?thread.as_str(), source = ?source.label, tools, rules, "ready");
+        tracing::info!(
+            thread = ?thread.as_str(),
+            source = ?source.label,
+            tools = kit.tools().len(),
+            rules = kit.policy.rules().len(),
+            "ready"
+        );
         let chat = client(connection, home, &plan, &kit)?;
         Ok(Self {
             runtime,

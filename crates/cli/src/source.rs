@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use countersign::protocol::{RunAgentInput, ThreadId};
 use countersign::{BoxError, Bridge, Cancellation, Connection, Replay, StoredThread};
-use countersign_http::RemoteAgent;
+use countersign_http::{RemoteAgent, RemoteAgentBuilder};
 use countersign_models::{DEFAULT_MODEL, LocalModel};
 use countersign_sqlite::SqliteJournal;
 use futures::channel::oneshot;
@@ -119,21 +119,29 @@ impl Source {
             );
             return Err(Problem::new("credentials-needed", message).into());
         }
-        let mut agent = RemoteAgent::builder(url).protobuf(options.protobuf);
+        let mut agent = agent_with_credentials(url, &options.header)?.protobuf(options.protobuf);
         if let Some(bytes) = options.frame_limit {
             agent = agent.frame_limit(bytes);
-        }
-        for header in &options.header {
-            let (name, value) = header
-                .split_once(':')
-                .ok_or("a --header has no colon; write it as \"Name: value\"")?;
-            agent = agent.header(name.trim(), value.trim());
-        }
-        if env::var_os(TOKEN_VARIABLE).is_some() {
-            agent = agent.token_from_env(TOKEN_VARIABLE);
         }
         let agent = agent.build()?;
         let machine = if agent.is_loopback() { "this" } else { "another" };
         Ok(Self::new(agent, format!("an agent on {machine} machine")))
     }
+}
+
+/// The agent at `url`, with each `--header`, and the environment's token if there is one.
+pub(crate) fn agent_with_credentials(
+    url: &str,
+    headers: &[String],
+) -> Result<RemoteAgentBuilder, BoxError> {
+    let mut agent = RemoteAgent::builder(url);
+    for header in headers {
+        let (name, value) =
+            header.split_once(':').ok_or("a --header has no colon; write it as \"Name: value\"")?;
+        agent = agent.header(name.trim(), value.trim());
+    }
+    if env::var_os(TOKEN_VARIABLE).is_some() {
+        agent = agent.token_from_env(TOKEN_VARIABLE);
+    }
+    Ok(agent)
 }

@@ -1,6 +1,5 @@
 //! `countersign check URL`.
 
-use std::env;
 use std::time::Duration;
 
 use clap::Args;
@@ -10,7 +9,7 @@ use countersign_http::RemoteAgent;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
-const TOKEN_VARIABLE: &str = "COUNTERSIGN_AGENT_TOKEN";
+use crate::source::agent_with_credentials;
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "An endpoint")]
@@ -65,17 +64,7 @@ impl LiveOptions {
 
     fn agent(&self, url: &str) -> Result<RemoteAgent, BoxError> {
         // The probe keeps the time itself.
-        let mut agent = RemoteAgent::builder(url).idle_timeout(Duration::MAX);
-        for header in &self.header {
-            let (name, value) = header
-                .split_once(':')
-                .ok_or("a --header has no colon; write it as \"Name: value\"")?;
-            agent = agent.header(name.trim(), value.trim());
-        }
-        if env::var_os(TOKEN_VARIABLE).is_some() {
-            agent = agent.token_from_env(TOKEN_VARIABLE);
-        }
-        Ok(agent.build()?)
+        Ok(agent_with_credentials(url, &self.header)?.idle_timeout(Duration::MAX).build()?)
     }
 }
 
