@@ -59,6 +59,10 @@ pub(crate) struct ServerOptions {
     /// Take a tool call that the model wrote as text for a real one. It still needs approval
     #[arg(long)]
     recover_calls: bool,
+    /// Undo --recover-calls, where the thread or config.toml has it
+    #[arg(long, overrides_with = "recover_calls")]
+    #[serde(skip)]
+    no_recover_calls: bool,
 }
 
 /// A model on a server, which has not been contacted yet.
@@ -96,6 +100,11 @@ impl ServerOptions {
             label: format!("{} on {kind} at {origin}", name.unwrap_or("the model")),
             origin,
         }))
+    }
+
+    /// Turns off what `given` asks to, which leaving an option out cannot do.
+    pub(crate) fn turn_off(&mut self, given: &Self) {
+        self.recover_calls &= !given.no_recover_calls;
     }
 
     /// Gives a model in this process the options that it knows.

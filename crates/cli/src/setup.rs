@@ -85,6 +85,7 @@ impl Setup {
         }
         overlay(&mut merged, serde_json::to_value(&self).map_err(not_text)?);
         let mut merged: Self = serde_json::from_value(merged)?;
+        merged.source.server.turn_off(&self.source.server);
         merged.source.keep_secrets_of(self.source);
         merged.source.frame_limit = Some(merged.limit.limits().get(Limit::Frame));
         Ok(merged)
@@ -143,7 +144,27 @@ fn not_text(error: serde_json::Error) -> String {
 
 #[cfg(test)]
 mod tests {
+    use clap::{Command, FromArgMatches};
+
     use super::*;
+
+    #[test]
+    fn a_thread_recovers_calls_until_it_is_told_not_to() {
+        let mut stored = Setup::default();
+        for (words, recovers) in [
+            (&["--ollama", "--recover-calls"][..], true),
+            (&[], true),
+            (&["--no-recover-calls"], false),
+            (&[], false),
+            (&["--no-recover-calls", "--recover-calls"], true),
+        ] {
+            let command = Setup::augment_args(Command::new("send").no_binary_name(true));
+            let given = Setup::from_arg_matches(&command.get_matches_from(words)).unwrap();
+            let note = given.over(&stored).unwrap().to_note().unwrap();
+            assert!(note.contains(&format!(r#""recover_calls":{recovers}"#)), "{words:?}: {note}");
+            stored = Setup::from_note(&"t".into(), &note).unwrap();
+        }
+    }
 
     #[test]
     fn options_of_the_first_format_are_read_whole() {

@@ -20,7 +20,7 @@ pub(crate) struct SourceOptions {
     ))]
     pub(super) model: Option<String>,
     #[command(flatten)]
-    pub(super) server: ServerOptions,
+    pub(crate) server: ServerOptions,
     /// An AG-UI endpoint, in place of a model. A bearer token is read from COUNTERSIGN_AGENT_TOKEN
     #[arg(long, value_name = "URL", conflicts_with_all = ["model", "ServerOptions"])]
     pub(super) agent: Option<String>,
