@@ -19,7 +19,7 @@ impl Home {
     pub(crate) fn open() -> Result<Self, BoxError> {
         let chosen = env::var_os("COUNTERSIGN_HOME").filter(|home| !home.is_empty());
         let path =
-            chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("countersign")));
+            chosen.map(PathBuf::from).or_else(|| Some(dirs::data_local_dir()?.join("countersign")));
         let path =
             path.ok_or("this account has no data folder; set COUNTERSIGN_HOME to a folder")?;
         Ok(Self { store: SqliteJournal::open(path.join("store.db"))?, path })

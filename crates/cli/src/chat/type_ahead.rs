@@ -20,7 +20,13 @@ pub(super) fn discard() -> io::Result<bool> {
     let quiet = Timespec::try_from(QUIET).map_err(io::Error::other)?;
     let drain = || -> io::Result<bool> {
         let mut typed = [0; 1024];
-        while retry_on_intr(|| poll(&mut [PollFd::new(&keys, PollFlags::IN)], Some(&quiet)))? > 0 {
+        let mut watched = [PollFd::new(&keys, PollFlags::IN)];
+        while retry_on_intr(|| poll(&mut watched, Some(&quiet)))? > 0 {
+            // macOS cannot poll /dev/tty. Leaving raw mode still throws the keys away.
+            if watched[0].revents().contains(PollFlags::NVAL) {
+                std::thread::sleep(QUIET);
+                break;
+            }
             let length = retry_on_intr(|| read(&keys, &mut typed))?;
             // No bytes means that the terminal is gone.
             if length == 0 || typed[..length].contains(&CTRL_C) {

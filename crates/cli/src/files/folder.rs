@@ -31,8 +31,9 @@ impl Folder {
         })
     }
 
+    /// As people write it, which on Windows is without `\\?\`.
     pub(crate) fn path(&self) -> &Path {
-        &self.path
+        dunce::simplified(&self.path)
     }
 
     /// Refuses what a tool would refuse, except a missing file, which an earlier call may yet make.
@@ -53,6 +54,9 @@ impl Folder {
         for component in Path::new(path).components() {
             match component {
                 Component::CurDir => {}
+                Component::Normal(name) if cfg!(windows) && is_special_on_windows(name) => {
+                    return Err(refusal(path, SPECIAL));
+                }
                 Component::Normal(name) => names.push(name),
                 _ => {
                     return Err(refusal(
@@ -62,8 +66,10 @@ impl Folder {
                 }
             }
         }
-        let whole = lower_case(&self.path.join(PathBuf::from_iter(&names)));
-        if self.reserved.iter().any(|reserved| whole.starts_with(reserved)) {
+        // Only the file system knows a name's other spellings, such as `RULES~1.TOM`.
+        let whole = self.path.join(PathBuf::from_iter(&names));
+        let spellings = [lower_case(&whole), lower_case(&resolved(&whole))];
+        if self.reserved.iter().any(|own| spellings.iter().any(|path| path.starts_with(own))) {
             return Err(refusal(path, "belongs to Countersign itself, so no tool may touch it"));
         }
         Ok(names)
@@ -155,6 +161,19 @@ impl Folder {
 }
 
 const LINK: &str = "goes through a symbolic link, which the tools never follow";
+const SPECIAL: &str = "has a name that Windows reads specially: a device such as NUL, a colon, or \
+    a dot or space at its end; use another name";
+
+/// Such a name opens a device, a hidden stream, or the file of another name.
+pub(super) fn is_special_on_windows(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_uppercase();
+    let stem = name.split('.').next().unwrap_or_default().trim_end();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    name.ends_with(['.', ' '])
+        || name.contains(':')
+        || ["AUX", "CON", "CONIN$", "CONOUT$", "NUL", "PRN"].contains(&stem)
+        || port.is_some_and(|number| number.parse().is_ok_and(char::is_numeric))
+}
 
 fn plain_file(folder: &Dir, name: &OsStr, path: &str) -> io::Result<Metadata> {
     match folder.symlink_metadata(name).map_err(about(path))? {

@@ -64,6 +64,22 @@ fn no_path_leads_outside_or_into_the_programs_own_files() {
 }
 
 #[test]
+fn names_that_windows_reads_specially_are_refused_there() {
+    let (outer, folder) = folder();
+    for name in ["store.", "store ", "a::$DATA", "NUL", "nul.txt", "con .tar.gz", "COM1", "lpt²"] {
+        assert!(folder::is_special_on_windows(name.as_ref()), "{name}");
+        if cfg!(windows) {
+            assert_refused(&outer, &folder, &format!("notes/{name}"), "Windows");
+        } else {
+            folder.write(name, "x").unwrap();
+        }
+    }
+    for name in [".profile", "a.nul", "null", "com", "COM10", "a b", "a~1"] {
+        assert!(!folder::is_special_on_windows(name.as_ref()), "{name}");
+    }
+}
+
+#[test]
 fn only_text_of_a_bounded_size_is_read() {
     let (_outer, folder) = folder();
     let read = |bytes: &[u8]| {
@@ -89,6 +105,11 @@ fn links_are_never_followed() {
         assert_refused(&outer, &folder, path, "symbolic link");
     }
     assert!(folder.list("up").is_err());
+
+    // A link stands in for the second names that other file systems give.
+    fs::create_dir(folder.path().join("store")).unwrap();
+    std::os::unix::fs::symlink("store", folder.path().join("STORE~1")).unwrap();
+    assert_refused(&outer, &folder, "STORE~1/history", "belongs to Countersign");
 
     fs::hard_link(outer.path().join("secret"), folder.path().join("hard")).unwrap();
     folder.write("hard", "changed").unwrap();

@@ -77,7 +77,9 @@ fn add(words: &mut Vec<String>, key: &str, value: &Value, file: &Path) -> Result
         Value::String(text)
             if PATHS.contains(&key) || key == "model" && text.starts_with(['.', '~']) =>
         {
-            let in_home = text.strip_prefix("~/").or((text == "~").then_some(""));
+            let in_home = text.strip_prefix('~').and_then(|rest| {
+                rest.strip_prefix(std::path::is_separator).or(rest.is_empty().then_some(""))
+            });
             let path = in_home.and_then(|rest| Some(dirs::home_dir()?.join(rest)));
             let path = path.unwrap_or_else(|| file.with_file_name(text));
             words.push(format!("{option}={}", path.display()));

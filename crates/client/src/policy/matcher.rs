@@ -8,7 +8,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde_json::{Number, Value};
 
 use super::Permission;
-use super::path::{self, Path};
+use super::path::{self, Path, caseless};
 
 /// With one of these, text that starts like a harmless command can go on as another.
 const SHELL_OPERATORS: &[char] = &[';', '&', '|', '$', '`', '<', '>', '(', ')', '\n', '\r'];
@@ -145,12 +145,18 @@ impl Test {
             _ => Err("is not text"),
         }
     }
+
+    /// Whether the value may be Windows' other name for a path that passes.
+    pub(super) fn may_pass_on_windows(&self, value: &Value) -> bool {
+        let may_pass = |opened: String| self.judge(&opened.into()) == Ok(true);
+        value.as_str().is_some_and(|text| path::as_on_windows(text).is_none_or(may_pass))
+    }
 }
 
 fn compile(pattern: &str, reading: Reading) -> Result<GlobMatcher, String> {
     let pattern = match reading {
         Reading::Narrow => pattern.to_owned(),
-        Reading::Wide => pattern.trim_start_matches("./").to_lowercase(),
+        Reading::Wide => caseless(pattern.trim_start_matches("./")),
     };
     let mut glob = GlobBuilder::new(&pattern);
     build(glob.literal_separator(reading == Reading::Narrow).backslash_escape(true))
@@ -167,7 +173,7 @@ fn judge_glob(glob: &GlobMatcher, text: &str, reading: Reading) -> Result<bool, 
     let path = Path::new(text, reading);
     if reading == Reading::Wide {
         // A wildcard stops at a line break.
-        let flat = text.to_lowercase().replace('\n', " ");
+        let flat = caseless(text).replace('\n', " ");
         let tidy = path.as_ref().map(Path::to_string);
         let matches = [Some(flat), tidy].iter().flatten().any(|text| glob.is_match(text));
         // These stand for one byte, so they can miss a letter that is several.
@@ -206,7 +212,7 @@ fn same(a: &Value, b: &Value, reading: Reading) -> bool {
         (Value::Number(a), Value::Number(b)) => compare(a, b).is_eq(),
         (Value::String(a), Value::String(b)) if reading == Reading::Wide => {
             let tidy = |text: &str| Path::new(text.trim(), reading);
-            a.to_lowercase() == b.to_lowercase() || tidy(a).is_some_and(|a| Some(a) == tidy(b))
+            caseless(a) == caseless(b) || tidy(a).is_some_and(|a| Some(a) == tidy(b))
         }
         (Value::Array(a), Value::Array(b)) => {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b, reading))

@@ -30,7 +30,7 @@ impl Path {
             return None;
         }
         let wide = reading == Reading::Wide;
-        let text = if wide { text.to_lowercase() } else { text.to_owned() };
+        let text = if wide { caseless(text) } else { text.to_owned() };
         let separates = |c| c == '/' || (c == '\\' && (wide || cfg!(windows)));
         let start = match text.split(['/', '\\']).next().unwrap_or_default() {
             "" if !text.is_empty() => Start::Root,
@@ -54,5 +54,45 @@ impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let root = if self.start == Start::Root { "/" } else { "" };
         write!(f, "{root}{}", self.names.join("/"))
+    }
+}
+
+/// One spelling for all that differ only in case. Lower case alone keeps `ſ` from `s`, and `ς`
+/// from `σ`, though some file systems do not.
+pub(super) fn caseless(text: &str) -> String {
+    let upper = text.chars().flat_map(char::to_lowercase).flat_map(char::to_uppercase);
+    upper.flat_map(char::to_lowercase).collect()
+}
+
+/// The path that Windows opens for this text, which has no `:stream`, and no dot or space at the
+/// end of a name. `None` if it has a short name such as `SECRET~1`, which may stand for any.
+pub(super) fn as_on_windows(text: &str) -> Option<String> {
+    let names = text.split(['/', '\\']).enumerate().map(|(index, name)| {
+        if matches!(name, "." | "..") || index == 0 && name.ends_with(':') {
+            return Some(name);
+        }
+        let name = name.split(':').next()?.trim_end_matches(['.', ' ']);
+        let stem = name.split('.').next()?;
+        let is_numbered = stem.rsplit_once('~').is_some_and(|(_, n)| n.parse::<u32>().is_ok());
+        (!is_numbered || stem.chars().count() > 8).then_some(name)
+    });
+    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_drops_what_ends_a_name_and_may_take_a_short_name_for_any() {
+        for (text, opened) in [
+            (r"C:\secret. .\a.key::$DATA", Some("C:/secret/a.key")),
+            ("secret:$I30:$INDEX_ALLOCATION/./../a", Some("secret/./../a")),
+            ("~/notes~/a.b~1/chapter~1", Some("~/notes~/a.b~1/chapter~1")),
+            ("SECRET~1/a", None),
+            ("a/SE12AB~9.KEY", None),
+        ] {
+            assert_eq!(as_on_windows(text).as_deref(), opened, "{text}");
+        }
     }
 }

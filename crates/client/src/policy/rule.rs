@@ -142,11 +142,14 @@ impl Compiled {
                 true => arguments.pointer(argument),
                 false => arguments.get(argument),
             };
+            let may_be_respelt = |value| {
+                matcher.may_be_respelt_as(value) || cfg!(windows) && test.may_pass_on_windows(value)
+            };
             match value.ok_or("is missing").and_then(|value| test.judge(value)) {
                 Ok(true) => {}
                 Ok(false)
                     if self.permission() != Permission::Allow
-                        && value.is_some_and(|value| matcher.may_be_respelt_as(value)) =>
+                        && value.is_some_and(may_be_respelt) =>
                 {
                     fit = Fit::Unjudged(format!(
                         "{argument} may be the same text, composed otherwise"

@@ -112,16 +112,19 @@ fn is_inherited(name: &OsStr, value: &OsStr) -> bool {
 
 fn locate(program: &Program) -> PathBuf {
     let command = Path::new(&program.command);
-    if command.components().count() > 1 {
-        return program.folder.join(command);
+    let is_path = command.components().count() > 1;
+    let named = if is_path { program.folder.join(command) } else { command.to_owned() };
+    if !cfg!(windows) {
+        return named;
     }
-    // On Windows `npx` is `npx.cmd`, and only `.exe` is found unasked.
-    let path = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
-    let mut candidates =
-        std::env::split_paths(&path).filter(|folder| folder.is_absolute()).flat_map(|folder| {
-            ["exe", "cmd"].map(|kind| folder.join(command).with_added_extension(kind))
-        });
-    candidates.find(|file| file.is_file()).unwrap_or_else(|| command.to_owned())
+    // `npx` is `npx.cmd`, and only `.exe` is found unasked. Joining keeps an absolute path whole.
+    let own = program.env.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("PATH"));
+    let path = own.map(|(_, path)| path.into()).or_else(|| std::env::var_os("PATH"));
+    let folders = Vec::from_iter(std::env::split_paths(&path.unwrap_or_default()));
+    let mut candidates = folders.iter().filter(|folder| folder.is_absolute()).flat_map(|folder| {
+        ["exe", "cmd", "bat"].map(|kind| folder.join(&named).with_added_extension(kind))
+    });
+    candidates.find(|file| file.is_file()).unwrap_or_else(|| named.clone())
 }
 
 fn not_run(command: &str, error: &std::io::Error) -> String {

@@ -63,6 +63,22 @@ fn equals_compares_values_of_one_type() {
 }
 
 #[test]
+fn a_file_systems_other_name_for_a_path_does_not_pass_a_deny_rule() {
+    let on_windows = if cfg!(windows) { UNJUDGED } else { MISSES };
+    for matcher in ["under = 'secrets'", "glob = 'secrets/*'", "equals = 'secrets/a'"] {
+        check(
+            matcher,
+            [
+                (json!(["ſecrets/a", "secretſ/a"]), RESEMBLES),
+                (json!(["secrets./a", "secrets /a", "secrets:$I30/a", "SECRET~1/a"]), on_windows),
+                (json!(["public./a"]), MISSES),
+            ],
+        );
+    }
+    check("under = 'οδοσ'", [(json!(["ΟΔΟΣ/a", "οδος/a"]), RESEMBLES)]);
+}
+
+#[test]
 fn one_of_takes_any_of_its_values() {
     check(
         "one_of = ['a', 'b', 3]",
