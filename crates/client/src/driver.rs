@@ -224,8 +224,9 @@ impl Driver {
         if !self.leavers.is_empty() && !self.thread.as_ref().is_some_and(Thread::is_at_work) {
             let turn = self.thread.take().as_ref().map(Thread::turn);
             self.lease = None;
-            for leaver in self.leavers.drain(..) {
-                let _ = leaver.send(Ok(turn.clone()));
+            let copies = std::iter::repeat_n(turn, self.leavers.len());
+            for (leaver, turn) in self.leavers.drain(..).zip(copies) {
+                let _ = leaver.send(Ok(turn));
             }
         }
     }

@@ -32,7 +32,7 @@ pub(crate) struct Gate {
 /// Arguments that are valid for a tool, and exactly what it would get.
 pub(crate) struct Proposal {
     tool: Arc<Tool>,
-    arguments: Value,
+    arguments: Arc<Value>,
     fingerprint: Fingerprint,
 }
 
@@ -76,13 +76,13 @@ impl Gate {
         let (tool, _) = self.find(name)?;
         let parameters = tool.schema()["properties"].as_object();
         if text.trim().is_empty() && parameters.is_none_or(|all| all.is_empty()) {
-            return self.admit(name, json!({}));
+            return self.admit(name, json!({}).into());
         }
-        self.admit(name, parse_arguments(text)?)
+        self.admit(name, parse_arguments(text)?.into())
     }
 
     /// Validates arguments that are already a value.
-    pub(crate) fn admit(&self, name: &str, mut arguments: Value) -> Result<Proposal, String> {
+    pub(crate) fn admit(&self, name: &str, mut arguments: Arc<Value>) -> Result<Proposal, String> {
         let (tool, validator) = self.find(name)?;
         if !arguments.is_object() {
             return Err("the arguments must be a JSON object".into());
@@ -108,7 +108,7 @@ impl Gate {
                 _ => written == got,
             }
         }
-        let proposal = self.admit(name, edit.clone())?;
+        let proposal = self.admit(name, edit.clone().into())?;
         if !keeps(edit, &proposal.arguments) {
             return Err(format!(
                 "the tool would get {} instead; edit it to that, if you mean it",
@@ -168,7 +168,8 @@ impl Gate {
 }
 
 impl Proposal {
-    pub(crate) fn arguments(&self) -> &Value {
+    /// Parsed arguments take many times their text, so all who keep them share this one value.
+    pub(crate) fn arguments(&self) -> &Arc<Value> {
         &self.arguments
     }
 

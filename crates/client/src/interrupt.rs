@@ -1,5 +1,7 @@
 //! Questions that a thread waits on.
 
+use std::sync::Arc;
+
 use countersign_protocol::{InterruptId, ToolCallId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -20,7 +22,7 @@ pub struct Interrupt {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) server: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) arguments: Option<Value>,
+    pub(crate) arguments: Option<Arc<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) response_schema: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,7 +63,7 @@ impl Interrupt {
     /// Exactly what that tool would get. For an agent's own call whose arguments cannot be parsed
     /// exactly, it is their text.
     pub fn arguments(&self) -> Option<&Value> {
-        self.arguments.as_ref()
+        self.arguments.as_deref()
     }
 
     /// Whether the agent acts on the answer, and not this client. The client's promises then end

@@ -76,7 +76,7 @@ impl Policy {
         grants: &[Grant],
     ) -> Result<Explanation, String> {
         let gate = Gate::new(vec![tool.clone()]).map_err(|error| error.to_string())?;
-        let arguments = gate.propose(&tool.definition.name, arguments)?.arguments().clone();
+        let arguments = Value::clone(gate.propose(&tool.definition.name, arguments)?.arguments());
         let about_it = self.rules.iter().filter(|rule| rule.names(tool));
         Ok(Explanation {
             judgement: self.judge(tool, &arguments, grants),

@@ -59,7 +59,7 @@ impl StoredThread {
     /// As [`ChatClient::resolve`](crate::ChatClient::resolve) would refuse it: it is unknown,
     /// already decided or expired.
     pub fn interrupt(&self, id: &InterruptId) -> Result<Interrupt, Error> {
-        let open = self.turn().interrupts.into_iter().find(|open| open.id == *id);
+        let open = self.thread.interrupts().into_iter().find(|open| open.id == *id);
         open.ok_or_else(|| self.thread.why_closed(id))
     }
 

@@ -230,13 +230,13 @@ impl Tool {
 
     /// Turns arguments that fit the schema into exactly what the tool would get.
     /// Gives whether that changed them.
-    pub(crate) fn complete(&self, arguments: &mut Value) -> Result<bool, String> {
+    pub(crate) fn complete(&self, arguments: &mut Arc<Value>) -> Result<bool, String> {
         let mut changed = false;
         let checked = guard(|| {
             if let Some(complete) = &self.completion {
                 let completed = complete(arguments)?;
-                changed = completed != *arguments;
-                *arguments = completed;
+                changed = completed != **arguments;
+                *arguments = completed.into();
             }
             self.checks.iter().try_for_each(|check| check(arguments))
         });

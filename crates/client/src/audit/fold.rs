@@ -1,6 +1,7 @@
 //! From records to audit entries.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use countersign_protocol::{InterruptId, ResumeEntry, ThreadId, ToolCallId};
 use serde_json::Value;
@@ -24,7 +25,7 @@ pub(crate) fn fold(thread: &ThreadId, records: &[Record]) -> Vec<AuditEntry> {
 struct Audit {
     entries: Vec<AuditEntry>,
     /// For each call of the ledger, its entry, and the arguments that it would start with.
-    calls: Vec<(usize, Option<Value>)>,
+    calls: Vec<(usize, Option<Arc<Value>>)>,
     /// The entries of the agent's own calls, by their question.
     remote: HashMap<InterruptId, usize>,
     /// The agent's questions that are about no call, and so decide none.
@@ -49,7 +50,7 @@ impl Audit {
             }
             Entry::Asked { call, question, arguments, .. } => {
                 self.calls[*call].1 = Some(arguments.clone());
-                self.show(self.calls[*call].0, question, Some(arguments.clone()));
+                self.show(self.calls[*call].0, question, Some(arguments));
             }
             Entry::Inquired { call, question, .. } => {
                 self.show(self.calls[*call].0, question, None)
@@ -71,10 +72,10 @@ impl Audit {
             }
             Entry::Allowed { call, consent, edited } if consent.by == Signer::Person => {
                 self.calls[*call].1 = edited.clone().or(self.calls[*call].1.take());
-                self.decide(self.calls[*call].0, Permission::Allow, edited.clone());
+                self.decide(self.calls[*call].0, Permission::Allow, edited.as_deref().cloned());
             }
             Entry::Started { call } | Entry::Delegated { call, .. } => {
-                let ran = self.calls[*call].1.clone();
+                let ran = self.calls[*call].1.as_deref().cloned();
                 let entry = self.entry(*call);
                 (entry.started_at, entry.ran) = (entry.started_at.take().or(at), ran);
             }
@@ -89,7 +90,7 @@ impl Audit {
                 self.open(thread, &call.unwrap_or("".into()), tool, arguments.to_string());
                 self.entries[entry].remote = true;
                 let message = interrupt.message.as_ref().unwrap_or(&interrupt.reason).clone();
-                self.show(entry, &Question::new(id.clone(), message), Some(arguments.clone()));
+                self.show(entry, &Question::new(id.clone(), message), Some(arguments));
             }
             Entry::AgentAsked { subject: Subject::LocalCall(_), .. } => {}
             Entry::AgentAsked { id, .. } => drop(self.unrelated.insert(id.clone())),
@@ -156,7 +157,7 @@ impl Audit {
         self.entries[entry].outcome = Some(Outcome::Denied);
     }
 
-    /// With no decider on record, the person closed the question by writing on or stopping.
+    /// With no decider on record, a person with no name closed the question by writing on or stopping.
     fn decide(&mut self, entry: usize, permission: Permission, edited: Option<Value>) {
         let (by, grant) = self.decider.take().unwrap_or((Authority::Person { name: None }, None));
         self.rule(entry, Judgement::new(permission, by), edited, grant);
@@ -177,8 +178,9 @@ impl Audit {
         });
     }
 
-    fn show(&mut self, entry: usize, question: &Question, arguments: Option<Value>) {
-        let (id, message) = (question.id.clone(), question.message.clone());
+    fn show(&mut self, entry: usize, question: &Question, arguments: Option<&Value>) {
+        let (id, message, arguments) =
+            (question.id.clone(), question.message.clone(), arguments.cloned());
         let shown = Shown { id, at: self.at.clone(), message, arguments, reply: None };
         self.entries[entry].shown.push(shown);
     }

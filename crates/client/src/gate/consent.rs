@@ -1,6 +1,6 @@
 //! What exactly was agreed to, and by whom.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -30,16 +30,16 @@ pub(crate) struct Fingerprint(String);
 impl Fingerprint {
     pub(super) fn of(tool: &Tool, arguments: &Value) -> Self {
         let definition = &tool.definition;
-        let mut form = vec![
+        let (name, description) = (&definition.name, &definition.description);
+        let before = [
             json!(FORM),
-            json!(definition.name),
-            json!(definition.description),
+            json!(name),
+            json!(description),
             tool.schema().clone(),
             json!(tool.target),
-            arguments.clone(),
         ];
-        form.extend(tool.origin.as_ref().map(|origin| json!(origin)));
-        Self::of_form(form.into())
+        let after = tool.origin.as_ref().map(|origin| json!(origin));
+        Self::of_form(before.iter().chain([arguments]).chain(&after))
     }
 
     /// For a grant. The name that a model sees for a server's tool depends on the other tools, so
@@ -47,13 +47,32 @@ impl Fingerprint {
     pub(crate) fn of_definition(tool: &Tool) -> Self {
         let name = tool.origin.as_ref().map_or(json!(tool.definition.name), |origin| json!(origin));
         let description = &tool.definition.description;
-        Self::of_form(json!([GRANT_FORM, name, description, tool.schema(), tool.target]))
+        let schema = tool.schema().clone();
+        Self::of_form(&[json!(GRANT_FORM), name, json!(description), schema, json!(tool.target)])
     }
 
-    fn of_form(mut form: Value) -> Self {
-        // Another crate in the build can make serde_json keep keys in the order written.
-        form.sort_all_objects();
-        Self(format!("sha256:{:x}", Sha256::digest(form.to_string())))
+    /// Hashes the parts as one JSON array.
+    fn of_form<'a>(parts: impl IntoIterator<Item = &'a Value>) -> Self {
+        let form = Vec::from_iter(parts.into_iter().map(Sorted));
+        let text = serde_json::to_vec(&form).expect("a value's keys are all strings");
+        Self(format!("sha256:{:x}", Sha256::digest(text)))
+    }
+}
+
+/// Another crate in the build can make serde_json keep keys in the order written.
+struct Sorted<'a>(&'a Value);
+
+impl Serialize for Sorted<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Array(items) => serializer.collect_seq(items.iter().map(Sorted)),
+            Value::Object(members) => {
+                let mut members = Vec::from_iter(members);
+                members.sort_unstable_by_key(|(key, _)| *key);
+                serializer.collect_map(members.into_iter().map(|(key, value)| (key, Sorted(value))))
+            }
+            scalar => scalar.serialize(serializer),
+        }
     }
 }
 
@@ -70,6 +89,14 @@ mod tests {
         let form =
             r#"["countersign-consent-1","pay","Pay",{"type":"object"},"bank",{"a":"é","b":1}]"#;
         let fingerprint = Fingerprint::of(&pay(), &json!({"b": 1, "a": "é"}));
+        assert_eq!(fingerprint.0, format!("sha256:{:x}", Sha256::digest(form)));
+    }
+
+    #[test]
+    fn keys_are_sorted_at_every_depth_and_the_origin_comes_last() {
+        let form = r#"["countersign-consent-1","pay","Pay",{"type":"object"},"bank",{"a":[2,{"Z":null,"y":0.5}]},["bank","send"]]"#;
+        let arguments = json!({"a": [2, {"y": 0.5, "Z": null}]});
+        let fingerprint = Fingerprint::of(&pay().from_server("bank", "send"), &arguments);
         assert_eq!(fingerprint.0, format!("sha256:{:x}", Sha256::digest(form)));
     }
 

@@ -42,6 +42,6 @@ pub(crate) struct Permit(Clearance);
 impl Permit {
     pub(crate) fn spend(self) -> (Arc<Tool>, ToolCallId, Value, Option<Resumed>) {
         let Clearance { proposal, id, resumed } = self.0;
-        (proposal.tool, id, proposal.arguments, resumed)
+        (proposal.tool, id, Arc::unwrap_or_clone(proposal.arguments), resumed)
     }
 }

@@ -1,5 +1,7 @@
 //! What a journal holds. Users store these, so their JSON can be added to and never changed.
 
+use std::sync::Arc;
+
 use countersign_protocol::{
     Event, Interrupt, InterruptId, Message, MessageId, ResumeEntry, RunId, ToolCallId,
 };
@@ -70,7 +72,7 @@ pub(crate) enum Entry {
         resume: Vec<ResumeEntry>,
     },
     /// The events that changed the conversation, with their deltas joined.
-    Events(Vec<Event>),
+    Events(Vec<Arc<Event>>),
     RunEnded,
 
     Proposed(Proposed),
@@ -86,14 +88,14 @@ pub(crate) enum Entry {
     Asked {
         call: usize,
         question: Question,
-        arguments: Value,
+        arguments: Arc<Value>,
         fingerprint: Fingerprint,
     },
     /// The call may run, with other arguments if a person edited them.
     Allowed {
         call: usize,
         consent: Consent,
-        edited: Option<Value>,
+        edited: Option<Arc<Value>>,
     },
     Started {
         call: usize,
@@ -158,6 +160,9 @@ pub(crate) enum Entry {
         /// It was made without the lease, for the holder to act on.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         relayed: bool,
+        /// They wrote on or stopped the turn, and gave no answer.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        implied: bool,
     },
 
     Finished,
@@ -197,7 +202,7 @@ pub(crate) struct Proposed {
     /// The arguments as the model wrote them.
     pub(crate) text: String,
     /// The arguments as the tool would get them, if they are valid.
-    pub(crate) arguments: Option<Value>,
+    pub(crate) arguments: Option<Arc<Value>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -228,7 +233,7 @@ pub(crate) enum Subject {
     /// Whether the agent may run a tool of its own.
     AgentCall {
         tool: String,
-        arguments: Value,
+        arguments: Arc<Value>,
     },
     Other,
 }

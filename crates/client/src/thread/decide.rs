@@ -1,5 +1,6 @@
 //! Closing a question.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use countersign_protocol::InterruptId;
@@ -64,6 +65,7 @@ impl Thread {
             person: self.config.person.clone(),
             grant: grant.as_ref().map(|grant| grant.id().to_owned()),
             relayed,
+            implied: false,
         });
         match ruling {
             Ruling::Record(entry) => self.commit(entry),
@@ -151,12 +153,12 @@ impl Thread {
         if !self.state.ledger[*call].question().is_some_and(|question| question.grantable) {
             return Err("a grant would not have spared this question; approve this call alone");
         }
-        let call = (proposal.tool(), proposal.arguments());
+        let call = (proposal.tool(), &**proposal.arguments());
         Ok(Grant::new(self.new_id(), self.now, call, scope, self.mark()))
     }
 
     /// The call as the gate would take it now.
-    fn readmit(&self, call: usize, edited: Option<&Value>) -> Option<Proposal> {
+    fn readmit(&self, call: usize, edited: Option<&Arc<Value>>) -> Option<Proposal> {
         let held = &self.state.ledger[call];
         self.gate.admit(&held.proposed.tool, edited.or(held.arguments())?.clone()).ok()
     }

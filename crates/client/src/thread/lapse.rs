@@ -17,12 +17,23 @@ impl Thread {
             match self.state.ledger[call].stage {
                 Stage::Started => self.dismiss_inquiry(call, id),
                 Stage::Answered(..) => {}
-                _ => self.dismiss(call, how),
+                _ => {
+                    self.name_decider(id);
+                    self.dismiss(call, how);
+                }
             }
         }
-        for entry in Vec::from_iter(self.state.agent.open().map(|question| question.answered(None)))
-        {
+        let asking = self.state.agent.open().map(|asked| (asked.id.clone(), asked.answered(None)));
+        for (id, entry) in Vec::from_iter(asking) {
+            self.name_decider(id);
             self.commit(entry);
+        }
+    }
+
+    /// Only the audit reads this.
+    fn name_decider(&mut self, id: InterruptId) {
+        if let person @ Some(_) = self.config.person.clone() {
+            self.commit(Entry::Decided { id, person, grant: None, relayed: false, implied: true });
         }
     }
 

@@ -1,6 +1,7 @@
 //! The calls that the client is responsible for. No agent can change or erase one.
 
 use std::ops::Index;
+use std::sync::Arc;
 use std::time::Duration;
 
 use countersign_protocol::{InterruptId, MessageId};
@@ -23,7 +24,7 @@ pub(super) struct LedgerCall {
     /// The user message that began its turn.
     pub(super) prompt: Option<MessageId>,
     /// The arguments that were last shown or agreed to, where they are not the proposed ones.
-    revised: Option<Value>,
+    revised: Option<Arc<Value>>,
     edited: bool,
     /// A person answered its latest question, which did not merely lapse.
     decided: bool,
@@ -156,16 +157,16 @@ impl Index<usize> for Ledger {
 
 impl LedgerCall {
     /// What the tool gets.
-    pub(super) fn arguments(&self) -> Option<&Value> {
+    pub(super) fn arguments(&self) -> Option<&Arc<Value>> {
         self.revised.as_ref().or(self.proposed.arguments.as_ref())
     }
 
     /// The arguments, if a person changed them.
     pub(super) fn edit(&self) -> Option<&Value> {
-        self.revised.as_ref().filter(|_| self.edited)
+        self.revised.as_deref().filter(|_| self.edited)
     }
 
-    pub(super) fn revise(&mut self, arguments: &Value, by_person: bool) {
+    pub(super) fn revise(&mut self, arguments: &Arc<Value>, by_person: bool) {
         if self.arguments() != Some(arguments) {
             self.revised = Some(arguments.clone());
             self.edited |= by_person;
@@ -219,6 +220,6 @@ impl LedgerCall {
     /// Whether a new proposal is this call again, as the model made it or as it was edited.
     pub(super) fn is_repeated_by(&self, tool: &str, arguments: &Value) -> bool {
         let mut versions = self.proposed.arguments.iter().chain(&self.revised);
-        self.proposed.tool == tool && versions.any(|version| version == arguments)
+        self.proposed.tool == tool && versions.any(|version| **version == *arguments)
     }
 }

@@ -1,6 +1,7 @@
 //! What a thread wants done. No effect leaves before the records that precede it are durable.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use countersign_protocol::{Event, RunAgentInput};
@@ -42,6 +43,8 @@ pub(super) enum Effect {
     Reply(Ticket, Reply),
     Grant(Box<Grant>),
     Notify(Update),
+    /// An update that a record shares. Once that is saved, a large snapshot goes on without a copy.
+    Kept(Arc<Event>),
 }
 
 pub(super) struct Outbox {
@@ -49,7 +52,7 @@ pub(super) struct Outbox {
     saving: u64,
     records: Vec<Record>,
     /// Events that are applied, and wait for their message to close before they are recorded.
-    events: Vec<Event>,
+    events: Vec<Arc<Event>>,
     events_bytes: usize,
     effects: VecDeque<Effect>,
 }
@@ -80,15 +83,31 @@ impl Outbox {
         self.saved += 1;
     }
 
-    /// Keeps an event for the journal, joined to the one before where both are deltas of one item.
-    pub(super) fn keep(&mut self, event: &Event) {
-        if self.events.last_mut().is_some_and(|last| join(last, event).is_some()) {
-            return;
+    /// Tells the application of an event, and keeps it for the journal, joined to the one before
+    /// where both are deltas of one item.
+    pub(super) fn notify_and_keep(&mut self, mut event: Event) {
+        if self.join_last(&event) {
+            self.notify(Update::Event(event));
+        } else if let Some(raw) = event.raw_event_mut().take() {
+            self.keep(event.clone());
+            *event.raw_event_mut() = Some(raw);
+            self.notify(Update::Event(event));
+        } else {
+            let event = Arc::new(event);
+            self.keep(event.clone());
+            self.push(Effect::Kept(event));
         }
-        let mut event = event.clone();
-        *event.raw_event_mut() = None;
+    }
+
+    pub(super) fn keep(&mut self, event: impl Into<Arc<Event>>) {
+        let event = event.into();
         self.events_bytes += event.footprint();
         self.events.push(event);
+    }
+
+    fn join_last(&mut self, next: &Event) -> bool {
+        let last = self.events.last_mut().filter(|last| last.name() == next.name());
+        last.and_then(|last| join(Arc::make_mut(last), next)).is_some()
     }
 
     /// A run that closes no message must not pile its events up.
@@ -135,6 +154,7 @@ impl Outbox {
             Effect::Reply(ticket, reply) => Action::Reply(ticket, reply),
             Effect::Grant(grant) => Action::Grant(grant),
             Effect::Notify(update) => Action::Notify(update),
+            Effect::Kept(event) => Action::Notify(Update::Event(Arc::unwrap_or_clone(event))),
         })
     }
 }

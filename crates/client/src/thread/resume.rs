@@ -63,7 +63,7 @@ impl Thread {
             streamed.or_else(from_history).filter(|(tool, _)| !self.gate.offers(tool))?;
         let arguments = parse_arguments(if text.trim().is_empty() { "{}" } else { text });
         // What a value cannot carry is shown as the text that it is.
-        let arguments = arguments.unwrap_or_else(|_| Value::from(text.as_str()));
+        let arguments = arguments.unwrap_or_else(|_| Value::from(text.as_str())).into();
         Some(Subject::AgentCall { tool: tool.clone(), arguments })
     }
 }

@@ -132,6 +132,7 @@ impl State {
             Entry::AgentAnswered { id, entry } => self.agent.answer(id, Some(entry))?,
             Entry::ResumeHeard => self.agent.mark_heard(),
             Entry::ResumeSettled => self.agent = AgentQuestions::default(),
+            Entry::Decided { implied: true, .. } => {}
             Entry::Decided { id, .. } => {
                 self.ledger.mark_decided(id);
                 self.phase = Phase::Working;

@@ -158,20 +158,25 @@ impl Thread {
             _ => None,
         };
         let warning = self.state.admit(&event, &self.config.limits)?;
-        if !matches!(event, Event::Raw(_) | Event::Custom(_)) {
-            self.outbox.keep(shortened.as_ref().unwrap_or(&event));
-        }
         let closes = matches!(event, Event::TextMessageEnd(_) | Event::ToolCallResult(_));
-        if closes || self.outbox.holds_much() {
-            self.outbox.flush_events(self.now);
-        }
         let notice = match &event {
             Event::Custom(Custom { name, value, .. }) if name == NOTICE_EVENT => {
                 value.as_str().map(str::to_owned)
             }
             _ => None,
         };
-        self.outbox.notify(Update::Event(event));
+        match shortened {
+            None if !matches!(event, Event::Raw(_) | Event::Custom(_)) => {
+                self.outbox.notify_and_keep(event);
+            }
+            _ => {
+                shortened.into_iter().for_each(|shortened| self.outbox.keep(shortened));
+                self.outbox.notify(Update::Event(event));
+            }
+        }
+        if closes || self.outbox.holds_much() {
+            self.outbox.flush_events(self.now);
+        }
         self.warn(warning);
         if let Some(notice) = notice {
             self.outbox.notify(Update::Notice(notice));

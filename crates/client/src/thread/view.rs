@@ -1,6 +1,7 @@
 //! The thread as the application sees it.
 
 use countersign_protocol::InterruptId;
+use serde_json::Value;
 
 use super::Thread;
 use super::agent::AgentQuestion;
@@ -112,7 +113,7 @@ impl Thread {
         })
     }
 
-    fn interrupts(&self) -> Vec<Interrupt> {
+    pub(crate) fn interrupts(&self) -> Vec<Interrupt> {
         let local = self.state.ledger.questions().map(|(at, asked)| self.call_interrupt(at, asked));
         local.chain(self.state.agent.open().map(agent_interrupt)).collect()
     }
@@ -153,7 +154,7 @@ fn report(ledger: &Ledger, number: usize) -> Call {
         number,
         id: call.proposed.id.clone(),
         tool: call.proposed.tool.clone(),
-        arguments: call.arguments().cloned(),
+        arguments: call.arguments().map(|shared| Value::clone(shared)),
         outcome: call.outcome(),
         result: match &call.stage {
             Stage::Answered(_, content) => Some(content.clone()),

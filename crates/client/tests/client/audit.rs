@@ -111,12 +111,26 @@ async fn each_way_of_saying_no_has_its_own_author() {
             after_asking("deny by ada", Denied),
             after_asking("deny by an earlier denial", Denied),
             after_asking("deny by expiry", Denied),
-            after_asking("deny by a person", Denied),
+            after_asking("deny by ada", Denied),
             ("allow by the tool's default".into(), Some(NotRun)),
-            after_asking("deny by a person", Denied),
+            after_asking("deny by ada", Denied),
         ]
     );
     assert_holds(h.stored().await.audit()[0].result.as_ref().unwrap(), "too much");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stop_names_the_person_and_is_no_denial_that_a_retry_would_repeat() {
+    let h = Harness::default();
+    let question = json!({"id": "i1", "reason": "tool_call", "toolCallId": "c2"});
+    let calls = [call("c1", PAY.0, PAY.1), call("c2", "deploy", "{}")].concat();
+    let chat = h.plays(interrupted(calls, question)).chat_set(|chat| chat.person("ada"));
+    chat.send("pay").await.unwrap();
+    chat.stop().await.unwrap();
+    let remote = ("deny by ada".into(), Some(Denied));
+    assert_eq!(rulings(&h).await, [after_asking("deny by ada", Denied), remote]);
+    h.proposes(&[PAY]);
+    assert_eq!(asked(&chat.retry().await.unwrap()).tool(), Some("pay"));
 }
 
 #[tokio::test(start_paused = true)]

@@ -91,7 +91,7 @@ impl Process {
         let local = asked.filter(|it| it.kind() == InterruptKind::ToolApproval && !it.is_remote());
         let agrees = decision.choice == Decision::approve().choice || edit.is_some();
         if let Some(asked) = local.filter(|_| taken && agrees) {
-            self.witness.consent(id, edit.clone().or(asked.arguments).unwrap());
+            self.witness.consent(id, edit.clone().or(asked.arguments().cloned()).unwrap());
         }
         taken
     }
