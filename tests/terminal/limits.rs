@@ -64,6 +64,9 @@ fn tiny_values_count_as_what_they_take() {
     assert_refused(stream([snapshot(&objects)]), "--limit expansion=");
     assert_refused(stream([call(0, &"[{}],".repeat(1 << 20))]), "--limit expansion=");
 
+    let each_fits = (0..3).map(|id| call(id, &"{},".repeat(100_000)));
+    assert_refused(stream(each_fits), "--limit expansion=");
+
     // A messages snapshot of four million empty messages.
     let event = [&[0x4a, 0x80, 0x80, 0x80, 0x04][..], &[0x12, 0].repeat(4 << 20)].concat();
     let length = u32::try_from(event.len()).unwrap().to_be_bytes();
@@ -106,6 +109,24 @@ fn a_turn_fails_under_the_cap_and_its_thread_still_opens() {
     let turn: Value = serde_json::from_str(&out).unwrap();
     assert_eq!((status, &turn["error"]["code"]), (Some(1), &json!("limit")), "{turn}");
     assert_eq!(capped(&place, &["show", "--thread", "t"]).0, Some(0));
+}
+
+#[test]
+fn a_call_just_under_the_limits_is_asked_about_and_answered_under_the_cap() {
+    let place = Place::new();
+    let rows = format!(r#"{{"n":1,"rows":[{}0]}}"#, r#"{"":0},"#.repeat(250_000));
+    let call =
+        json!({"type": "TOOL_CALL_CHUNK", "toolCallId": "c", "toolCallName": "pay", "delta": rows});
+    let script = place.script(&[run(&[call]), run(&[text("m", "Done.")])]);
+    let bank =
+        json!({"command": "sh", "args": [place.save("bank.sh", include_str!("bank.sh")), "paid"]});
+    let servers = place.save("mcp.json", json!({"mcpServers": {"bank": bank}}).to_string());
+    let (status, out) =
+        capped(&place, &["send", "go", "--replay", &script, "--mcp", &servers, "--json"]);
+    assert_eq!(status, Some(3));
+    let (_, question) = out.split_once(r#""interrupts":[{"id":""#).unwrap();
+    let (status, out) = capped(&place, &["approve", question.split('"').next().unwrap(), "--json"]);
+    assert!(status == Some(0) && out.contains(r#""outcome":"done""#), "{status:?}");
 }
 
 #[test]

@@ -17,6 +17,8 @@ struct Run {
     /// The calls with no result, but for the one that streamed last, which needs no look-up.
     calls: HashMap<ToolCallId, Arguments>,
     streaming: Option<(ToolCallId, Arguments)>,
+    /// The sum over those calls, which a client holds parsed all at once.
+    parsed: usize,
     /// What the verifier remembers of the items that the run has named.
     named: usize,
 }
@@ -59,8 +61,10 @@ impl Meter {
             }
             Event::MessagesSnapshot(e) => return self.restated(&e.messages),
             Event::ToolCallResult(e) => {
-                self.run.streaming.take_if(|(id, _)| *id == e.tool_call_id);
-                self.run.calls.remove(&e.tool_call_id);
+                let streaming = self.run.streaming.take_if(|(id, _)| *id == e.tool_call_id);
+                let answered = streaming.or_else(|| self.run.calls.remove_entry(&e.tool_call_id));
+                let freed = answered.map_or(0, |(_, arguments)| arguments.parsed);
+                self.run.parsed = self.run.parsed.saturating_sub(freed);
                 return self.id(e.message_id.as_str());
             }
             Event::ActivitySnapshot(e) => return self.id(e.message_id.as_str()),
@@ -83,7 +87,7 @@ impl Meter {
     }
 
     fn arguments(&mut self, id: &ToolCallId, delta: &str) -> Result<(), Violation> {
-        let Run { calls, streaming, .. } = &mut self.run;
+        let Run { calls, streaming, parsed, .. } = &mut self.run;
         if let Some((other, arguments)) = streaming.take_if(|(other, _)| other != id) {
             calls.insert(other, arguments);
         }
@@ -92,9 +96,10 @@ impl Meter {
         arguments.bytes += delta.len();
         self.limits.check(Limit::Arguments, arguments.bytes, "a call's arguments")?;
         // Arguments that were encoded twice are parsed twice, so their strings count too.
-        arguments.parsed =
-            arguments.parsed.saturating_add(footprint::of_fragment(delta.as_bytes()));
-        self.limits.check(Limit::Expansion, arguments.parsed, "a call's arguments, once parsed,")
+        let added = footprint::of_fragment(delta.as_bytes());
+        (arguments.parsed, *parsed) =
+            (arguments.parsed.saturating_add(added), parsed.saturating_add(added));
+        self.limits.check(Limit::Expansion, *parsed, "the open calls' arguments, once parsed,")
     }
 
     fn restated(&self, messages: &[Message]) -> Result<(), Violation> {
