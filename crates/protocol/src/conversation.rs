@@ -6,7 +6,7 @@ mod calls;
 mod list;
 mod progress;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde_json::Value;
 
@@ -17,6 +17,7 @@ use crate::violation::quoted;
 use crate::warning::{Notice, Warning};
 use crate::{Content, ContentPart, Event, Message, MessageId, Object, TextPart, ToolCallId};
 use admission::Room;
+use calls::CallIndex;
 use list::MessageList;
 use progress::Progress;
 pub use progress::{Step, Subagent, SubagentStatus};
@@ -27,8 +28,7 @@ pub use progress::{Step, Subagent, SubagentStatus};
 pub struct Conversation {
     messages: MessageList,
     state: Value,
-    /// For each call id, its latest use: the message that holds it, and its place there.
-    calls: HashMap<ToolCallId, (MessageId, usize)>,
+    calls: CallIndex,
     /// Only these can be reopened. An id from an earlier run names a new call.
     calls_of_run: HashSet<ToolCallId>,
     /// The last user message when this run began.
@@ -45,7 +45,7 @@ impl Default for Conversation {
         Self {
             messages: MessageList::default(),
             state: Value::Object(Object::new()),
-            calls: HashMap::new(),
+            calls: CallIndex::default(),
             calls_of_run: HashSet::new(),
             prompt: None,
             results: None,
@@ -90,7 +90,7 @@ impl Conversation {
 
     fn add(&mut self, mut message: Message) {
         *message.id_mut() = self.messages.unused_id(message.id().as_str());
-        self.index_calls(&message);
+        self.calls.add_calls_of(&message);
         self.messages.push(message);
     }
 

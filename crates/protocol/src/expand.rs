@@ -63,9 +63,14 @@ impl Expander {
         self.chunk(chunk, now, emit)
     }
 
+    /// Whether no chunk stream is open, so that only a chunk gives it anything to do.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.streams.is_empty()
+    }
+
     fn close_before(&mut self, event: &Event, emit: &mut Emit<'_>) -> Result<(), Violation> {
         match event {
-            _ if self.streams.is_empty() => Ok(()),
+            _ if self.is_idle() => Ok(()),
             Event::RunStarted(_)
             | Event::RunFinished(_)
             | Event::RunError(_)

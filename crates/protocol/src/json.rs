@@ -1,43 +1,26 @@
 //! JSON text as events: straight into their types where possible, and else as a `Value`.
 
+mod delta;
+
 use std::{collections::HashMap, fmt};
 
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 
-use crate::event::{ReasoningMessageContent, TextMessageContent, ToolCallArgs};
 use crate::violation::{Fault, quoted};
 use crate::warning::{Notice, Warnings};
 use crate::{Event, Violation, Warning};
+pub(crate) use delta::bare_delta;
 
 /// The event, if the text holds nothing that is unknown, retired or malformed.
 pub(crate) fn exact_event(text: &[u8]) -> Option<Event> {
-    let text = str::from_utf8(text).ok()?;
     if let Some(event) = bare_delta(text) {
         return Some(event);
     }
+    let text = str::from_utf8(text).ok()?;
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let event = deserializer.deserialize_map(OfType(event_type(text)?)).ok()?;
     deserializer.end().ok().map(|()| event)
-}
-
-/// Nearly all events are deltas with only their required members, in the specification's order.
-fn bare_delta(text: &str) -> Option<Event> {
-    let after = |start: &str| {
-        let rest = text.strip_prefix(start)?;
-        let end = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?;
-        let (id, rest) = rest.split_at(end);
-        let delta = rest.strip_prefix(r#"","delta":"#)?.strip_suffix('}')?;
-        Some((id, serde_json::from_str::<String>(delta).ok()?))
-    };
-    if let Some((id, delta)) = after(r#"{"type":"TEXT_MESSAGE_CONTENT","messageId":""#) {
-        return Some(TextMessageContent::new(id, delta).into());
-    }
-    if let Some((id, delta)) = after(r#"{"type":"TOOL_CALL_ARGS","toolCallId":""#) {
-        return Some(ToolCallArgs::new(id, delta).into());
-    }
-    let (id, delta) = after(r#"{"type":"REASONING_MESSAGE_CONTENT","messageId":""#)?;
-    Some(ReasoningMessageContent::new(id, delta).into())
 }
 
 /// Most producers write `type` first. For the rest, one pass that builds nothing finds it.
@@ -196,28 +179,4 @@ fn without_halves(text: &[u8]) -> Vec<u8> {
         };
     }
     mended
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_short_way_takes_only_what_the_long_way_reads_alike() {
-        let frame = |rest| format!(r#"{{"type":"TOOL_CALL_ARGS","toolCallId":"{rest}"#);
-        for rest in [r#"é","delta":"\"}\n"}"#, r#"","delta": "" }"#] {
-            let long_way = serde_json::from_str(&frame(rest)).unwrap();
-            assert_eq!(bare_delta(&frame(rest)), Some(long_way));
-        }
-        for rest in [
-            r#"a\","delta":"b"}"#,
-            "\t\",\"delta\":\"b\"}",
-            r#"a","delta":"b","timestamp":1}"#,
-            r#"a","delta":"b"}}"#,
-            r#"a","delta":"\ud83d"}"#,
-            r#"a","delta":null}"#,
-        ] {
-            assert_eq!(bare_delta(&frame(rest)), None, "{rest}");
-        }
-    }
 }

@@ -79,6 +79,16 @@ impl Pipeline {
     /// The frame breaks the protocol or passes a limit. The stream is then rejected, and so is
     /// every later frame.
     pub fn push(&mut self, frame: Frame, mut deliver: impl FnMut(Event)) -> Result<(), Violation> {
+        self.unless_rejected(|this| this.meter.frame(&frame))?;
+        // An event is large, and handing it through stages that leave it alone takes a fifth of the time.
+        if let Frame::Json(text) = &frame
+            && self.leaves_deltas_alone()
+            && let Some(delta) = json::bare_delta(text)
+        {
+            self.unless_rejected(|this| check(&delta, &mut this.verifier, &mut this.meter, false))?;
+            deliver(delta);
+            return Ok(());
+        }
         self.unless_rejected(|this| this.accept_frame(frame, &mut deliver))
     }
 
@@ -120,8 +130,12 @@ impl Pipeline {
         step(self).inspect_err(|violation| self.rejected = Some(violation.clone()))
     }
 
+    fn leaves_deltas_alone(&self) -> bool {
+        let has_middleware = !self.raw.is_empty() || !self.typed.is_empty();
+        !has_middleware && self.repair.is_none() && self.peer.is_none() && self.expander.is_idle()
+    }
+
     fn accept_frame(&mut self, frame: Frame, deliver: &mut Deliver<'_>) -> Result<(), Violation> {
-        self.meter.frame(&frame)?;
         let direct = self.repair.is_none() && self.raw.is_empty();
         let value = match frame {
             Frame::Event(event) if direct => return self.accept_typed(event, deliver),
@@ -189,19 +203,28 @@ impl Pipeline {
                 None => return Ok(()),
             }
         }
-        let nowhere = Position::default();
-        self.expander.expand(event, nowhere, &mut |event| {
-            self.verifier.check(&event, nowhere).map_err(|violation| {
-                match Dialect::hint(&violation, &event).filter(|_| self.repair.is_none()) {
-                    Some(hint) => violation.with_hint(hint),
-                    None => violation,
-                }
-            })?;
-            self.meter.event(&event)?;
+        self.expander.expand(event, Position::default(), &mut |event| {
+            check(&event, &mut self.verifier, &mut self.meter, self.repair.is_some())?;
             deliver(event);
             Ok(())
         })
     }
+}
+
+/// What every event passes before it is delivered.
+fn check(
+    event: &Event,
+    verifier: &mut Verifier,
+    meter: &mut Meter,
+    has_dialect: bool,
+) -> Result<(), Violation> {
+    verifier.check(event, Position::default()).map_err(|violation| {
+        match Dialect::hint(&violation, event).filter(|_| !has_dialect) {
+            Some(hint) => violation.with_hint(hint),
+            None => violation,
+        }
+    })?;
+    meter.event(event)
 }
 
 impl Default for Pipeline {

@@ -7,6 +7,36 @@ use crate::event::{ToolCallResult, ToolCallStart};
 use crate::message::{AssistantMessage, FunctionCall, ToolMessage};
 use crate::{Message, MessageId, Object, ToolCall, ToolCallId};
 
+/// The message that holds a call, and its place there.
+type Place = (MessageId, usize);
+
+/// For each call id, the place of its latest use.
+#[derive(Debug, Clone, Default)]
+pub(super) struct CallIndex {
+    /// Nearly all deltas are for this one, and comparing is cheaper than hashing.
+    newest: Option<(ToolCallId, Place)>,
+    older: HashMap<ToolCallId, Place>,
+}
+
+impl CallIndex {
+    fn get(&self, id: &ToolCallId) -> Option<&Place> {
+        match &self.newest {
+            Some((newest, place)) if newest == id => Some(place),
+            _ => self.older.get(id),
+        }
+    }
+
+    fn insert(&mut self, id: ToolCallId, place: Place) {
+        self.older.extend(self.newest.replace((id, place)));
+    }
+
+    pub(super) fn add_calls_of(&mut self, message: &Message) {
+        for (at, call) in message.tool_calls().iter().enumerate() {
+            self.insert(call.id.clone(), (message.id().clone(), at));
+        }
+    }
+}
+
 impl Conversation {
     /// The message that holds the latest call with this id.
     pub fn holder_of(&self, call: &ToolCallId) -> Option<&MessageId> {
@@ -16,7 +46,7 @@ impl Conversation {
     pub(super) fn open_call(&mut self, start: &ToolCallStart) {
         let id = &start.tool_call_id;
         let reopened = !self.calls_of_run.insert(id.clone());
-        if reopened && self.calls.contains_key(id) {
+        if reopened && self.calls.get(id).is_some() {
             return;
         }
         let call = ToolCall::new(id, FunctionCall::new(&start.tool_call_name, ""));
@@ -40,7 +70,7 @@ impl Conversation {
     fn can_hold(&self, parent: &MessageId, call: &ToolCallId) -> bool {
         let prompt = self.prompt.as_ref().and_then(|id| self.messages.position(id));
         let holds_namesake = |m: &Message| m.tool_calls().iter().any(|held| held.id == *call);
-        let reused = self.calls.contains_key(call);
+        let reused = self.calls.get(call).is_some();
         self.messages.position(parent) > prompt
             && !(reused && self.messages.get(parent).is_some_and(holds_namesake))
     }
@@ -96,16 +126,8 @@ impl Conversation {
         self.results = Some((holder_id, results + 1));
     }
 
-    pub(super) fn index_calls(&mut self, message: &Message) {
-        self.calls.extend(places(message));
-    }
-
     pub(super) fn reindex_calls(&mut self) {
-        self.calls = HashMap::from_iter(self.messages.as_slice().iter().flat_map(places));
+        self.calls = CallIndex::default();
+        self.messages.as_slice().iter().for_each(|message| self.calls.add_calls_of(message));
     }
-}
-
-fn places(message: &Message) -> impl Iterator<Item = (ToolCallId, (MessageId, usize))> {
-    let calls = message.tool_calls().iter().enumerate();
-    calls.map(|(at, call)| (call.id.clone(), (message.id().clone(), at)))
 }

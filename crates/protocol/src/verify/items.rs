@@ -47,6 +47,8 @@ impl Kind {
 pub(super) struct Items {
     kind: Kind,
     pub(super) known: HashMap<String, Item>,
+    /// The one opened last, until any closes. Nearly all deltas are for it, and need no look-up.
+    latest: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -59,7 +61,7 @@ pub(super) struct Item {
 
 impl Items {
     pub(super) fn new(kind: Kind) -> Self {
-        Self { kind, known: HashMap::new() }
+        Self { kind, known: HashMap::new(), latest: None }
     }
 
     pub(super) fn open(&mut self, id: &str, event: &Event, now: Position) -> Result<(), Violation> {
@@ -70,10 +72,14 @@ impl Items {
             return Err(self.kind.already_open(event, id, item.changed));
         }
         (item.open, item.changed) = (true, now);
+        self.latest = Some(id.to_owned());
         Ok(())
     }
 
     pub(super) fn extend(&mut self, id: &str, event: &Event) -> Result<(), Violation> {
+        if self.latest.as_deref() == Some(id) && event.tag().is_none() {
+            return Ok(());
+        }
         self.opened(id, event).map(drop)
     }
 
@@ -83,6 +89,7 @@ impl Items {
         event: &Event,
         now: Position,
     ) -> Result<(), Violation> {
+        self.latest = None;
         self.opened(id, event).map(|item| (item.open, item.changed) = (false, now))
     }
 
