@@ -76,8 +76,6 @@ impl<'a> Errand<'a> {
             return Err(Problem::new("invalid-input", "the message is empty; give it text").into());
         }
         let content = servers::message(&text, &send.image)?;
-        self.runtime.block_on(self.home.read(&thread))?;
-
         let mut session = self.start(self.runtime.block_on(send.chat.plan(self.home, thread))?)?;
         let chat = session.chat.clone();
         session.follow(chat.settled())??;
@@ -108,6 +106,8 @@ impl<'a> Errand<'a> {
             }
             Ok(session)
         });
+        // The client reads the thread for itself, and large arguments should not be held twice.
+        drop((stored, asked));
         let mut session = match ready {
             Err(cause) if !may_approve => {
                 let recording = readiness::record_only(self.home, &thread, id, decision, cause);
@@ -128,6 +128,7 @@ impl<'a> Errand<'a> {
         if *stored.status() != Status::Waiting {
             readiness::check(&stored, None, &session.kit)?;
         }
+        drop(stored);
         let chat = session.chat.clone();
         let turn = session.follow(chat.settled())??;
         session.remember_options()?;

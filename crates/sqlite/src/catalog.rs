@@ -56,19 +56,20 @@ impl SqliteJournal {
     /// The thread that asked this question, whether or not it is still open. Failing that, it is a
     /// damaged thread that may have.
     pub async fn thread_of(&self, id: &InterruptId) -> Result<Option<ThreadId>, JournalError> {
-        let mut damaged = None;
-        for anywhere in [false, true] {
-            let text = format!(r#""id":{}"#, serde_json::Value::from(id.as_str()));
-            for thread in self.worker.run(move |store| store.mentioning(&text, anywhere)).await? {
-                // A model can put any id into its arguments, so a mention proves nothing.
-                let thread = ThreadId::from(thread);
-                let stored = StoredThread::read(self, &thread, Duration::ZERO).await;
-                match stored.map(|stored| stored.interrupt(id)) {
-                    Ok(Err(Error::UnknownInterrupt(_))) => {}
-                    Ok(_) => return Ok(Some(thread)),
-                    Err(JournalError::Damaged(_)) => damaged = Some(thread),
-                    Err(error) => return Err(error),
-                }
+        let (wanted, mut damaged) = (id.to_string(), None);
+        if let Some(thread) = self.worker.run(move |store| store.noted_as_asking(&wanted)).await? {
+            return Ok(Some(thread.into()));
+        }
+        let text = format!(r#""id":{}"#, serde_json::Value::from(id.as_str()));
+        for thread in self.worker.run(move |store| store.mentioning(&text)).await? {
+            // A model can put any id into its arguments, so a mention proves nothing.
+            let thread = ThreadId::from(thread);
+            let stored = StoredThread::read(self, &thread, Duration::ZERO).await;
+            match stored.map(|stored| stored.interrupt(id)) {
+                Ok(Err(Error::UnknownInterrupt(_))) => {}
+                Ok(_) => return Ok(Some(thread)),
+                Err(JournalError::Damaged(_)) => damaged = Some(thread),
+                Err(error) => return Err(error),
             }
         }
         Ok(damaged)

@@ -128,15 +128,20 @@ impl Database {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    /// The threads whose open questions hold this text or, if `anywhere`, whose records do.
-    pub(crate) fn mentioning(&self, text: &str, anywhere: bool) -> Result<Vec<String>, Fault> {
-        let mut query = self.connection.prepare(match anywhere {
-            false => "SELECT id FROM threads WHERE instr(questions, ?1) AND id != ?2",
-            true => {
-                "SELECT id FROM threads WHERE id != ?2
-                 AND number IN (SELECT thread FROM records WHERE instr(body, ?1))"
-            }
-        })?;
+    /// The thread that has a question with this id among those last noted as open.
+    pub(crate) fn noted_as_asking(&self, id: &str) -> Result<Option<String>, Fault> {
+        let query = "SELECT threads.id
+             FROM threads, json_each(iif(json_valid(questions), questions, NULL), '$.interrupts')
+             WHERE instr(questions, ?1) AND type = 'object' AND value ->> 'id' = ?1";
+        Ok(self.connection.query_row(query, [id], |row| row.get(0)).optional()?)
+    }
+
+    /// The threads whose records hold this text.
+    pub(crate) fn mentioning(&self, text: &str) -> Result<Vec<String>, Fault> {
+        let mut query = self.connection.prepare(
+            "SELECT id FROM threads WHERE id != ?2
+             AND number IN (SELECT thread FROM records WHERE instr(body, ?1))",
+        )?;
         let ids = query.query_map([text, Grant::THREAD], |row| row.get(0))?;
         Ok(ids.collect::<Result<_, _>>()?)
     }
