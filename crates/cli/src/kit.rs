@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use countersign::{BoxError, Policy, Tool};
+use countersign_io::text;
 use countersign_mcp::{Config, Servers};
 use indicatif::{ProgressBar, ProgressFinish};
 
@@ -13,7 +14,6 @@ use crate::files::{self, Folder};
 use crate::problem::Problem;
 use crate::setup::Setup;
 use crate::source::Source;
-use crate::text;
 
 pub(crate) struct Kit {
     pub(crate) folder: Option<Arc<Folder>>,
@@ -83,8 +83,8 @@ fn read_policy(path: &Path) -> Result<Policy, Problem> {
         Problem::new("invalid-policy", format!("cannot use the policy {}: {what}", path.display()))
     };
     let bytes = fs::read(path).map_err(|error| problem(format!("{error}; see --policy")))?;
-    let text =
-        text::decode(bytes).ok_or_else(|| problem("it is not text; save it as UTF-8".into()))?;
+    let text = text::decode_settings(bytes)
+        .map_err(|line| problem(format!("line {line}: it is not text; save it as UTF-8")))?;
     Policy::from_toml(&text).map_err(|error| {
         let line = error.line().and_then(|number| Some((number, text.lines().nth(number - 1)?)));
         let quote = line.map(|(number, line)| format!("\n{number:>5} | {line}"));

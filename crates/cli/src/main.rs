@@ -21,7 +21,6 @@ mod servers;
 mod session;
 mod setup;
 mod source;
-mod text;
 mod turn;
 mod visible;
 

@@ -16,7 +16,7 @@ use crate::problem::{self, Problem};
 use crate::report::{self, Report};
 use crate::session::{Needs, Plan, Session};
 use crate::setup::Setup;
-use crate::{output, servers, text};
+use crate::{output, servers};
 pub(crate) use options::Command;
 use options::{Order, Question, Resume, Send};
 
@@ -209,7 +209,7 @@ fn ask_live_questions(session: &mut Session<'_>, turn: &mut Turn) -> Result<(), 
 fn standard_input() -> Result<String, BoxError> {
     let mut bytes = Vec::new();
     io::Read::read_to_end(&mut io::stdin(), &mut bytes)?;
-    let text = text::decode(bytes).ok_or_else(|| {
+    let text = countersign_io::text::decode(bytes).map_err(|_| {
         Problem::new(
             "invalid-input",
             "standard input is not UTF-8; convert it, and pipe it in again",

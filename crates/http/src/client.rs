@@ -4,8 +4,6 @@ mod builder;
 mod error;
 mod exchange;
 mod raw;
-mod redact;
-mod transport;
 
 use std::fmt;
 use std::pin::pin;
@@ -13,6 +11,7 @@ use std::sync::Arc;
 
 use countersign::protocol::{Frame, RunAgentInput};
 use countersign::{BoxError, BoxStream, Cancellation, Connection};
+use countersign_io::address;
 use futures::StreamExt;
 
 pub use builder::RemoteAgentBuilder;
@@ -58,7 +57,7 @@ impl RemoteAgent {
     /// Whether the URL names this machine. Requests to such a URL never leave it: they use no
     /// proxy, no name server and no redirect to elsewhere.
     pub fn is_loopback(&self) -> bool {
-        transport::is_loopback(&self.0.url)
+        address::is_loopback(&self.0.url)
     }
 }
 
@@ -82,7 +81,7 @@ impl Connection for RemoteAgent {
 /// Shows the URL without its user name, password and query, any of which may be a credential.
 impl fmt::Display for RemoteAgent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&redact::url(&self.0.url))
+        f.write_str(&address::public(&self.0.url))
     }
 }
 

@@ -35,7 +35,6 @@
 mod cause;
 #[cfg(feature = "client")]
 mod client;
-mod loopback;
 #[cfg(feature = "server")]
 mod server;
 mod setup;

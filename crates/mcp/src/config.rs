@@ -1,6 +1,5 @@
 //! The `mcpServers` file.
 
-mod encoding;
 mod entry;
 mod settings;
 mod target;
@@ -10,6 +9,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use countersign_io::text;
 use jsonc_parser::ast::{ObjectProp, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
@@ -39,7 +39,7 @@ impl Config {
         let unreadable = |cause| error(None, format!("the MCP file cannot be read: {cause}"));
         let bytes = std::fs::read(path).map_err(unreadable)?;
         let folder = home_folder(path).map_err(unreadable)?;
-        let text = encoding::decode(&bytes).map_err(|line| {
+        let text = text::decode_settings(bytes).map_err(|line| {
             error(Some(line), "this is not UTF-8 or UTF-16 text; save the file as UTF-8".into())
         })?;
         let locate = |fault: Fault| {

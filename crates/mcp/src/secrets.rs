@@ -1,7 +1,12 @@
-//! Keeps credentials out of messages and results, even when a server repeats them.
+//! Keeps the file's credentials out of what a server says.
+//!
+//! Unlike an error's excerpt, a result must otherwise stay whole and exact. So this weighs how sure
+//! each credential is, and puts its variable's name in its place.
 
 use std::cmp::Reverse;
 use std::path::Path;
+
+use countersign_io::credential;
 
 pub(crate) const HIDDEN: &str = "[hidden]";
 /// Hiding every `1` or `true` would only garble a message.
@@ -32,11 +37,11 @@ impl Secrets {
     }
 
     pub(crate) fn add_variable(&mut self, name: &str, value: &str) {
-        self.add(value, &format!("${{{name}}}"), names_a_credential(name));
+        self.add(value, &format!("${{{name}}}"), credential::may_be_named(name));
     }
 
     pub(crate) fn add_setting(&mut self, name: &str, value: &str) {
-        if names_a_credential(name) {
+        if credential::may_be_named(name) {
             self.add_variable(name, value);
         }
     }
@@ -44,7 +49,7 @@ impl Secrets {
     pub(crate) fn add_header(&mut self, name: &str, value: &str) {
         // A server may quote a token without its scheme.
         let token = value.split_once(' ').map_or(value, |(_, token)| token);
-        self.add(token, HIDDEN, names_a_credential(name));
+        self.add(token, HIDDEN, credential::may_be_named(name));
     }
 
     /// For an error: hides whatever may be a credential.
@@ -66,13 +71,6 @@ impl Secrets {
             self.0.sort_by_key(|secret| Reverse(secret.value.len()));
         }
     }
-}
-
-pub(crate) fn names_a_credential(name: &str) -> bool {
-    let name = name.to_lowercase();
-    ["auth", "bearer", "cookie", "credential", "key", "passw", "pwd", "secret", "token"]
-        .iter()
-        .any(|word| name.contains(word))
 }
 
 fn replace<'a>(text: &str, secrets: impl Iterator<Item = &'a Secret>) -> String {

@@ -9,6 +9,7 @@ mod listener;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use countersign_io::client::MOST_REDIRECTS;
 use rmcp::model::{ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{
     ClientInitializeError, ClientLifecycleMode, RunningService, serve_client_with_lifecycle,
@@ -30,7 +31,6 @@ pub(crate) use listener::{Heard, Listener, Question};
 const BETWEEN_LISTINGS: Duration = Duration::from_millis(250);
 /// How long an HTTP server gets to forget its session.
 const FAREWELL: Duration = Duration::from_secs(1);
-const MOST_REDIRECTS: usize = 5;
 
 pub(crate) struct Session {
     service: RunningService<RoleClient, Handler>,

@@ -16,9 +16,7 @@ mod recovery;
 mod refusal;
 mod reply;
 mod schema;
-mod secrets;
 mod server;
-mod transport;
 
 use std::pin::pin;
 use std::sync::atomic::AtomicUsize;

@@ -5,8 +5,6 @@ use countersign::{Matcher, Policy, Rule};
 use serde::Deserialize;
 use serde_json::Value;
 
-const MATCHERS: &str = "equals, one_of, glob, under, min or max";
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a rule")]
 struct WrittenRule {
@@ -39,25 +37,12 @@ fn rule(written: Value) -> Result<Rule, String> {
     for (argument, matchers) in when {
         let fault = |problem: String| format!("when.{argument}: {problem}");
         let Some(matchers) = matchers.as_object().filter(|all| !all.is_empty()) else {
-            return Err(fault(format!("write an object such as {{ equals: 1 }}, with {MATCHERS}")));
+            let names = Matcher::NAMES;
+            return Err(fault(format!("write an object such as {{ equals: 1 }}, with {names}")));
         };
         for (name, value) in matchers {
-            rule = rule.when(&argument, matcher(name, value.clone()).map_err(fault)?);
+            rule = rule.when(&argument, Matcher::named(name, value.clone()).map_err(fault)?);
         }
     }
     Ok(rule)
-}
-
-fn matcher(name: &str, value: Value) -> Result<Matcher, String> {
-    match (name, value) {
-        ("equals", value) => Ok(Matcher::equals(value)),
-        ("one_of", Value::Array(values)) => Ok(Matcher::one_of(values)),
-        ("glob", Value::String(pattern)) => Ok(Matcher::glob(pattern)),
-        ("under", Value::String(folder)) => Ok(Matcher::under(folder)),
-        ("min", number) => Ok(Matcher::min(number)),
-        ("max", number) => Ok(Matcher::max(number)),
-        ("one_of", _) => Err("`one_of` takes an array".into()),
-        ("glob" | "under", _) => Err(format!("`{name}` takes a string")),
-        _ => Err(format!("unknown key `{name}`; use {MATCHERS}")),
-    }
 }

@@ -108,7 +108,8 @@ impl Folder {
         if bytes.len() as u64 > READ_LIMIT {
             return Err(refusal(path, "is larger than the limit of 1 MiB"));
         }
-        crate::text::decode(bytes).ok_or_else(|| refusal(path, "is not text in UTF-8 or UTF-16"))
+        countersign_io::text::decode(bytes)
+            .map_err(|_| refusal(path, "is not text in UTF-8 or UTF-16"))
     }
 
     /// The old contents stay whole until the new ones are, so a full disk loses nothing.

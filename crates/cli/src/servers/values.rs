@@ -6,6 +6,7 @@ use std::ffi::OsStr;
 use clap::builder::TypedValueParser;
 use clap::error::ErrorKind;
 use clap::{Arg, Command};
+use countersign_io::credential;
 use serde_json::Value;
 
 /// A parser whose error does not repeat the value, which may be a secret given by mistake.
@@ -66,28 +67,11 @@ pub(super) fn option(text: &str) -> Result<(String, Value), String> {
     Ok((name.to_owned(), value))
 }
 
-/// Goes by the names at any depth. Many harmless ones have "token" or "key" in them.
+/// Goes by the names at any depth.
 fn holds_a_credential(name: &str, value: &Value) -> bool {
-    const WHOLE: [&str; 3] = ["auth", "key", "token"];
-    const PARTS: [&str; 13] = [
-        "accesskey",
-        "accesstoken",
-        "apikey",
-        "apitoken",
-        "authorization",
-        "authtoken",
-        "bearer",
-        "credential",
-        "hftoken",
-        "passw",
-        "privatekey",
-        "secret",
-        "sessiontoken",
-    ];
-    let name = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     match value {
-        _ if WHOLE.contains(&&*name) || PARTS.iter().any(|it| name.contains(it)) => true,
-        Value::Array(items) => items.iter().any(|item| holds_a_credential(&name, item)),
+        _ if credential::is_named(name) => true,
+        Value::Array(items) => items.iter().any(|item| holds_a_credential(name, item)),
         Value::Object(members) => members.iter().any(|(name, it)| holds_a_credential(name, it)),
         _ => false,
     }

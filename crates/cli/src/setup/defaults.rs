@@ -6,11 +6,11 @@ use std::path::Path;
 
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind as Usage};
+use countersign_io::text;
 use toml::{Spanned, Value};
 
 use super::Setup;
 use crate::problem::Problem;
-use crate::text;
 
 const PATHS: [&str; 4] = ["dir", "mcp", "policy", "replay"];
 
@@ -26,8 +26,9 @@ pub(super) fn read(home: &Path) -> Result<Setup, Problem> {
     let parsed = match std::fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Setup::default()),
         Err(error) => Err(error.to_string()),
-        Ok(bytes) => (text::decode(bytes).ok_or("it is not text; save it as UTF-8".into()))
-            .and_then(|text| parse(text.trim_start_matches('\u{feff}'), &path)),
+        Ok(bytes) => text::decode_settings(bytes)
+            .map_err(|line| format!("line {line}: it is not text; save it as UTF-8"))
+            .and_then(|text| parse(&text, &path)),
     };
     parsed.map_err(|what| {
         Problem::new("invalid-config", format!("cannot use {}: {what}", path.display()))

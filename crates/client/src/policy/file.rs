@@ -10,8 +10,6 @@ use toml::Spanned;
 use super::rule::Condition;
 use super::{Matcher, Permission, PolicyError, Rule};
 
-const MATCHERS: &str = "equals, one_of, glob, under, min or max";
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -64,23 +62,11 @@ pub(super) fn parse(text: &str) -> Result<Vec<Rule>, PolicyError> {
 fn matchers(written: toml::Value) -> Result<Vec<Matcher>, String> {
     let table = match written {
         toml::Value::Table(table) if !table.is_empty() => table,
-        _ => return Err(format!("write a table such as {{ equals = 1 }}, with {MATCHERS}")),
+        _ => {
+            return Err(format!("write a table such as {{ equals = 1 }}, with {}", Matcher::NAMES));
+        }
     };
-    let matcher = |(name, value): (String, toml::Value)| match (name.as_str(), json(value)?) {
-        ("equals", value) => Ok(Matcher::equals(value)),
-        ("one_of", Value::Array(values)) => Ok(Matcher::one_of(values)),
-        ("glob", Value::String(pattern)) => Ok(Matcher::glob(pattern)),
-        ("under", Value::String(folder)) => Ok(Matcher::under(folder)),
-        ("min", number) => Ok(Matcher::min(number)),
-        ("max", number) => Ok(Matcher::max(number)),
-        ("one_of", _) => Err("`one_of` takes an array".to_owned()),
-        ("glob" | "under", _) => Err(format!("`{name}` takes a string")),
-        _ => Err(format!(
-            "unknown key `{name}`; use {MATCHERS}, and for a nested argument a pointer such as \
-             when.\"/card/n\""
-        )),
-    };
-    table.into_iter().map(matcher).collect()
+    table.into_iter().map(|(name, value)| Matcher::named(&name, json(value)?)).collect()
 }
 
 fn json(value: toml::Value) -> Result<Value, String> {

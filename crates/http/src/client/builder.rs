@@ -6,14 +6,17 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use countersign::protocol::{Decoder, Format};
+use countersign_io::client::{self, MOST_REDIRECTS};
+use countersign_io::{Secrets, address};
 use percent_encoding::percent_decode_str;
 use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::redirect::{Action, Attempt, Policy};
 use url::Url;
 
+use super::RemoteAgent;
 use super::exchange::Target;
-use super::redact::Secrets;
-use super::{RemoteAgent, transport};
 use crate::SetupError;
+use crate::cause::with_causes;
 use crate::token::Token;
 
 /// The settings of a [`RemoteAgent`].
@@ -86,7 +89,7 @@ impl RemoteAgentBuilder {
     /// The URL, a header or the token cannot be used, or the URL is `https` and the system has no
     /// root certificates.
     pub fn build(self) -> Result<RemoteAgent, SetupError> {
-        let mut url = parse_url(&self.url)?;
+        let mut url = address::parse(&self.url).map_err(SetupError::Url)?;
         let mut secrets = Secrets::default();
         secrets.add_url(&url);
 
@@ -104,12 +107,18 @@ impl RemoteAgentBuilder {
             let (name, value) = parse_header(AUTHORIZATION.as_str(), &value)?;
             headers.insert(name, value);
         }
-        headers.values().for_each(|value| secrets.add_header(value));
+        headers.values().for_each(|value| secrets.add_header(value.as_bytes()));
 
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         headers.insert(ACCEPT, self.accept());
+        let http = client::builder(&url)
+            .map_err(|error| SetupError::Tls(error.to_string()))?
+            .default_headers(headers)
+            .connect_timeout(self.connect_timeout)
+            .redirect(Policy::custom(follow_within_origin))
+            .build();
         Ok(RemoteAgent(Arc::new(Target {
-            http: transport::client(&url, headers, self.connect_timeout)?,
+            http: http.map_err(|error| SetupError::Tls(with_causes(&error)))?,
             url,
             secrets,
             idle_timeout: self.idle_timeout,
@@ -133,13 +142,11 @@ impl fmt::Debug for RemoteAgentBuilder {
     }
 }
 
-fn parse_url(text: &str) -> Result<Url, SetupError> {
-    match Url::parse(text) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
-            Err(SetupError::Url("it does not start with http:// or https://".to_owned()))
-        }
-        Err(error) => Err(SetupError::Url(error.to_string())),
+fn follow_within_origin(attempt: Attempt<'_>) -> Action {
+    if client::stays_in_origin(&attempt) && attempt.previous().len() <= MOST_REDIRECTS {
+        attempt.follow()
+    } else {
+        attempt.stop()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use countersign::protocol::{DecodeError, Decoder, Format, Frame, Object, RunAgentInput};
+use countersign_io::{Secrets, address};
 use futures::Stream;
 use reqwest::Response;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION};
@@ -10,13 +11,14 @@ use tokio::time::{sleep, timeout};
 use url::Url;
 
 use super::error::{Problem, RequestError};
-use super::redact::{self, Secrets};
 use crate::cause::with_causes;
 
 /// Enough to ride out a server that is restarting, and too little to hide one that is down.
 const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
 /// How long the body of a reply that is already a failure is waited for.
 const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(2);
+/// How many bytes of a reply an error quotes.
+const QUOTED: usize = 400;
 
 /// Where runs are sent, and how.
 pub(super) struct Target {
@@ -86,7 +88,7 @@ impl Target {
     }
 
     fn fail(&self, problem: Problem) -> RequestError {
-        RequestError { url: redact::url(&self.url), problem, reply: None }
+        RequestError { url: address::public(&self.url), problem, reply: None }
     }
 }
 
@@ -106,11 +108,11 @@ impl<'a> Reply<'a> {
     async fn format(&mut self) -> Result<Format, RequestError> {
         let status = self.response.status();
         let header = |name| self.response.headers().get(name)?.to_str().ok();
-        let quote = |text: &str| self.target.secrets.quote(text.as_bytes());
+        let quote = |text: &str| self.target.secrets.quote(text.as_bytes(), QUOTED);
         let location = header(LOCATION).and_then(|to| self.response.url().join(to).ok());
         let problem = match (location, header(CONTENT_TYPE)) {
             (Some(to), _) if status.is_redirection() => {
-                Problem::Redirected(quote(&redact::url(&to)))
+                Problem::Redirected(quote(&address::public(&to)))
             }
             _ if !status.is_success() => Problem::Refused,
             (_, None) => Problem::NotEvents("a reply with no Content-Type".to_owned()),
@@ -140,11 +142,11 @@ impl<'a> Reply<'a> {
     }
 
     fn room(&self) -> usize {
-        self.target.secrets.bytes_needed() - self.start.len()
+        self.target.secrets.bytes_needed(QUOTED) - self.start.len()
     }
 
     fn fail(&self, problem: Problem) -> RequestError {
-        let start = self.target.secrets.quote(&self.start);
+        let start = self.target.secrets.quote(&self.start, QUOTED);
         RequestError { reply: Some((self.response.status(), start)), ..self.target.fail(problem) }
     }
 }

@@ -10,13 +10,13 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
+use countersign_io::address::is_loopback_host;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use url::{Host, Position, Url};
 
 use super::refusal::Refusal;
 use crate::SetupError;
-use crate::loopback::is_loopback;
 use crate::token::Token;
 
 /// Decides which requests get through.
@@ -135,7 +135,7 @@ impl Guard {
         let is_own =
             |ip: IpAddr| self.own_address.is_some_and(|own| own == ip || own.is_unspecified());
         match host {
-            _ if is_loopback(host) || self.hosts.contains(host) => true,
+            _ if is_loopback_host(host) || self.hosts.contains(host) => true,
             Host::Ipv4(ip) => is_own((*ip).into()),
             Host::Ipv6(ip) => is_own((*ip).into()),
             Host::Domain(_) => false,

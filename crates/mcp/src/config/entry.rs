@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use countersign_io::address;
 use jsonc_parser::ast::{Object, ObjectProp, Value};
 use reqwest::header::{HeaderName, HeaderValue};
-use url::Url;
 
 use super::{Endpoint, Fault, Program, Settings, Transport, Variables, target};
 
@@ -108,8 +108,7 @@ impl<'a> Entry<'a> {
         written: &'a Value<'a>,
         says_sse: bool,
     ) -> Result<(Transport, String), Fault> {
-        let url = Url::parse(&self.expand("url", written)?).ok();
-        let url = url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+        let url = address::parse(&self.expand("url", written)?).map_err(|_| {
             Fault::at(
                 written,
                 r#"the "url" must be a whole URL that starts with http:// or https://"#,

@@ -3,23 +3,26 @@
 //! It is the text of the file, less credentials. Whatever that leaves out is covered by a digest,
 //! so a consent still ends when a variable points the command somewhere else.
 
+use countersign_io::credential;
 use serde_json::json;
 use url::Url;
 
 use super::Program;
 use crate::names::digest;
-use crate::secrets::{HIDDEN, Secrets, names_a_credential};
+use crate::secrets::{HIDDEN, Secrets};
 
 pub(super) fn of_program(written: &[&str], program: &Program, secrets: &mut Secrets) -> String {
     let mut shown = Vec::new();
     let mut previous = "";
     for word in written {
         let follows_flag = previous.starts_with('-') && !previous.contains('=');
-        shown.push(if follows_flag && names_a_credential(previous) && !word.starts_with('-') {
-            hide(word, secrets)
-        } else {
-            without_credentials(word, secrets)
-        });
+        shown.push(
+            if follows_flag && credential::may_be_named(previous) && !word.starts_with('-') {
+                hide(word, secrets)
+            } else {
+                without_credentials(word, secrets)
+            },
+        );
         previous = word;
     }
     let folder = program.folder.display().to_string();
@@ -48,7 +51,7 @@ fn without_credentials(word: &str, secrets: &mut Secrets) -> String {
         let head = before.trim_end_matches(|c: char| c.is_alphanumeric() || "_-.".contains(c));
         let is_host = word[..start].ends_with(':') && (head.ends_with("//") || head.ends_with('@'));
         let is_variable = head.ends_with("${");
-        !is_host && !is_variable && names_a_credential(&before[head.len()..])
+        !is_host && !is_variable && credential::may_be_named(&before[head.len()..])
     });
     let Some(first) = values.next() else { return word };
     for start in [first].into_iter().chain(values) {

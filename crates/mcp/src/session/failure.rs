@@ -1,7 +1,6 @@
 //! What rmcp's errors mean for a person, and for a call.
 
-use std::error::Error;
-
+use countersign_io::client::root_cause;
 use rmcp::ServiceError;
 use rmcp::service::ClientInitializeError;
 use rmcp::transport::DynamicTransportError;
@@ -104,9 +103,4 @@ fn is_denied(error: &DynamicTransportError) -> bool {
         }
         _ => false,
     }
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    let causes = std::iter::successors(Some(error), |&cause| cause.source());
-    causes.last().unwrap_or(error).to_string()
 }

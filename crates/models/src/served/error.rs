@@ -19,7 +19,7 @@ pub struct ServerError {
     pub(super) problem: Problem,
 }
 
-/// Any text from the server has been through [`Secrets::quote`](super::secrets::Secrets::quote).
+/// Any text from the server has been through [`countersign_io::Secrets::quote`].
 pub(super) enum Problem {
     Url(String),
     Tls(String),

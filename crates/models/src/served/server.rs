@@ -6,13 +6,15 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fmt};
 
+use countersign_io::{Secrets, address, client};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
 use url::Url;
 
 use super::api::Api;
 use super::error::{Problem, ServerError};
-use super::secrets::{self, Secrets};
-use super::{Options, ServedModel, transport};
+use super::{Options, ServedModel};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Ollama, or a server with OpenAI's chat completions API. Making one sends nothing.
 ///
@@ -88,11 +90,11 @@ impl Server {
 
     /// The base URL, with no user name, password or query.
     pub fn url(&self) -> String {
-        secrets::public(&self.url)
+        address::public(&self.url).trim_end_matches('/').to_owned()
     }
 
     pub(super) fn is_loopback(&self) -> bool {
-        transport::is_loopback(&self.url)
+        address::is_loopback(&self.url)
     }
 
     /// The model with this name. Whether the server has it shows at the first request.
@@ -119,25 +121,19 @@ impl Server {
     fn new(api: &'static dyn Api, url: &str) -> Result<Self, ServerError> {
         let facts = api.facts();
         let fail = |problem| ServerError { url: String::new(), facts, problem };
-        let mut url = match Url::parse(url) {
-            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-            Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
-                Err("it does not start with http:// or https://".to_owned())
-            }
-            Err(error) => Err(error.to_string()),
-        }
-        .map_err(|why| fail(Problem::Url(why)))?;
+        let mut url = address::parse(url).map_err(|why| fail(Problem::Url(why)))?;
         let path = url.path().trim_end_matches('/').to_owned();
         url.set_path(
             facts.surplus_paths.iter().find_map(|it| path.strip_suffix(it)).unwrap_or(&path),
         );
 
-        let http = transport::client(&url).map_err(|why| fail(Problem::Tls(why.to_string())))?;
+        let http = client::builder(&url).map_err(|why| fail(Problem::Tls(why.to_string())))?;
+        let http = http.connect_timeout(CONNECT_TIMEOUT).build();
+        let http = http.map_err(|why| fail(Problem::Tls(cause(why))))?;
         let mut secrets = Secrets::default();
         secrets.add_url(&url);
         // Building a request moves the URL's user name and password into a header.
-        let sample =
-            http.get(url).build().map_err(|why| fail(Problem::Url(transport::cause(why))))?;
+        let sample = http.get(url).build().map_err(|why| fail(Problem::Url(cause(why))))?;
         let (url, headers) = (sample.url().clone(), HeaderMap::new());
         let idle_timeout = Duration::from_secs(600);
         let mut server = Self { api, http, url, headers, secrets, idle_timeout };
@@ -149,7 +145,7 @@ impl Server {
 
     fn authorize(&mut self, mut header: HeaderValue) {
         let credential = header.to_str().ok().and_then(|value| value.split_once(' '));
-        self.secrets.add(credential.unwrap_or_default().1);
+        self.secrets.add(credential.unwrap_or_default().1.as_bytes());
         header.set_sensitive(true);
         self.headers.insert(AUTHORIZATION, header);
     }
@@ -160,4 +156,8 @@ impl fmt::Debug for Server {
         let mut server = f.debug_struct("Server");
         server.field("api", &self.api).field("url", &self.url()).finish_non_exhaustive()
     }
+}
+
+fn cause(error: reqwest::Error) -> String {
+    client::root_cause(&error.without_url())
 }

@@ -9,15 +9,16 @@ use reqwest::{Method, Response};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::Server;
+use super::{Server, cause};
 use crate::served::api::Listed;
 use crate::served::error::{Problem, ServerError};
 use crate::served::refusal::{Answer, Refusal};
-use crate::served::transport;
 
 /// How long, and how far, the body of a refusal or a list of models is read.
 const REFUSAL_LIMITS: (Duration, usize) = (Duration::from_secs(2), 64 << 10);
 const LIST_LIMITS: (Duration, usize) = (Duration::from_secs(20), 16 << 20);
+/// How many bytes of a server's words an error quotes.
+const QUOTED: usize = 600;
 
 impl Server {
     pub(in crate::served) async fn list(&self) -> Answer<Vec<Listed>> {
@@ -52,7 +53,7 @@ impl Server {
         timeout(self.idle_timeout, response.chunk())
             .await
             .map_err(|_| self.fail(Problem::Silent(self.idle_timeout)))?
-            .map_err(|error| self.fail(Problem::Cut(transport::cause(error))))
+            .map_err(|error| self.fail(Problem::Cut(cause(error))))
     }
 
     async fn send(&self, path: &str, body: Option<String>, patience: Duration) -> Answer<Response> {
@@ -75,7 +76,7 @@ impl Server {
     }
 
     pub(in crate::served) fn quote(&self, text: &str) -> String {
-        self.secrets.quote(text)
+        self.secrets.quote(text.as_bytes(), QUOTED)
     }
 
     pub(in crate::served) fn quote_all(&self, names: &[String]) -> Vec<String> {
@@ -102,9 +103,9 @@ fn unanswered(error: reqwest::Error) -> Problem {
     if causes.any(|cause| cause.downcast_ref().is_some_and(is_refused)) {
         Problem::NothingListening
     } else if error.is_connect() {
-        Problem::Unreachable(transport::cause(error))
+        Problem::Unreachable(cause(error))
     } else {
-        Problem::Cut(transport::cause(error))
+        Problem::Cut(cause(error))
     }
 }
 
