@@ -1,7 +1,10 @@
 //! A folder with an `mcpServers` file, and the Node.js servers that it lists.
 
+#[path = "../../crates/protocol/tests/protocol/skip.rs"]
+mod skip;
+
 use std::fs;
-use std::io::{BufRead, BufReader, Write, stderr};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -161,10 +164,7 @@ fn source(part: &str) -> PathBuf {
 
 fn present(found: bool, problem: &str) -> bool {
     if !found {
-        assert!(std::env::var_os("CI").is_none(), "{problem}");
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        #[allow(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
-        writeln!(stderr(), "SKIPPED {test}: {problem}").unwrap();
+        skip::skip("a test of an MCP server", problem);
     }
     found
 }

@@ -1,6 +1,9 @@
 //! Starting the peers, and making sure that they end.
 
-use std::io::{BufRead, BufReader, Write, stderr};
+#[path = "../../crates/protocol/tests/protocol/skip.rs"]
+mod skip;
+
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
@@ -69,11 +72,7 @@ fn installed(part: &str) -> Option<PathBuf> {
     if path.exists() {
         return Some(path);
     }
-    let problem = format!("tests/peers/{part} is missing; run tests/peers/install");
-    assert!(std::env::var_os("CI").is_none(), "{problem}");
-    let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    #[allow(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
-    writeln!(stderr(), "SKIPPED {test}: {problem}").unwrap();
+    skip::skip("a test of a peer", &format!("{part} is missing; run tests/peers/install"));
     None
 }
 

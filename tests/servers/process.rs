@@ -1,7 +1,9 @@
 //! Starts llama-server and Ollama on loopback, and makes sure that they end.
 
+#[path = "../../crates/protocol/tests/protocol/skip.rs"]
+mod skip;
+
 use std::fs::{self, File};
-use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -115,11 +117,7 @@ fn installed(program: &str) -> Option<PathBuf> {
     if path.exists() {
         return Some(path);
     }
-    let problem = format!("{program} is missing; run tests/servers/install");
-    assert!(std::env::var_os("CI").is_none(), "{problem}");
-    let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    #[allow(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
-    writeln!(stderr(), "SKIPPED {test}: {problem}").unwrap();
+    skip::skip(&format!("a test of {program}"), "run tests/servers/install");
     None
 }
 
