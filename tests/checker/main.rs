@@ -4,3 +4,4 @@ mod endpoint;
 mod program;
 mod recording;
 mod script;
+mod serving;

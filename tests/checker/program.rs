@@ -16,7 +16,7 @@ pub(crate) struct Ran {
     pub(crate) err: String,
 }
 
-/// A `serve --script` that is killed if the test fails before it ends.
+/// A `serve` that is killed if the test fails before it ends.
 pub(crate) struct Serving {
     pub(crate) url: String,
     child: Option<Child>,
@@ -44,8 +44,11 @@ impl Folder {
     }
 
     pub(crate) fn serve(&self, script: &str) -> Serving {
-        let mut child =
-            self.spawn(&["serve", "--listen", "127.0.0.1:0", "--json", "--script", script]);
+        self.serve_with(&["--json", "--script", script])
+    }
+
+    pub(crate) fn serve_with(&self, options: &[&str]) -> Serving {
+        let mut child = self.spawn(&[&["serve", "--listen", "127.0.0.1:0"], options].concat());
         let mut line = String::new();
         BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
         let url = line.trim().strip_prefix("Listening on ").map(str::to_owned);

@@ -36,6 +36,7 @@ fn what_cannot_be_checked_exits_with_2_and_says_why() {
         (".", "cannot check ."),
         ("page", "begins \"<html>\""),
         ("whole --frame-limit 10", "limit of 10 bytes"),
+        ("whole --limit frame=10", "frame limit of 10 bytes; raise it with --limit frame=N"),
         ("whole --input page", "cannot read page"),
         ("whole --prompt Hi", "need a URL"),
         ("whole --allow left-opne", "did you mean left-open?"),
@@ -79,4 +80,20 @@ fn a_rule_is_explained() {
     );
     let listed = folder.run(&["check", "--rules", "--json"]).json();
     assert_eq!(listed.as_array().unwrap().len(), countersign_conformance::Rule::all().count());
+}
+
+#[test]
+fn findings_past_their_limit_are_counted_and_the_report_says_how_to_see_them() {
+    let unknown = String::from_iter((0..150).map(|n| format!("{{\"type\":\"NEW_{n}\"}}\n")));
+    let folder = Folder::with(&[("many", &[START, &unknown, FINISH].concat())]);
+    let findings = |more: &[&str]| {
+        let ran = folder
+            .run(&[&["check", "many", "--json", "--allow", "missing-version"], more].concat());
+        let all = ran.json()["findings"].as_array().unwrap().clone();
+        let last = all.last().unwrap();
+        let advises = last["message"].as_str().unwrap().contains("--limit findings=N");
+        (all.len(), last["repeats"].as_u64().unwrap(), advises)
+    };
+    assert_eq!(findings(&[]), (100, 50, true));
+    assert_eq!(findings(&["--limit", "findings=150"]), (150, 0, false));
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use countersign::protocol::{Message, RunAgentInput, RunWriter};
+use countersign::protocol::{Limits, Message, RunAgentInput, RunWriter};
 use countersign::{
     BoxStream, ChatClient, Decision, Grant, Interrupt, InterruptKind, MemoryJournal, Outcome,
     Policy, Scope, Turn, Update,
@@ -31,6 +31,11 @@ impl Chat {
         Self::open(&stage.config(&servers), policy, MemoryJournal::new()).await
     }
 
+    pub(crate) async fn with_limits(stage: &Stage, servers: Value, limits: Limits) -> Self {
+        let config = Config::load(stage.config(&servers)).unwrap().limits(limits);
+        Self::on(&config, "", MemoryJournal::new()).await
+    }
+
     pub(crate) async fn from_file(path: &Path) -> Self {
         Self::open(path, "", MemoryJournal::new()).await
     }
@@ -44,7 +49,11 @@ impl Chat {
     }
 
     async fn open(path: &Path, policy: &str, journal: MemoryJournal) -> Self {
-        let servers = Servers::start(&Config::load(path).unwrap(), &["read_file"]).await;
+        Self::on(&Config::load(path).unwrap(), policy, journal).await
+    }
+
+    async fn on(config: &Config, policy: &str, journal: MemoryJournal) -> Self {
+        let servers = Servers::start(config, &["read_file"]).await;
         let last_input = Arc::new(Mutex::new(None));
         let seen = last_input.clone();
         let agent = move |input: RunAgentInput, _| {

@@ -9,6 +9,7 @@ mod everything;
 mod filesystem;
 mod harness;
 mod http;
+mod limits;
 mod names;
 #[cfg(unix)]
 mod processes;

@@ -149,3 +149,14 @@ async fn an_endless_list_is_given_up_and_having_no_tools_is_no_fault() {
     assert_holds(&chat.only_report(), "its list of tools never ends");
     assert_eq!(chat.names(), [""; 0]);
 }
+
+#[tokio::test]
+async fn an_empty_cursor_is_followed_unless_its_server_meant_the_end() {
+    let Some(stage) = Stage::with_node() else { return };
+    for (blank, page_size) in [("next", 1), ("again", 3), ("refused", 3)] {
+        let kind = json!({"tools": ["a", "b", "c"], "pageSize": page_size, "blank": blank});
+        let chat = Chat::start(&stage, json!({"s": stage.mock(blank, kind)})).await;
+        assert_eq!(chat.names(), ["a", "b", "c"], "{blank}");
+        assert_eq!(chat.reports(), [""; 0], "{blank}");
+    }
+}

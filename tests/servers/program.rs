@@ -89,3 +89,17 @@ fn reading_asks_only_if_the_file_would_leave_the_machine() {
         assert_eq!(was_sent, expected == 0);
     }
 }
+
+#[test]
+fn a_piece_of_a_reply_past_the_frame_limit_is_taken_once_that_is_raised() {
+    // Blank space makes the piece large, and nothing else.
+    let piece = format!("{{\"message\":{{\"content\":\"Hi\"}}{}}}\n", " ".repeat(33 << 20));
+    let mock = Mock::answering(move |_| Response::raw(200, piece.clone()).done(9));
+    let place = TempDir::new().unwrap();
+    let (status, turn) =
+        run(place.path(), &format!("send go --ollama {} --model m", mock.url), &[]);
+    assert_eq!(status, 1, "{turn}");
+    assert_says(turn["error"]["message"].as_str().unwrap(), "raise it with --limit frame=N");
+    let (status, turn) = run(place.path(), "resume --limit frame=34MiB", &[]);
+    assert_eq!((status, &turn["text"]), (0, &json!("Hi")), "{turn}");
+}

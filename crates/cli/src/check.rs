@@ -11,10 +11,11 @@ use std::process::ExitCode;
 
 use clap::Args;
 use countersign::BoxError;
-use countersign::protocol::{Decoder, RunAgentInput};
+use countersign::protocol::{Decoder, Limit, Limits, RunAgentInput};
 use countersign_conformance::{Checker, Report, Rule};
 use tokio::runtime::Runtime;
 
+use crate::limits::LimitOption;
 use live::LiveOptions;
 use output::{ReportOptions, exit_code};
 
@@ -30,9 +31,11 @@ pub(crate) struct CheckOptions {
     /// The RunAgentInput that the recording answers
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// The most bytes that one event of a recording may have
+    /// The most bytes that one event may have
     #[arg(long, value_name = "BYTES", default_value_t = Decoder::DEFAULT_LIMIT)]
     frame_limit: usize,
+    #[command(flatten)]
+    limit: LimitOption,
     /// Describe one rule
     #[arg(long, value_name = "ID", value_parser = explain::rule, conflicts_with_all = ["target", "rules"])]
     explain: Option<&'static Rule>,
@@ -54,24 +57,25 @@ pub(crate) fn run(options: &CheckOptions, runtime: &Runtime) -> ExitCode {
         let scheme = text.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
         matches!(scheme.as_deref(), Some("http" | "https"))
     };
+    let limits = options.limit.over(Limits::new().with(Limit::Frame, options.frame_limit));
     let report = match target.to_str().filter(is_url) {
         Some(_) if options.input.is_some() => {
             Err("--input is for a recording; an endpoint gets requests of ours, so use --prompt"
                 .into())
         }
-        Some(url) => runtime.block_on(live::check(url, &options.live)),
+        Some(url) => runtime.block_on(live::check(url, &options.live, limits)),
         None if options.live.is_given() => {
             Err("the options for an endpoint need a URL that starts with http:// or https://"
                 .into())
         }
-        None => recording(target, options),
+        None => recording(target, options, limits),
     };
     options.report.conclude(report)
 }
 
-fn recording(path: &Path, options: &CheckOptions) -> Result<Report, BoxError> {
+fn recording(path: &Path, options: &CheckOptions, limits: Limits) -> Result<Report, BoxError> {
     let name = if path == "-" { "stdin".into() } else { path.to_string_lossy() };
-    let mut checker = Checker::new(&name).frame_limit(options.frame_limit);
+    let mut checker = Checker::new(&name).limits(limits);
     if let Some(path) = &options.input {
         let read = || -> Result<_, BoxError> {
             let text = fs::read_to_string(path)?;

@@ -41,7 +41,8 @@ impl Kit {
             built_in: built_in.unwrap_or_default(),
             policy: setup.policy.as_deref().map(read_policy).transpose()?.unwrap_or_default(),
             servers: None,
-            mcp: setup.mcp.as_ref().map(Config::load).transpose()?,
+            mcp: (setup.mcp.as_ref().map(Config::load).transpose()?)
+                .map(|config| config.limits(setup.limit.limits())),
         })
     }
 

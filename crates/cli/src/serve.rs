@@ -12,6 +12,8 @@ use countersign::BoxError;
 use countersign_http::{Endpoint, Guard, Listener};
 use tokio::runtime::Runtime;
 
+use crate::cli::DialectOption;
+use crate::limits::LimitOption;
 use crate::source::{Source, SourceOptions};
 use script::ScriptOptions;
 
@@ -28,6 +30,10 @@ pub(crate) struct ServeOptions {
     /// Accept requests from pages of this origin, such as http://localhost:5173
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
+    #[command(flatten)]
+    limit: LimitOption,
+    #[command(flatten)]
+    dialect: Option<DialectOption>,
     #[command(flatten)]
     script: ScriptOptions,
     #[command(flatten)]
@@ -49,11 +55,17 @@ pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode,
     }
     // Binding comes first, so that a port in use is not found out only after a download.
     let listener = runtime.block_on(Listener::bind(options.listen, guard))?;
+    let limits = options.limit.limits();
     if let Some(path) = &options.script.script {
-        return Ok(script::play(path, &options.script, listener, runtime));
+        return Ok(script::play(path, &options.script, limits, listener, runtime));
     }
-    let source = Source::open(&options.source)?;
+    let mut source = options.source.clone();
+    source.limits = limits.clone();
+    let mut endpoint = Endpoint::new(Source::open(&source)?.connection).limits(limits);
+    if let Some(dialect) = &options.dialect {
+        endpoint = endpoint.stages(dialect.stages());
+    }
     writeln!(io::stderr(), "Listening on http://{}", listener.address())?;
-    runtime.block_on(listener.serve(Endpoint::new(source.connection)))?;
+    runtime.block_on(listener.serve(endpoint))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -10,6 +10,7 @@ use std::env;
 
 use clap::{ArgGroup, Args};
 use countersign::BoxError;
+use countersign::protocol::Limits;
 use countersign_models::{LocalModel, ServedModel, Server};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -82,12 +83,17 @@ impl ServerOptions {
     }
 
     /// The model that `--model` names, or the server's only one. `None` if no server is named.
-    pub(crate) fn served(&self, name: Option<&str>) -> Result<Option<Served>, BoxError> {
+    pub(crate) fn served(
+        &self,
+        name: Option<&str>,
+        limits: &Limits,
+    ) -> Result<Option<Served>, BoxError> {
         let (mut server, kind) = match (&self.openai, &self.ollama) {
             (Some(url), _) => (Server::openai(url)?, "the server"),
             (None, Some(url)) => (Server::ollama(url)?, "Ollama"),
             (None, None) => return self.suit_a_local_model().map(|()| None),
         };
+        server = server.limits(limits.clone());
         let origin = Url::parse(&server.url())?.origin().ascii_serialization();
         let is_set = |variable: &str| env::var_os(variable).is_some_and(|key| !key.is_empty());
         if let Some(variable) = self.key_variable(&origin, is_set) {

@@ -7,7 +7,7 @@ use std::path::{self, PathBuf};
 
 use clap::Args;
 use countersign::BoxError;
-use countersign::protocol::{Limit, ThreadId};
+use countersign::protocol::ThreadId;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -87,7 +87,7 @@ impl Setup {
         let mut merged: Self = serde_json::from_value(merged)?;
         merged.source.server.turn_off(&self.source.server);
         merged.source.keep_secrets_of(self.source);
-        merged.source.frame_limit = Some(merged.limit.limits().get(Limit::Frame));
+        merged.source.limits = merged.limit.limits();
         Ok(merged)
     }
 

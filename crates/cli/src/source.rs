@@ -6,7 +6,7 @@ mod options;
 use std::sync::Arc;
 use std::{env, fs};
 
-use countersign::protocol::{RunAgentInput, ThreadId};
+use countersign::protocol::{Limit, RunAgentInput, ThreadId};
 use countersign::{BoxError, Bridge, Cancellation, Connection, Replay, StoredThread};
 use countersign_http::{RemoteAgent, RemoteAgentBuilder};
 use countersign_models::{DEFAULT_MODEL, LocalModel};
@@ -88,7 +88,7 @@ impl Source {
             let is_local = RemoteAgent::new(url)?.is_loopback();
             return Ok((!is_local).then_some(Url::parse(url)?.origin().ascii_serialization()));
         }
-        let served = options.server.served(options.model.as_deref())?;
+        let served = options.server.served(options.model.as_deref(), &options.limits)?;
         Ok(served.filter(|served| !served.is_local).map(|served| served.origin))
     }
 
@@ -102,12 +102,13 @@ impl Source {
             return Self::agent(url, options).map(Some);
         }
         if let Some(path) = &options.replay {
-            let replay = fs::read(path).map_err(BoxError::from).and_then(Replay::new);
+            let replay = fs::read(path).map_err(BoxError::from);
+            let replay = replay.and_then(|bytes| Replay::with_limits(bytes, &options.limits));
             let replay =
                 replay.map_err(|error| format!("cannot play {}: {error}", path.display()))?;
             return Ok(Some(Self::new(replay, format!("the recording {}", path.display()))));
         }
-        let served = options.server.served(options.model.as_deref())?;
+        let served = options.server.served(options.model.as_deref(), &options.limits)?;
         Ok(served.map(|served| Self::new(Bridge::new(served.model), served.label)))
     }
 
@@ -119,11 +120,8 @@ impl Source {
             );
             return Err(Problem::new("credentials-needed", message).into());
         }
-        let mut agent = agent_with_credentials(url, &options.header)?.protobuf(options.protobuf);
-        if let Some(bytes) = options.frame_limit {
-            agent = agent.frame_limit(bytes);
-        }
-        let agent = agent.build()?;
+        let agent = agent_with_credentials(url, &options.header)?.protobuf(options.protobuf);
+        let agent = agent.frame_limit(options.limits.get(Limit::Frame)).build()?;
         let machine = if agent.is_loopback() { "this" } else { "another" };
         Ok(Self::new(agent, format!("an agent on {machine} machine")))
     }

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use countersign_protocol::{Decoder, Format, Frame, RunAgentInput, Stages};
+use countersign_protocol::{
+    DecodeError, Decoder, Format, Frame, Limit, Limits, RunAgentInput, Stages,
+};
 use futures::{StreamExt, stream};
 use serde_json::Value;
 
@@ -75,7 +77,7 @@ pub struct Replay {
     streams: Mutex<VecDeque<Vec<Recorded>>>,
 }
 
-/// An event, or the bytes of one that is not JSON, which are played back as they are.
+/// An event, or the bytes of one that is not JSON or is too much to parse, which are played back as they are.
 type Recorded = Result<Value, Frame>;
 
 impl Replay {
@@ -83,8 +85,16 @@ impl Replay {
     /// then counts as one stream.
     ///
     /// # Errors
-    /// The bytes are in none of these formats, or stop inside a frame.
+    /// The bytes are in none of these formats, stop inside a frame, or have one that is too large.
     pub fn new(recording: impl AsRef<[u8]>) -> Result<Self, BoxError> {
+        Self::with_limits(recording, &Limits::new())
+    }
+
+    /// Like [`new`](Self::new), for a client that has these limits.
+    ///
+    /// # Errors
+    /// As for `new`.
+    pub fn with_limits(recording: impl AsRef<[u8]>, limits: &Limits) -> Result<Self, BoxError> {
         let recording = recording.as_ref();
         let format =
             Format::recognize(recording).ok_or("the recording is not SSE, NDJSON or protobuf")?;
@@ -95,10 +105,10 @@ impl Replay {
         let streams = match marked {
             Some(streams) => streams
                 .iter()
-                .map(|stream| decode(format, stream.as_bytes()))
+                .map(|stream| decode(format, stream.as_bytes(), limits))
                 .collect::<Result<_, _>>()?,
             None => {
-                let events = decode(format, recording)?;
+                let events = decode(format, recording, limits)?;
                 events
                     .chunk_by(|_, next| !is_type(next, "RUN_STARTED"))
                     .map(<[_]>::to_vec)
@@ -149,16 +159,18 @@ fn marked_streams(recording: &str) -> Vec<String> {
     streams
 }
 
-fn decode(format: Format, bytes: &[u8]) -> Result<Vec<Recorded>, BoxError> {
+fn decode(format: Format, bytes: &[u8], limits: &Limits) -> Result<Vec<Recorded>, BoxError> {
     let mut events = Vec::new();
     let mut keep = |frame: Frame| {
-        events
-            .push(json_of(&frame).and_then(|json| serde_json::from_slice(&json).ok()).ok_or(frame));
+        let json = json_of(&frame).filter(|json| limits.admits_json(json));
+        events.push(json.and_then(|json| serde_json::from_slice(&json).ok()).ok_or(frame));
     };
-    let mut decoder = Decoder::new(format);
-    decoder.push(bytes, &mut keep)?;
-    decoder.finish(&mut keep)?;
-    Ok(events)
+    let mut decoder = Decoder::new(format).limit(limits.get(Limit::Frame));
+    match decoder.push(bytes, &mut keep).and_then(|()| decoder.finish(&mut keep)) {
+        Ok(()) => Ok(events),
+        Err(DecodeError::TooLarge { .. }) => Err(limits.explain(Limit::Frame, "an event").into()),
+        Err(error) => Err(error.into()),
+    }
 }
 
 fn is_type(event: &Recorded, name: &str) -> bool {

@@ -4,7 +4,7 @@ mod head;
 mod lines;
 mod values;
 
-use countersign::protocol::{DecodeError, Decoder, Format, RunAgentInput};
+use countersign::protocol::{DecodeError, Decoder, Format, Limit, Limits, RunAgentInput};
 
 use crate::judge::Judge;
 use crate::{Report, visible};
@@ -51,7 +51,7 @@ pub enum CheckError {
     #[error("it is in UTF-16; save it as UTF-8")]
     Utf16,
     /// An event is larger than this many bytes.
-    #[error("an event is over the limit of {0} bytes; raise the frame limit")]
+    #[error("an event is over the frame limit of {0} bytes; raise it with --limit frame=N")]
     TooLarge(usize),
     /// The reply has this HTTP status, and this text in place of events.
     #[error(
@@ -86,6 +86,14 @@ impl Checker {
     #[must_use]
     pub fn frame_limit(mut self, bytes: usize) -> Self {
         self.limit = bytes;
+        self
+    }
+
+    /// Sets the limits, of which those on a frame and on findings apply.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limit = limits.get(Limit::Frame);
+        self.judge.findings.limits = limits;
         self
     }
 

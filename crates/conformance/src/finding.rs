@@ -27,7 +27,7 @@ pub struct Finding {
     pub pointer: Option<String>,
     /// The earlier event that this one conflicts with.
     pub earlier: Option<Place>,
-    /// How many more times it happened. The hundredth finding of a rule counts all later ones.
+    /// How many more times it happened. Past the limit on findings, a rule's last counts the rest.
     pub repeats: u64,
     /// The first ten of those places in the same source.
     pub repeated_at: Vec<Place>,

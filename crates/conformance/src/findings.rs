@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use countersign::protocol::Position;
+use countersign::protocol::{Limit, Limits, Position};
 
 use crate::{Finding, Level, Place, Rule, visible};
 
-const MOST_PER_RULE: usize = 100;
 const MOST_REPEATS_SHOWN: usize = 10;
 
 /// A broken rule, before it is given its place.
@@ -35,11 +34,23 @@ impl Breach {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Findings {
     list: Vec<Finding>,
-    /// For each rule, where the finding with each message is.
-    known: HashMap<&'static str, HashMap<String, usize>>,
+    known: HashMap<&'static str, OfRule>,
+    pub(crate) limits: Limits,
+}
+
+/// Where one rule's findings are in the list.
+#[derive(Debug, Clone, Default)]
+struct OfRule {
+    by_message: HashMap<String, usize>,
+    last: usize,
+    has_overflowed: bool,
 }
 
 impl Findings {
+    pub(crate) fn within(limits: &Limits) -> Self {
+        Self { limits: limits.clone(), ..Self::default() }
+    }
+
     /// `show` adds the excerpt and the earlier event. It is not called for a repeat.
     pub(crate) fn add(
         &mut self,
@@ -124,17 +135,31 @@ impl Findings {
         self.list
     }
 
+    /// Past the limit, a rule's last finding stands for all that follow, and says so.
     fn first_like(&mut self, rule: &str, message: &str) -> Option<&mut Finding> {
-        let known = self.known.get(rule)?;
-        let overflow = || known.values().max().filter(|_| known.len() >= MOST_PER_RULE);
-        self.list.get_mut(*known.get(message).or_else(overflow)?)
+        let known = self.known.get_mut(rule)?;
+        if let Some(&first) = known.by_message.get(message) {
+            return self.list.get_mut(first);
+        }
+        if known.by_message.len() < self.limits.get(Limit::Findings) {
+            return None;
+        }
+        let last = self.list.get_mut(known.last)?;
+        if !std::mem::replace(&mut known.has_overflowed, true) {
+            let why = self.limits.explain(Limit::Findings, "they");
+            let note = format!(" (this rule's later findings are only counted here, as {why})");
+            // One that was merged from another stream may say so already.
+            if !last.message.ends_with(&note) {
+                last.message += &note;
+            }
+        }
+        Some(last)
     }
 
     fn push(&mut self, finding: Finding) {
-        self.known
-            .entry(finding.rule)
-            .or_default()
-            .insert(finding.message.clone(), self.list.len());
+        let known = self.known.entry(finding.rule).or_default();
+        known.last = self.list.len();
+        known.by_message.insert(finding.message.clone(), known.last);
         self.list.push(finding);
     }
 }

@@ -10,6 +10,7 @@ mod tools;
 
 use std::time::Duration;
 
+use countersign::protocol::Limits;
 use countersign::{Bridge, Connection, Model};
 use serde_json::Value;
 
@@ -61,6 +62,7 @@ pub struct Probe {
     tool_prompt: String,
     interrupt_prompt: Option<String>,
     answer: Option<Value>,
+    limits: Limits,
 }
 
 impl Default for Probe {
@@ -72,6 +74,7 @@ impl Default for Probe {
                 .to_owned(),
             interrupt_prompt: None,
             answer: None,
+            limits: Limits::new(),
         }
     }
 }
@@ -85,6 +88,12 @@ impl Probe {
     /// How long one reply may take. The default is a minute.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.timeout = timeout;
+        self
+    }
+
+    /// The limits, of which those on a frame and on findings apply.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
         self
     }
 

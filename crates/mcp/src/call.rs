@@ -76,7 +76,7 @@ pub(crate) async fn run(
             }
         }
         Err(error) => {
-            let why = secrets.hide(&describe(&error));
+            let why = secrets.hide(&describe(&error, server));
             Err(if was_never_run(&error) {
                 not_sent(&why).into()
             } else {

@@ -9,6 +9,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use countersign::protocol::Limits;
 use countersign_io::text;
 use jsonc_parser::ast::{ObjectProp, Value};
 use jsonc_parser::common::Ranged;
@@ -26,6 +27,7 @@ const SETTINGS_FOLDERS: [&str; 4] = [".cursor", ".gemini", ".roo", ".vscode"];
 #[derive(Clone)]
 pub struct Config {
     pub(crate) servers: Vec<Result<Arc<Settings>, Report>>,
+    pub(crate) limits: Limits,
 }
 
 impl Config {
@@ -56,7 +58,14 @@ impl Config {
                 })
             }));
         }
-        Ok(Self { servers })
+        Ok(Self { servers, limits: Limits::new() })
+    }
+
+    /// Sets the limits on a server's messages and on the pages of its list of tools.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use countersign::protocol::Limit;
 use rmcp::model::{ClientRequest, ListToolsRequest, PaginatedRequestParams};
 use rmcp::{Peer, RoleClient};
 use serde_json::{Value, json};
 
 use crate::session::describe;
-
-const MOST_PAGES: usize = 1000;
+use crate::supervisor::Server;
 
 /// A tool as its server lists it.
 #[derive(Clone, PartialEq)]
@@ -45,25 +45,44 @@ impl Listed {
 }
 
 /// Reads every page.
-pub(crate) async fn list(peer: &Peer<RoleClient>) -> Result<Vec<Listed>, String> {
-    let mut tools = Vec::new();
+pub(crate) async fn list(peer: &Peer<RoleClient>, server: &Server) -> Result<Vec<Listed>, String> {
+    let (mut tools, mut next) = page(peer, None, server).await?;
     let mut seen = HashSet::new();
-    let mut params = PaginatedRequestParams::default();
-    loop {
-        let request = ClientRequest::ListToolsRequest(ListToolsRequest::with_param(params.clone()));
-        let page = json!(peer.send_request(request).await.map_err(|error| describe(&error))?);
-        let listed = page["tools"].as_array().ok_or("its answer holds no list of tools")?;
-        tools.extend(listed.iter().map(Listed::read));
-        let Some(cursor) = page["nextCursor"].as_str().filter(|cursor| !cursor.is_empty()) else {
-            return Ok(tools);
-        };
-        if !seen.insert(cursor.to_owned()) || seen.len() >= MOST_PAGES {
-            return Err(format!(
-                "its list of tools never ends, or passes the fixed limit of {MOST_PAGES} pages"
-            ));
+    while let Some(cursor) = next {
+        let is_empty = cursor.is_empty();
+        if !seen.insert(cursor.clone()) {
+            return if is_empty { Ok(tools) } else { Err("its list of tools never ends".into()) };
         }
-        params.cursor = Some(cursor.to_owned());
+        if seen.len() >= server.limits.get(Limit::McpPages) {
+            return Err(server.limits.explain(Limit::McpPages, "its pages"));
+        }
+        // An empty cursor is a cursor. But some servers mean "no more" by it, and then refuse it
+        // or start again.
+        match page(peer, Some(cursor), server).await {
+            Ok((again, _)) if is_empty && tools.starts_with(&again) && !again.is_empty() => break,
+            Err(_) if is_empty => break,
+            more => {
+                let (more, after) = more?;
+                tools.extend(more);
+                next = after;
+            }
+        }
     }
+    Ok(tools)
+}
+
+/// One page's tools, and the cursor of the next.
+async fn page(
+    peer: &Peer<RoleClient>,
+    cursor: Option<String>,
+    server: &Server,
+) -> Result<(Vec<Listed>, Option<String>), String> {
+    let mut params = PaginatedRequestParams::default();
+    params.cursor = cursor;
+    let request = ClientRequest::ListToolsRequest(ListToolsRequest::with_param(params));
+    let page = json!(peer.send_request(request).await.map_err(|error| describe(&error, server))?);
+    let tools = page["tools"].as_array().ok_or("its answer holds no list of tools")?;
+    Ok((tools.iter().map(Listed::read).collect(), page["nextCursor"].as_str().map(str::to_owned)))
 }
 
 fn claims(annotations: &Value) -> Vec<&'static str> {

@@ -35,8 +35,13 @@ impl Servers {
             match server {
                 Ok(settings) => {
                     let (started, start) = oneshot::channel();
-                    let supervisor =
-                        Supervisor::new(place, settings.clone(), catalog.clone(), reports.clone());
+                    let supervisor = Supervisor::new(
+                        place,
+                        settings.clone(),
+                        config.limits.clone(),
+                        catalog.clone(),
+                        reports.clone(),
+                    );
                     supervisors.push(tokio::spawn(supervisor.run(started, stopped.clone())));
                     starts.push(start);
                 }

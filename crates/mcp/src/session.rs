@@ -9,6 +9,7 @@ mod listener;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use countersign::protocol::Limit;
 use countersign_io::client::MOST_REDIRECTS;
 use rmcp::model::{ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{
@@ -20,8 +21,9 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 use url::Url;
 
-use crate::config::{Settings, Transport};
+use crate::config::Transport;
 use crate::listing::{self, Listed};
+use crate::supervisor::Server;
 use child::Child;
 pub(crate) use failure::{describe, was_never_run};
 use listener::Handler;
@@ -65,33 +67,34 @@ impl Session {
     /// MCP has two handshakes: `initialize`, and since 2026 `server/discover`. Over HTTP the newer
     /// goes first. Over stdio the older does, since a request that an older server does not know
     /// may get no answer, or crash it.
-    pub(crate) async fn open(settings: &Settings) -> Result<Self, String> {
+    pub(crate) async fn open(server: &Server) -> Result<Self, String> {
+        let settings = &server.settings;
         let deadline = Instant::now() + settings.start_timeout;
         let older = ClientLifecycleMode::Initialize;
         let newer = ClientLifecycleMode::Discover {
             preferred_versions: vec![ProtocolVersion::V_2026_07_28],
         };
         let (first, second) = if settings.is_remote() { (newer, older) } else { (older, newer) };
-        let first = match Self::greet(settings, first, deadline).await {
+        let first = match Self::greet(server, first, deadline).await {
             Ok(session) => return Ok(session),
             Err(refusal) if refusal.is_of_handshake => refusal,
             Err(refusal) => return Err(refusal.problem),
         };
-        let second = Self::greet(settings, second, deadline).await;
+        let second = Self::greet(server, second, deadline).await;
         // Nearly every server knows `initialize`, so its refusal of that says the most.
         second.map_err(|second| if settings.is_remote() { second.problem } else { first.problem })
     }
 
     /// Many servers redirect `/mcp` to `/mcp/`. The handshake settles the URL for the session.
     async fn greet(
-        settings: &Settings,
+        server: &Server,
         handshake: ClientLifecycleMode,
         deadline: Instant,
     ) -> Result<Self, Refusal> {
         let (mut url, mut redirects) = (None, 0);
         loop {
             let moved = Arc::default();
-            let greeted = Self::attempt(settings, handshake.clone(), deadline, url, &moved).await;
+            let greeted = Self::attempt(server, handshake.clone(), deadline, url, &moved).await;
             (url, redirects) = (moved.get().cloned(), redirects + 1);
             if greeted.is_ok() || url.is_none() || redirects > MOST_REDIRECTS {
                 return greeted;
@@ -100,19 +103,22 @@ impl Session {
     }
 
     async fn attempt(
-        settings: &Settings,
+        server: &Server,
         handshake: ClientLifecycleMode,
         deadline: Instant,
         url: Option<Url>,
         moved: &Arc<OnceLock<Url>>,
     ) -> Result<Self, Refusal> {
+        // rmcp panics at a limit of 0.
+        let (settings, most_bytes) = (&server.settings, server.limits.get(Limit::McpResult).max(1));
         let fatal = |problem| Refusal { problem, is_of_handshake: false };
         let listener = Arc::new(Listener::default());
         let handler = Handler(listener.clone());
         let (mut child, greeted) = match &settings.transport {
             Transport::Stdio(program) => {
                 let (mut child, output, input) = Child::spawn(program).map_err(fatal)?;
-                let transport = listener.tap(AsyncRwTransport::new_client(output, input));
+                let transport = AsyncRwTransport::new_client(output, input);
+                let transport = listener.tap(transport.with_max_line_length(most_bytes));
                 let greeting = serve_client_with_lifecycle(handler, transport, handshake);
                 let greeted = tokio::select! {
                     greeted = timeout_at(deadline, greeting) => greeted,
@@ -122,8 +128,8 @@ impl Session {
             }
             Transport::Http(endpoint) => {
                 let url = url.as_ref().unwrap_or(&endpoint.url);
-                let transport = http::transport(endpoint, url, moved.clone()).map_err(fatal)?;
-                let transport = listener.tap(transport);
+                let transport = http::transport(endpoint, url, most_bytes, moved.clone());
+                let transport = listener.tap(transport.map_err(fatal)?);
                 let greeting = serve_client_with_lifecycle(handler, transport, handshake);
                 (None, timeout_at(deadline, greeting).await)
             }
@@ -140,7 +146,7 @@ impl Session {
                     next_listing: Instant::now(),
                 });
             }
-            Ok(Err(error)) => failure::of_handshake(&error, &settings.transport),
+            Ok(Err(error)) => failure::of_handshake(&error, server),
             Err(_) => fatal(format!(
                 r#"it did not answer within {:?}; if it needs longer, set its "startupTimeout""#,
                 settings.start_timeout
@@ -161,11 +167,11 @@ impl Session {
         !self.is_listed || self.listener.changes() != self.asked_at_change
     }
 
-    pub(crate) async fn list(&mut self) -> Result<Vec<Listed>, String> {
+    pub(crate) async fn list(&mut self, server: &Server) -> Result<Vec<Listed>, String> {
         self.subscribe();
         (self.asked_at_change, self.is_listed) = (self.listener.changes(), false);
         let declared = self.service.peer_info().is_some_and(|it| it.capabilities.tools.is_some());
-        let listed = match listing::list(self.service.peer()).await {
+        let listed = match listing::list(self.service.peer(), server).await {
             // A server of prompts or resources has no tools, but some that have them do not say so.
             Err(_) if !declared && !self.listener.is_closed() => Vec::new(),
             listed => listed?,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use countersign::protocol::Limits;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::timeout;
 
@@ -28,6 +29,7 @@ enum Request {
 #[derive(Clone)]
 pub(crate) struct Server {
     pub(crate) settings: Arc<Settings>,
+    pub(crate) limits: Limits,
     requests: mpsc::UnboundedSender<Request>,
 }
 
@@ -62,11 +64,12 @@ impl Supervisor {
     pub(crate) fn new(
         place: usize,
         settings: Arc<Settings>,
+        limits: Limits,
         catalog: Arc<Catalog>,
         reports: Arc<Reports>,
     ) -> Self {
         let (sender, requests) = mpsc::unbounded_channel();
-        let server = Server { settings, requests: sender };
+        let server = Server { settings, limits, requests: sender };
         Self { place, server, requests, catalog, reports, session: None, tools: Arc::new([]) }
     }
 
@@ -121,7 +124,7 @@ impl Supervisor {
     /// The error is for the model, so the server's own output goes only into the report.
     async fn connect(&mut self, failure: &str) -> Result<(), String> {
         self.disconnect().await;
-        let problem = match Session::open(&self.server.settings).await {
+        let problem = match Session::open(&self.server).await {
             Ok(session) => {
                 self.session = Some(session);
                 match self.list().await {
@@ -152,7 +155,7 @@ impl Supervisor {
     async fn list(&mut self) -> Result<(), String> {
         let session = self.session.as_mut().ok_or("it is not connected")?;
         let patience = self.server.settings.start_timeout;
-        let listed = timeout(patience, session.list()).await;
+        let listed = timeout(patience, session.list(&self.server)).await;
         self.tools = listed.map_err(|_| format!("no answer came within {patience:?}"))??.into();
         self.catalog.update(self.place, &self.server, &self.tools);
         Ok(())

@@ -29,6 +29,14 @@ pub enum Limit {
     History,
     /// The memory of the updates that one of a client's subscribers has not read.
     Updates,
+    /// The bytes of a request's body at an endpoint.
+    Body,
+    /// The bytes of one message from an MCP server, and so of a tool's result.
+    McpResult,
+    /// The pages of an MCP server's list of tools.
+    McpPages,
+    /// The different findings of one rule that a checker reports. It only counts the rest.
+    Findings,
 }
 
 impl Limit {
@@ -43,6 +51,10 @@ impl Limit {
         Self::Messages,
         Self::History,
         Self::Updates,
+        Self::Body,
+        Self::McpResult,
+        Self::McpPages,
+        Self::Findings,
     ];
 
     /// Its name in messages and on the command line, such as `open-calls`.
@@ -61,14 +73,23 @@ impl Limit {
             Self::Messages => ("messages", 100_000),
             Self::History => ("history", 64 << 20),
             Self::Updates => ("updates", 256 << 20),
+            Self::Body => ("body", 16 << 20),
+            Self::McpResult => ("mcp-result", 16 << 20),
+            Self::McpPages => ("mcp-pages", 1000),
+            Self::Findings => ("findings", 100),
         }
+    }
+
+    fn is_a_count(self) -> bool {
+        matches!(self, Self::OpenCalls | Self::Messages | Self::McpPages | Self::Findings)
     }
 }
 
-/// How much a stream may make its consumer hold. The defaults are far above real use.
+/// How much a peer may make us hold. The defaults are far above real use.
 ///
 /// A [`Pipeline`](crate::Pipeline) enforces those on one frame or run, and
-/// [`Conversation::admit`](crate::Conversation::admit) those on what accumulates.
+/// [`Conversation::admit`](crate::Conversation::admit) those on what accumulates. The others are
+/// for the crates that speak HTTP or MCP or check streams, each of which takes a `Limits`.
 ///
 /// ```
 /// use countersign_protocol::{Conversation, Limit, Limits, event::StateSnapshot};
@@ -99,19 +120,28 @@ impl Limits {
         self.0[limit as usize]
     }
 
+    /// Says that `what` would pass this limit, and how to raise it.
+    pub fn explain(&self, limit: Limit, what: &str) -> String {
+        let (name, most) = (limit.name(), self.get(limit));
+        let unit = if limit.is_a_count() { "" } else { " bytes" };
+        format!(
+            "{what} would pass the {name} limit of {most}{unit}; raise it with --limit {name}=N, \
+             or with Limit::{limit:?} in Rust"
+        )
+    }
+
+    /// Whether this JSON stays within [`Limit::Expansion`] once it is parsed. It is not parsed here.
+    pub fn admits_json(&self, json: &[u8]) -> bool {
+        footprint::of_json(json) <= self.get(Limit::Expansion)
+    }
+
     pub(crate) fn check(&self, limit: Limit, amount: usize, what: &str) -> Result<(), Violation> {
         if amount > self.get(limit) { Err(self.refusal(limit, what)) } else { Ok(()) }
     }
 
     #[cold]
     pub(crate) fn refusal(&self, limit: Limit, what: &str) -> Violation {
-        let (name, most) = (limit.name(), self.get(limit));
-        let unit = if matches!(limit, Limit::OpenCalls | Limit::Messages) { "" } else { " bytes" };
-        let message = format!(
-            "{what} would pass the {name} limit of {most}{unit}; raise it with --limit {name}=N, \
-             or with Limit::{limit:?} in Rust"
-        );
-        Violation::new(Fault::Limit, message)
+        Violation::new(Fault::Limit, self.explain(limit, what))
     }
 }
 

@@ -18,6 +18,8 @@ import { json } from "node:stream/consumers";
  * @property {unknown[]} [tools]
  * @property {number} [pageSize]
  * @property {boolean} [endless] Every page of tools points to the same next one.
+ * @property {"next" | "again" | "refused"} [blank] Its first page has an empty cursor, which leads to this.
+ * @property {boolean} [plain] Over HTTP it answers with JSON, and not with events.
  * @property {boolean} [modern] It speaks only the protocol of 2026.
  * @property {boolean} [noisy] It prints a banner, and a megabyte of error output.
  * @property {boolean} [stubborn] It ignores SIGTERM and the end of its input, and has a child.
@@ -64,7 +66,7 @@ async function receive(message, channel) {
  * @returns {Promise<Message | undefined>}
  */
 async function answer(id, method, params, channel) {
-  const { tools, pageSize = 100, endless, modern, refusal } = kind();
+  const { tools, pageSize = 100, endless, blank, modern, refusal } = kind();
   const capabilities = tools ? { tools: { listChanged: true } } : {};
   if (refusal) return { error: { code: -32603, message: refusal } };
   if (method === "initialize" && !modern) {
@@ -83,9 +85,13 @@ async function answer(id, method, params, channel) {
     return;
   }
   if (method === "tools/list" && tools) {
-    const start = Number(params.cursor ?? 0);
+    if (params.cursor === "" && blank === "refused") {
+      return { error: { code: -32602, message: "Invalid cursor" } };
+    }
+    const start = params.cursor === "" && blank === "next" ? pageSize : Number(params.cursor ?? 0);
     const end = start + pageSize;
-    const nextCursor = endless ? "1" : end < tools.length ? String(end) : undefined;
+    const following = endless ? "1" : end < tools.length ? String(end) : undefined;
+    const nextCursor = blank && start === 0 ? "" : following;
     return { result: { tools: tools.slice(start, end), nextCursor } };
   }
   if (method === "tools/call") return call(params, channel);
@@ -113,6 +119,7 @@ async function call(params, channel) {
   if (order.drop || order.hang) return;
   if (order.error) return { error: order.error };
   if (order.result) return { result: order.result };
+  if (order.bytes) return { result: text("x".repeat(order.bytes)) };
   if (order.env) return { result: text({ env: process.env, folder: process.cwd() }) };
   if (order.ask) return ask(order, channel);
   if (order.rounds) {
@@ -176,7 +183,7 @@ async function started(other) {
 
 function serveHttp() {
   const server = createServer(async (request, response) => {
-    const { token, redirect, session = "one", modern } = kind();
+    const { token, redirect, session = "one", modern, plain } = kind();
     const { authorization, "mcp-session-id": sessionId } = request.headers;
     if (request.url === "/moved") return response.writeHead(307, { location: redirect }).end();
     if (!request.url?.startsWith("/mcp")) return response.writeHead(404).end("No such page");
@@ -192,11 +199,12 @@ function serveHttp() {
       log(message);
       return response.writeHead(307, { location: request.url }).end();
     }
+    const type = plain ? "application/json" : "text/event-stream";
     if (message.id === undefined || message.method === undefined) response.writeHead(202).end();
-    else response.writeHead(200, { "content-type": "text/event-stream", "mcp-session-id": session });
+    else response.writeHead(200, { "content-type": type, "mcp-session-id": session });
     await receive(message, {
       send(sent) {
-        response.write(`data: ${encode(sent)}\n\n`);
+        response.write(plain ? encode(sent) : `data: ${encode(sent)}\n\n`);
         if (sent.method === undefined) response.end();
       },
       drop: () => response.destroy(),

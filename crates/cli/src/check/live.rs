@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
+use countersign::protocol::Limits;
 use countersign::{BoxError, BoxFuture};
 use countersign_conformance::{HttpReply, Probe, Report, Transport};
 use countersign_http::RemoteAgent;
@@ -68,12 +69,16 @@ impl LiveOptions {
     }
 }
 
-pub(super) async fn check(url: &str, options: &LiveOptions) -> Result<Report, BoxError> {
+pub(super) async fn check(
+    url: &str,
+    options: &LiveOptions,
+    limits: Limits,
+) -> Result<Report, BoxError> {
     let agent = options.agent(url)?;
     let (name, spinner) = (agent.to_string(), ProgressBar::new_spinner());
     spinner.enable_steady_tick(Duration::from_millis(100));
     let http = Http { agent: agent.clone(), spinner: spinner.clone() };
-    let checked = options.probe().endpoint(&name, http).await;
+    let checked = options.probe().limits(limits).endpoint(&name, http).await;
     spinner.finish_and_clear();
     let mut report = checked.map_err(|error| match agent.redact(&error.to_string()) {
         why if why.contains(&name) => why,

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, Bytes};
+use axum::extract::rejection::BytesRejection;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::header::{ACCEPT, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
@@ -16,6 +17,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use clap::Args;
 use countersign::BoxError;
+use countersign::protocol::{Limit, Limits};
 use countersign_conformance::{HttpRequest, Report, Script, ScriptServer};
 use countersign_http::Listener;
 use futures::StreamExt;
@@ -24,7 +26,6 @@ use tokio::sync::watch;
 
 use crate::check::output::ReportOptions;
 
-const BODY_LIMIT: usize = 16 << 20;
 /// How long after the last reply a request too many is still waited for.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -32,7 +33,7 @@ const LINGER: Duration = Duration::from_millis(500);
 #[command(mut_group("ReportOptions", |group| group.requires("script")))]
 pub(crate) struct ScriptOptions {
     /// Play this script in place of a model, judge the client's requests, and end with a report
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent", "replay", "ServerOptions"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent", "replay", "dialect", "ServerOptions"])]
     pub(super) script: Option<PathBuf>,
     /// Stop the script after this long, even if runs are left
     #[arg(long, value_name = "SECONDS", requires = "script")]
@@ -60,6 +61,7 @@ impl Drop for OpenReply {
 pub(super) fn play(
     path: &Path,
     options: &ScriptOptions,
+    limits: Limits,
     listener: Listener,
     runtime: &Runtime,
 ) -> ExitCode {
@@ -69,16 +71,30 @@ pub(super) fn play(
         .map_err(|error| format!("cannot play {}: {error}", path.display()).into());
     let timeout =
         options.timeout.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
-    options
-        .report
-        .conclude(script.and_then(|script| runtime.block_on(serve(script, listener, timeout))))
+    options.report.conclude(
+        script.and_then(|script| runtime.block_on(serve(script, limits, listener, timeout))),
+    )
 }
 
-async fn serve(script: Script, listener: Listener, timeout: Duration) -> Result<Report, BoxError> {
-    let stage =
-        Arc::new(watch::Sender::new(Stage { server: ScriptServer::new(script), open_replies: 0 }));
+async fn serve(
+    script: Script,
+    limits: Limits,
+    listener: Listener,
+    timeout: Duration,
+) -> Result<Report, BoxError> {
+    let body_limit = DefaultBodyLimit::max(limits.get(Limit::Body));
+    let too_large = (StatusCode::PAYLOAD_TOO_LARGE, limits.explain(Limit::Body, "the body") + "\n");
+    let server = ScriptServer::new(script).limits(limits);
+    let stage = Arc::new(watch::Sender::new(Stage { server, open_replies: 0 }));
+    let handle = move |stage, headers, body: Result<Bytes, BytesRejection>| async move {
+        match body {
+            Ok(body) => respond(stage, headers, body),
+            Err(refusal) if refusal.status() == too_large.0 => too_large.into_response(),
+            Err(refusal) => refusal.into_response(),
+        }
+    };
     // A client under test may have any path built in.
-    let routes = Router::new().fallback(post(respond)).layer(DefaultBodyLimit::max(BODY_LIMIT));
+    let routes = Router::new().fallback(post(handle)).layer(body_limit);
     let played = async {
         let is_over = |stage: &Stage| stage.server.remaining() == 0 && stage.open_replies == 0;
         let _ = stage.subscribe().wait_for(is_over).await;
@@ -93,7 +109,7 @@ async fn serve(script: Script, listener: Listener, timeout: Duration) -> Result<
     Ok(stage.borrow().server.report())
 }
 
-async fn respond(State(stage): State<Shared>, headers: HeaderMap, body: Bytes) -> Response {
+fn respond(State(stage): State<Shared>, headers: HeaderMap, body: Bytes) -> Response {
     let header = |name| {
         let values = headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
         Some(Vec::from_iter(values).join(", ")).filter(|joined| !joined.is_empty())

@@ -69,7 +69,7 @@ fn a_bad_value_says_what_to_write() {
 
 #[test]
 fn an_option_of_servers_is_not_ignored_without_one() {
-    let error = parse("--top-p 0.5").unwrap().served(None).err().unwrap();
+    let error = parse("--top-p 0.5").unwrap().served(None, &Limits::new()).err().unwrap();
     assert_eq!(error.to_string(), "--top-p needs --openai or --ollama");
 }
 
@@ -101,7 +101,7 @@ fn a_vendors_key_goes_to_that_vendor_alone() {
 
 #[test]
 fn a_model_is_local_only_if_its_prompts_stay_here() {
-    let served = |line, name| parse(line).unwrap().served(name).unwrap();
+    let served = |line, name| parse(line).unwrap().served(name, &Limits::new()).unwrap();
     assert!(served("--context-size 512", None).is_none());
     let here = served("--ollama http://localhost:1/api", Some("small")).unwrap();
     assert_eq!((here.is_local, &*here.label), (true, "small on Ollama at http://localhost:1"));

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 use clap::Args;
+use countersign::protocol::Limits;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -40,10 +41,10 @@ pub(crate) struct SourceOptions {
     /// The agent was given headers or credentials, which these options lack.
     #[arg(skip)]
     pub(super) withheld: bool,
-    /// From the thread's limits.
+    /// From `--limit`.
     #[arg(skip)]
     #[serde(skip)]
-    pub(crate) frame_limit: Option<usize>,
+    pub(crate) limits: Limits,
 }
 
 impl SourceOptions {

@@ -34,7 +34,13 @@ pub(super) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub(super) fn new(probe: &'a Probe, peer: Peer<'a>) -> Self {
-        Self { probe, peer, findings: Findings::default(), checks: Vec::new(), events: 0 }
+        Self {
+            probe,
+            peer,
+            findings: Findings::within(&probe.limits),
+            checks: Vec::new(),
+            events: 0,
+        }
     }
 
     pub(super) fn into_report(self, subject: &str) -> Report {
@@ -51,6 +57,7 @@ impl<'a> Session<'a> {
             }
         };
         let mut judge = judge(name, &input);
+        judge.findings.limits = self.probe.limits.clone();
         let (cancellation, _guard) = Cancellation::new();
         let frames = connection.connect(input.clone(), cancellation);
         let push = |judge: &mut Judge, frame| {
@@ -77,6 +84,7 @@ impl<'a> Session<'a> {
         let accept = if admits_protobuf { format!("{protobuf}, {sse}") } else { sse.to_owned() };
         let mut checker = Checker::new(name);
         checker.judge = judge(name, &input);
+        checker = checker.limits(self.probe.limits.clone());
         let (began, patience) = (Instant::now(), self.probe.timeout);
         let reply = match timeout(patience, transport.post(body, &accept)).await {
             Ok(Ok(reply)) => reply,

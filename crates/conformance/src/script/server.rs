@@ -1,5 +1,7 @@
 //! Plays a script to a client, and judges its requests.
 
+use countersign::protocol::Limits;
+
 use super::Script;
 use super::requests::Requests;
 use crate::findings::{Breach, Findings};
@@ -43,6 +45,13 @@ impl ScriptServer {
         Self { script, played: 0, events: 0, requests, findings, checks: Vec::new() }
     }
 
+    /// Sets the limits, of which that on findings applies.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.findings.limits = limits;
+        self
+    }
+
     /// How many runs are still to be played.
     pub fn remaining(&self) -> usize {
         self.script.runs.len() - self.played
@@ -73,7 +82,7 @@ impl ScriptServer {
         };
 
         let name = format!("request {}", self.checks.len() + 1);
-        let mut findings = Findings::default();
+        let mut findings = Findings::within(&self.findings.limits);
         for breach in &found {
             let text = if breach.pointer.is_some() { &request.body[..] } else { &[] };
             let show = |place: Place| (place.showing(text, breach.pointer.as_deref()), None);

@@ -25,6 +25,7 @@ pub(super) enum Problem {
     NotEvents(String),
     NoEvents,
     Cut(String),
+    TooLarge(usize),
     Undecodable(String),
 }
 
@@ -41,6 +42,9 @@ impl RequestError {
             (Problem::Refused, Some(401 | 403)) => "check the token and the headers",
             (Problem::Refused, Some(404 | 405)) | (Problem::NotEvents(_), _) => {
                 "check that the URL is that of an AG-UI endpoint"
+            }
+            (Problem::TooLarge(_), _) => {
+                "raise it with --limit frame=N, or with `frame_limit` in Rust"
             }
             (Problem::Refused, Some(429 | 502..=504)) => "try again later",
             (Problem::Refused | Problem::NoEvents | Problem::Undecodable(_), _) => {
@@ -65,6 +69,9 @@ impl fmt::Display for RequestError {
             Problem::NotEvents(kind) => write!(f, "sent {kind} instead of events"),
             Problem::NoEvents => write!(f, "sent no events"),
             Problem::Cut(cause) => write!(f, "broke off its reply: {cause}"),
+            Problem::TooLarge(most) => {
+                write!(f, "sent an event over the frame limit of {most} bytes")
+            }
             Problem::Undecodable(cause) => write!(f, "sent a reply that cannot be read: {cause}"),
         }?;
         match &self.reply {

@@ -163,6 +163,7 @@ fn request_body(mut input: RunAgentInput) -> Vec<u8> {
 fn undecodable(error: &DecodeError) -> Problem {
     match error {
         DecodeError::Truncated => Problem::Cut("it ends in the middle of an event".to_owned()),
+        DecodeError::TooLarge { limit, .. } => Problem::TooLarge(*limit),
         other => Problem::Undecodable(other.to_string()),
     }
 }

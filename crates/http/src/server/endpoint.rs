@@ -13,7 +13,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, VARY};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, post};
 use countersign::Connection;
-use countersign::protocol::{Event, Format};
+use countersign::protocol::{Event, Format, Limit, Limits, Stages};
 use futures::{Stream, StreamExt};
 use tokio::time::timeout;
 
@@ -44,7 +44,8 @@ const KEEP_ALIVE: &[u8] = b": keep-alive\n\n";
 #[must_use]
 pub struct Endpoint {
     connection: Arc<dyn Connection>,
-    body_limit: usize,
+    limits: Limits,
+    stages: Option<Stages>,
     keep_alive: Duration,
 }
 
@@ -53,14 +54,28 @@ impl Endpoint {
     pub fn new(connection: impl Connection) -> Self {
         Self {
             connection: Arc::new(connection),
-            body_limit: 16 << 20,
+            limits: Limits::new(),
+            stages: None,
             keep_alive: Duration::from_secs(15),
         }
     }
 
-    /// The most bytes that a request's body may have. 16 MiB by default.
+    /// Sets the limits on a request's body and on the connection's events.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Sets [`Limit::Body`] alone, which is 16 MiB by default.
     pub fn body_limit(mut self, bytes: usize) -> Self {
-        self.body_limit = bytes;
+        self.limits = self.limits.with(Limit::Body, bytes);
+        self
+    }
+
+    /// Sets the middleware, dialect and peer version for the connection, whose inputs are then
+    /// [prepared](Stages::prepare) too. Their limits give way to the endpoint's own.
+    pub fn stages(mut self, stages: Stages) -> Self {
+        self.stages = Some(stages);
         self
     }
 
@@ -78,8 +93,13 @@ impl Endpoint {
 
     async fn respond(self, request: Request) -> Result<Response, Refusal> {
         let format = request::reply_format(request.headers());
-        let input = request::input(request, self.body_limit).await?;
-        let events = relay::run(self.connection, input);
+        let mut input = request::input(request, &self.limits).await?;
+        // An endpoint remembers no run, so only its client can name the one that a resume answers.
+        for warning in self.stages.iter().flat_map(|stages| stages.prepare(&mut input, None)) {
+            tracing::warn!("in the input for the agent: {warning}");
+        }
+        let pipeline = self.stages.unwrap_or_default().limits(self.limits).pipeline();
+        let events = relay::run(self.connection, input, pipeline);
         let headers = [
             (CONTENT_TYPE.as_str(), format.media_type()),
             (CACHE_CONTROL.as_str(), "no-store"),
@@ -102,7 +122,8 @@ impl From<Endpoint> for Router {
 impl fmt::Debug for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Endpoint")
-            .field("body_limit", &self.body_limit)
+            .field("limits", &self.limits)
+            .field("stages", &self.stages)
             .field("keep_alive", &self.keep_alive)
             .finish_non_exhaustive()
     }

@@ -15,6 +15,7 @@ use crate::cause::with_causes;
 pub(super) fn run(
     connection: Arc<dyn Connection>,
     input: RunAgentInput,
+    mut pipeline: Pipeline,
 ) -> impl Stream<Item = Event> {
     async_stream::stream! {
         let mut progress = Progress::new(&input);
@@ -22,7 +23,6 @@ pub(super) fn run(
         // Connecting happens inside the stream so that a panic there is caught too.
         let frames = futures::stream::once(async move { connection.connect(input, cancellation) });
         let mut frames = pin!(AssertUnwindSafe(frames.flatten()).catch_unwind());
-        let mut pipeline = Pipeline::new();
         let mut events = Vec::new();
         let failure = loop {
             let next = frames.next().await;
@@ -95,6 +95,10 @@ impl Progress {
 }
 
 fn invalid(violation: Violation) -> RunError {
+    if violation.code() == "limit" {
+        return RunError::new(format!("the server refused the agent's stream: {violation}"))
+            .code("limit");
+    }
     RunError::new(format!("the agent broke the protocol: {violation}")).code("violation")
 }
 

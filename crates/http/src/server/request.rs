@@ -6,7 +6,7 @@ use axum::body::{Body, HttpBody};
 use axum::extract::Request;
 use axum::http::header::{ACCEPT, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
-use countersign::protocol::{Format, RunAgentInput};
+use countersign::protocol::{Format, Limit, Limits, RunAgentInput};
 use futures::StreamExt;
 use tokio::time::timeout;
 
@@ -34,7 +34,7 @@ fn admits(range: &str) -> bool {
         .is_none_or(|(_, weight)| weight.trim().parse().is_ok_and(|weight: f32| weight > 0.0))
 }
 
-pub(super) async fn input(request: Request, limit: usize) -> Result<RunAgentInput, Refusal> {
+pub(super) async fn input(request: Request, limits: &Limits) -> Result<RunAgentInput, Refusal> {
     // A page can send a form or plain text anywhere, but JSON only where a preflight allows it.
     if !is_json(request.headers()) {
         return Err(Refusal::new(
@@ -42,7 +42,10 @@ pub(super) async fn input(request: Request, limit: usize) -> Result<RunAgentInpu
             "the body is not declared as JSON; send `Content-Type: application/json`",
         ));
     }
-    let body = read(request.into_body(), limit).await?;
+    let body = read(request.into_body(), limits).await?;
+    if !limits.admits_json(&body) {
+        return Err(too_large(limits, Limit::Expansion, "the body's values, once parsed,"));
+    }
     let (input, warnings) = RunAgentInput::from_json(&body).map_err(|violation| {
         let message = format!("the body is not a usable RunAgentInput: {violation}");
         Refusal::new(StatusCode::BAD_REQUEST, message)
@@ -60,11 +63,14 @@ fn is_json(headers: &HeaderMap) -> bool {
         .is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json"))
 }
 
-async fn read(body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
-    let too_large = || {
-        let message = format!("the body is over the limit of {limit} bytes; send less history");
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
-    };
+fn too_large(limits: &Limits, limit: Limit, what: &str) -> Refusal {
+    let message = format!("{} on the server, or send less", limits.explain(limit, what));
+    Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
+}
+
+async fn read(body: Body, limits: &Limits) -> Result<Vec<u8>, Refusal> {
+    let limit = limits.get(Limit::Body);
+    let too_large = || too_large(limits, Limit::Body, "the body");
     let stalled = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body stalled; send it again");
     let cut = |_| Refusal::new(StatusCode::BAD_REQUEST, "the body broke off; send it again");
 

@@ -9,7 +9,7 @@ use axum::http::Request;
 use axum::http::request::Builder;
 use axum::response::Response;
 use countersign::protocol::event::{Custom, RunError, TextMessageEnd};
-use countersign::protocol::{Event, Format, RunAgentInput, RunWriter};
+use countersign::protocol::{Event, Format, Limit, Limits, RunAgentInput, RunWriter};
 use countersign::{BoxError, Cancellation, Connection};
 use countersign_http::{Endpoint, Guard, RemoteAgent};
 use futures::{StreamExt, stream};
@@ -84,13 +84,46 @@ async fn bad_input_gets_a_status_and_no_stream() {
         (post(), Body::from("{"), 400, "RunAgentInput"),
         (post(), Body::from(r#"{"threadId":"t","messages":[]}"#), 400, "runId"),
         (form, valid_body(), 415, "application/json"),
-        (post(), Body::from(" ".repeat(101)), 413, "100 bytes"),
-        (post(), in_pieces, 413, "100 bytes"),
+        (
+            post(),
+            Body::from(" ".repeat(101)),
+            413,
+            "body limit of 100 bytes; raise it with --limit body=",
+        ),
+        (post(), in_pieces, 413, "body limit of 100 bytes; raise it with --limit body="),
         (Request::get("/"), Body::empty(), 405, ""),
     ] {
         let response = send(never_run().body_limit(100), request, body).await;
         assert_eq!(response.status(), status);
         assert_mentions(String::from_utf8(bytes(response).await).unwrap(), &[named]);
+    }
+}
+
+#[tokio::test]
+async fn a_body_counts_as_what_it_expands_to() {
+    let state = vec![r#"{"":0}"#; 100].join(",");
+    let body = format!(r#"{{"threadId":"thread","runId":"run","messages":[],"state":[{state}]}}"#);
+    let within = |bytes| Limits::new().with(Limit::Expansion, bytes);
+    let refusal = send(never_run().limits(within(10_000)), post(), body.clone()).await;
+    assert_eq!(refusal.status(), 413);
+    assert_mentions(String::from_utf8(bytes(refusal).await).unwrap(), &["--limit expansion="]);
+    assert_eq!(send(greeter().limits(within(200_000)), post(), body).await.status(), 200);
+}
+
+#[tokio::test]
+async fn the_connections_events_meet_the_endpoints_limits() {
+    let mut calls = RunWriter::new(&input());
+    for id in ["a", "b"] {
+        calls.call(id, "pay", &serde_json::json!({})).unwrap();
+    }
+    let calls = Vec::from_iter(calls.finish());
+    for (most, code) in [(1, Some("limit")), (2, None)] {
+        let limits = Limits::new().with(Limit::OpenCalls, most);
+        let url = serve(Endpoint::new(playing(calls.clone())).limits(limits), Guard::new()).await;
+        match run(&RemoteAgent::new(url).unwrap()).await.0.pop().unwrap() {
+            Event::RunError(error) => assert_eq!(error.code.as_deref(), code, "{error:?}"),
+            last => assert!(code.is_none() && matches!(last, Event::RunFinished(_)), "{last:?}"),
+        }
     }
 }
 

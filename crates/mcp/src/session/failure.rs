@@ -1,5 +1,6 @@
 //! What rmcp's errors mean for a person, and for a call.
 
+use countersign::protocol::Limit;
 use countersign_io::client::root_cause;
 use rmcp::ServiceError;
 use rmcp::service::ClientInitializeError;
@@ -7,6 +8,7 @@ use rmcp::transport::DynamicTransportError;
 
 use super::Refusal;
 use crate::config::Transport;
+use crate::supervisor::Server;
 
 type HttpError = rmcp::transport::streamable_http_client::StreamableHttpError<reqwest::Error>;
 
@@ -16,17 +18,16 @@ const CREDENTIALS: &str = r#"put a valid token in its "headers", as signing in i
 const OLD_SSE: &str = "the older SSE transport is not supported, so use the server's streamable \
                        HTTP URL, which often ends in /mcp";
 
-pub(crate) fn describe(error: &ServiceError) -> String {
+pub(crate) fn describe(error: &ServiceError, server: &Server) -> String {
     match error {
         ServiceError::McpError(error) => format!("{} (error {})", error.message, error.code.0),
-        ServiceError::TransportSend(error) => of_transport(error),
-        ServiceError::TransportClosed => "the connection closed".into(),
-        ServiceError::ResponseTooLarge { max_line_length } => {
-            format!(
-                "its answer passes the limit of {} MiB, which is fixed; ask for less",
-                max_line_length >> 20
-            )
+        ServiceError::TransportSend(error) => of_transport(error, server),
+        // rmcp ends an event stream at an event that is too large, and does not say so.
+        ServiceError::TransportClosed if server.settings.is_remote() => {
+            format!("the connection closed, or else {}", too_large(server))
         }
+        ServiceError::TransportClosed => "the connection closed".into(),
+        ServiceError::ResponseTooLarge { .. } => too_large(server),
         other => other.to_string(),
     }
 }
@@ -36,13 +37,14 @@ pub(crate) fn was_never_run(error: &ServiceError) -> bool {
     matches!(error, ServiceError::TransportSend(error) if is_unreachable(error) || is_denied(error))
 }
 
-pub(super) fn of_handshake(error: &ClientInitializeError, transport: &Transport) -> Refusal {
+pub(super) fn of_handshake(error: &ClientInitializeError, server: &Server) -> Refusal {
     use ClientInitializeError as Failed;
-    let endpoint = match transport {
+    let endpoint = match &server.settings.transport {
         Transport::Http(endpoint) => Some(endpoint),
         Transport::Stdio(_) => None,
     };
     let (mut problem, is_of_handshake) = match (error, endpoint) {
+        (Failed::ResponseTooLarge { .. }, _) => (too_large(server), false),
         (Failed::JsonRpcError(error), _) => {
             (format!("it refused the handshake: {}", error.message), true)
         }
@@ -50,7 +52,7 @@ pub(super) fn of_handshake(error: &ClientInitializeError, transport: &Transport)
             ("it ended before the handshake; check its command".into(), false)
         }
         (Failed::TransportError { error, .. }, Some(_)) => {
-            (of_transport(error), !is_unreachable(error) && !is_denied(error))
+            (of_transport(error, server), !is_unreachable(error) && !is_denied(error))
         }
         (Failed::NoCompatibleProtocolVersion { server_supported, .. }, _) => {
             let versions = Vec::from_iter(server_supported.iter().map(|version| version.as_str()));
@@ -65,7 +67,11 @@ pub(super) fn of_handshake(error: &ClientInitializeError, transport: &Transport)
     Refusal { problem, is_of_handshake }
 }
 
-fn of_transport(error: &DynamicTransportError) -> String {
+fn too_large(server: &Server) -> String {
+    server.limits.explain(Limit::McpResult, "its answer")
+}
+
+fn of_transport(error: &DynamicTransportError, server: &Server) -> String {
     match error.error.downcast_ref() {
         _ if is_denied(error) => format!("it refused access; {CREDENTIALS}"),
         // The outer errors only repeat the URL, which may hold a key.
@@ -73,6 +79,7 @@ fn of_transport(error: &DynamicTransportError) -> String {
             format!(r#"connecting failed: {}; start it, or check its "url""#, root_cause(cause))
         }
         Some(HttpError::Client(cause)) => format!("the request failed: {}", root_cause(cause)),
+        Some(HttpError::ResponseBodyTooLarge { .. }) => too_large(server),
         Some(HttpError::UnexpectedContentType(_)) => {
             r#"it does not speak MCP; check its "url""#.into()
         }

@@ -17,10 +17,13 @@ use crate::config::Endpoint;
 pub(super) fn transport(
     endpoint: &Endpoint,
     url: &Url,
+    most_bytes: usize,
     moved: Arc<OnceLock<Url>>,
 ) -> Result<StreamableHttpClientTransport<reqwest::Client>, String> {
     let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
         .custom_headers(endpoint.headers.clone())
+        .max_json_response_size(most_bytes)
+        .max_sse_event_size(most_bytes)
         // rmcp would send the request again.
         .reinit_on_expired_session(false);
     // Resuming a broken stream only reads on from its last event. By default it never gives up.

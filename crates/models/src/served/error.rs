@@ -29,6 +29,7 @@ pub(super) enum Problem {
     Unreachable(String),
     Silent(Duration),
     Cut(String),
+    TooLarge(String),
     /// What came is no part of the API.
     Strange(String),
     Refused(StatusCode, String),
@@ -84,6 +85,7 @@ impl fmt::Display for ServerError {
                 f,
                 "the reply from {url} broke off: {why}; look at the server's log, and try again"
             ),
+            Problem::TooLarge(why) => write!(f, "the reply from {url} was refused: {why}"),
             Problem::Strange(what) => write!(
                 f,
                 "{url} did not answer as a model server does, but with {what}; check that the URL \

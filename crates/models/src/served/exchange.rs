@@ -115,7 +115,8 @@ impl<'a> Incoming<'a> {
             Ok(response) => Some(response),
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let mut incoming = Self { server, response, frames: Frames::new(), failure: None };
+        let mut incoming =
+            Self { server, response, frames: Frames::new(server.limits.clone()), failure: None };
         let first = incoming.next().await?.ok_or_else(|| server.strange(""))?;
         Ok(refusal_in(&first).map_or(Ok((incoming, first)), Err))
     }

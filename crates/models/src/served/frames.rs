@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use countersign::protocol::{Decoder, Format, Frame as Line};
+use countersign::protocol::{Decoder, Format, Frame as Line, Limit, Limits};
 use serde::de::IgnoredAny;
 
 use super::error::Problem;
@@ -22,6 +22,7 @@ pub(super) enum Frame {
 
 pub(super) struct Frames {
     lines: Decoder,
+    limits: Limits,
     /// The start of a value that has more lines.
     partial: String,
     is_error_event: bool,
@@ -29,9 +30,15 @@ pub(super) struct Frames {
 }
 
 impl Frames {
-    pub(super) fn new() -> Self {
-        let lines = Decoder::new(Format::Ndjson);
-        Self { lines, partial: String::new(), is_error_event: false, ready: VecDeque::new() }
+    pub(super) fn new(limits: Limits) -> Self {
+        let lines = Decoder::new(Format::Ndjson).limit(limits.get(Limit::Frame));
+        Self {
+            lines,
+            limits,
+            partial: String::new(),
+            is_error_event: false,
+            ready: VecDeque::new(),
+        }
     }
 
     pub(super) fn push(&mut self, bytes: &[u8]) -> Result<(), Problem> {
@@ -42,8 +49,8 @@ impl Frames {
                 self.take_line(&String::from_utf8_lossy(&line));
             }
         }
-        if pushed.is_err() || self.partial.len() > Decoder::DEFAULT_LIMIT {
-            return Err(Problem::Cut("one piece of it is over 32 MiB".into()));
+        if pushed.is_err() || self.partial.len() > self.limits.get(Limit::Frame) {
+            return Err(Problem::TooLarge(self.limits.explain(Limit::Frame, "one piece of it")));
         }
         Ok(())
     }

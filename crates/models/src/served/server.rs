@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fmt};
 
+use countersign::protocol::Limits;
 use countersign_io::{Secrets, address, client};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
 use url::Url;
@@ -39,6 +40,7 @@ pub struct Server {
     headers: HeaderMap,
     secrets: Secrets,
     idle_timeout: Duration,
+    pub(super) limits: Limits,
 }
 
 impl Server {
@@ -85,6 +87,13 @@ impl Server {
     #[must_use]
     pub fn idle_timeout(mut self, timeout: Duration) -> Self {
         self.idle_timeout = timeout;
+        self
+    }
+
+    /// Sets the limits, of which that on a frame applies to each value in a reply.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
         self
     }
 
@@ -136,7 +145,8 @@ impl Server {
         let sample = http.get(url).build().map_err(|why| fail(Problem::Url(cause(why))))?;
         let (url, headers) = (sample.url().clone(), HeaderMap::new());
         let idle_timeout = Duration::from_secs(600);
-        let mut server = Self { api, http, url, headers, secrets, idle_timeout };
+        let mut server =
+            Self { api, http, url, headers, secrets, idle_timeout, limits: Limits::new() };
         if let Some(basic) = sample.headers().get(AUTHORIZATION) {
             server.authorize(basic.clone());
         }
