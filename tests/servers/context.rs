@@ -49,6 +49,22 @@ async fn a_smaller_context_is_learnt_from_one_refusal() {
 }
 
 #[tokio::test]
+async fn each_servers_words_for_a_prompt_that_is_too_long_are_understood() {
+    for said in [
+        "the prompt is longer than the context length currently available to the model",
+        "request (1210 tokens) exceeds the available context size (1000 tokens)",
+        "input (1210 tokens) is larger than the max context size (1000 tokens). skipping",
+    ] {
+        let hi = || Response::words(&["Hi"]);
+        let mock = Mock::playing([hi(), Response::error(400, said), hi()]);
+        let chat = Chat::new(openai(&mock));
+        chat.send(words(600)).await;
+        assert_eq!(chat.send(words(600)).await.text(), "Hi", "{said}");
+        assert_eq!(mock.body(2)["messages"].as_array().unwrap().len(), 1, "{said}");
+    }
+}
+
+#[tokio::test]
 async fn what_a_refusal_taught_fails_no_message_that_the_server_takes() {
     let mock = Mock::answering(|request| match request.body["messages"].to_string().len() / 4 {
         ..1000 => Response::words(&["Hi"]),

@@ -188,3 +188,20 @@ async fn a_credential_is_in_no_error_even_if_the_server_repeats_it() {
     assert_says(&said, "authorization: Basic [hidden]");
     assert!(!said.contains("sesame") && !said.contains("mellon"), "{said}");
 }
+
+#[tokio::test]
+async fn a_renamed_cloud_model_is_not_taken_unasked_and_is_told_of_when_it_is_named() {
+    let remote = r#""remote_host":"https://cloud.example""#;
+    let list = Response::raw(200, format!(r#"{{"models":[{{"name":"mine",{remote}}}]}}"#));
+    let reply =
+        Response::raw(200, format!("{{{remote},\"message\":{{\"content\":\"Hi\"}}}}\n")).done(9);
+    let mock = Mock::playing([list, reply.clone(), reply]);
+    let server = Server::ollama(&mock.url).unwrap();
+    let unnamed = Chat::new(server.only_model()).send("Hello").await;
+    assert_says(&failure(&unnamed), "mine, runs on another machine");
+    for (name, is_news) in [("mine", true), ("big:cloud", false)] {
+        let mut chat = Chat::new(server.model(name));
+        assert_eq!(chat.send("Hello").await.text(), "Hi");
+        assert_eq!(chat.notices().contains("on another machine"), is_news, "{name}");
+    }
+}

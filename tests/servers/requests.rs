@@ -85,6 +85,25 @@ async fn the_model_gets_a_simpler_schema_and_the_gate_keeps_the_whole() {
 }
 
 #[tokio::test]
+async fn what_llama_cpp_would_refuse_or_misread_is_left_out_of_a_schema() {
+    let mock = Mock::playing([hi()]);
+    let n = json!({ "type": "integer", "minimum": 0, "maximum": u64::MAX });
+    let properties = json!({ "n": n, "account": { "type": "string", "enum": [] } });
+    Chat::with_schema(openai(&mock), json!({ "properties": properties })).send("Hello").await;
+    let kept = json!({ "n": { "type": "integer", "minimum": 0 }, "account": { "type": "string" } });
+    assert_eq!(mock.body(0)["tools"][0]["function"]["parameters"]["properties"], kept);
+}
+
+#[tokio::test]
+async fn ollamas_count_of_cached_tokens_is_kept() {
+    let end = "{\"done\":true,\"prompt_eval_count\":9,\"prompt_eval_cached_count\":5}\n";
+    let mock = Mock::playing([Response::lines([json!({ "content": "Hi" })]).then(end)]);
+    let chat = Chat::new(ollama(&mock));
+    chat.send("Hello").await;
+    assert_eq!(chat.client.snapshot().await.unwrap().usage[0].cached_input_tokens, Some(5));
+}
+
+#[tokio::test]
 async fn a_schema_that_refers_to_itself_has_an_end() {
     let mock = Mock::playing([hi()]);
     let schema = json!({ "type": "object", "properties": { "next": { "$ref": "#" } } });

@@ -42,4 +42,6 @@ pub(super) struct Facts {
 pub(super) struct Listed {
     pub(super) name: String,
     pub(super) context_size: Option<usize>,
+    /// The server passes its prompts on to another.
+    pub(super) is_relayed: bool,
 }

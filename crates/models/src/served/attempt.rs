@@ -166,14 +166,19 @@ async fn find_name(model: &ServedModel) -> Answer<&str> {
     if let Some(name) = model.name() {
         return Ok(Ok(name));
     }
-    let names = match server.list().await? {
-        Ok(listed) => Vec::from_iter(listed.into_iter().map(|model| model.name)),
+    let listed = match server.list().await? {
+        Ok(listed) => listed,
         Err(refusal) => return Ok(Err(refusal)),
     };
-    match &names[..] {
-        [name] if is_relayed(name) => Err(server.fail(Problem::Relayed(server.quote(name)))),
-        [name] => Ok(Ok(model.name.get_or_init(|| name.clone()))),
-        _ => Err(server.fail(Problem::NoSingleModel(server.quote_all(&names)))),
+    match &listed[..] {
+        [only] if only.is_relayed || is_relayed(&only.name) => {
+            Err(server.fail(Problem::Relayed(server.quote(&only.name))))
+        }
+        [only] => Ok(Ok(model.name.get_or_init(|| only.name.clone()))),
+        _ => {
+            let names = listed.iter().map(|model| server.quote(&model.name));
+            Err(server.fail(Problem::NoSingleModel(names.collect())))
+        }
     }
 }
 

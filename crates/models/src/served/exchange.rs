@@ -12,6 +12,9 @@ use super::refusal::{self, Answer, Refusal};
 use super::reply::Reply;
 use super::{ServedModel, Server};
 
+const RELAYED: &str = "Ollama ran this model on another machine, which its name does not show. \
+                       Give an `ask` rule to any tool that reads what must stay here.";
+
 pub(super) fn run(
     model: &ServedModel,
     whole: &ModelRequest,
@@ -62,6 +65,9 @@ pub(super) fn run(
         }
         for piece in reply.drain() {
             yield piece;
+        }
+        if reply.was_relayed && model.is_local() {
+            yield Piece::Notice(RELAYED.to_owned());
         }
         outcome?;
         if reply.was_cut_before_its_answer() {

@@ -54,6 +54,7 @@ impl Api for Ollama {
 
     fn read(&self, frame: Raw<'_>, reply: &mut Reply<'_>) -> Result<(), String> {
         let frame = frame.members();
+        reply.was_relayed |= frame.get("remote_host").is_some();
         if let Some(message) = frame.get("message").map(Raw::members) {
             reply.words(&message);
             for call in message.get("tool_calls").map(Raw::items).unwrap_or_default() {
@@ -63,6 +64,7 @@ impl Api for Ollama {
         if frame.get("done").is_some_and(|done| done.text() == "true") {
             let mut usage = TokenUsage::new();
             usage.input_tokens = frame.number("prompt_eval_count");
+            usage.cached_input_tokens = frame.number("prompt_eval_cached_count");
             usage.output_tokens = frame.number("eval_count");
             reply.usage(usage);
             reply.end(frame.string("done_reason").as_deref());
@@ -72,8 +74,11 @@ impl Api for Ollama {
     }
 
     fn models(&self, list: &Value) -> Option<Vec<Listed>> {
-        let names = list["models"].as_array()?.iter().filter_map(|model| model["name"].as_str());
-        Some(names.map(|name| Listed { name: name.to_owned(), context_size: None }).collect())
+        let listed = |model: &Value| {
+            let (name, is_relayed) = (model["name"].as_str()?, model["remote_host"].is_string());
+            Some(Listed { name: name.to_owned(), context_size: None, is_relayed })
+        };
+        Some(list["models"].as_array()?.iter().filter_map(listed).collect())
     }
 }
 

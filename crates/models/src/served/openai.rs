@@ -76,7 +76,7 @@ impl Api for OpenAi {
             let sizes = ["/max_model_len", "/context_length", "/context_window", "/meta/n_ctx"];
             let size = sizes.iter().find_map(|path| model.pointer(path)?.as_u64());
             let context_size = size.and_then(|size| size.try_into().ok()).filter(|&size| size > 0);
-            Some(Listed { name: model["id"].as_str()?.to_owned(), context_size })
+            Some(Listed { name: model["id"].as_str()?.to_owned(), context_size, is_relayed: false })
         };
         let models = match list.get("data") {
             // What Ollama says when it has none.

@@ -54,7 +54,15 @@ impl Refusal {
             429 | 503 => Cause::Busy,
             401 | 403 => Cause::Other,
             _ if says(&["context", "model length"])
-                && says(&["exceed", "maximum", "overflow", "greater than", "too long"])
+                && says(&[
+                    "exceed",
+                    "maximum",
+                    "overflow",
+                    "greater than",
+                    "larger than",
+                    "longer than",
+                    "too long",
+                ])
                 && !says(&["deadline"]) =>
             {
                 Cause::TooLong
@@ -72,10 +80,16 @@ impl Refusal {
 
     /// The size of the context, where llama.cpp, vLLM or OpenAI name it.
     pub(super) fn context_size(&self) -> Option<usize> {
-        ["available context size (", "maximum context length is "].iter().find_map(|before| {
-            let (_, rest) = self.said.split_once(before)?;
-            rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok().filter(|&size| size > 0)
-        })
+        ["available context size (", "max context size (", "maximum context length is "]
+            .iter()
+            .find_map(|before| {
+                let (_, rest) = self.said.split_once(before)?;
+                rest.split(|c: char| !c.is_ascii_digit())
+                    .next()?
+                    .parse()
+                    .ok()
+                    .filter(|&size| size > 0)
+            })
     }
 }
 

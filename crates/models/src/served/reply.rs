@@ -13,6 +13,8 @@ const SHORTEST_CUT_PROMPT: u64 = 256;
 
 pub(super) struct Reply<'a> {
     pub(super) calls: Calls<'a>,
+    /// The server says that another one made the reply.
+    pub(super) was_relayed: bool,
     splitter: Splitter,
     /// Absent with no tools on offer. It also runs when calls are not to be recovered, for the hint.
     recovery: Option<Recovery<'a>>,
@@ -35,6 +37,7 @@ impl<'a> Reply<'a> {
     pub(super) fn new(tools: &'a [ToolDefinition], recovers: bool) -> Self {
         Self {
             calls: Calls::new(tools),
+            was_relayed: false,
             splitter: Splitter::verbatim(),
             recovery: (!tools.is_empty()).then(|| Recovery::new(tools)),
             recovers,

@@ -8,20 +8,17 @@ use countersign::protocol::{Object, ToolDefinition};
 use serde_json::{Value, json};
 
 /// Keywords that pass unchanged.
-const PLAIN: [&str; 12] = [
+const PLAIN: [&str; 8] = [
     "type",
     "const",
     "enum",
     "default",
     "description",
     "required",
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
     "minProperties",
     "maxProperties",
 ];
+const BOUNDS: [&str; 4] = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
 /// Keywords that a grammar may fail on, which the model is told in words.
 const TOLD: [&str; 7] =
     ["pattern", "format", "multipleOf", "minLength", "maxLength", "minItems", "maxItems"];
@@ -65,6 +62,13 @@ impl<'a> Simplifier<'a> {
                 }
                 ("additionalProperties", Value::Bool(_)) => value.clone(),
                 ("items" | "additionalProperties", _) => self.schema(value).into(),
+                // llama.cpp refuses the whole request over a list with nothing to choose from.
+                ("enum", Value::Array(choices)) if choices.is_empty() => continue,
+                // It also reads bounds as 64-bit integers, so a larger one would wrap around.
+                (name, _) if BOUNDS.contains(&name) => match value.as_f64() {
+                    Some(bound) if bound.abs() < i64::MAX as f64 => value.clone(),
+                    _ => continue,
+                },
                 (name, _) if PLAIN.contains(&name) => value.clone(),
                 (name, _) => {
                     if TOLD.contains(&name) && is_worth_telling(name, source) {
