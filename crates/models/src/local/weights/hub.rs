@@ -15,6 +15,7 @@ use super::settings::Settings;
 use crate::local::LoadError;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+const MOST_PAGES: usize = 100;
 
 /// One repository on the hub.
 pub(super) struct Hub<'a> {
@@ -61,10 +62,21 @@ impl<'a> Hub<'a> {
 
     pub(super) fn list(&self) -> Result<Vec<RemoteFile>, LoadError> {
         let Self { settings, repository, .. } = self;
-        let url = format!("{}/api/models/{repository}/tree/main?recursive=true", settings.endpoint);
-        let body = self.request(&url, 0)?.body_mut().read_to_vec();
-        serde_json::from_slice(&body.map_err(|error| LoadError::network(&url, error))?)
-            .map_err(|_| LoadError::network(&url, "the answer is not a list of files"))
+        let tree = format!("{}/api/models/{repository}/tree/main", settings.endpoint);
+        let (mut files, mut url) = (Vec::new(), format!("{tree}?recursive=true"));
+        for _ in 0..MOST_PAGES {
+            let mut response = self.request(&url, 0)?;
+            let body = response.body_mut().read_to_vec();
+            let page: Vec<RemoteFile> =
+                serde_json::from_slice(&body.map_err(|error| LoadError::network(&url, error))?)
+                    .map_err(|_| LoadError::network(&url, "the answer is not a list of files"))?;
+            files.extend(page);
+            match next_query(&response) {
+                Some(query) => url = format!("{tree}?{query}"),
+                None => return Ok(files),
+            }
+        }
+        Err(LoadError::network(&tree, format!("its list passes the limit of {MOST_PAGES} pages")))
     }
 
     pub(super) fn url(&self, file: &RemoteFile) -> String {
@@ -84,9 +96,27 @@ impl<'a> Hub<'a> {
         Ok((start, response.into_body().into_reader()))
     }
 
+    /// A saved token is sent only where none will not do. One that has expired would otherwise get
+    /// public models refused too.
     fn request(&self, url: &str, start: u64) -> Result<Response<Body>, LoadError> {
+        let answer = self.request_as(self.settings.token.as_deref(), url, start);
+        if matches!(answer, Err(LoadError::Refused { .. }))
+            && self.settings.token.is_none()
+            && let Some(saved) = self.settings.saved_token()
+        {
+            return self.request_as(Some(&saved), url, start);
+        }
+        answer
+    }
+
+    fn request_as(
+        &self,
+        token: Option<&str>,
+        url: &str,
+        start: u64,
+    ) -> Result<Response<Body>, LoadError> {
         let mut request = self.agent.get(url);
-        if let Some(token) = &self.settings.token {
+        if let Some(token) = token {
             request = request.header("authorization", format!("Bearer {token}"));
         }
         if start > 0 {
@@ -96,10 +126,23 @@ impl<'a> Hub<'a> {
             ureq::Error::StatusCode(status @ (401 | 403 | 404 | 410 | 451)) => {
                 LoadError::Refused { url: url.to_owned(), status }
             }
+            ureq::Error::StatusCode(429) => LoadError::network(
+                url,
+                "the hub has had too many requests (HTTP 429). Wait some minutes, or set HF_TOKEN",
+            ),
             ureq::Error::Io(error) => LoadError::network(url, error),
             error => LoadError::network(url, error),
         })
     }
+}
+
+/// Only the query of the next page is taken, since a mirror passes on links to the hub behind it.
+fn next_query(response: &Response<Body>) -> Option<&str> {
+    let headers = response.headers().get_all("link").into_iter();
+    let links = headers.filter_map(|links| links.to_str().ok()).flat_map(|links| links.split('<'));
+    let (url, _) =
+        links.filter_map(|link| link.split_once('>')).find(|(_, about)| about.contains("next"))?;
+    Some(url.split_once('?')?.1)
 }
 
 impl RemoteFile {

@@ -26,6 +26,7 @@ fn the_cache_follows_hf_home_then_xdg_then_the_home_folder() {
         cache(&[("HF_HOME", ""), ("XDG_CACHE_HOME", "xdg")]),
         PathBuf::from("xdg/huggingface/countersign")
     );
+    assert_eq!(cache(&[("HF_HOME", "~/hf")]), PathBuf::from("home/hf/countersign"));
     assert_eq!(cache(&[]), PathBuf::from("home/.cache/huggingface/countersign"));
 }
 
@@ -40,4 +41,14 @@ fn the_hubs_variables_are_read() {
     assert_eq!((&*set.endpoint, set.token.as_deref()), ("http://127.0.0.1:1", Some("secret")));
     assert_eq!((set.offline, set.patience), (true, Duration::from_secs(7)));
     assert!(!settings(&[("HF_HUB_OFFLINE", "0")]).offline);
+}
+
+#[test]
+fn the_older_variables_and_those_for_a_saved_token_are_read() {
+    let older = settings(&[("HUGGING_FACE_HUB_TOKEN", "secret"), ("TRANSFORMERS_OFFLINE", "1")]);
+    assert_eq!((older.token.as_deref(), older.offline), (Some("secret"), true));
+    let file = |variables| settings(variables).token_file;
+    assert_eq!(file(&[]), Some("home/.cache/huggingface/token".into()));
+    assert_eq!(file(&[("HF_TOKEN_PATH", "mine")]), Some("mine".into()));
+    assert_eq!(file(&[("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")]), None);
 }

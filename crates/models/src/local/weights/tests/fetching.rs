@@ -231,6 +231,34 @@ fn the_token_goes_to_the_hub_and_not_where_it_redirects() {
 }
 
 #[test]
+fn a_saved_token_is_sent_only_where_one_is_needed() {
+    for wants in [None, Some("Bearer saved".to_owned())] {
+        let user = User::new();
+        fs::write(user.home.path().join("token"), "saved\n").unwrap();
+        user.hub.state.lock().wants = wants.clone();
+        user.assert_gets_the_file();
+        assert_eq!(user.hub.downloads().pop().unwrap().authorization, wants);
+    }
+}
+
+#[test]
+fn a_file_on_a_later_page_of_the_list_is_found() {
+    let user = User::new();
+    user.hub.put(REPOSITORY, "a.json", b"{}");
+    user.hub.put(REPOSITORY, "b.json", b"{}");
+    user.hub.state.lock().pages = true;
+    user.assert_gets_the_file();
+}
+
+#[test]
+fn too_many_requests_are_named_as_the_cause() {
+    let user = User::new();
+    user.spoil([Fault::Status(429)]);
+    let error = user.locate(REPOSITORY).unwrap_err().to_string();
+    assert!(error.contains("Wait some minutes, or set HF_TOKEN"), "{error}");
+}
+
+#[test]
 fn two_fetches_at_once_download_once() {
     let user = User::new();
     let (waits, waiting) = mpsc::channel();

@@ -24,6 +24,10 @@ pub(super) struct State {
     /// Each spoils one download, in order.
     pub(super) faults: VecDeque<Fault>,
     pub(super) ignores_ranges: bool,
+    /// Lists one file on each page, with links as a mirror passes them on.
+    pub(super) pages: bool,
+    /// Refuses whoever lacks this `Authorization`.
+    pub(super) wants: Option<String>,
     pub(super) requests: Vec<Request>,
 }
 
@@ -82,6 +86,9 @@ impl MockHub {
         let request = read_request(&stream);
         let mut state = self.state.lock();
         state.requests.push(request.clone());
+        if state.wants.is_some() && state.wants != request.authorization {
+            return write_head(&mut stream, 401, "", 0);
+        }
 
         if let Some(rest) = request.path.strip_prefix("/api/models/") {
             let Some(files) =
@@ -89,8 +96,16 @@ impl MockHub {
             else {
                 return write_head(&mut stream, 403, "", 0);
             };
-            let listing = listing(files);
-            write_head(&mut stream, 200, "", listing.len())?;
+            let first = rest.split_once("cursor=").map_or(0, |(_, at)| at.parse().unwrap());
+            let end = if state.pages { first + 1 } else { files.len() };
+            let link = format!("link: <{}/behind?cursor={end}>; rel=\"next\"\r\n", self.url);
+            let listing = listing(files.iter().take(end).skip(first));
+            write_head(
+                &mut stream,
+                200,
+                if end < files.len() { &link } else { "" },
+                listing.len(),
+            )?;
             return stream.write_all(listing.as_bytes());
         }
 
@@ -124,8 +139,8 @@ impl MockHub {
 }
 
 /// As on the real hub, only weights come with a SHA-256.
-fn listing(files: &BTreeMap<String, Vec<u8>>) -> String {
-    let entries = files.iter().map(|(path, bytes)| {
+fn listing<'a>(files: impl Iterator<Item = (&'a String, &'a Vec<u8>)>) -> String {
+    let entries = files.map(|(path, bytes)| {
         let lfs = (!path.ends_with(".json"))
             .then(|| json!({"oid": format!("{:x}", Sha256::digest(bytes))}));
         json!({"type": "file", "path": path, "size": bytes.len(), "lfs": lfs})
