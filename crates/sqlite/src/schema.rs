@@ -90,7 +90,10 @@ fn create(path: &Path) -> std::io::Result<PathBuf> {
 }
 
 fn migrate(connection: &mut Connection, locks: &Locks, steps: &[&str]) -> Result<(), BoxError> {
-    if format(connection, steps)? == steps.len() {
+    let is_current = format(connection, steps)? == steps.len();
+    // A copy by `VACUUM INTO` has all the tables, but no log.
+    let mode: String = connection.query_row("PRAGMA journal_mode", [], |row| row.get(0))?;
+    if is_current && mode == "wal" {
         return Ok(());
     }
     // Of two connections that turn the log on at once, SQLite fails one without waiting.

@@ -97,3 +97,13 @@ async fn a_store_that_lost_its_latest_steps_is_refused_until_that_is_accepted() 
         place.open();
     }
 }
+
+#[tokio::test]
+async fn a_copy_that_sqlite_made_is_a_working_store() {
+    let (made, copy) = (Place::new(), Place::new());
+    let id = ask(chat(&made.open(), "t")).await;
+    fs::create_dir(copy.path().parent().unwrap()).unwrap();
+    made.alter(&format!("VACUUM INTO '{}'", copy.path().display()));
+    let chat = chat(&copy.open(), "t").build().unwrap();
+    assert_eq!(chat.resolve(id, Decision::approve()).await.unwrap().text(), "paid 1");
+}
