@@ -13,7 +13,7 @@ pub(crate) use meter::Meter;
 pub enum Limit {
     /// The bytes of one frame. To raise it, also give it to [`Decoder::limit`].
     Frame,
-    /// The memory that one frame, or one call's arguments, takes once parsed.
+    /// The memory, once parsed, of one frame or body, or of the arguments of a run's open calls.
     Expansion,
     /// The bytes of one id, which every later chunk of its item repeats.
     Id,
