@@ -3,6 +3,8 @@
 //! Each figure comes from a process of its own: the program, or this one in another role.
 
 #[cfg(unix)]
+mod peers;
+#[cfg(unix)]
 mod roles;
 #[cfg(unix)]
 mod rounds;

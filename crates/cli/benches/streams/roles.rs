@@ -27,6 +27,7 @@ pub(crate) fn play(role: &[&str]) -> Result<(), BoxError> {
             Ok(fs::write(path, record(name, scale.parse()?).repeat(runs.parse()?))?)
         }
         ["parse", path] => parse(path),
+        ["agree", report, peer] => agree(report, peer),
         ["client", path] => {
             Builder::new_current_thread().enable_all().build()?.block_on(client(path))
         }
@@ -48,18 +49,31 @@ fn parse(path: &str) -> Result<(), BoxError> {
     Ok(())
 }
 
+/// Sets what `replay --json` printed against a peer's messages and state.
+fn agree(report: &str, peer: &str) -> Result<(), BoxError> {
+    let report: Value = serde_json::from_slice(&fs::read(report)?)?;
+    let peer: Value = serde_json::from_slice(&fs::read(peer)?)?;
+    if peer != json!([report["messages"], report["state"]]) {
+        return Err("the peer ends with other messages or another state".into());
+    }
+    Ok(())
+}
+
 /// One turn of a stored thread. A call is validated and judged, and left waiting for approval.
 async fn client(path: &str) -> Result<(), BoxError> {
-    let recording = fs::read(path)?;
-    let events = recording.iter().filter(|byte| **byte == b'\n').count() / 2;
-    let recording = Arc::new(recording);
+    let open = |path: &str| BufReader::with_capacity(64 << 10, File::open(path).unwrap());
+    let events = open(path).split(b'\n').count() / 2;
+    let path = path.to_owned();
     let connection = move |input: RunAgentInput, _| {
-        let (recording, mut decoder) = (recording.clone(), Decoder::new(Format::Sse));
-        let frames = (0..recording.len()).step_by(64 << 10).flat_map(move |at| {
-            let (read, mut frames) = (&recording[at..recording.len().min(at + (64 << 10))], vec![]);
+        let (mut file, mut decoder) = (open(&path), Decoder::new(Format::Sse));
+        let reads = std::iter::from_fn(move || {
+            let (read, mut frames) = (file.fill_buf().unwrap(), vec![]);
             decoder.push(read, |frame| frames.push(frame)).unwrap();
-            frames
+            let length = read.len();
+            file.consume(length);
+            (length > 0).then_some(frames)
         });
+        let frames = reads.flatten();
         let started = Frame::from(RunStarted::new(&input.thread_id, &input.run_id));
         let finished = Frame::from(RunFinished::new(&input.thread_id, &input.run_id));
         stream::iter([started].into_iter().chain(frames.skip(1).take(events - 2)).chain([finished]))

@@ -13,7 +13,7 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
-    pub(crate) const NONE_YET: Self = Self { seconds: f64::INFINITY, megabytes: f64::INFINITY };
+    const NONE_YET: Self = Self { seconds: f64::INFINITY, megabytes: f64::INFINITY };
 
     pub(crate) fn of(command: &mut Command) -> Result<Self, BoxError> {
         match Self::at_exit(command.stdout(Stdio::null()).spawn()?)? {
@@ -39,7 +39,21 @@ impl Usage {
         Ok((status, Self { seconds, megabytes: usage.ru_maxrss as f64 * unit / 1e6 }))
     }
 
-    pub(crate) fn keep_least(&mut self, other: Self) {
+    /// The commands take turns, so that other load weighs on all alike.
+    pub(crate) fn least<const N: usize>(
+        rounds: usize,
+        mut commands: [Command; N],
+    ) -> Result<[Self; N], BoxError> {
+        let mut least = [Self::NONE_YET; N];
+        for _ in 0..rounds {
+            for (command, least) in commands.iter_mut().zip(&mut least) {
+                least.keep_least(Self::of(command)?);
+            }
+        }
+        Ok(least)
+    }
+
+    fn keep_least(&mut self, other: Self) {
         self.seconds = self.seconds.min(other.seconds);
         self.megabytes = self.megabytes.min(other.megabytes);
     }

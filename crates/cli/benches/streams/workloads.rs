@@ -6,18 +6,20 @@ use serde_json::{Value, json};
 
 pub(crate) const NAMES: [&str; 4] = ["text", "tool-args", "state", "history"];
 
-/// One run as server-sent events.
-pub(crate) fn record(name: &str, scale: usize) -> Vec<u8> {
+/// One run as server-sent events. `reply` has `scale` deltas, and any other name an empty run.
+pub(crate) fn record(name: &str, scale: f64) -> Vec<u8> {
+    let scaled = |count: u32| (f64::from(count) * scale).round() as usize;
     let mut recording = Recording(Vec::new());
-    recording.add(json!({"type": "RUN_STARTED", "threadId": "thread", "runId": "run"}));
+    recording.add(json!({"type": "RUN_STARTED", "threadId": "thread-1", "runId": "run-1"}));
     match name {
-        "text" => (0..50).for_each(|n| recording.message(&format!("reply-{n}"), 2000 * scale)),
-        "tool-args" => recording.tool_args(scale),
-        "state" => recording.state(scale),
-        "history" => recording.history(scale),
-        _ => recording.message("reply", scale),
+        "text" => (0..50).for_each(|n| recording.message(&format!("reply-{n}"), scaled(2000))),
+        "tool-args" => recording.tool_args(scaled(10_000)),
+        "state" => recording.state(scaled(10_000), scaled(20_000)),
+        "history" => recording.history(scaled(2000), scaled(5000)),
+        "reply" => recording.message("reply", scaled(1)),
+        _ => {}
     }
-    recording.add(json!({"type": "RUN_FINISHED", "threadId": "thread", "runId": "run"}));
+    recording.add(json!({"type": "RUN_FINISHED", "threadId": "thread-1", "runId": "run-1"}));
     recording.0
 }
 
@@ -42,38 +44,37 @@ impl Recording {
         self.add(json!({"type": "TEXT_MESSAGE_END", "messageId": id}));
     }
 
-    /// 1 MB of arguments, 16 bytes at a time.
-    fn tool_args(&mut self, scale: usize) {
-        self.add(json!({"type": "TOOL_CALL_START", "toolCallId": "call", "toolCallName": "add"}));
-        for piece in cards(10_000 * scale).to_string().as_bytes().chunks(16) {
+    /// One call's arguments, 16 bytes at a time.
+    fn tool_args(&mut self, count: usize) {
+        self.add(json!({"type": "TOOL_CALL_START", "toolCallId": "call-1", "toolCallName": "add", "parentMessageId": "reply"}));
+        for piece in cards(count).to_string().as_bytes().chunks(16) {
             let delta = str::from_utf8(piece).unwrap();
-            self.add(json!({"type": "TOOL_CALL_ARGS", "toolCallId": "call", "delta": delta}));
+            self.add(json!({"type": "TOOL_CALL_ARGS", "toolCallId": "call-1", "delta": delta}));
         }
-        self.add(json!({"type": "TOOL_CALL_END", "toolCallId": "call"}));
+        self.add(json!({"type": "TOOL_CALL_END", "toolCallId": "call-1"}));
     }
 
-    /// 1 MB of state, then 20,000 patches to scattered places.
-    fn state(&mut self, scale: usize) {
-        let count = 10_000 * scale;
+    /// A state, then patches to scattered places.
+    fn state(&mut self, count: usize, patches: usize) {
         let mut rng = fastrand::Rng::with_seed(0);
         self.add(json!({"type": "STATE_SNAPSHOT", "snapshot": cards(count)}));
-        for n in 0..20_000 * scale {
+        for n in 0..patches {
             let path = format!("/cards/{}/copies", rng.usize(..count));
             let delta = json!([{"op": "replace", "path": path, "value": n}]);
             self.add(json!({"type": "STATE_DELTA", "delta": delta}));
         }
     }
 
-    /// A snapshot of 2,000 messages, then one more in 5,000 deltas.
-    fn history(&mut self, scale: usize) {
+    /// A snapshot of messages, then one more in deltas.
+    fn history(&mut self, count: usize, deltas: usize) {
         let content = String::from_iter(words().take(40));
         let message = |n: usize| {
             let role = ["user", "assistant"][n % 2];
             json!({"id": format!("earlier-{n}"), "role": role, "content": content})
         };
-        let messages = Value::from_iter((0..2000 * scale).map(message));
+        let messages = Value::from_iter((0..count).map(message));
         self.add(json!({"type": "MESSAGES_SNAPSHOT", "messages": messages}));
-        self.message("reply", 5000 * scale);
+        self.message("reply", deltas);
     }
 }
 
