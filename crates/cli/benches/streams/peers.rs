@@ -44,7 +44,8 @@ pub(crate) fn compare(folder: &Path) -> Result<bool, BoxError> {
             if let (false, _) = peer.check(folder, &small, 60.0)? {
                 return Err(format!("{} did not finish {small}", peer.name).into());
             }
-            let patience = start_up.seconds + ENOUGH * ours.seconds;
+            // Start-up varies, and must not eat into the bound.
+            let patience = 2.0 * start_up.seconds + ENOUGH * ours.seconds;
             let (finished, seconds) = peer.check(folder, &full, patience)?;
             let theirs = seconds - start_up.seconds;
             let ratio = theirs / ours.seconds;
