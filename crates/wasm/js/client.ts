@@ -10,7 +10,10 @@ import type { InputSchema } from "./schema.js";
 import type { AuditEntry, Grant, Snapshot } from "./snapshot.js";
 import { type Changes, Store } from "./store.js";
 import { Surroundings } from "./surroundings.js";
-import { keepAlive } from "./timer.js";
+import { keepAlive, startTimer } from "./timer.js";
+
+/** How many milliseconds the journal gets to finish its work, once the client is closed. */
+const LAST_WRITE = 5000;
 
 /**
  * One thread. A command settles, with the snapshot, when the thread is no longer running. It rejects
@@ -40,7 +43,10 @@ export interface ChatClient {
   readonly revoke: (grantId: string) => Promise<void>;
   /** The life of each of the thread's calls. */
   readonly audit: () => Promise<AuditEntry[]>;
-  /** Cancels what is running, and frees the client. Open questions stay in the journal. */
+  /**
+   * Cancels what is running, and frees the client. Open questions stay in the journal. If that is
+   * still busy after five seconds, it is given up on, and `onError` is told.
+   */
   readonly close: () => Promise<void>;
 }
 
@@ -69,9 +75,10 @@ class Client implements ChatClient {
   readonly #publisher: Publisher;
   readonly #subscribers = new Set<(snapshot: Snapshot) => unknown>();
   #snapshot: Snapshot;
-  /** Those who wait for another client to finish the turn. */
+  /** The commands that wait for the next snapshot. */
   #waiters: (() => void)[] = [];
   #commands = 0;
+  #latestCommand?: unknown;
   #releasing?: Promise<unknown>;
   #unwatch?: () => void;
   #closing?: Promise<void>;
@@ -113,7 +120,7 @@ class Client implements ChatClient {
     return this.#decide(String(id), decisionOf(kind ?? "tool-approval", value, options));
   };
 
-  stop = () => this.#command((core) => core.stop());
+  stop = () => this.#command((core) => this.#surroundings.holdTools(core.stop()));
 
   retry = () => this.#command((core) => core.retry());
 
@@ -144,6 +151,7 @@ class Client implements ChatClient {
   #command(start: (core: Core) => Promise<string>): Promise<Snapshot> {
     const settle = async () => {
       this.#commands++;
+      this.#latestCommand = start;
       this.#publisher.hurry();
       try {
         await this.#call(start);
@@ -152,12 +160,12 @@ class Client implements ChatClient {
         await this.#publisher.now();
         await this.#releasing;
       }
-      while (
-        this.#snapshot.status === "running" &&
-        !this.#surroundings.isDriving &&
-        !this.#closing
-      ) {
+      // Another client may be finishing the turn. Or the core has settled on a question that its
+      // tool did not wait for. A turn that a later command began here is that command's own.
+      const isOurs = () => this.#latestCommand === start || !this.#surroundings.isDriving;
+      while (this.#snapshot.status === "running" && isOurs() && !this.#closing) {
         await new Promise<void>((resolve) => this.#waiters.push(resolve));
+        await this.#releasing;
       }
       return this.#snapshot;
     };
@@ -198,16 +206,25 @@ class Client implements ChatClient {
 
   #report = (thrown: unknown): void => {
     const message = `a callback threw: ${describe(thrown)}`;
-    const error = new CountersignError("callback", message, { cause: thrown });
-    guard(() => (this.#options.onError ?? console.error)(error), console.error);
+    this.#tell(new CountersignError("callback", message, { cause: thrown }));
   };
+
+  #tell(error: CountersignError): void {
+    guard(() => (this.#options.onError ?? console.error)(error), console.error);
+  }
 
   async #close(): Promise<void> {
     this.#publisher.close();
     this.#subscribers.clear();
     guard(() => this.#unwatch?.(), this.#report);
     for (const wake of this.#waiters.splice(0)) wake();
-    await this.#core.close();
+    const stopWaiting = startTimer(LAST_WRITE, () => {
+      this.#surroundings.abandonJournal();
+      const problem = `the journal was still busy ${LAST_WRITE / 1000} s after close()`;
+      this.#tell(new CountersignError("journal", `${problem}; its last write may be lost`));
+    });
+    await keepAlive(this.#surroundings.holdTools(this.#core.close()));
+    stopWaiting();
     this.#core.free();
   }
 }

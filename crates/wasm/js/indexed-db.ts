@@ -12,7 +12,7 @@ export interface IndexedDbJournal extends Journal {
   delete(thread: string): Promise<void>;
 }
 
-/** Its keys are `[thread, position]`. */
+/** Its keys are `[thread, position]`. Users keep this layout, so it can only be added to. */
 const RECORDS = "records";
 /** Where the core keeps grants. */
 const GRANTS = "countersign.grants";
@@ -30,8 +30,17 @@ export function indexedDbJournal(name = "countersign"): IndexedDbJournal {
 
   const forget = () => void (database = undefined);
   const open = () => (database ??= openDatabase(name, forget));
-  const records = async (mode: IDBTransactionMode, options?: IDBTransactionOptions) =>
-    (await open()).transaction(RECORDS, mode, options).objectStore(RECORDS);
+  async function records(mode: IDBTransactionMode, options?: IDBTransactionOptions) {
+    const [opening, connection] = [open(), await open()];
+    try {
+      return connection.transaction(RECORDS, mode, options).objectStore(RECORDS);
+    } catch (thrown) {
+      // A connection that the browser is closing refuses work before it fires `close`.
+      if ((thrown as Error).name !== "InvalidStateError") throw thrown;
+      if (database === opening) forget();
+      return (await open()).transaction(RECORDS, mode, options).objectStore(RECORDS);
+    }
+  }
   // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has none
   const announce = (id: string) =>
     (announcer ??= new BroadcastChannel(channelName)).postMessage(id);
@@ -104,7 +113,14 @@ async function openDatabase(name: string, onClosed: () => void): Promise<IDBData
     if (!globalThis.navigator?.locks) throw new Error("Web Locks need HTTPS or localhost");
     const request = indexedDB.open(name, 1);
     request.addEventListener("upgradeneeded", () => request.result.createObjectStore(RECORDS));
-    const database = await result(request);
+    const database = await result(request).catch((error: DOMException) => {
+      if (error.name !== "VersionError") throw error;
+      throw new Error(`the database "${name}" is of a newer version or another program`);
+    });
+    if (!database.objectStoreNames.contains(RECORDS)) {
+      database.close();
+      throw new Error(`the database "${name}" is another program's; give the journal another name`);
+    }
     database.addEventListener("close", onClosed);
     database.addEventListener("versionchange", () => {
       database.close();

@@ -37,7 +37,7 @@ export interface ChatOptions<Schemas extends readonly InputSchema[] = readonly I
   /** Gets each verified event. */
   onEvent?(event: AgUiEvent): unknown;
   onNotice?(notice: Notice): unknown;
-  /** Gets what a subscriber or another callback throws. The default is `console.error`. */
+  /** Gets what a callback throws, and errors that no command could. The default is `console.error`. */
   onError?(error: CountersignError): unknown;
 }
 

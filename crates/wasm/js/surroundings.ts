@@ -15,11 +15,18 @@ export interface Job {
   cancel(): void;
 }
 
+const ABANDONED = "the client is closed";
+
 /** No method throws but those that the core catches, and those throw a string. */
 export class Surroundings {
   /** Called when the thread has changed. */
   changed = () => {};
   #leases = 0;
+  /** The stops that the core has not yet acted on. */
+  readonly #stops = new Set<Promise<unknown>>();
+  /** Each fails a call to the journal that has not settled. */
+  readonly #unsettled = new Set<(why: string) => void>();
+  #hasAbandonedJournal = false;
   readonly #options: ChatOptions;
   readonly #tools: ReadonlyMap<string, Tool>;
   readonly #report: (thrown: unknown) => void;
@@ -33,6 +40,18 @@ export class Surroundings {
   /** Whether this client drives the thread, and no other can. */
   get isDriving(): boolean {
     return !this.#options.journal || this.#leases > 0;
+  }
+
+  /** Starts no tool until `stop` settles, since the core learns of a command only later. */
+  holdTools<Result>(stop: Promise<Result>): Promise<Result> {
+    this.#stops.add(stop);
+    return stop.finally(() => this.#stops.delete(stop));
+  }
+
+  /** Fails every call to the journal, so that the core can end. */
+  abandonJournal(): void {
+    this.#hasAbandonedJournal = true;
+    for (const fail of this.#unsettled) fail(ABANDONED);
   }
 
   sleep(milliseconds: number): Job {
@@ -72,7 +91,7 @@ export class Surroundings {
   }
 
   execute(name: string, json: string, call: RunningCall): Job {
-    return execute(this.#tool(name), json, call);
+    return execute(this.#tool(name), json, call, this.#stops);
   }
 
   read(thread: string, from: number): Promise<string[]> {
@@ -88,7 +107,11 @@ export class Surroundings {
   }
 
   async lease(thread: string): Promise<Job | undefined> {
-    const release = await this.#store((journal) => journal.lease(thread));
+    const release = await this.#store(async (journal) => {
+      const granted = await journal.lease(thread);
+      if (granted && this.#hasAbandonedJournal) guard(granted, this.#report);
+      return granted;
+    });
     if (!release) return undefined;
     this.#leases++;
     return {
@@ -109,11 +132,13 @@ export class Surroundings {
     return result;
   }
 
-  async #store<Result>(work: (journal: Journal) => Promise<Result>): Promise<Result> {
-    try {
-      return await work(this.#options.journal as Journal);
-    } catch (thrown) {
-      throw describe(thrown);
-    }
+  #store<Result>(work: (journal: Journal) => Promise<Result>): Promise<Result> {
+    if (this.#hasAbandonedJournal) return Promise.reject(ABANDONED);
+    return new Promise((resolve, reject) => {
+      this.#unsettled.add(reject);
+      work(this.#options.journal as Journal)
+        .then(resolve, (thrown: unknown) => reject(describe(thrown)))
+        .finally(() => this.#unsettled.delete(reject));
+    });
   }
 }

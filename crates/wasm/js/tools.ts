@@ -97,8 +97,16 @@ export function toolSettings(tool: Tool) {
   }
 }
 
-/** Runs a call that the gate has let through. The job gives how it ended, as JSON. */
-export function execute(tool: Tool, json: string, call: RunningCall): Job {
+/**
+ * Runs a call that the gate has let through, unless one of the `stops` that are on their way
+ * cancels it. The job gives how it ended, as JSON.
+ */
+export function execute(
+  tool: Tool,
+  json: string,
+  call: RunningCall,
+  stops: ReadonlySet<Promise<unknown>>,
+): Job {
   const stop = new AbortController();
   let [hasEnded, isOver] = [false, false];
   const context: ToolContext = {
@@ -115,7 +123,11 @@ export function execute(tool: Tool, json: string, call: RunningCall): Job {
       return { action: "accepted", value: reply.accepted };
     },
   };
-  const done = ending(() => tool.execute?.(JSON.parse(json), context)).then((how) => {
+  const run = (): unknown => {
+    if (stops.size > 0) return Promise.allSettled(stops).then(run);
+    return isOver ? undefined : tool.execute?.(JSON.parse(json), context);
+  };
+  const done = ending(run).then((how) => {
     hasEnded = true;
     return JSON.stringify(how, (_, item) =>
       typeof item === "string" ? item.toWellFormed() : item,

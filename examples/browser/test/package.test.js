@@ -16,6 +16,7 @@ import { approve } from "./plain/approve.js";
 
 const APPROVED = ["waiting", "pong"];
 const PACKAGE = "/node_modules/countersign/dist/index.js";
+const SAMPLE = "test/indexed-db-1.json";
 
 /** @type {Record<string, string>} */
 const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm" };
@@ -107,3 +108,99 @@ test("the IndexedDB journal keeps a journal's contract", BROWSER, async (t) => {
     left: ["ab"],
   });
 });
+
+/**
+ * Makes a database through IndexedDB's own API.
+ * @param {{ name: string, version: number, stores: Record<string, [IDBValidKey, string][]> }} stored
+ */
+function plant({ name, version, stores }) {
+  const request = indexedDB.open(name, version);
+  request.addEventListener("upgradeneeded", () => {
+    for (const [storeName, rows] of Object.entries(stores)) {
+      const store = request.result.createObjectStore(storeName);
+      for (const [key, value] of rows) store.add(value, key);
+    }
+  });
+  return new Promise((resolve) => {
+    request.addEventListener("success", () => resolve(request.result.close()));
+  });
+}
+
+test(
+  "a database of the first format opens, with its question and its grant",
+  BROWSER,
+  async (t) => {
+    const page = await emptyPage(t);
+    await page.evaluate(plant, JSON.parse(await readFile(join(ROOT, SAMPLE), "utf8")));
+    const seen = page.evaluate(async (file) => {
+      /** @type {typeof import("countersign")} */
+      const { createChatClient, indexedDbJournal } = await import(file);
+      const journal = indexedDbJournal();
+      const chat = await createChatClient({
+        connection: {
+          *connect(_messages, _data, _signal, { threadId, runId }) {
+            yield { type: "RUN_STARTED", threadId, runId };
+            yield { type: "RUN_FINISHED", threadId, runId };
+          },
+        },
+        tools: [
+          {
+            name: "pay",
+            description: "Pay",
+            inputSchema: { type: "object" },
+            needsApproval: true,
+            execute: (given) => given,
+          },
+        ],
+        journal,
+        threadId: "bills",
+      });
+      const [asked] = chat.getSnapshot().interrupts;
+      const { status, messages } = await asked.resolveInterrupt(true);
+      return {
+        threads: await journal.threads(),
+        grants: (await chat.grants()).length,
+        status,
+        results: messages.filter(({ role }) => role === "tool").map(({ content }) => content),
+      };
+    }, PACKAGE);
+    assert.deepEqual(await seen, {
+      threads: ["bills"],
+      grants: 1,
+      status: "idle",
+      results: ['{"n":1}', '{"n":2}'],
+    });
+  },
+);
+
+test(
+  "a database that is not ours is named, and a lost connection is made again",
+  BROWSER,
+  async (t) => {
+    const page = await emptyPage(t);
+    await page.evaluate(plant, { name: "foreign", version: 1, stores: { notes: [] } });
+    await page.evaluate(plant, { name: "newer", version: 2, stores: { records: [] } });
+    const [foreign, newer, read] = await page.evaluate(async (file) => {
+      /** @type {typeof import("countersign")} */
+      const { indexedDbJournal } = await import(file);
+      const refusal = (/** @type {string} */ name) =>
+        indexedDbJournal(name)
+          .open()
+          .catch(({ code, message }) => `${code}: ${message}`);
+      const journal = indexedDbJournal();
+      await journal.append("a", 0, ["0"], true);
+      // Closing it so fires no event.
+      const { transaction } = IDBDatabase.prototype;
+      IDBDatabase.prototype.transaction = function (...given) {
+        IDBDatabase.prototype.transaction = transaction;
+        this.close();
+        return transaction.apply(this, given);
+      };
+      await journal.append("a", 1, ["1"], true);
+      return [await refusal("foreign"), await refusal("newer"), await journal.read("a", 0)];
+    }, PACKAGE);
+    assert.match(String(foreign), /^storage-unavailable: .*"foreign" is another program's/);
+    assert.match(String(newer), /^storage-unavailable: .*"newer" is of a newer version/);
+    assert.deepEqual(read, ["0", "1"]);
+  },
+);
