@@ -35,7 +35,8 @@ impl Splitter {
         Self { part, held: String::new(), begun: false, keeps_blanks: false, answer: String::new() }
     }
 
-    /// For an answer that is passed on as written, but for the blanks after any reasoning.
+    /// For an answer that is passed on as written, but for the blanks after any reasoning. Blanks
+    /// alone are no answer.
     #[cfg(any(feature = "ollama", feature = "openai"))]
     pub(crate) fn verbatim() -> Self {
         Self { keeps_blanks: true, ..Self::new(false) }
@@ -82,6 +83,9 @@ impl Splitter {
 
     /// Emits what was held back in case it was a tag.
     pub(crate) fn flush(&mut self, emit: &mut dyn FnMut(Piece)) {
+        if self.part == Part::Undecided && !self.held.trim().is_empty() {
+            (self.part, self.begun) = (Part::Answer, self.keeps_blanks);
+        }
         self.release(self.held.len(), emit);
         self.held.clear();
         self.part = Part::Answer;
@@ -155,5 +159,14 @@ mod tests {
     fn an_unfinished_tag_is_not_lost() {
         assert_splits(false, "<thi", ("", "<thi"));
         assert_splits(false, "<think>hm</th", ("hm</th", ""));
+    }
+
+    #[test]
+    #[cfg(any(feature = "ollama", feature = "openai"))]
+    fn a_verbatim_answer_keeps_the_blanks_before_an_unfinished_tag() {
+        let (mut splitter, mut pieces) = (Splitter::verbatim(), Vec::new());
+        splitter.push("  <", &mut |piece| pieces.push(piece));
+        splitter.flush(&mut |piece| pieces.push(piece));
+        assert_eq!(pieces, [Piece::Text("  <".into())]);
     }
 }

@@ -44,7 +44,7 @@ impl CallReader {
                     arguments.push(character);
                     match (*place, character) {
                         (Place::Structure, '{') => *depth += 1,
-                        (Place::Structure, '}') => *depth -= 1,
+                        (Place::Structure, '}') => *depth = depth.saturating_sub(1),
                         (Place::Structure, '"') | (Place::Escape, _) => *place = Place::String,
                         (Place::String, '"') => *place = Place::Structure,
                         (Place::String, '\\') => *place = Place::Escape,

@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 #[derive(Clone, Copy)]
 pub(super) struct Raw<'a>(&'a str);
 
-/// An object's members, less those that are null.
+/// An object's members. One that is null counts as absent.
 pub(super) struct Members<'a>(Vec<(Raw<'a>, Raw<'a>)>);
 
 impl<'a> Raw<'a> {
@@ -37,8 +37,14 @@ impl<'a> Raw<'a> {
     /// None, unless this is an object.
     pub(super) fn members(self) -> Members<'a> {
         let inside = self.inside('{');
-        let pairs = inside.chunks_exact(2).map(|pair| (pair[0], pair[1]));
-        Members(pairs.filter(|(_, value)| value.0 != "null").collect())
+        Members(inside.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect())
+    }
+
+    fn spells(self, text: &str) -> bool {
+        if self.0.contains('\\') {
+            return self.parse::<String>().is_some_and(|decoded| decoded == text);
+        }
+        self.0.trim_matches('"') == text
     }
 
     /// The keys and values between the brackets. One sign follows each, since the whole is valid.
@@ -55,8 +61,8 @@ impl<'a> Raw<'a> {
 
 impl<'a> Members<'a> {
     pub(super) fn get(&self, name: &str) -> Option<Raw<'a>> {
-        let member = self.0.iter().rfind(|(key, _)| key.0.trim_matches('"') == name);
-        member.map(|&(_, value)| value)
+        let &(_, value) = self.0.iter().rfind(|(key, _)| key.spells(name))?;
+        (value.0 != "null").then_some(value)
     }
 
     pub(super) fn string(&self, name: &str) -> Option<String> {
@@ -65,5 +71,18 @@ impl<'a> Members<'a> {
 
     pub(super) fn number(&self, name: &str) -> Option<u64> {
         self.get(name)?.0.parse().ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_member_is_found_as_a_json_parser_would_find_it() {
+        let text = r#"{"n\u0061me": "pay", "id": "a", "id": null, "index": null, "index": 1}"#;
+        let members = Raw::split(text).unwrap().0.members();
+        assert_eq!(members.string("name").as_deref(), Some("pay"));
+        assert_eq!((members.string("id"), members.number("index")), (None, Some(1)));
     }
 }
