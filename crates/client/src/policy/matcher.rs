@@ -132,7 +132,12 @@ impl Reading {
 #[derive(Debug, Clone)]
 pub(super) enum Test {
     OneOf(Vec<Value>, Reading),
-    Glob(GlobMatcher, Reading),
+    NarrowGlob(GlobMatcher),
+    /// Also as written, since without letter case `[!a]` misses `A`, and `[A-z]` misses `_`.
+    WideGlob {
+        folded: GlobMatcher,
+        written: Option<GlobMatcher>,
+    },
     Under(Path, Reading),
     /// The argument must not be on this side of the bound.
     Bound(Number, Ordering),
@@ -143,7 +148,13 @@ impl Test {
         Ok(match &matcher.0 {
             Kind::OneOf(values) if values.is_empty() => return Err("`one_of` is empty".into()),
             Kind::OneOf(values) => Self::OneOf(values.clone(), reading),
-            Kind::Glob(pattern) => Self::Glob(compile(pattern, reading)?, reading),
+            Kind::Glob(pattern) if reading == Reading::Narrow => {
+                Self::NarrowGlob(compile(pattern, reading)?)
+            }
+            Kind::Glob(pattern) => Self::WideGlob {
+                folded: compile(pattern, reading)?,
+                written: compile(pattern, Reading::Narrow).ok(),
+            },
             Kind::Under(folder) => match Path::new(folder, reading) {
                 Some(folder) => Self::Under(folder, reading),
                 None => return Err("`under` cannot hold \"..\"; name the folder itself".into()),
@@ -158,7 +169,11 @@ impl Test {
     pub(super) fn judge(&self, value: &Value) -> Result<bool, &'static str> {
         match (self, value) {
             (Self::OneOf(options, reading), _) => judge_options(options, value, *reading),
-            (Self::Glob(glob, reading), Value::String(text)) => judge_glob(glob, text, *reading),
+            (Self::NarrowGlob(glob), Value::String(text)) => judge_narrowly(glob, text),
+            (Self::WideGlob { folded, written }, Value::String(text)) => {
+                let fits_as_written = written.as_ref().is_some_and(|glob| glob.is_match(text));
+                if fits_as_written { Ok(true) } else { judge_widely(folded, text) }
+            }
             (Self::Under(folder, reading), Value::String(text)) => {
                 Path::new(text, *reading).ok_or(path::CLIMBS)?.is_under(folder)
             }
@@ -193,21 +208,23 @@ pub(super) fn build(glob: &GlobBuilder<'_>) -> Result<GlobMatcher, String> {
     Ok(glob.compile_matcher())
 }
 
-fn judge_glob(glob: &GlobMatcher, text: &str, reading: Reading) -> Result<bool, &'static str> {
-    let path = Path::new(text, reading);
-    if reading == Reading::Wide {
-        // A wildcard stops at a line break.
-        let flat = caseless(text).replace('\n', " ");
-        let tidy = path.as_ref().map(Path::to_string);
-        let matches = [Some(flat), tidy].iter().flatten().any(|text| glob.is_match(text));
-        // These stand for one byte, so they can miss a letter that is several.
-        let counts_bytes = glob.glob().glob().contains(['?', '[']) && !text.is_ascii();
-        return match matches {
-            false if path.is_none() => Err(path::CLIMBS),
-            false if counts_bytes => Err("has a character outside ASCII, which ? and [] may miss"),
-            _ => Ok(matches),
-        };
+fn judge_widely(glob: &GlobMatcher, text: &str) -> Result<bool, &'static str> {
+    let path = Path::new(text, Reading::Wide);
+    // A wildcard stops at a line break.
+    let flat = caseless(text).replace('\n', " ");
+    let tidy = path.as_ref().map(Path::to_string);
+    let matches = [Some(flat), tidy].iter().flatten().any(|text| glob.is_match(text));
+    // These stand for one byte, so they can miss a letter that is several.
+    let counts_bytes = glob.glob().glob().contains(['?', '[']) && !text.is_ascii();
+    match matches {
+        false if path.is_none() => Err(path::CLIMBS),
+        false if counts_bytes => Err("has a character outside ASCII, which ? and [] may miss"),
+        _ => Ok(matches),
     }
+}
+
+fn judge_narrowly(glob: &GlobMatcher, text: &str) -> Result<bool, &'static str> {
+    let path = Path::new(text, Reading::Narrow);
     let operators = |text: &str| String::from_iter(text.matches(SHELL_OPERATORS));
     match glob.is_match(text) {
         true if path.is_none() || text.split_whitespace().any(|word| word.starts_with("../")) => {

@@ -80,6 +80,8 @@ pub(super) struct Compiled {
     rule: Rule,
     number: usize,
     tool: GlobMatcher,
+    /// Of a deny or ask rule. It does not replace `tool`, since here `[!a]` misses `A`.
+    tool_in_any_case: Option<GlobMatcher>,
     /// One for each condition.
     tests: Vec<Test>,
 }
@@ -100,9 +102,12 @@ impl Compiled {
             return Err(fault(rule.line, problem.into()));
         }
         let reading = Reading::of(rule.permission);
-        let tool =
-            matcher::build(GlobBuilder::new(&rule.tool).case_insensitive(reading == Reading::Wide));
-        let tool = tool.map_err(|problem| fault(rule.line, problem))?;
+        let glob = |any_case| {
+            matcher::build(GlobBuilder::new(&rule.tool).case_insensitive(any_case))
+                .map_err(|problem| fault(rule.line, problem))
+        };
+        let tool = glob(false)?;
+        let tool_in_any_case = (reading == Reading::Wide).then(|| glob(true)).transpose()?;
 
         let mut tests = Vec::new();
         for Condition { argument, matcher, line } in &rule.conditions {
@@ -113,7 +118,7 @@ impl Compiled {
             };
             tests.push(test.map_err(|problem| fault(*line, format!("{argument}: {problem}")))?);
         }
-        Ok(Self { rule, number, tool, tests })
+        Ok(Self { rule, number, tool, tool_in_any_case, tests })
     }
 
     pub(super) fn permission(&self) -> Permission {
@@ -126,10 +131,13 @@ impl Compiled {
 
     /// A server chooses its tools' names, so a bare name never allows one.
     pub(super) fn names(&self, tool: &Tool) -> bool {
-        let bare = tool.origin.iter().map(|(_, name)| name).chain([&tool.definition.name]);
-        self.tool.is_match(tool.qualified_name())
-            || (self.permission() != Permission::Allow
-                && bare.into_iter().any(|name| self.tool.is_match(name)))
+        let qualified = tool.qualified_name();
+        let Some(in_any_case) = &self.tool_in_any_case else {
+            return self.tool.is_match(qualified);
+        };
+        let on_server = tool.origin.iter().map(|(_, name)| name);
+        let mut names = on_server.chain([&tool.definition.name, &qualified]);
+        names.any(|name| self.tool.is_match(name) || in_any_case.is_match(name))
     }
 
     /// A condition that plainly fails settles it, whatever else cannot be judged.

@@ -1,7 +1,7 @@
 //! Each matcher, as an allow rule and as a deny rule read it.
 
 use countersign::Permission::{Allow, Ask, Deny};
-use countersign::{Permission, Policy, Tool};
+use countersign::{Permission, Policy, Rule, Tool};
 use serde_json::{Value, json};
 
 /// What an allow rule does to a tool that asks, and what a deny rule does to a free one.
@@ -191,4 +191,22 @@ fn all_conditions_must_hold_and_a_pointer_reaches_a_nested_argument() {
     for (arguments, expected) in cases {
         assert_eq!(fate(conditions, &arguments), expected, "{arguments}");
     }
+}
+
+#[test]
+fn ignoring_letter_case_never_makes_a_deny_rule_miss_what_it_spells() {
+    check("glob = '*[!a-z]*'", [(json!(["A", "a1"]), MATCHES), (json!(["ab"]), MISSES)]);
+    check("glob = '[A-z]'", [(json!(["_"]), MATCHES)]);
+    check("glob = 'ΟΔΟΣ*'", [(json!(["ΟΔΟΣΑ"]), MATCHES), (json!(["οδοσα"]), RESEMBLES)]);
+
+    let policy = Policy::new([Rule::deny("[!a-z]*")]).unwrap();
+    let tool = Tool::manual("Wipe", "A tool", json!({"type": "object"}));
+    assert_eq!(policy.explain(&tool, "{}", &[]).unwrap().judgement.permission, Deny);
+}
+
+#[test]
+fn a_deny_rule_knows_the_letters_that_fold_into_others() {
+    check("under = '.ssh'", [(json!([".ſſh/key", ".ßh/key", ".ẞh/key"]), RESEMBLES)]);
+    check("glob = '*.secret'", [(json!(["a.ſecret"]), RESEMBLES)]);
+    check("equals = 'οδος'", [(json!(["οδοσ"]), RESEMBLES)]);
 }
