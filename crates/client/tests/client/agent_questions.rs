@@ -1,16 +1,16 @@
 //! The agent's own interrupts, which are answered through `resume`.
 
-use std::time::Duration;
+mod approvals;
+mod resuming;
 
 use countersign::protocol::{Dialect, Stages};
 use countersign::*;
 use serde_json::{Value, json};
 
+use crate::clock::let_pass;
 use crate::harness::*;
 
-fn asks(body: Vec<Value>, interrupts: Value) -> Vec<Value> {
-    run(body, json!({"type": "interrupt", "interrupts": interrupts}))
-}
+const IN_TEN_SECONDS: &str = "2030-01-01T00:00:10Z";
 
 fn question(id: &str) -> Value {
     json!({"id": id, "reason": "input", "message": "Which?"})
@@ -131,10 +131,10 @@ async fn nothing_is_sent_until_every_question_has_an_answer_that_fits() {
 async fn an_expired_question_cannot_be_resolved_and_is_sent_as_cancelled() {
     let h = Harness::default();
     let mut expiring = question("i2");
-    expiring["expiresAt"] = json!((jiff::Timestamp::now() + Duration::from_secs(3600)).to_string());
-    let chat = h.plays(asks(Vec::new(), json!([question("i1"), expiring]))).chat();
+    expiring["expiresAt"] = IN_TEN_SECONDS.into();
+    let chat = h.plays(asks(Vec::new(), json!([question("i1"), expiring]))).chat_set(|chat| chat);
     let turn = chat.send("go").await.unwrap();
-    tokio::time::sleep(Duration::from_secs(7200)).await;
+    let_pass(20).await;
 
     let refusal = chat.resolve(turn.interrupts()[1].id(), Decision::answer(2)).await.unwrap_err();
     assert_eq!(refusal.code(), "expired");
@@ -248,18 +248,17 @@ async fn a_call_that_is_streamed_again_on_resuming_appears_once() {
 #[tokio::test(start_paused = true)]
 async fn an_approval_given_in_time_holds_while_its_call_waits_its_turn() {
     let h = Harness::default();
-    let soon = (jiff::Timestamp::now() + Duration::from_secs(3600)).to_string();
     let approval =
-        json!({"id": "i1", "reason": "tool_call", "toolCallId": "c2", "expiresAt": soon});
+        json!({"id": "i1", "reason": "tool_call", "toolCallId": "c2", "expiresAt": IN_TEN_SECONDS});
     let chat = h
         .plays(asks(
             [call("c1", "pay", "{}"), call("c2", "look", "{}")].concat(),
             json!([approval]),
         ))
-        .chat();
+        .chat_set(|chat| chat);
     let turn = chat.send("go").await.unwrap();
     decide(&chat, &turn, 1, Decision::approve()).await;
-    tokio::time::sleep(Duration::from_secs(7200)).await;
+    let_pass(20).await;
     decide(&chat, &turn, 0, Decision::deny("")).await;
     assert_eq!((h.ran(), h.resume()), (json!([{"look": {}}]), resolved(json!({"approved": true}))));
 }

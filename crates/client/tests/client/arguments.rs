@@ -282,3 +282,72 @@ async fn defaults_are_shown_and_are_what_runs() {
     assert_eq!(turn.calls()[0].arguments, Some(completed));
     assert_eq!(outcomes(&turn), [Outcome::Done]);
 }
+
+fn admitted(tool: &Tool, text: &str) -> Result<Value, String> {
+    Policy::default().explain(tool, text, &[]).map(|explanation| explanation.arguments)
+}
+
+#[test]
+fn a_schema_that_takes_anything_still_gets_an_exact_object() {
+    let tool = Tool::manual("any", "", json!({}));
+    assert_eq!(admitted(&tool, r#"{"n": 0.5e1}"#), Ok(json!({"n": 5.0})));
+    for (text, problem) in [
+        ("[1]", "must be a JSON object"),
+        (r#"{"": 1, "": 2}"#, "twice"),
+        (r#"{"a": "\\", "a": 1}"#, "twice"),
+    ] {
+        assert_holds(&admitted(&tool, text).unwrap_err(), problem);
+    }
+}
+
+#[test]
+fn defaults_that_break_the_schema_are_refused() {
+    let tool = Harness::default().tool("pay").defaults(|_| Ok(json!({"n": "five"})));
+    assert_holds(&admitted(&tool, "{}").unwrap_err(), "invalid arguments for pay");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_may_gain_defaults_at_any_depth_but_not_change_or_nest_too_deeply() {
+    let h = Harness::default();
+    let completed = json!({"items": [{"id": 1, "count": 1}]});
+    let pay = h.tool("pay").needs_approval().defaults(move |_| Ok(completed.clone()));
+    let chat = h.proposes(&[("pay", "{}")]).chat_with([pay]);
+    let turn = chat.send("pay").await.unwrap();
+    for (edit, problem) in [
+        (json!({"items": [{"id": 2}]}), "the tool would get"),
+        (json!({"note": nested(64)}), "limit of 64 levels"),
+    ] {
+        let refusal = chat.resolve(asked(&turn).id(), Decision::edit(edit)).await.unwrap_err();
+        assert_holds(&refusal.to_string(), problem);
+    }
+    decide(&chat, &turn, 0, Decision::edit(json!({"items": [{"id": 1}]}))).await;
+    assert_eq!(h.ran(), json!([{"pay": {"items": [{"id": 1, "count": 1}]}}]));
+    assert_eq!(h.sent()[2], "c1 = pay null", "an edit that changes nothing is none");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_default_is_shown_again_and_is_not_blamed_on_the_person() {
+    let h = Harness::default();
+    let turn = h.proposes(&[("pay", "{}")]).chat().send("pay").await.unwrap();
+    let chat = h.chat_with([h.tool("pay").needs_approval().defaults(|_| Ok(json!({"n": 1})))]);
+    let turn = decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_eq!(asked(&turn).arguments(), Some(&json!({"n": 1})));
+    decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_eq!(h.sent()[2], "c1 = pay 1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_model_is_not_told_that_an_edited_call_ran_if_it_never_did() {
+    let h = Harness::default();
+    let chat = h.proposes(&[("wipe", "{}"), ("pay", "{}")]).chat();
+    decide(&chat, &chat.send("go").await.unwrap(), 1, Decision::edit(json!({"n": 1}))).await;
+    let result = chat.stop().await.unwrap().calls()[1].result.clone().unwrap();
+    assert_eq!(result, "This call did not run, because the user stopped the turn.");
+}
+
+#[tokio::test(start_paused = true)]
+async fn arguments_that_were_encoded_twice_go_back_as_the_object_that_ran() {
+    let h = Harness::default();
+    h.proposes(&[("look", r#""{\"n\": 5}""#)]).chat().send("go").await.unwrap();
+    assert_eq!(h.sent()[1..], [r#"assistant: [c1 look {"n":5}]"#, "c1 = look 5"]);
+}

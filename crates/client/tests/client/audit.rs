@@ -194,3 +194,28 @@ async fn an_agents_own_call_is_marked_remote_and_claims_no_more_than_the_answer(
         assert_eq!(rulings(&h).await, [(ruling.to_owned(), Some(outcome))]);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_later_rule_is_cited_only_where_it_decides() {
+    let approved = "ask by the tool's default, allow by a person";
+    let cases = [
+        (PAY, Rule::ask("pay"), approved.to_owned(), Done),
+        (PAY, Rule::deny("pay"), format!("{approved}, deny by rule 1"), Denied),
+        (
+            ("look", "{}"),
+            Rule::allow("*"),
+            "allow by the tool's default, allow by rule 1".into(),
+            Done,
+        ),
+    ];
+    for (call, rule, decisions, outcome) in cases {
+        let h = Harness::default();
+        let turn = h.proposes(&[("wipe", "{}"), call]).chat().send("go").await.unwrap();
+        if call == PAY {
+            decide(&h.chat(), &turn, 1, Decision::approve()).await;
+        }
+        let chat = h.chat_set(|chat| chat.policy(Policy::new([rule]).unwrap()));
+        decide(&chat, &turn, 0, Decision::cancel()).await;
+        assert_eq!(rulings(&h).await[1], (decisions, Some(outcome)));
+    }
+}

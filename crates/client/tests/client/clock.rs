@@ -12,18 +12,28 @@ const START: Duration = Duration::from_secs(1_893_456_000);
 #[derive(Clone)]
 pub(crate) struct Clock {
     began: Instant,
+    start: Arc<Mutex<Duration>>,
     random: Arc<Mutex<fastrand::Rng>>,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { began: Instant::now(), random: Arc::new(fastrand::Rng::with_seed(1).into()) }
+        let random = Arc::new(fastrand::Rng::with_seed(1).into());
+        Self { began: Instant::now(), start: Arc::new(START.into()), random }
+    }
+}
+
+impl Clock {
+    /// Moves the time and fires no timer, as when a machine wakes or its clock is set.
+    pub(crate) fn jump(&self, seconds: i64) {
+        let mut start = self.start.lock().unwrap();
+        *start = Duration::from_secs(start.as_secs().strict_add_signed(seconds));
     }
 }
 
 impl Host for Clock {
     fn now(&self) -> Duration {
-        START + self.began.elapsed()
+        *self.start.lock().unwrap() + self.began.elapsed()
     }
 
     fn sleep(&self, duration: Duration) -> BoxFuture<'static, ()> {

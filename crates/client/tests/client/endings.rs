@@ -5,6 +5,7 @@ use countersign::*;
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 
+use crate::clock::let_pass;
 use crate::harness::*;
 
 fn look() -> Vec<Value> {
@@ -148,4 +149,21 @@ async fn the_agents_own_call_may_have_run_when_its_stream_is_cut() {
     let h = Harness::default();
     let chat = h.plays([vec![started()], call("c1", "deploy", "{}")].concat()).chat();
     assert_eq!(outcomes(&chat.send("go").await.unwrap()), [Outcome::Unknown]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stream_has_thirty_seconds_by_the_clock_to_close_after_its_run() {
+    let h = Harness::default();
+    let (sender, events) = futures::channel::mpsc::unbounded();
+    let chat = h.streams(|_| Box::pin(events)).chat_set(|chat| chat);
+    start(chat.send("go")).await;
+    let_pass(100).await;
+    for event in typed(&h.input(), &run([], Value::Null)) {
+        sender.unbounded_send(event).unwrap();
+    }
+    let ended = h.clock.now();
+    let_pass(1).await;
+    h.clock.jump(-10);
+    assert_holds(&failure(&chat.settled().await.unwrap()).1, "stayed open");
+    assert_eq!((h.clock.now() - ended).as_millis(), 30_000);
 }

@@ -108,3 +108,41 @@ async fn the_shortest_and_the_longest_expiry_work() {
         assert_eq!(outcomes(&chat.settled().await.unwrap()), [outcome]);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_approval_is_late_once_the_clock_says_so_though_no_timer_has_fired() {
+    let h = Harness::default();
+    let chat = within_a_minute(h.proposes(&[PAY]));
+    let turn = chat.send("pay").await.unwrap();
+    h.clock.jump(60);
+    let late = chat.resolve(asked(&turn).id(), Decision::approve()).await;
+    assert_eq!((late.unwrap_err().code(), h.ran()), ("expired", json!([])));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_was_approved_asked_again_and_left_to_expire_was_not_denied() {
+    let h = Harness::default();
+    let chat = |target| {
+        let pay = h.tool("pay").needs_approval().target(target);
+        h.spawn(h.builder().tool(pay).expiry(Duration::from_secs(60)))
+    };
+    h.proposes(&[PAY]).proposes(&[PAY]);
+    let turn = chat("savings").send("pay").await.unwrap();
+    let chat = chat("pension");
+    decide(&chat, &turn, 0, Decision::approve()).await;
+    let_pass(61).await;
+    assert_eq!(asked(&chat.settled().await.unwrap()).message(), "Run pay?");
+}
+
+#[tokio::test(start_paused = true)]
+async fn of_two_deadlines_the_earlier_is_shown() {
+    let (agents, own) = ("2030-01-01T00:00:30Z", "2030-01-01T00:01:00.000Z");
+    let same = "2030-01-01T00:01:00Z";
+    for (given, shown) in [(agents, agents), (same, same), ("2030-01-01T00:05:00Z", own)] {
+        let h = Harness::default();
+        let approval =
+            json!({"id": "i1", "reason": "tool_call", "toolCallId": "c1", "expiresAt": given});
+        let chat = within_a_minute(h.plays(asks(call("c1", PAY.0, PAY.1), json!([approval]))));
+        assert_eq!(asked(&chat.send("pay").await.unwrap()).expires_at(), Some(shown));
+    }
+}

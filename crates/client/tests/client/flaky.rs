@@ -10,11 +10,17 @@ use countersign::{BoxFuture, Journal, JournalError, Lease, MemoryJournal, Record
 pub(crate) struct FlakyJournal {
     inner: MemoryJournal,
     failing: Arc<Mutex<Option<&'static str>>>,
+    rival: Arc<Mutex<Vec<Record>>>,
 }
 
 impl FlakyJournal {
     pub(crate) fn fail_on(&self, text: Option<&'static str>) {
         *self.failing.lock().unwrap() = text;
+    }
+
+    /// These records get in just before the next append, which then conflicts.
+    pub(crate) fn race_with(&self, records: Vec<Record>) {
+        *self.rival.lock().unwrap() = records;
     }
 }
 
@@ -37,7 +43,13 @@ impl Journal for FlakyJournal {
         if self.failing.lock().unwrap().is_some_and(|text| stored.contains(text)) {
             return Box::pin(async { Err(JournalError::Storage("the disk is full".into())) });
         }
-        self.inner.append(thread, expected, serde_json::from_str(&stored).unwrap())
+        let rival = std::mem::take(&mut *self.rival.lock().unwrap());
+        Box::pin(async move {
+            if !rival.is_empty() {
+                self.inner.append(thread, expected, rival).await?;
+            }
+            self.inner.append(thread, expected, serde_json::from_str(&stored).unwrap()).await
+        })
     }
 
     fn lease<'a>(

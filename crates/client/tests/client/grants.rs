@@ -219,3 +219,50 @@ async fn damaged_grants_allow_nothing_and_no_chat_can_take_their_thread() {
     let taker = h.builder().thread(Grant::THREAD, h.journal.clone()).build();
     assert_eq!(taker.unwrap_err().code(), "invalid-input");
 }
+
+#[tokio::test(start_paused = true)]
+async fn grants_say_what_they_cover_and_are_revoked_one_by_one() {
+    let h = Harness::default();
+    let first = grant(&h, &h.chat(), Scope::thread()).await;
+    let other = h.chat_set(|chat| chat.thread("u", h.journal.clone()));
+    let second = grant(&h, &other, Scope::for_good().exact_arguments()).await;
+    assert_ne!(first.id(), second.id());
+    assert_eq!(
+        [first.to_string(), second.to_string()],
+        [
+            format!("grant {} allows pay with any arguments in this thread", first.id()),
+            format!(
+                "grant {} allows pay with exactly these arguments in every thread",
+                second.id()
+            ),
+        ]
+    );
+    first.revoke(&h.journal, h.clock.now()).await.unwrap();
+    assert_eq!(grants(&h).await, [second]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_is_said_to_have_lapsed_only_where_it_would_have_spared_the_question() {
+    let h = Harness::default();
+    grant(&h, &h.chat(), Scope::thread()).await;
+    let question = async |chat, call| asked(&propose(&h, &chat, call).await).message().to_owned();
+    assert_eq!(question(h.chat(), ("wipe", "{}")).await, "Run wipe?");
+    assert_eq!(question(h.chat_set(|c| c.thread("u", h.journal.clone())), PAY).await, "Run pay?");
+    assert_eq!(question(ruled(&h, Rule::ask("pay")), PAY).await, "Run pay?");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_allow_rule_is_no_obstacle_to_a_grant_but_a_doubt_is() {
+    let always = || Decision::approve().always(Scope::thread());
+    let h = Harness::default();
+    let turn = propose(&h, &h.chat(), PAY).await;
+    decide(&ruled(&h, Rule::allow("pay")), &turn, 0, always()).await;
+    assert_eq!(grants(&h).await.len(), 1);
+
+    let h = Harness::default();
+    let unlisted = json!({"type": "success", "pendingToolCallIds": ["another"]});
+    let chat = h.plays(run(call("c1", "pay", "{}"), unlisted)).chat();
+    let turn = chat.send("go").await.unwrap();
+    let refusal = chat.resolve(asked(&turn).id(), always()).await.unwrap_err();
+    assert_holds(&refusal.to_string(), "would not have spared this question");
+}

@@ -47,6 +47,24 @@ impl Harness {
         StoredThread::read(&self.journal, &"t".into(), self.clock.now()).await.unwrap()
     }
 
+    pub(crate) async fn records(&self) -> Vec<Record> {
+        self.journal.read(&"t".into(), 0).await.unwrap()
+    }
+
+    pub(crate) async fn append(&self, records: Vec<Record>) {
+        let length = self.records().await.len() as u64;
+        self.journal.append(&"t".into(), length, records).await.unwrap();
+    }
+
+    /// The records that another process would append for this decision.
+    pub(crate) async fn relayed(&self, question: &Interrupt, decision: Decision) -> Vec<Record> {
+        let (copy, before) = (Self::default(), self.records().await);
+        copy.append(before.clone()).await;
+        let _held = copy.journal.lease(&"t".into()).await.unwrap();
+        start(self.spawn(copy.builder().tools(copy.tools())).submit(question.id(), decision)).await;
+        copy.records().await.split_off(before.len())
+    }
+
     pub(crate) fn chat_with(&self, tools: impl IntoIterator<Item = Tool>) -> ChatClient {
         self.builder().tools(tools).build().unwrap()
     }
@@ -177,6 +195,32 @@ pub(crate) fn call(id: &str, tool: &str, arguments: &str) -> Vec<Value> {
         json!({"type": "TOOL_CALL_ARGS", "toolCallId": id, "delta": arguments}),
         json!({"type": "TOOL_CALL_END", "toolCallId": id}),
     ]
+}
+
+pub(crate) fn asks(body: Vec<Value>, interrupts: Value) -> Vec<Value> {
+    run(body, json!({"type": "interrupt", "interrupts": interrupts}))
+}
+
+pub(crate) fn chunk(message: &str, delta: &str) -> Value {
+    json!({"type": "TEXT_MESSAGE_CHUNK", "messageId": message, "delta": delta})
+}
+
+pub(crate) fn snapshot(messages: Value) -> Value {
+    json!({"type": "MESSAGES_SNAPSHOT", "messages": messages})
+}
+
+/// An assistant message with these calls, each an id and a tool.
+pub(crate) fn holding(id: &str, calls: &[(&str, &str)]) -> Value {
+    let call = |(id, tool): &(&str, &str)| json!({"id": id, "type": "function", "function": {"name": tool, "arguments": "{}"}});
+    json!({"id": id, "role": "assistant", "toolCalls": Vec::from_iter(calls.iter().map(call))})
+}
+
+pub(crate) fn result_of(call: &str) -> Value {
+    json!({"id": format!("r-{call}"), "role": "tool", "toolCallId": call, "content": "done"})
+}
+
+pub(crate) fn nested(levels: usize) -> Value {
+    (0..levels).fold(json!(0), |inner, _| json!([inner]))
 }
 
 pub(crate) fn run_error(message: &str) -> Value {

@@ -1,5 +1,7 @@
 //! What goes out with each request: history, state and context.
 
+mod snapshots;
+
 use std::collections::HashSet;
 
 use countersign::protocol::Message;

@@ -110,3 +110,28 @@ async fn a_recording_that_cannot_be_written_fails_the_turn() {
         ChatClient::builder(Recorder::new(replay, std::io::Cursor::new([0; 40]))).build().unwrap();
     assert!(failure(&chat.send("go").await.unwrap()).1.contains("the recording cannot be written"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn middleware_that_cannot_be_made_fails_the_turn() {
+    let broken = || -> fn(Event, &mut Vec<Event>) { panic!("no luck") };
+    let chat = Harness::default().chat_set(|chat| chat.stages(Stages::new().middleware(broken)));
+    assert_eq!(failure(&chat.send("go").await.unwrap()).1, "middleware panicked: no luck");
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_middleware_holds_back_arrives_when_the_stream_ends() {
+    #[derive(Default)]
+    struct Hoard(Vec<Event>);
+    impl protocol::Middleware<Event> for Hoard {
+        fn handle(&mut self, event: Event, _: &mut Vec<Event>) {
+            self.0.push(event);
+        }
+
+        fn finish(&mut self, out: &mut Vec<Event>) {
+            out.append(&mut self.0);
+        }
+    }
+    let chat = Harness::default().chat_set(|c| c.stages(Stages::new().middleware(Hoard::default)));
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!((turn.status(), turn.text()), (&Status::Idle, "ok"));
+}

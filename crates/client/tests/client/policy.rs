@@ -151,7 +151,7 @@ async fn a_call_asks_if_the_rule_that_allowed_it_is_gone_when_its_turn_comes() {
     let h = Harness::default();
     let turn = chat(h.proposes(&[("wipe", "{}"), SMALL]), [Rule::allow("pay")]).send("go").await;
     let turn = decide(&chat(&h, []), &turn.unwrap(), 0, Decision::cancel()).await;
-    assert_eq!((asked(&turn).tool(), h.ran()), (Some("pay"), json!([])));
+    assert_eq!((asked(&turn).message(), h.ran()), ("Run pay?", json!([])));
 }
 
 #[tokio::test(start_paused = true)]
@@ -217,6 +217,7 @@ fn a_deny_rule_asks_about_text_that_may_be_its_own_composed_otherwise() {
         (parts, parts, Deny),
         (whole, "th\u{e9}", Allow),
         ("tea", parts, Allow),
+        (parts, "tea", Allow),
     ] {
         for matcher in [Matcher::under(ours), Matcher::glob(ours), Matcher::equals(ours)] {
             let policy = Policy::new([Rule::deny("read").when("path", matcher)]).unwrap();
@@ -231,4 +232,14 @@ fn an_allow_rule_that_lacks_its_server_is_told_the_whole_name() {
     let tool = Tool::manual("pay", "", json!({"type": "object"})).from_server("bank", "pay");
     let warnings = Policy::new([Rule::allow("pay")]).unwrap().warnings(&[tool]);
     assert_eq!(warnings, [r#"rule 1 allows nothing without a server's name; write "bank/pay""#]);
+}
+
+#[test]
+fn an_explanation_says_what_is_wrong_with_each_argument() {
+    let tool = Tool::manual("t", "", json!({"type": "object"}));
+    let rule = |matcher| Rule::allow("t").when("x", matcher);
+    let policy = Policy::new([Matcher::one_of(["caf\u{e9}", "tea"]), Matcher::min(1)].map(rule));
+    let explanation = policy.unwrap().explain(&tool, r#"{"x": "cafe\u0301"}"#, &[]).unwrap();
+    assert_holds(&explanation.rules[0], r#"misses, as x is not one of ["café","tea"]"#);
+    assert_holds(&explanation.rules[1], "cannot be judged, as x is not a number");
 }

@@ -207,7 +207,7 @@ async fn the_journal_holds_messages_and_not_their_deltas() {
 
 #[tokio::test(start_paused = true)]
 async fn nothing_enters_the_journal_that_could_not_be_read_back() {
-    let deep = (0..124).fold(json!(0), |inner, _| json!([inner]));
+    let deep = nested(124);
     let h = Harness::default();
     let chat =
         h.plays(run([json!({"type": "STATE_SNAPSHOT", "snapshot": deep})], Value::Null)).chat();
@@ -259,4 +259,17 @@ async fn a_thread_stored_in_format_1_opens_whole_and_goes_on() {
     assert_eq!(outline(&snapshot.messages), history);
     decide(&chat, &snapshot.turn, 0, Decision::approve()).await;
     assert_eq!(h.ran(), json!([{"pay": {"n": 9}}]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_decision_carries_on_a_turn_that_a_crash_cut_off() {
+    let h = Harness::default();
+    let calls = [("look", PAY_AND_HANG.1), ("look", "{}"), PAY];
+    start(h.proposes(&calls).chat().send("go")).await;
+    let chat = h.chat();
+    let mut turn = chat.settled().await.unwrap();
+    while !turn.interrupts().is_empty() {
+        turn = decide(&chat, &turn, 0, Decision::approve()).await;
+    }
+    assert_eq!((turn.status(), outcomes(&turn)), (&Status::Idle, vec![Unknown, Done, Done]));
 }

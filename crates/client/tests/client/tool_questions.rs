@@ -1,5 +1,7 @@
 //! A tool's own questions: live ones, and those that pause its call.
 
+mod several;
+
 use std::time::Duration;
 
 use countersign::Outcome::{Done, Failed, Unknown};

@@ -175,3 +175,13 @@ async fn a_tool_that_cannot_be_offered_is_refused_when_building() {
 fn building_outside_a_runtime_is_an_error() {
     assert_eq!(Harness::default().builder().build().unwrap_err(), Error::NoDriver);
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_result_of_a_manual_tool_is_taken_once() {
+    let h = Harness::default();
+    let chat = h.proposes(&[("pick", "{}")]).chat_with([Tool::manual("pick", "", json!({}))]);
+    let turn = chat.send("go").await.unwrap();
+    decide(&chat, &turn, 0, Decision::answer("red")).await;
+    let again = chat.resolve(asked(&turn).id(), Decision::answer("blue")).await;
+    assert_eq!(again.unwrap_err().code(), "already-decided");
+}

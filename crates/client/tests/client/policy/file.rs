@@ -51,6 +51,7 @@ fn whatever_is_not_understood_is_an_error_at_its_line() {
         ("[[rule]]\ntool = ['a', 'b']\ndecision = 'deny'", 2, "expected a string"),
         ("[[rule]]\ntool = 'a'\ntool = 'b'\ndecision = 'deny'", 3, "duplicate key"),
         ("[[rule]]\ntool = a\ndecision = 'deny'", 2, "quoted"),
+        ("[[rule]]\ntool =\ndecision = 'deny'", 2, "quoted"),
         ("[[rule]]\ntool = ''\ndecision = 'deny'", 1, "name a tool"),
         ("[[rule]]\ntool = 'a '\ndecision = 'deny'", 1, "a space at an end"),
         ("[[rule]]\ntool = 'a['\ndecision = 'deny'", 1, "unclosed character class"),

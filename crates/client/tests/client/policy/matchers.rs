@@ -58,7 +58,10 @@ fn equals_compares_values_of_one_type() {
     );
     check(
         "equals = { a = [1] }",
-        [(json!([{"a": [1.0]}]), MATCHES), (json!([{"a": [1, 2]}, {"a": [1], "b": 2}]), MISSES)],
+        [
+            (json!([{"a": [1.0]}]), MATCHES),
+            (json!([{"a": [2]}, {"a": [1, 2]}, {"a": [1], "b": 2}]), MISSES),
+        ],
     );
 }
 
@@ -205,8 +208,24 @@ fn ignoring_letter_case_never_makes_a_deny_rule_miss_what_it_spells() {
 }
 
 #[test]
-fn a_deny_rule_knows_the_letters_that_fold_into_others() {
-    check("under = '.ssh'", [(json!([".ſſh/key", ".ßh/key", ".ẞh/key"]), RESEMBLES)]);
-    check("glob = '*.secret'", [(json!(["a.ſecret"]), RESEMBLES)]);
-    check("equals = 'οδος'", [(json!(["οδοσ"]), RESEMBLES)]);
+fn a_deny_rule_sees_through_backslashes_doubled_slashes_and_the_case_of_a_path_that_climbs() {
+    let off_windows = if cfg!(windows) { MATCHES } else { RESEMBLES };
+    check("under = 'notes'", [(json!([r"notes\a"]), off_windows)]);
+    check("glob = '/etc/*'", [(json!(["//etc/./a"]), RESEMBLES), (json!(["etc/a"]), MISSES)]);
+    check("glob = 'notes/**'", [(json!(["NOTES/../a"]), RESEMBLES)]);
+    check("equals = '../a'", [(json!(["../A"]), RESEMBLES)]);
+}
+
+#[test]
+fn a_wildcard_allows_no_word_that_climbs_and_can_be_escaped() {
+    check("glob = 'cat */*'", [(json!(["cat a/b"]), MATCHES), (json!(["cat ../b"]), RESEMBLES)]);
+    check(r"glob = 'a\*'", [(json!(["a*"]), MATCHES), (json!(["ab"]), MISSES)]);
+}
+
+#[test]
+fn bounds_on_different_arguments_do_not_contradict_each_other() {
+    assert_eq!(
+        fate("when.a = { min = 2 }\nwhen.b = { max = 1 }", &json!({"a": 2, "b": 1})),
+        MATCHES
+    );
 }

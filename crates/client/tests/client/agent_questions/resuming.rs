@@ -1,0 +1,66 @@
+//! Which answers go out with which request.
+
+use super::*;
+
+async fn answered_once(h: &Harness, then: &[Vec<Value>]) -> ChatClient {
+    h.plays(asks(Vec::new(), json!([question("i1")])));
+    for events in then {
+        h.plays(events.clone());
+    }
+    let chat = h.chat();
+    decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::answer(1)).await;
+    chat
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_that_never_got_through_goes_with_every_retry() {
+    let h = Harness::default();
+    let refused = vec![run_error("overloaded")];
+    let chat = answered_once(&h, &[Vec::new(), refused.clone(), refused]).await;
+    for _ in 0..3 {
+        chat.retry().await.unwrap();
+        assert_eq!(h.resume(), resolved(json!(1)));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_that_got_through_goes_with_no_retry() {
+    let h = Harness::default();
+    let chat = answered_once(&h, &[vec![started()], vec![run_error("still waiting")]]).await;
+    for resume in [Value::Null, cancelled()] {
+        chat.retry().await.unwrap();
+        assert_eq!(h.resume(), resume);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_second_round_of_questions_is_answered_alone() {
+    let h = Harness::default();
+    let chat = answered_once(&h, &[asks(Vec::new(), json!([question("i2")]))]).await;
+    let turn = chat.settled().await.unwrap();
+    decide(&chat, &turn, 0, Decision::answer(Value::Null)).await;
+    assert_eq!(h.resume(), json!([{"interruptId": "i2", "status": "resolved"}]));
+    let again = chat.resolve(asked(&turn).id(), Decision::cancel()).await;
+    assert_eq!(again.unwrap_err().code(), "already-decided");
+    let heard = json!(h.records().await).to_string().matches("resume-heard").count();
+    assert_eq!(heard, 2, "one for each resume, not for each event");
+}
+
+#[tokio::test(start_paused = true)]
+async fn writing_on_keeps_the_answers_that_were_already_given() {
+    let h = Harness::default();
+    let chat = h.plays(asks(Vec::new(), json!([question("i1"), question("i2")]))).chat();
+    decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::answer(1)).await;
+    chat.send("skip the other").await.unwrap();
+    assert_eq!(h.resume()[0], resolved(json!(1))[0]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dialect_learns_which_run_is_resumed() {
+    let h = Harness::default();
+    h.plays(asks(Vec::new(), json!([question("i1")])));
+    let chat = h.chat_set(|chat| chat.stages(Stages::new().dialect(Dialect::TanStack)));
+    let (turn, interrupted) = (chat.send("go").await.unwrap(), h.input().run_id);
+    decide(&chat, &turn, 0, Decision::answer(1)).await;
+    assert_eq!(h.input().parent_run_id, Some(interrupted));
+}

@@ -1,0 +1,142 @@
+//! What enters the journal and when, and which sequences of records are refused.
+
+use countersign::protocol::{Content, Event};
+use countersign::*;
+use futures::{StreamExt, stream};
+use serde_json::{Value, json};
+
+use crate::clock::let_pass;
+use crate::harness::*;
+
+fn kind(record: &Record) -> String {
+    match &json!(record)["entry"] {
+        Value::Object(entry) => entry.keys().next().unwrap().clone(),
+        entry => entry.as_str().unwrap().to_owned(),
+    }
+}
+
+async fn kinds(h: &Harness) -> Vec<String> {
+    h.records().await.iter().map(kind).collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_plain_turn_takes_few_records_and_a_closed_message_is_saved_at_once() {
+    let h = Harness::default();
+    h.chat().send("hi").await.unwrap();
+    assert_eq!(
+        kinds(&h).await,
+        ["said", "run-started", "events", "events", "run-ended", "finished"]
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_command_is_dated_when_it_is_given() {
+    let h = Harness::default();
+    let chat = h.plays_then_hangs(Vec::new()).plays_then_hangs(Vec::new()).chat_set(|chat| chat);
+    chat.settled().await.unwrap();
+    for command in ["state-set", "said", "cancelled", "retried"] {
+        let_pass(10).await;
+        let now = h.clock.now().as_millis();
+        match command {
+            "state-set" => chat.set_state(1).await.unwrap(),
+            "said" => start(chat.send("go")).await,
+            "cancelled" => drop(chat.stop().await.unwrap()),
+            _ => start(chat.retry()).await,
+        }
+        let record = h.records().await.into_iter().find(|record| kind(record) == command);
+        assert_eq!(json!(record)["at"], json!(now), "{command}");
+    }
+    assert_eq!(chat.retry().await, Err(Error::Busy));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_run_that_closes_no_message_is_saved_in_large_parts_and_without_raw_events() {
+    let h = Harness::default();
+    let state =
+        |size| json!({"type": "STATE_SNAPSHOT", "snapshot": "x".repeat(size), "rawEvent": "raw"});
+    let events: Vec<Event> = serde_json::from_value(json!([state(5 << 20), state(1)])).unwrap();
+    h.streams(|input| {
+        stream::iter(typed(input, &[started()]))
+            .chain(stream::iter(events))
+            .chain(stream::pending())
+            .boxed()
+    });
+    let chat = h.chat();
+    start(chat.send("go")).await;
+    assert_eq!(kinds(&h).await, ["said", "run-started", "events"]);
+    chat.stop().await.unwrap();
+    assert_eq!(
+        json!(h.records().await[3])["entry"]["events"][0],
+        json!({"type": "STATE_SNAPSHOT", "snapshot": "x"})
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_message_or_a_delta_too_deep_to_read_back_is_refused() {
+    let part = json!([{"type": "text", "text": "hi", "metadata": nested(100)}]);
+    let content: Content = serde_json::from_value(part).unwrap();
+    assert_eq!(Harness::default().chat().send(content).await.unwrap_err().code(), "invalid-input");
+
+    for mut delta in [
+        chunk("m", "hi"),
+        json!({"type": "REASONING_MESSAGE_CHUNK", "messageId": "m", "delta": "hm"}),
+        json!({"type": "TOOL_CALL_CHUNK", "toolCallId": "c1", "toolCallName": "look", "delta": "{"}),
+    ] {
+        let opening = delta.clone();
+        delta["metadata"] = json!({"a": nested(100)});
+        let h = Harness::default();
+        let turn = h.plays(run([opening, delta], Value::Null)).chat().send("go").await.unwrap();
+        assert_holds(&failure(&turn).1, "an event cannot be stored");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_echoed_input_is_stored_only_as_far_as_it_is_new() {
+    let h = Harness::default();
+    for new in [false, true] {
+        h.streams(move |input| {
+            let mut events = run([], Value::Null);
+            events[0]["input"] = json!(input);
+            let added = new.then(|| json!({"id": "s", "role": "system", "content": "added"}));
+            events[0]["input"]["messages"].as_array_mut().unwrap().extend(added);
+            stream::iter(typed(input, &events)).boxed()
+        });
+        h.chat().send("unique words").await.unwrap();
+    }
+    let stored = json!(h.records().await).to_string();
+    assert_eq!(
+        [stored.matches("unique words").count(), stored.matches("\"input\"").count()],
+        [2, 1]
+    );
+    assert_eq!(outline(&h.stored().await.snapshot().messages)[2], "system: added");
+}
+
+#[tokio::test(start_paused = true)]
+async fn records_that_no_thread_could_have_written_are_damage() {
+    let h = Harness::default();
+    let pay = Tool::from_schema("pay", "Pay", json!({}), |_, context: ToolContext| async move {
+        Ok(json!(context.ask(Inquiry::url("Sign in", "https://bank.example/in")).await))
+    });
+    let approval = json!([{"id": "i1", "reason": "tool_call", "toolCallId": "c1"}]);
+    let chat = h.plays(asks(call("c1", "pay", "{}"), approval)).chat_with([pay]);
+    let turn = decide(&chat, &chat.send("pay").await.unwrap(), 0, Decision::approve()).await;
+    decide(&chat, &turn, 0, Decision::approve()).await;
+
+    let records = h.records().await;
+    let up_to = |wanted| &records[..=records.iter().position(|it| kind(it) == wanted).unwrap()];
+    let with = |start, extra| [up_to(start), &[up_to(extra).last().unwrap().clone()]].concat();
+    let cases = [
+        (with("started", "started"), "a stage that it cannot reach"),
+        (with("answered", "answered"), "a stage that it cannot reach"),
+        (with("replied", "replied"), "a question that is not open"),
+        (with("agent-answered", "agent-answered"), "a question that is not open"),
+        (with("answered", "inquired"), "a tool that is not at work"),
+        (with("said", "agent-asked"), "a call that was never proposed"),
+        (up_to("proposed").to_vec(), "in the middle of an append"),
+    ];
+    for (records, problem) in cases {
+        let damaged = Harness::default();
+        damaged.append(records).await;
+        assert_holds(&damaged.chat().settled().await.unwrap_err().to_string(), problem);
+    }
+}
