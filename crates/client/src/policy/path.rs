@@ -19,7 +19,7 @@ enum Start {
     Here,
     Root,
     Home,
-    /// A drive, or the scheme of a URL.
+    /// A drive, the scheme of a URL, or a backslash that is not known to be the root.
     Prefix,
 }
 
@@ -33,7 +33,8 @@ impl Path {
         let text = if wide { caseless(text) } else { text.to_owned() };
         let separates = |c| c == '/' || (c == '\\' && (wide || cfg!(windows)));
         let start = match text.split(['/', '\\']).next().unwrap_or_default() {
-            "" if !text.is_empty() => Start::Root,
+            _ if text.starts_with(separates) => Start::Root,
+            "" if !text.is_empty() => Start::Prefix,
             first if first.starts_with('~') => Start::Home,
             first if first.ends_with(':') => Start::Prefix,
             _ => Start::Here,

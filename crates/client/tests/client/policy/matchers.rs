@@ -229,3 +229,9 @@ fn bounds_on_different_arguments_do_not_contradict_each_other() {
         MATCHES
     );
 }
+
+#[test]
+fn a_leading_backslash_is_the_root_for_an_allow_rule_only_on_windows() {
+    let fate = if cfg!(windows) { MATCHES } else { RESEMBLES };
+    check("under = '/'", [(json!([r"\a", r"\/a"]), fate), (json!(["/a"]), MATCHES)]);
+}
