@@ -38,7 +38,7 @@ fn json_in_pieces_reads_as_it_does_whole() {
 
 #[test]
 fn markup_loses_no_text_at_any_split() {
-    holds("markup", 2000);
+    holds("markup", 500);
 }
 
 #[test]

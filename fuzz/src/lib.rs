@@ -39,6 +39,7 @@ mod error {
     #[allow(dead_code, reason = "the targets ask only whether there was a problem")]
     pub(crate) enum Problem {
         Cut(String),
+        TooLarge(String),
     }
 }
 

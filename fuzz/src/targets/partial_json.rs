@@ -4,7 +4,7 @@
 use std::fmt;
 
 use countersign_protocol::event::{RunStarted, TextMessageStart};
-use countersign_protocol::{Event, Frame, Pipeline};
+use countersign_protocol::{Event, Frame, Limits, Pipeline};
 use fastrand::Rng;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value, json};
@@ -65,7 +65,7 @@ fn check(input: &[u8]) -> bool {
 
 /// Each frame of a model server's reply: its JSON, or else what it was.
 fn served(reads: &[&[u8]]) -> Vec<Result<String, String>> {
-    let mut frames = Frames::new();
+    let mut frames = Frames::new(Limits::new());
     let is_whole = reads.iter().all(|read| frames.push(read).is_ok()) && frames.finish().is_ok();
     let described = std::iter::from_fn(|| frames.pop()).map(|frame| match frame {
         frames::Frame::Json(text) => Ok(text),
