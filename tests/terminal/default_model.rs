@@ -61,4 +61,23 @@ fn a_person_chats_approves_denies_and_stops() {
 
     terminal.press("\x04");
     assert_eq!(terminal.exit_status(), 0);
+
+    goes_on_from_its_cache_until_the_thread_is_deleted(&place);
+}
+
+fn goes_on_from_its_cache_until_the_thread_is_deleted(place: &Place) {
+    let recording = place.save("recording", "");
+    fs::remove_file(&recording).unwrap();
+    let (_, report) = place.json(&["send", "-c", "--record", &recording, "And of Italy?"]);
+    assert!(report["text"].as_str().unwrap().contains("Rome"), "{report}");
+    let (_, replayed) = place.json(&["replay", &recording]);
+    let usage = &replayed["events"].as_array().unwrap().last().unwrap()["usage"][0];
+    let [all, cached] =
+        ["inputTokens", "cachedInputTokens"].map(|key| usage[key].as_u64().unwrap());
+    assert!(all > 1000 && all - cached < 100, "{usage}");
+
+    let files = || place.store().with_file_name("kv-cache").read_dir().unwrap().count();
+    assert_eq!(files(), 2);
+    assert_eq!(place.json(&["threads", "delete", report["thread"].as_str().unwrap()]).0, 0);
+    assert_eq!(files(), 0);
 }

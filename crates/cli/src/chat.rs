@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use countersign::protocol::{Message, ThreadId};
-use countersign::{BoxError, Interrupt, ModelRequest, Status, Turn};
+use countersign::{BoxError, Interrupt, Status, Turn};
 use tokio::runtime::Runtime;
 
 use crate::home::{self, Home};
@@ -102,7 +102,7 @@ impl Chat<'_> {
             return Ok(());
         }
         loop {
-            self.warm_up()?;
+            self.session.warm_up()?;
             let line = match self.keyboard.message()? {
                 Line::Text(line) => line,
                 Line::Interrupted => continue,
@@ -152,17 +152,6 @@ impl Chat<'_> {
         Ok(())
     }
 
-    /// Lets the model read what it can while the person types.
-    fn warm_up(&self) -> Result<(), BoxError> {
-        let Session { runtime, chat, source, kit, plan, .. } = &self.session;
-        let Some(model) = &source.model else { return Ok(()) };
-        let system = plan.setup.system.iter().map(|text| Message::system("system", text));
-        let messages = system.chain(runtime.block_on(chat.snapshot())?.messages).collect();
-        let tools = kit.tools().iter().map(|tool| tool.definition().clone()).collect();
-        model.warm_up(&ModelRequest::new(messages, tools));
-        Ok(())
-    }
-
     /// Returns whether the chat goes on.
     fn answer_questions(&mut self, mut turn: Turn) -> Result<bool, BoxError> {
         while let Some(question) = turn.interrupts().first() {
@@ -197,6 +186,7 @@ impl Chat<'_> {
         } else if self.is_stored && self.keyboard.is_terminal() {
             self.session.screen.aside(&format!("To come back: {again}"))?;
         }
+        self.session.save_model()?;
         // A script has only the exit status to go by. A person has already seen each failure.
         let failed = self.failed && !self.keyboard.is_terminal();
         Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })

@@ -6,9 +6,12 @@ use std::time::{Duration, SystemTime};
 
 use countersign::protocol::ThreadId;
 use countersign::{BoxError, Grant, JournalError, StoredThread};
+use countersign_models::KvCache;
 use countersign_sqlite::SqliteJournal;
 
 use crate::problem::Problem;
+
+const KV_CACHE: &str = "kv-cache";
 
 pub(crate) struct Home {
     pub(crate) path: PathBuf,
@@ -23,6 +26,23 @@ impl Home {
         let path =
             path.ok_or("this account has no data folder; set COUNTERSIGN_HOME to a folder")?;
         Ok(Self { store: SqliteJournal::open(path.join("store.db"))?, path })
+    }
+
+    pub(crate) fn kv_cache(&self) -> KvCache {
+        KvCache::new(self.path.join(KV_CACHE))
+    }
+
+    /// Deletes what a model in this process has saved of `thread`.
+    pub(crate) fn forget_kv_cache(&self, thread: &ThreadId) -> Result<(), Problem> {
+        self.kv_cache().forget(thread).map_err(|error| {
+            let folder = self.path.join(KV_CACHE);
+            let message = format!(
+                "cannot delete the model's cache of thread {:?}: {error}; delete {} yourself",
+                thread.as_str(),
+                folder.display()
+            );
+            Problem::new("journal", message)
+        })
     }
 
     pub(crate) async fn read(&self, thread: &ThreadId) -> Result<StoredThread, Problem> {

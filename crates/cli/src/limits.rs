@@ -48,12 +48,16 @@ impl<'de> Deserialize<'de> for LimitOption {
 fn parse(text: &str) -> Result<(Limit, usize), String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in state=512MiB")?;
     let limit = named(name.trim()).ok_or_else(|| format!("the limits are {}", names()))?;
+    let advice = "write a whole number above 0, alone or with KiB, MiB or GiB";
+    Ok((limit, size(value).ok().filter(|most| *most > 0).ok_or(advice)?))
+}
+
+pub(crate) fn size(value: &str) -> Result<usize, &'static str> {
     let (number, unit) = value.split_at(value.find(char::is_alphabetic).unwrap_or(value.len()));
     let unit = UNITS.iter().find(|(known, _)| known.eq_ignore_ascii_case(unit));
-    let most = unit.zip(number.trim().parse::<usize>().ok());
-    let most = most.and_then(|((_, unit), number)| number.checked_mul(*unit));
-    let advice = "write a whole number above 0, alone or with KiB, MiB or GiB";
-    Ok((limit, most.filter(|most| *most > 0).ok_or(advice)?))
+    let size = unit.zip(number.trim().parse::<usize>().ok());
+    let size = size.and_then(|((_, unit), number)| number.checked_mul(*unit));
+    size.ok_or("write a whole number, alone or with KiB, MiB or GiB")
 }
 
 fn named(name: &str) -> Option<Limit> {

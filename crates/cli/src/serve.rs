@@ -61,7 +61,7 @@ pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode,
     }
     let mut source = options.source.clone();
     source.limits = limits.clone();
-    let mut endpoint = Endpoint::new(Source::open(&source)?.connection).limits(limits);
+    let mut endpoint = Endpoint::new(Source::open(&source, None)?.connection).limits(limits);
     if let Some(dialect) = &options.dialect {
         endpoint = endpoint.stages(dialect.stages());
     }

@@ -1,6 +1,7 @@
 //! One thread, wired to its model, tools, store and screen.
 
 mod memory;
+mod model;
 
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
@@ -70,7 +71,11 @@ impl<'a> Session<'a> {
         let reserved = Vec::from_iter([home.path.clone()].into_iter().chain(record.clone()));
         let mut kit = Kit::load(setup, &reserved)?;
         let open = if *needs == Needs::Model { Source::open } else { Source::open_lazily };
-        let source = open(&setup.source)?.for_thread(&setup.source, &home.store, thread);
+        let source = open(&setup.source, model::saved(home, &plan))?.for_thread(
+            &setup.source,
+            &home.store,
+            thread,
+        );
         let connection = match record {
             Some(path) => Arc::new(Recorder::new(source.connection.clone(), new_file(path)?)),
             None => source.connection.clone(),
@@ -141,6 +146,7 @@ impl<'a> Session<'a> {
         question: &Interrupt,
         more: usize,
     ) -> Result<Option<Turn>, BoxError> {
+        self.warm_up()?;
         let (chat, id) = (self.chat.clone(), question.id());
         let Self { screen, kit, updates, unseen, drafts, .. } = self;
         let is_closed = &mut || {

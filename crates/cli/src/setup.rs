@@ -38,6 +38,11 @@ pub(crate) struct Setup {
     /// Instructions for the model
     #[arg(long, value_name = "TEXT")]
     pub(crate) system: Option<String>,
+    /// The most disk space for what a model in this process has read, over all threads; 0 keeps
+    /// nothing [default: 2GiB]
+    #[arg(long, value_name = "SIZE", value_parser = crate::limits::size)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) kv_cache: Option<usize>,
     #[command(flatten)]
     #[serde(skip_serializing_if = "LimitOption::is_empty")]
     pub(crate) limit: LimitOption,

@@ -3,13 +3,13 @@
 mod deferred;
 mod options;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{env, fs};
 
 use countersign::protocol::{Limit, RunAgentInput, ThreadId};
 use countersign::{BoxError, Bridge, Cancellation, Connection, Replay, StoredThread};
 use countersign_http::{RemoteAgent, RemoteAgentBuilder};
-use countersign_models::{DEFAULT_MODEL, LocalModel};
+use countersign_models::{DEFAULT_MODEL, KvCache, LocalModel};
 use countersign_sqlite::SqliteJournal;
 use futures::channel::oneshot;
 use url::Url;
@@ -21,41 +21,54 @@ pub(crate) use options::SourceOptions;
 
 const TOKEN_VARIABLE: &str = "COUNTERSIGN_AGENT_TOKEN";
 
+/// Where a model in this process keeps what it has read, and for which thread.
+type Saved = (KvCache, ThreadId);
+
 pub(crate) struct Source {
     pub(crate) connection: Arc<dyn Connection>,
     /// For the person, and never with a credential in it.
     pub(crate) label: String,
-    pub(crate) model: Option<LocalModel>,
+    /// Set once a model in this process has been loaded.
+    pub(crate) model: Arc<OnceLock<LocalModel>>,
 }
 
 impl Source {
-    pub(crate) fn open(options: &SourceOptions) -> Result<Self, BoxError> {
+    pub(crate) fn open(options: &SourceOptions, saved: Option<Saved>) -> Result<Self, BoxError> {
         if let Some(source) = Self::outside(options)? {
             return Ok(source);
         }
         let mut bar = LoadingBar::default();
         let name = options.model.as_deref().unwrap_or(DEFAULT_MODEL);
-        let model = options.server.tune(LocalModel::load(name, |progress| bar.show(&progress))?);
+        let mut model = options.server.tune(LocalModel::load(name, |it| bar.show(&it))?);
+        if let Some((cache, thread)) = saved {
+            model = model.kv_cache(cache, &thread);
+        }
         Ok(Self {
             connection: Arc::new(Bridge::new(model.clone())),
             label: format!("{}, on this device", model.name()),
-            model: Some(model),
+            model: Arc::new(model.into()),
         })
     }
 
     /// Like [`open`](Self::open), but a model in this process is loaded only once a run needs it.
-    pub(crate) fn open_lazily(options: &SourceOptions) -> Result<Self, BoxError> {
+    pub(crate) fn open_lazily(
+        options: &SourceOptions,
+        saved: Option<Saved>,
+    ) -> Result<Self, BoxError> {
         if let Some(source) = Self::outside(options)? {
             return Ok(source);
         }
-        let options = options.clone();
+        let (options, model) = (options.clone(), Arc::<OnceLock<_>>::default());
+        let slot = Arc::clone(&model);
         let load = async move {
             // The runtime would wait for a blocking task of its own, even after Ctrl-C.
             let (sender, loaded) = oneshot::channel();
-            std::thread::spawn(move || sender.send(Self::open(&options)).is_ok());
-            Ok(loaded.await??.connection)
+            std::thread::spawn(move || sender.send(Self::open(&options, saved)).is_ok());
+            let source = loaded.await??;
+            let _ = source.model.get().map(|model| slot.set(model.clone()));
+            Ok(source.connection)
         };
-        Ok(Self::new(Deferred::new(load), "a model on this device".into()))
+        Ok(Self { model, ..Self::new(Deferred::new(load), "a model on this device".into()) })
     }
 
     /// Makes a recording go on from the run that the thread has reached.
@@ -93,7 +106,7 @@ impl Source {
     }
 
     fn new(connection: impl Connection, label: String) -> Self {
-        Self { connection: Arc::new(connection), label, model: None }
+        Self { connection: Arc::new(connection), label, model: Arc::default() }
     }
 
     /// Anyone but a model in this process. None of them is contacted yet.

@@ -175,6 +175,7 @@ impl<'a> Errand<'a> {
         let thread = session.plan.thread.clone();
         if self.json {
             output::json(&Report::of(&thread, &turn))?;
+            session.save_model()?;
             return Ok(report::exit_code(turn.status()));
         }
         for question in turn.interrupts() {
@@ -191,6 +192,7 @@ impl<'a> Errand<'a> {
             _ if !session.parks_live_questions => session.screen.aside(&format!("Thread: {name}")),
             _ => Ok(()),
         }?;
+        session.save_model()?;
         Ok(report::exit_code(turn.status()))
     }
 }

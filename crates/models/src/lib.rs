@@ -5,8 +5,10 @@
 //! | `local` | `LocalModel`, which runs in this process, on the CPU, with no server or system package |
 //! | `openai` | `Server::openai`, for llama.cpp, LM Studio, vLLM and other OpenAI-compatible servers |
 //! | `ollama` | `Server::ollama`, for Ollama's own API |
+//! | `llama-cpp` | llama.cpp as `LocalModel`'s engine, for any GGUF architecture; needs cmake, C++ and libclang |
+//! | `cuda`, `metal` | That engine on a GPU |
 //!
-//! All three are on by default, and each builds alone.
+//! The first three are on by default, and each builds alone.
 //!
 //! ```no_run
 //! # #[cfg(feature = "local")]
@@ -41,6 +43,6 @@ mod markup;
 mod served;
 
 #[cfg(feature = "local")]
-pub use local::{DEFAULT_MODEL, LoadError, LocalModel, Progress};
+pub use local::{DEFAULT_MODEL, KvCache, LoadError, LocalModel, Progress};
 #[cfg(any(feature = "ollama", feature = "openai"))]
 pub use served::{ServedModel, Server, ServerError};

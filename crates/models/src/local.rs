@@ -1,10 +1,12 @@
 //! A model that runs in this process.
 
+mod caches;
 mod call_reader;
 mod coached;
 mod context;
 mod engine;
 mod grammar;
+mod kv_cache;
 mod load_error;
 mod looping;
 mod native;
@@ -22,21 +24,27 @@ mod utf8;
 mod weights;
 mod worker;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, io};
 
+use countersign::protocol::ThreadId;
 use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece};
 
-use engine::Engine;
-use responder::Responder;
+use engine::Loaded;
+use kv_cache::ThreadCache;
+use responder::{Responder, Task};
 use worker::Worker;
 
+pub use kv_cache::KvCache;
 pub use load_error::LoadError;
 pub use progress::Progress;
 pub use weights::DEFAULT_MODEL;
 
-/// A language model that runs in this process, on the CPU.
+/// A language model that runs in this process.
+///
+/// The engine is candle, on the CPU, or llama.cpp in a build with the `llama-cpp` feature. In such
+/// a build, `COUNTERSIGN_ENGINE=candle` in the environment chooses the former.
 ///
 /// It generates on a thread of its own, one reply at a time, and keeps what it has read, so a
 /// request that extends the last one costs only its new tokens. Every tool call is held to the
@@ -48,6 +56,7 @@ pub struct LocalModel {
     name: Arc<str>,
     worker: Arc<Worker>,
     options: Options,
+    kv_cache: Option<ThreadCache>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -109,25 +118,53 @@ impl LocalModel {
         self
     }
 
+    /// Reads from `cache` whatever start of a prompt was saved there, by any process, and lets
+    /// [`save`](Self::save) write there for `thread`. Use this clone for that thread alone.
+    #[must_use]
+    pub fn kv_cache(mut self, cache: KvCache, thread: &ThreadId) -> Self {
+        self.kv_cache = Some(cache.for_thread(thread));
+        self
+    }
+
+    /// Writes what was read for this clone's thread to its [`kv_cache`](Self::kv_cache), if it has
+    /// one, in place of what the thread had there. Call it before the process ends.
+    ///
+    /// This blocks until the files are written, after any reply under way, and after a
+    /// [`warm_up`](Self::warm_up) for a call's result. After an error, the next process only has
+    /// more to read.
+    pub fn save(&self) -> io::Result<()> {
+        self.kv_cache.clone().map_or(Ok(()), |cache| self.worker.save(cache))
+    }
+
     /// The name or path that the model was loaded by.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Reads, in the background, all that will come before the next user message: the tools and
-    /// the messages of `request`, which may be none. Call it whenever the person starts to type.
+    /// Reads, in the background, all that will come before the next user message, or before the
+    /// results if `request` ends in calls: the tools and the messages, which may be none. Call it
+    /// whenever the person starts to type or is asked for approval.
     ///
     /// It returns at once. A later request interrupts the reading, and uses what was read.
     pub fn warm_up(&self, request: &ModelRequest) {
-        self.worker.warm_up(request.clone(), self.options);
+        self.worker.warm_up(self.task(request.clone()));
     }
 
-    fn start(name: &str, engine: Box<dyn Engine>) -> Result<Self, LoadError> {
-        let responder = Responder::new(name, engine)
+    fn task(&self, request: ModelRequest) -> Task {
+        Task { request, options: self.options, kv_cache: self.kv_cache.clone() }
+    }
+
+    fn start(name: &str, loaded: Loaded) -> Result<Self, LoadError> {
+        let responder = Responder::new(name, loaded)
             .map_err(|feature| LoadError::unsupported(Path::new(name), feature))?;
         let options =
             Options { context_size: 4096, reply_limit: 2048, temperature: 0.0, seed: None };
-        Ok(Self { name: name.into(), worker: Arc::new(Worker::spawn(responder)), options })
+        Ok(Self {
+            name: name.into(),
+            worker: Arc::new(Worker::spawn(responder)),
+            options,
+            kv_cache: None,
+        })
     }
 }
 
@@ -137,7 +174,7 @@ impl Model for LocalModel {
         request: ModelRequest,
         cancellation: Cancellation,
     ) -> BoxStream<Result<Piece, BoxError>> {
-        self.worker.generate(request, self.options, cancellation)
+        self.worker.generate(self.task(request), cancellation)
     }
 }
 

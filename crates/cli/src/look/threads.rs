@@ -24,7 +24,7 @@ pub(crate) struct Options {
 enum Action {
     /// List the threads, the last written first (the default)
     List,
-    /// Erase a thread, with its questions, its audit and the grants that were for it alone
+    /// Erase a thread, with its questions, its audit, the model's cache and the grants that were for it alone
     Delete {
         #[arg(value_parser = home::parse_name)]
         name: ThreadId,
@@ -48,7 +48,11 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Damage, BoxErr
     let Some(Action::Delete { name }) = &options.action else {
         return list(home, options.json).await;
     };
-    match home.store.delete(name, home::now()).await {
+    // Before, so that a crash leaves no cache without its thread; after, as one may be being saved.
+    home.forget_kv_cache(name)?;
+    let deleted = home.store.delete(name, home::now()).await;
+    home.forget_kv_cache(name)?;
+    match deleted {
         Ok(true) if options.json => output::json(&serde_json::json!({ "deleted": name }))?,
         Ok(true) => output::line(&format!("Deleted thread {name}."))?,
         Ok(false) => return Err(home::unknown(Some(name)).into()),

@@ -1,46 +1,74 @@
 //! The baseline: llama.cpp's own benchmark program, built for this CPU.
 
+use std::io::{BufRead, BufReader, Lines};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use countersign::BoxError;
 use serde_json::Value;
 
-use crate::throughput::{Rates, Work};
+use crate::meter::TIMED_STEPS;
+use crate::throughput::PROMPT;
 
+/// A running llama-bench that is held between its tests. So it reads its context only once, and
+/// still takes turns with our engine: a shared machine's speed drifts within a minute.
 pub(crate) struct LlamaBench {
-    program: PathBuf,
-    model: PathBuf,
-    threads: usize,
+    process: Child,
+    results: Lines<BufReader<ChildStdout>>,
 }
 
 impl LlamaBench {
-    /// Uses the program that `LLAMA_BENCH` names, or builds one, once, in cargo's target folder.
-    pub(crate) fn find_or_build(model: &Path, threads: usize) -> Result<Self, BoxError> {
-        let program = match std::env::var_os("LLAMA_BENCH") {
-            Some(program) => program.into(),
-            None => build(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("llama.cpp"))?,
-        };
-        Ok(Self { program, model: model.to_owned(), threads })
+    /// Readies `prompts` tests of reading and then `replies` of generating, all after `depth`
+    /// tokens. The first test runs at once.
+    pub(crate) fn start(
+        model: &str,
+        depth: u64,
+        prompts: usize,
+        replies: usize,
+    ) -> Result<Self, BoxError> {
+        let list = |size: u64, count| format!("0{}", format!(",{size}").repeat(count));
+        // It is held during the delay, which is not timed.
+        let options = format!(
+            "-t {} -p {} -n {} -d {depth} -r 1 --no-warmup --delay 1 -o jsonl -m",
+            candle_core::utils::get_num_threads(),
+            list(PROMPT, prompts),
+            list(TIMED_STEPS as u64, replies),
+        );
+        let program = find_or_build()?;
+        let mut command = Command::new(&program);
+        command.args(options.split(' ')).arg(model).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut process = command
+            .spawn()
+            .map_err(|error| format!("cannot run {}: {error}", program.display()))?;
+        let results = BufReader::new(process.stdout.take().expect("it is piped")).lines();
+        Ok(Self { process, results })
     }
 
-    /// Times the same work: the prompt from an empty context, and generation after that prompt.
-    pub(crate) fn measure(&self, work: &Work) -> Result<Rates, BoxError> {
-        Ok(Rates {
-            prompt: self.rate(work.prompt, 0, 0)?,
-            generation: self.rate(0, work.generated, work.prompt)?,
-        })
+    /// Runs the next test, and gives its tokens a second.
+    pub(crate) fn next_rate(&mut self) -> Result<f64, BoxError> {
+        self.signal("-CONT")?;
+        let line = self.results.next().ok_or("llama-bench ended early")??;
+        self.signal("-STOP")?;
+        Ok(serde_json::from_str::<Value>(&line)?["avg_ts"].as_f64().ok_or("it gave no rate")?)
     }
 
-    fn rate(&self, prompt: u64, generated: u64, depth: u64) -> Result<f64, BoxError> {
-        let options =
-            format!("-t {} -p {prompt} -n {generated} -d {depth} -r 1 -o json -m", self.threads);
-        let output = Command::new(&self.program).args(options.split(' ')).arg(&self.model).output();
-        let output =
-            output.map_err(|error| format!("cannot run {}: {error}", self.program.display()))?;
-        let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
-        let failure = || format!("llama-bench failed: {}", String::from_utf8_lossy(&output.stderr));
-        Ok(report[0]["avg_ts"].as_f64().ok_or_else(failure)?)
+    fn signal(&self, name: &str) -> Result<(), BoxError> {
+        Command::new("kill").args([name, &self.process.id().to_string()]).status()?;
+        Ok(())
+    }
+}
+
+impl Drop for LlamaBench {
+    fn drop(&mut self) {
+        let _ = (self.process.kill(), self.process.wait());
+    }
+}
+
+/// The program that `LLAMA_BENCH` names, or one that is built, once, in cargo's target folder.
+pub(crate) fn find_or_build() -> Result<PathBuf, BoxError> {
+    match std::env::var_os("LLAMA_BENCH") {
+        Some(program) => Ok(program.into()),
+        None => build(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("llama.cpp")),
     }
 }
 

@@ -1,102 +1,115 @@
-//! The in-process model's memory, cache reuse and speed, the last beside llama.cpp's.
+//! The in-process model's speed beside llama.cpp's own benchmark, its cache reuse and its memory.
 //!
-//! `cargo bench --profile dev -p countersign-models --bench speed [-- MODEL]`
+//! `scripts/bench-model [ENGINE] [MODEL]`
 //!
 //! It fails if a target is missed. `docs/performance.md` describes the method.
 
-mod chat;
+mod approval;
 mod llama_cpp;
+mod memory;
 mod meter;
+mod role;
+mod story;
 mod throughput;
 
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use countersign::BoxError;
-use countersign_models::{DEFAULT_MODEL, LocalModel, Progress};
+use countersign_models::{DEFAULT_MODEL, LocalModel};
 
-use llama_cpp::LlamaBench;
+use approval::Approval;
+use role::Role;
+use throughput::Rates;
 
-const PROMPT_TARGET: f64 = 0.6;
-const GENERATION_TARGET: f64 = 0.45;
+/// Each with the share of llama-bench's speed that it must reach.
+const ENGINES: &[(&str, f64)] = &[
+    ("candle", 0.7),
+    #[cfg(feature = "llama-cpp")]
+    ("llama-cpp", 0.9),
+];
+const SAME_PROCESS_TARGET: f64 = 0.1;
+const NEW_PROCESS_TARGET: f64 = 0.3;
 const PEAK_TARGET_GB: f64 = 2.5;
-const ROUNDS: usize = 3;
 
 fn main() -> Result<ExitCode, BoxError> {
-    let (flags, names): (Vec<_>, Vec<_>) =
+    if role::play()? {
+        return Ok(ExitCode::SUCCESS);
+    }
+    let (flags, words): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|arg| arg.starts_with("--"));
     // `cargo test --all-targets` runs this too, without the flag.
     if !flags.iter().any(|flag| flag == "--bench") {
         return Ok(ExitCode::SUCCESS);
     }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let met = runtime.block_on(run(names.first().map_or(DEFAULT_MODEL, String::as_str)))?;
+    let (chosen, models): (Vec<_>, Vec<_>) =
+        words.iter().partition(|word| ENGINES.iter().any(|(engine, _)| engine == word));
+    let file = LocalModel::fetch(models.first().map_or(DEFAULT_MODEL, |it| it), |_| {})?;
+    let threads = candle_core::utils::get_num_threads();
+    println!("{}\n{threads} threads", file.display());
+    llama_cpp::find_or_build()?;
+
+    let mut met = true;
+    for &(engine, target) in ENGINES {
+        if !chosen.is_empty() && !chosen.iter().any(|it| *it == engine) {
+            continue;
+        }
+        println!("\n{engine}");
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+        let cast = role::Cast { engine, model: &file, folder: folder.path() };
+        let (approval, rates): (Approval, Vec<Rates>) = cast.run(Role::Chat)?;
+        let started = Instant::now();
+        let _: Duration = cast.run(Role::Approve(approval.arguments.clone()))?;
+        met &= report_approval(&approval, started.elapsed());
+        met &= report_rates(&rates, target);
+        if let Some(peak) = (engine == "candle").then(|| cast.run(Role::Memory)).transpose()? {
+            met &= report_memory(peak);
+        }
+    }
     Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-async fn run(name: &str) -> Result<bool, BoxError> {
-    let mut loading = None;
-    let model = LocalModel::load(name, |progress| {
-        if let Progress::Loading { path, .. } = progress {
-            loading.get_or_insert((path, Instant::now()));
-        }
-    })?;
-    let (file, started) = loading.ok_or("loading reported no file")?;
-    let threads = candle_core::utils::barrier_pool().n_workers() + 1;
-    println!("{}\n{threads} threads, loaded in {:.1?}\n", file.display(), started.elapsed());
-    let baseline = LlamaBench::find_or_build(&file, threads)?;
-
-    let mut met = true;
-    let mut report = |line: String, ok: bool| {
-        println!("{:8}{line}", if ok { "ok" } else { "MISSED" });
-        met &= ok;
-    };
-
-    let chat = chat::measure(&model).await?;
-    match peak_resident_gb() {
-        Some(peak) => report(
-            format!(
-                "Peak memory in a chat of {} tokens: {peak:.2} GB (target: under {PEAK_TARGET_GB})",
-                chat.tokens
-            ),
-            peak < PEAK_TARGET_GB,
-        ),
-        None => println!("Peak memory is measured only on Linux."),
-    }
-    let chat::Resumption { prompt, read, new } = chat.after_approval;
-    report(
-        format!(
-            "After an approval: read {read} of {prompt} prompt tokens (target: at most the {new} new)"
-        ),
-        read <= new,
+fn report_approval(approval: &Approval, new_process: Duration) -> bool {
+    let Approval { tokens, whole, same_process, saving, saved_bytes, .. } = *approval;
+    println!(
+        "        A conversation of {tokens} tokens is read in {whole:.1?}; reading ahead and \
+         saving {} MB takes {saving:.1?}",
+        saved_bytes / 1_000_000
     );
-
-    // The engines take turns, so that a change in the machine's load reaches both.
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for round in 0..ROUNDS {
-        let (work, rates) = throughput::measure(&model, round).await?;
-        let other = baseline.measure(&work)?;
-        println!("        Round {}: {work}; {rates} against llama.cpp's {other}", round + 1);
-        ours.push(rates);
-        theirs.push(other);
-    }
-    let (ours, theirs) = (throughput::median(&ours), throughput::median(&theirs));
-    for (what, ours, theirs, target) in [
-        ("Prompt", ours.prompt, theirs.prompt, PROMPT_TARGET),
-        ("Generation", ours.generation, theirs.generation, GENERATION_TARGET),
+    let mut met = true;
+    for (place, time, target) in [
+        ("the same", same_process, SAME_PROCESS_TARGET),
+        ("a new", new_process, NEW_PROCESS_TARGET),
     ] {
-        let ratio = ours / theirs;
-        let line = format!(
-            "{what}: {ours:.1} tokens/s, {ratio:.2} of llama.cpp's {theirs:.1} (target: {target})"
-        );
-        report(line, ratio >= target);
+        let ratio = time.div_duration_f64(whole);
+        let what = format!("First token after an approval, in {place} process");
+        met &=
+            report(&format!("{what}: {time:.1?}, {ratio:.3} (at most {target})"), ratio <= target);
     }
-    Ok(met)
+    met
 }
 
-/// The most memory that this process has had resident, loading included.
-fn peak_resident_gb() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.split_whitespace().next()?.parse::<f64>().ok()? * 1024.0 / 1e9)
+fn report_rates(all: &[Rates], target: f64) -> bool {
+    let mut met = true;
+    for rates @ Rates { work, depths: (our_depth, depth), ours, theirs } in all {
+        let ratio = rates.ratio();
+        let line = format!(
+            "{work}: {ratio:.2} (at least {target}); tokens a second {ours:.1?} at {our_depth}, \
+             llama-bench {theirs:.1?} at {depth}"
+        );
+        met &= report(&line, ratio >= target);
+    }
+    met
+}
+
+fn report_memory(peak: Option<f64>) -> bool {
+    peak.is_none_or(|peak| {
+        let line = format!("Peak memory at 1,000 tokens: {peak:.2} GB (under {PEAK_TARGET_GB})");
+        report(&line, peak < PEAK_TARGET_GB)
+    })
+}
+
+fn report(line: &str, is_met: bool) -> bool {
+    println!("{:8}{line}", if is_met { "ok" } else { "MISSED" });
+    is_met
 }

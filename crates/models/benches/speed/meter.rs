@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use countersign::protocol::Message;
 use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece};
 use countersign_models::LocalModel;
 use futures::{StreamExt, TryStreamExt};
 use parking_lot::Mutex;
+
+pub(crate) const TIMED_STEPS: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Meter {
@@ -20,9 +21,9 @@ pub(crate) struct Cost {
     pub(crate) prompt: u64,
     /// Prompt tokens that were not in the cache.
     pub(crate) read: u64,
-    pub(crate) written: u64,
     pub(crate) until_first_piece: Duration,
-    pub(crate) until_end: Duration,
+    /// The mean time between the last [`TIMED_STEPS`] pieces of words or arguments.
+    pub(crate) step: Option<Duration>,
 }
 
 impl Meter {
@@ -35,12 +36,13 @@ impl Meter {
         Ok(self.last.lock().take().ok_or("the model did not finish a reply")?)
     }
 
-    /// The cost of a reply to `messages`, with no tools.
-    pub(crate) async fn reply(&self, messages: Vec<Message>) -> Result<Cost, BoxError> {
+    /// The pieces of a reply to `request`, and their cost.
+    pub(crate) async fn reply(
+        &self,
+        request: ModelRequest,
+    ) -> Result<(Vec<Piece>, Cost), BoxError> {
         let (cancellation, _guard) = Cancellation::new();
-        let pieces = self.generate(ModelRequest::new(messages, Vec::new()), cancellation);
-        pieces.try_for_each(async |_| Ok(())).await?;
-        self.last()
+        Ok((self.generate(request, cancellation).try_collect().await?, self.last()?))
     }
 }
 
@@ -51,16 +53,21 @@ impl Model for Meter {
         cancellation: Cancellation,
     ) -> BoxStream<Result<Piece, BoxError>> {
         let (last, started, mut first) = (Arc::clone(&self.last), Instant::now(), None);
+        let mut steps = Vec::new();
         Box::pin(self.model.generate(request, cancellation).inspect(move |piece| {
             let until_first_piece = *first.get_or_insert(started.elapsed());
+            if let Ok(Piece::Text(_) | Piece::Arguments(_)) = piece {
+                steps.push(Instant::now());
+            }
             if let Ok(Piece::Usage(usage)) = piece {
                 let prompt = usage.input_tokens.unwrap_or(0);
                 *last.lock() = Some(Cost {
                     prompt,
                     read: prompt - usage.cached_input_tokens.unwrap_or(0),
-                    written: usage.output_tokens.unwrap_or(0),
                     until_first_piece,
-                    until_end: started.elapsed(),
+                    step: steps
+                        .last_chunk::<{ TIMED_STEPS + 1 }>()
+                        .map(|timed| (timed[TIMED_STEPS] - timed[0]) / TIMED_STEPS as u32),
                 });
             }
         }))

@@ -6,9 +6,12 @@
 mod architecture;
 mod attention;
 mod blocks;
+mod bpe;
 mod cpu;
 mod decoder;
 mod gguf;
+#[cfg(feature = "llama-cpp")]
+mod llama_cpp;
 mod matrix;
 mod parallel;
 mod rope;
@@ -17,6 +20,8 @@ mod splitting;
 mod tests;
 mod vocabulary;
 
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{LoadError, Progress, weights};
@@ -27,14 +32,42 @@ pub(crate) use vocabulary::{Segment, TokenKind, Vocabulary, token_type};
 /// An index into the [`Vocabulary`].
 pub(crate) type Token = u32;
 
+const VARIABLE: &str = "COUNTERSIGN_ENGINE";
+
+/// The engines in this build, the preferred first.
+const ENGINES: &[(&str, Open)] = &[
+    #[cfg(feature = "llama-cpp")]
+    ("llama-cpp", |path, progress| Ok(Box::new(llama_cpp::LlamaEngine::load(path, progress)?))),
+    ("candle", |path, progress| Ok(Box::new(cpu::CpuEngine::load(path, progress)?))),
+];
+
+type Open = fn(&Path, &mut dyn FnMut(Progress)) -> Result<Box<dyn Engine>, LoadError>;
+
+/// An engine, and what tells its KV caches from those of any other engine or file.
+pub(crate) struct Loaded {
+    pub(crate) engine: Box<dyn Engine>,
+    pub(crate) identity: String,
+}
+
 /// Finds `model` (a path or a hub name), fetching and quantising it if need be, and loads it.
 /// The engine comes back warm: its first token is as fast as any other.
-pub(crate) fn load(
-    model: &str,
-    progress: &mut dyn FnMut(Progress),
-) -> Result<Box<dyn Engine>, LoadError> {
+pub(crate) fn load(model: &str, progress: &mut dyn FnMut(Progress)) -> Result<Loaded, LoadError> {
+    let (name, open) = named(&std::env::var(VARIABLE).unwrap_or_default())?;
     let path = weights::locate(model, progress)?;
-    Ok(Box::new(cpu::CpuEngine::load(&path, progress)?))
+    let file = path.metadata().map_err(|error| LoadError::read(&path, error))?;
+    let identity = format!(
+        "{name} {} {} {} {:?}",
+        env!("CARGO_PKG_VERSION"),
+        path.canonicalize().as_ref().unwrap_or(&path).display(),
+        file.len(),
+        file.modified().ok(),
+    );
+    Ok(Loaded { engine: open(&path, progress)?, identity })
+}
+
+fn named(name: &str) -> Result<(&'static str, Open), LoadError> {
+    let engine = ENGINES.iter().find(|(known, _)| name.is_empty() || name == *known);
+    engine.copied().ok_or_else(|| LoadError::Engine { name: name.to_owned() })
 }
 
 /// One set of weights, shared by any number of [`Sequence`]s.
@@ -60,7 +93,7 @@ pub(crate) trait Sequence: Send {
     /// Reads `tokens` after those already held, and returns the logits for the next token: one
     /// for each token of the vocabulary.
     ///
-    /// `cancelled` is asked before each layer of each batch. After any error the completed batches
+    /// `cancelled` is asked at least before each batch. After any error the completed batches
     /// stay in [`Sequence::tokens`], so their work is not lost.
     fn feed(
         &mut self,
@@ -71,6 +104,17 @@ pub(crate) trait Sequence: Send {
     /// Forgets all but the first `len` tokens. To get the logits after a prefix that is already
     /// held, cut back to one token short of it and feed that token again.
     fn truncate(&mut self, len: usize);
+
+    /// About how many bytes [`Sequence::save`] would write.
+    fn saved_size(&self) -> u64;
+
+    /// Writes the KV cache into the empty file at `path`, and returns how many of the first
+    /// tokens it covers. Nothing of what was cut off is written.
+    fn save(&self, path: &Path) -> io::Result<usize>;
+
+    /// Replaces what is held with what `save` wrote for `tokens`, which is at the start of the file
+    /// and has been checked against a checksum. After an error the sequence is empty.
+    fn restore(&mut self, path: &Path, tokens: &[Token]) -> io::Result<()>;
 }
 
 /// Why [`Sequence::feed`] gave no logits.
@@ -85,4 +129,21 @@ pub(crate) enum FeedError {
     /// No tokens were given, a token is not in the vocabulary, or the computation failed.
     #[error("inference failed: {0}")]
     Failed(String),
+}
+
+impl FeedError {
+    /// Refuses what no engine can read after `held` tokens.
+    fn check(tokens: &[Token], held: usize, context_size: usize) -> Result<(), Self> {
+        if tokens.is_empty() {
+            return Err(Self::Failed("there are no tokens to read".to_owned()));
+        }
+        if held + tokens.len() > context_size { Err(Self::ContextFull) } else { Ok(()) }
+    }
+
+    fn check_numbers(values: &[f32]) -> Result<(), Self> {
+        match values.iter().all(|value| value.is_finite()) {
+            true => Ok(()),
+            false => Err(Self::Failed("the weights give values that are not numbers".to_owned())),
+        }
+    }
 }

@@ -57,7 +57,8 @@ pub enum LoadError {
     /// A sound model that needs something this engine lacks.
     #[error(
         "{} cannot be run: {feature} is not supported. Choose a Llama 3, SmolLM2, Qwen2 or Qwen3 \
-         chat model, as safetensors or as a Q4_K_M or Q8_0 GGUF file",
+         chat model, as safetensors or as a Q4_K_M or Q8_0 GGUF file. A build with the `llama-cpp` \
+         feature runs most other GGUF files",
         path.display()
     )]
     #[non_exhaustive]
@@ -66,6 +67,28 @@ pub enum LoadError {
         path: PathBuf,
         /// What it asks for.
         feature: String,
+    },
+    /// llama.cpp would not run a file, because it is damaged or of a kind that it does not know.
+    #[error(
+        "llama.cpp cannot run {}: {reason}. Download the file again, or choose another model",
+        path.display()
+    )]
+    #[non_exhaustive]
+    Rejected {
+        /// The file.
+        path: PathBuf,
+        /// What llama.cpp said.
+        reason: String,
+    },
+    /// `COUNTERSIGN_ENGINE` names an engine that this build lacks.
+    #[error(
+        "COUNTERSIGN_ENGINE is {name:?}, and this build has no such engine. Unset it, or write \
+         `candle`; `llama-cpp` needs a build with that feature"
+    )]
+    #[non_exhaustive]
+    Engine {
+        /// The variable's value.
+        name: String,
     },
     /// A model's file could not be read.
     #[error("cannot read {}: {error}. Check that it exists and is readable", path.display())]

@@ -1,20 +1,24 @@
 //! From a request to a reply: fit the conversation, then let the model's dialect answer it.
 
+use std::io;
 use std::sync::Arc;
 
 use countersign::ModelRequest;
+use countersign::protocol::message::ToolMessage;
 use countersign::protocol::{Message, ToolDefinition};
 
 use super::Options;
+use super::caches::Caches;
 use super::coached::Coached;
 use super::context::{Counter, Fitted};
-use super::engine::{Engine, Sequence, Token, Vocabulary};
+use super::engine::{Loaded, Sequence, Token, Vocabulary};
 use super::grammar::Grammars;
+use super::kv_cache::ThreadCache;
 use super::native::Native;
 use super::reply::{Listener, Reply, shared_len};
 use super::reply_error::ReplyError;
 use super::template::ChatTemplate;
-use super::transcript::Transcript;
+use super::transcript::{Transcript, waiting_calls};
 
 /// A way to put a conversation and its tools to a model.
 pub(super) trait Dialect: Send {
@@ -39,18 +43,26 @@ pub(super) struct Prompt<'a> {
     pub(super) sequence: &'a mut dyn Sequence,
 }
 
+/// A request, with the settings of the clone that made it.
+pub(super) struct Task {
+    pub(super) request: ModelRequest,
+    pub(super) options: Options,
+    pub(super) kv_cache: Option<ThreadCache>,
+}
+
 /// A loaded model, and what it has read.
 pub(super) struct Responder {
     name: String,
-    engine: Box<dyn Engine>,
+    context_size: usize,
     vocabulary: Arc<Vocabulary>,
     dialect: Box<dyn Dialect>,
-    sequences: Vec<Box<dyn Sequence>>,
+    caches: Caches,
 }
 
 impl Responder {
     /// The error names what the model needs and this crate lacks.
-    pub(super) fn new(name: &str, engine: Box<dyn Engine>) -> Result<Self, String> {
+    pub(super) fn new(name: &str, loaded: Loaded) -> Result<Self, String> {
+        let engine = &loaded.engine;
         let vocabulary = Arc::clone(engine.vocabulary());
         let source = engine.chat_template().ok_or("a model with no chat template")?;
         let template = ChatTemplate::new(source, &vocabulary)
@@ -60,21 +72,27 @@ impl Responder {
             Some(opener) => Box::new(Native::new(template, grammars, opener)),
             None => Box::new(Coached::new(template, grammars, Arc::clone(&vocabulary))),
         };
-        Ok(Self { name: name.to_owned(), engine, vocabulary, dialect, sequences: Vec::new() })
+        let context_size = engine.context_size();
+        Ok(Self {
+            name: name.to_owned(),
+            context_size,
+            vocabulary,
+            dialect,
+            caches: Caches::new(loaded),
+        })
     }
 
     pub(super) fn reply(
         &mut self,
-        request: &ModelRequest,
-        options: Options,
+        Task { request, options, kv_cache }: &Task,
         listener: &dyn Listener,
     ) -> Result<(), ReplyError> {
         if listener.has_left() {
             return Err(ReplyError::Cancelled);
         }
-        let options = self.within_model(options);
+        let options = self.within_model(*options);
         let Fitted { transcript, prompts, notices } = self.fit(request, options)?;
-        let mut prompts = with_caches(prompts, &mut self.sequences, &*self.engine);
+        let mut prompts = self.caches.pair(prompts, kv_cache.as_ref());
         let mut reply = Reply::new(&self.vocabulary, options, listener);
         if transcript.lost_media {
             reply.notice("This model reads only text, so it did not see the attached media.");
@@ -87,22 +105,24 @@ impl Responder {
 
     pub(super) fn warm_up(
         &mut self,
-        request: &ModelRequest,
-        options: Options,
+        Task { request, options, kv_cache }: &Task,
         listener: &dyn Listener,
     ) -> Result<(), ReplyError> {
         // What two different next messages have in common is what any would start with.
-        let options = self.within_model(options);
+        let options = self.within_model(*options);
+        let waiting = waiting_calls(&request.messages);
         let [one, other] = ["a", "b"].map(|text| {
             let mut request = request.clone();
-            request.messages.push(Message::user("next", text));
+            let results = waiting.iter().map(|&call| ToolMessage::new("next", &call.id, text));
+            request.messages.extend(results.map(Message::Tool));
+            request.messages.extend(waiting.is_empty().then(|| Message::user("next", text)));
             self.fit(&request, options)
         });
         let mut starts = one?.prompts;
         for (start, other) in starts.iter_mut().zip(other?.prompts) {
             start.truncate(shared_len(start, &other));
         }
-        for Prompt { tokens, sequence } in with_caches(starts, &mut self.sequences, &*self.engine) {
+        for Prompt { tokens, sequence } in self.caches.pair(starts, kv_cache.as_ref()) {
             let held = shared_len(sequence.tokens(), &tokens);
             if held < tokens.len() && !listener.has_left() {
                 sequence.truncate(held);
@@ -114,29 +134,19 @@ impl Responder {
 
     /// Drops the KV caches.
     pub(super) fn forget(&mut self) {
-        self.sequences.clear();
+        self.caches.clear();
+    }
+
+    pub(super) fn save(&self, kv_cache: &ThreadCache) -> io::Result<()> {
+        self.caches.save(kv_cache)
     }
 
     fn within_model(&self, options: Options) -> Options {
-        Options { context_size: options.context_size.min(self.engine.context_size()), ..options }
+        Options { context_size: options.context_size.min(self.context_size), ..options }
     }
 
     fn fit(&self, request: &ModelRequest, options: Options) -> Result<Fitted, ReplyError> {
         let room = options.context_size - options.reply_limit.min(options.context_size / 4);
         Counter { vocabulary: &self.vocabulary, dialect: &*self.dialect }.fit(request, room)
     }
-}
-
-fn with_caches<'a>(
-    prompts: Vec<Vec<Token>>,
-    sequences: &'a mut Vec<Box<dyn Sequence>>,
-    engine: &dyn Engine,
-) -> Vec<Prompt<'a>> {
-    while sequences.len() < prompts.len() {
-        sequences.insert(0, engine.sequence());
-    }
-    // Counted from the end, so a request without tools leaves the cache for choosing them alone.
-    let unused = sequences.len() - prompts.len();
-    let pairs = prompts.into_iter().zip(&mut sequences[unused..]);
-    pairs.map(|(tokens, sequence)| Prompt { tokens, sequence: &mut **sequence }).collect()
 }

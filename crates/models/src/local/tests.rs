@@ -4,6 +4,7 @@ mod coached;
 mod context;
 mod harness;
 mod kit;
+mod kv_cache;
 mod native;
 mod schemas;
 mod scripted;

@@ -144,6 +144,21 @@ impl Call {
     }
 }
 
+/// The calls at the end of `messages` that have no result yet.
+pub(super) fn waiting_calls(messages: &[Message]) -> Vec<&ToolCall> {
+    let mut answered = Vec::new();
+    for message in messages.iter().rev() {
+        match message {
+            Message::Tool(result) => answered.push(&result.tool_call_id),
+            _ => {
+                let calls = message.tool_calls().iter();
+                return calls.filter(|call| !answered.contains(&&call.id)).collect();
+            }
+        }
+    }
+    Vec::new()
+}
+
 /// Joins `calls` to their results. Ids may be reused, so only the results up to the next assistant
 /// message count.
 fn answered(calls: &[ToolCall], later: &[Message]) -> Vec<Call> {

@@ -4,15 +4,16 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
-use std::thread;
+use std::{io, thread};
 
-use countersign::{BoxError, BoxStream, Cancellation, ModelRequest, Piece};
+use countersign::{BoxError, BoxStream, Cancellation, Piece};
 use futures::channel::mpsc::{UnboundedSender, unbounded};
 
-use super::Options;
+use super::kv_cache::ThreadCache;
 use super::reply::Listener;
 use super::reply_error::ReplyError;
-use super::responder::Responder;
+use super::responder::{Responder, Task};
+use super::transcript::waiting_calls;
 
 /// Templates and grammars are compiled by recursion over input that users supply.
 const STACK_SIZE: usize = 16 << 20;
@@ -20,15 +21,20 @@ const STACK_SIZE: usize = 16 << 20;
 /// The handle of the thread, which ends once this is dropped and its replies are written.
 pub(super) struct Worker {
     jobs: mpsc::Sender<Job>,
-    /// Jobs not yet started. A warm-up gives way while there are any.
-    waiting: Arc<AtomicUsize>,
+    waiting: Arc<Waiting>,
 }
 
-struct Job {
-    request: ModelRequest,
-    options: Options,
-    /// Absent for a warm-up.
-    caller: Option<Caller>,
+/// Jobs not yet started, to which a warm-up gives way.
+#[derive(Default)]
+struct Waiting {
+    requests: AtomicUsize,
+    saves: AtomicUsize,
+}
+
+enum Job {
+    Reply(Task, Caller),
+    WarmUp(Task),
+    Save(ThreadCache, mpsc::Sender<io::Result<()>>),
 }
 
 struct Caller {
@@ -37,12 +43,16 @@ struct Caller {
 }
 
 /// Listens to a warm-up.
-struct UntilNeeded<'a>(&'a AtomicUsize);
+struct UntilNeeded<'a> {
+    waiting: &'a Waiting,
+    /// A call is sure to get a result, so what leads up to that is worth saving.
+    precedes_result: bool,
+}
 
 impl Worker {
     pub(super) fn spawn(mut responder: Responder) -> Self {
         let (jobs, queue) = mpsc::channel::<Job>();
-        let waiting = Arc::new(AtomicUsize::new(0));
+        let waiting = Arc::<Waiting>::default();
         let queued = Arc::clone(&waiting);
         // If no thread can be had, the queue closes, and each request is answered with an error.
         let _ = thread::Builder::new()
@@ -50,7 +60,7 @@ impl Worker {
             .stack_size(STACK_SIZE)
             .spawn(move || {
                 for job in queue {
-                    queued.fetch_sub(1, Ordering::Relaxed);
+                    queued.like(&job).fetch_sub(1, Ordering::Relaxed);
                     job.run(&mut responder, &queued);
                 }
             });
@@ -59,21 +69,26 @@ impl Worker {
 
     pub(super) fn generate(
         &self,
-        request: ModelRequest,
-        options: Options,
+        task: Task,
         cancellation: Cancellation,
     ) -> BoxStream<Result<Piece, BoxError>> {
         let (pieces, stream) = unbounded();
-        self.submit(Job { request, options, caller: Some(Caller { pieces, cancellation }) });
+        self.submit(Job::Reply(task, Caller { pieces, cancellation }));
         Box::pin(stream)
     }
 
-    pub(super) fn warm_up(&self, request: ModelRequest, options: Options) {
-        self.submit(Job { request, options, caller: None });
+    pub(super) fn warm_up(&self, task: Task) {
+        self.submit(Job::WarmUp(task));
+    }
+
+    pub(super) fn save(&self, cache: ThreadCache) -> io::Result<()> {
+        let (done, result) = mpsc::channel();
+        self.submit(Job::Save(cache, done));
+        result.recv().unwrap_or_else(|_| Err(io::Error::other("the model crashed")))
     }
 
     fn submit(&self, job: Job) {
-        self.waiting.fetch_add(1, Ordering::Relaxed);
+        self.waiting.like(&job).fetch_add(1, Ordering::Relaxed);
         if let Err(mpsc::SendError(job)) = self.jobs.send(job) {
             job.fail(ReplyError::Crashed("its thread is not running".to_owned()));
         }
@@ -83,15 +98,28 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         // Nobody is left to gain from a warm-up.
-        self.waiting.fetch_add(1, Ordering::Relaxed);
+        self.waiting.requests.fetch_add(1, Ordering::Relaxed);
+    }
+}
+
+impl Waiting {
+    fn like(&self, job: &Job) -> &AtomicUsize {
+        if matches!(job, Job::Save(..)) { &self.saves } else { &self.requests }
     }
 }
 
 impl Job {
-    fn run(self, responder: &mut Responder, waiting: &AtomicUsize) {
-        let result = catch_unwind(AssertUnwindSafe(|| match &self.caller {
-            Some(caller) => responder.reply(&self.request, self.options, caller),
-            None => responder.warm_up(&self.request, self.options, &UntilNeeded(waiting)),
+    fn run(self, responder: &mut Responder, waiting: &Waiting) {
+        let result = catch_unwind(AssertUnwindSafe(|| match &self {
+            Self::Reply(task, caller) => responder.reply(task, caller),
+            Self::WarmUp(task) => {
+                let precedes_result = !waiting_calls(&task.request.messages).is_empty();
+                responder.warm_up(task, &UntilNeeded { waiting, precedes_result })
+            }
+            Self::Save(cache, done) => {
+                let _ = done.send(responder.save(cache));
+                Ok(())
+            }
         }));
         match result {
             Ok(Ok(()) | Err(ReplyError::Cancelled)) => {}
@@ -106,7 +134,7 @@ impl Job {
 
     /// A warm-up fails in silence: the request that follows meets the same error.
     fn fail(self, error: ReplyError) {
-        if let Some(caller) = self.caller {
+        if let Self::Reply(_, caller) = self {
             let _ = caller.pieces.unbounded_send(Err(error.into()));
         }
     }
@@ -127,7 +155,8 @@ impl Listener for UntilNeeded<'_> {
     fn hear(&self, _: Piece) {}
 
     fn has_left(&self) -> bool {
-        self.0.load(Ordering::Relaxed) > 0
+        let any = |jobs: &AtomicUsize| jobs.load(Ordering::Relaxed) > 0;
+        any(&self.waiting.requests) || !self.precedes_result && any(&self.waiting.saves)
     }
 }
 

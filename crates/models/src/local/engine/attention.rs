@@ -1,14 +1,15 @@
 //! One layer's KV cache, and causal attention over it.
 //!
-//! Keys and values are kept as `f16` in pages, so the cache grows without copying. candle's own
-//! attention reads `f16` one value at a time; here both of its products are one loop,
-//! [`add_weighted`], that the compiler vectorises for the CPU found at run time.
+//! Keys and values are kept as `f16` in pages, so the cache grows without copying.
 
-use half::f16;
-use pulp::{Scalar, Simd, WithSimd};
+mod kernel;
+
+use std::array;
+use std::io::{self, Read, Write};
 
 use super::architecture::Heads;
 use super::parallel::for_each_chunk;
+use kernel::{Attend, narrow};
 
 /// Positions in a page, and values in a [`Line`].
 const LANES: usize = 64;
@@ -23,6 +24,7 @@ pub(super) struct LayerCache {
 }
 
 /// One head's keys and values at [`LANES`] positions.
+#[derive(Clone)]
 struct Page {
     /// A line for each dimension, with a lane for each position.
     keys: Box<[Line]>,
@@ -53,28 +55,78 @@ impl LayerCache {
         }
     }
 
+    pub(super) fn saved_size(&self, len: usize) -> u64 {
+        let Heads { keys, width, .. } = self.heads;
+        let lines = width + width.next_multiple_of(LANES);
+        (keys * len.div_ceil(LANES) * lines * size_of::<Line>()) as u64
+    }
+
+    /// Writes the pages of the first `len` positions.
+    pub(super) fn save(&self, len: usize, file: &mut impl Write) -> io::Result<()> {
+        for pages in &self.pages {
+            for (start, page) in (0..len).step_by(LANES).zip(pages) {
+                match len - start {
+                    LANES.. => page.write(file)?,
+                    held => page.cut_to(held).write(file)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads what [`save`](Self::save) wrote into an empty cache.
+    pub(super) fn restore(&mut self, len: usize, file: &mut impl Read) -> io::Result<()> {
+        for pages in &mut self.pages {
+            for _ in 0..len.div_ceil(LANES) {
+                let mut page = Page::new(self.heads.width);
+                file.read_exact(bytemuck::cast_slice_mut(page.keys.as_flattened_mut()))?;
+                file.read_exact(bytemuck::cast_slice_mut(page.values.as_flattened_mut()))?;
+                pages.push(page);
+            }
+        }
+        Ok(())
+    }
+
     /// Attends from a row of queries for each position from `start` on, to everything stored up
     /// to that position.
     pub(super) fn attend(&self, start: usize, queries: &[f32]) -> Vec<f32> {
+        match queries.len() == self.heads.queries * self.heads.width {
+            true => self.attend_in_tiles::<1, LANES>(start, queries),
+            false => self.attend_in_tiles::<4, { LANES / 4 }>(start, queries),
+        }
+    }
+
+    /// `ROWS` queries share each pass over the cache, `SPAN` lanes at a time.
+    fn attend_in_tiles<const ROWS: usize, const SPAN: usize>(
+        &self,
+        start: usize,
+        queries: &[f32],
+    ) -> Vec<f32> {
         let Heads { queries: heads, keys, width } = self.heads;
         let rows = queries.len() / (heads * width);
+        let tiles = rows.div_ceil(ROWS);
         let at = |head: usize, row: usize| (row * heads + head) * width;
 
         // Head by head, so that a thread meets the same pages while they are in its cache.
-        let mut by_head = vec![0.0; queries.len()];
-        for_each_chunk(&mut by_head, width, |index, output| {
-            let (head, row) = (index / rows, index % rows);
-            vectorized(Attend {
+        let mut by_head = vec![0.0; heads * tiles * ROWS * width];
+        for_each_chunk(&mut by_head, ROWS * width, |index, output| {
+            let head = index / tiles;
+            // The last row fills what is left of its tile.
+            let rows = array::from_fn(|row| (index % tiles * ROWS + row).min(rows - 1));
+            let work = Attend::<ROWS, SPAN> {
                 pages: &self.pages[head / (heads / keys)],
-                visible: start + row + 1,
-                query: &queries[at(head, row)..][..width],
+                visible: rows.map(|row| start + row + 1),
+                queries: rows.map(|row| &queries[at(head, row)..][..width]),
                 output,
-            });
+            };
+            work.run();
         });
 
         let mut by_row = vec![0.0; queries.len()];
-        for (index, output) in by_head.chunks_exact(width).enumerate() {
-            by_row[at(index / rows, index % rows)..][..width].copy_from_slice(output);
+        for (head, outputs) in by_head.chunks_exact(tiles * ROWS * width).enumerate() {
+            for (row, output) in outputs.chunks_exact(width).take(rows).enumerate() {
+                by_row[at(head, row)..][..width].copy_from_slice(output);
+            }
         }
         by_row
     }
@@ -94,95 +146,17 @@ impl Page {
             lines[slot].iter_mut().zip(part).for_each(|(lane, &x)| *lane = narrow(x));
         }
     }
-}
 
-/// One query head at one position.
-struct Attend<'a> {
-    pages: &'a [Page],
-    visible: usize,
-    query: &'a [f32],
-    output: &'a mut [f32],
-}
-
-impl WithSimd for Attend<'_> {
-    type Output = ();
-
-    // Only what is inlined here is compiled with the wider instructions.
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) {
-        let pages = &self.pages[..self.visible.div_ceil(LANES)];
-        let mut weights = Vec::with_capacity(pages.len() * LANES);
-        for page in pages {
-            weights.extend_from_slice(&add_weighted([0.0; LANES], self.query, &page.keys));
-        }
-        weights.truncate(self.visible);
-
-        let scale = (self.query.len() as f32).sqrt().recip();
-        let highest = weights.iter().copied().fold(f32::MIN, f32::max);
-        let mut total = 0.0;
-        for weight in &mut weights {
-            // The floor keeps products clear of subnormals, which are slow on many CPUs.
-            *weight = ((*weight - highest) * scale).max(-60.0).exp();
-            total += *weight;
-        }
-
-        for (part, output) in self.output.chunks_mut(LANES).enumerate() {
-            let mut sums = [0.0; LANES];
-            for (page, weights) in pages.iter().zip(weights.chunks(LANES)) {
-                sums = add_weighted(sums, weights, &page.values[part * LANES..]);
-            }
-            output.iter_mut().zip(sums).for_each(|(output, sum)| *output = sum / total);
-        }
-    }
-}
-
-/// x86 needs a run-time check for AVX2. Elsewhere the target's baseline is already vectorised.
-fn vectorized(work: Attend<'_>) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = pulp::x86::V3::try_new() {
-        return Simd::vectorize(avx2, work);
-    }
-    work.with_simd(Scalar::new());
-}
-
-#[inline(always)]
-fn add_weighted(mut sums: [f32; LANES], weights: &[f32], lines: &[Line]) -> [f32; LANES] {
-    for (&weight, line) in weights.iter().zip(lines) {
-        for lane in 0..LANES {
-            sums[lane] += weight * widen(line[lane]);
-        }
-    }
-    sums
-}
-
-fn narrow(value: f32) -> u16 {
-    let limit = f16::MAX.to_f32_const();
-    let half = f16::from_f32(value.clamp(-limit, limit));
-    if half.is_normal() { half.to_bits() } else { 0 }
-}
-
-/// Moves the bits to their places in an `f32`, then multiplies by 2^112 to correct the
-/// exponent's bias. It has no branch, so it vectorises.
-#[inline(always)]
-fn widen(bits: u16) -> f32 {
-    const REBIAS: f32 = (1_u128 << 112) as f32;
-    f32::from_bits((i32::from(bits as i16) << 13) as u32 & 0x8FFF_E000) * REBIAS
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_normal_half_survives_the_cache_exactly() {
-        for half in (0..=u16::MAX).map(f16::from_bits).filter(|half| half.is_normal()) {
-            assert_eq!(widen(narrow(half.to_f32())), half.to_f32());
-        }
+    /// The slots from `held` on may be left from another conversation.
+    fn cut_to(&self, held: usize) -> Self {
+        let mut page = self.clone();
+        page.keys.iter_mut().for_each(|line| line[held..].fill(0));
+        page.values.chunks_exact_mut(LANES).for_each(|lines| lines[held..].fill([0; LANES]));
+        page
     }
 
-    #[test]
-    fn values_beyond_a_half_saturate_or_vanish() {
-        let stored = [1e9, -1e9, 1e-7, 0.0].map(|value| widen(narrow(value)));
-        assert_eq!(stored, [65504.0, -65504.0, 0.0, 0.0]);
+    fn write(&self, file: &mut impl Write) -> io::Result<()> {
+        file.write_all(bytemuck::cast_slice(self.keys.as_flattened()))?;
+        file.write_all(bytemuck::cast_slice(self.values.as_flattened()))
     }
 }

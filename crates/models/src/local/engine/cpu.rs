@@ -1,19 +1,22 @@
 //! The [`Engine`] that runs a GGUF file on the CPU, with candle.
 
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::architecture::Architecture;
 use super::attention::LayerCache;
-use super::blocks;
 use super::decoder::Decoder;
 use super::gguf::Gguf;
-use super::{Engine, FeedError, Sequence, Token, Vocabulary};
+use super::{Engine, FeedError, Sequence, Token, Vocabulary, blocks, bpe};
 use crate::local::{LoadError, Progress};
 
 /// Tokens read at once, in whole tiles of four. From 32 up, candle would keep a further copy of
 /// the weights on CPUs with AMX.
 const BATCH: usize = 28;
+/// Bytes of a saved cache that are read or written at once.
+const BUFFER: usize = 1 << 18;
 
 pub(super) struct CpuEngine {
     decoder: Arc<Decoder>,
@@ -33,7 +36,7 @@ impl CpuEngine {
     pub(super) fn load(path: &Path, progress: &mut dyn FnMut(Progress)) -> Result<Self, LoadError> {
         let file = Gguf::open(path)?;
         let architecture = Architecture::read(&file)?;
-        let vocabulary = Vocabulary::read(&file)?;
+        let vocabulary = bpe::read(&file)?;
         let decoder = Decoder::load(&file, &architecture, vocabulary.size(), progress)?;
         file.ensure_all_read()?;
         let engine = Self {
@@ -84,12 +87,7 @@ impl Sequence for CpuSequence {
         tokens: &[Token],
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Vec<f32>, FeedError> {
-        if tokens.is_empty() {
-            return Err(FeedError::Failed("there are no tokens to read".to_owned()));
-        }
-        if self.tokens.len() + tokens.len() > self.context_size {
-            return Err(FeedError::ContextFull);
-        }
+        FeedError::check(tokens, self.tokens.len(), self.context_size)?;
         let mut state = Vec::new();
         for batch in tokens.chunks(BATCH) {
             state = self.decoder.read(batch, self.tokens.len(), &mut self.cache, cancelled)?;
@@ -97,17 +95,34 @@ impl Sequence for CpuSequence {
         }
         let logits = self.decoder.logits(&state)?;
         // The state is checked too, as quantising it for the last product would hide a NaN.
-        if !state.iter().chain(&logits).all(|value| value.is_finite()) {
-            return Err(FeedError::Failed(
-                "the weights give values that are not numbers".to_owned(),
-            ));
-        }
+        FeedError::check_numbers(&state)?;
+        FeedError::check_numbers(&logits)?;
         Ok(logits)
     }
 
     fn truncate(&mut self, len: usize) {
         self.tokens.truncate(len);
         self.cache.iter_mut().for_each(|layer| layer.truncate(len));
+    }
+
+    fn saved_size(&self) -> u64 {
+        self.cache.iter().map(|layer| layer.saved_size(self.tokens.len())).sum()
+    }
+
+    fn save(&self, path: &Path) -> io::Result<usize> {
+        let mut file = BufWriter::with_capacity(BUFFER, File::options().write(true).open(path)?);
+        self.cache.iter().try_for_each(|layer| layer.save(self.tokens.len(), &mut file))?;
+        file.flush()?;
+        Ok(self.tokens.len())
+    }
+
+    fn restore(&mut self, path: &Path, tokens: &[Token]) -> io::Result<()> {
+        self.truncate(0);
+        let mut file = BufReader::with_capacity(BUFFER, File::open(path)?);
+        let read = self.cache.iter_mut().try_for_each(|it| it.restore(tokens.len(), &mut file));
+        read.inspect_err(|_| self.truncate(0))?;
+        self.tokens = tokens.to_vec();
+        Ok(())
     }
 }
 

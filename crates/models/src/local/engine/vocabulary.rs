@@ -1,30 +1,23 @@
-//! Text to tokens and tokens to bytes, built from a GGUF file's own keys.
+//! Text to tokens and tokens to bytes, whichever engine does the splitting.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
-use tokenizers::Tokenizer;
-use tokenizers::models::bpe::{BPE, Vocab};
-use tokenizers::normalizers::unicode::NFC;
+use super::Token;
 
-use super::gguf::Gguf;
-use super::{Splitting, Token};
-use crate::local::LoadError;
-
-/// Tokens that end a turn in the supported families, whether or not the file says so.
-const TURN_ENDS: [&str; 5] =
-    ["<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|eom_id|>", "<|end_of_text|>"];
-
-/// A model's byte-level BPE tokens.
+/// A model's tokens.
 pub(crate) struct Vocabulary {
     entries: Vec<Entry>,
-    /// Holds only [`TokenKind::Text`] tokens, so no input can make it yield another kind.
-    text: Tokenizer,
+    encode: Encode,
     /// The tokens that only a template can spell, longest first.
     reserved: Vec<Token>,
     bos: Option<Token>,
     eos: Token,
+    /// SentencePiece models were trained with a space before each stretch of text.
+    pub(super) spaces_text: bool,
 }
+
+/// Spells exactly the text that it is given, in [`TokenKind::Text`] tokens alone.
+pub(super) type Encode = Box<dyn Fn(&str) -> Vec<Token> + Send + Sync>;
 
 /// What a token is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,12 +41,24 @@ pub(crate) enum Segment<'a> {
     Plain(&'a str),
 }
 
-struct Entry {
-    bytes: Box<[u8]>,
-    kind: TokenKind,
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub(super) bytes: Box<[u8]>,
+    pub(super) kind: TokenKind,
+    /// Padding, which not even a template can spell.
+    pub(super) is_unused: bool,
 }
 
 impl Vocabulary {
+    pub(super) fn new(entries: Vec<Entry>, encode: Encode, bos: Option<Token>, eos: Token) -> Self {
+        let is_reserved =
+            |it: &Entry| it.kind != TokenKind::Text && !it.is_unused && !it.bytes.is_empty();
+        let reserved = (0..).zip(&entries).filter(|(_, entry)| is_reserved(entry));
+        let mut reserved: Vec<Token> = reserved.map(|(token, _)| token).collect();
+        reserved.sort_by_key(|&token| Reverse(entries[token as usize].bytes.len()));
+        Self { entries, encode, reserved, bos, eos, spaces_text: false }
+    }
+
     /// Tokenises a prompt. Text that runs across segments is tokenised as one, as in training.
     /// Nothing is added: a template that wants a BOS token spells it.
     pub(crate) fn tokenize(&self, segments: &[Segment<'_>]) -> Vec<Token> {
@@ -65,7 +70,7 @@ impl Vocabulary {
                 Segment::Template(mut rest) => {
                     while let Some((at, token)) = self.find_reserved(rest) {
                         text.push_str(&rest[..at]);
-                        tokens.extend(self.tokenize_plain(&text));
+                        tokens.extend(self.tokenize_stretch(&text));
                         tokens.push(token);
                         text.clear();
                         rest = &rest[at + self.bytes(token).len()..];
@@ -74,14 +79,13 @@ impl Vocabulary {
                 }
             }
         }
-        tokens.extend(self.tokenize_plain(&text));
+        tokens.extend(self.tokenize_stretch(&text));
         tokens
     }
 
     /// Tokenises one [`Segment::Plain`].
     pub(crate) fn tokenize_plain(&self, text: &str) -> Vec<Token> {
-        let encoding = self.text.encode_fast(text, false);
-        encoding.expect("BPE without an unknown token accepts any text").get_ids().to_vec()
+        (self.encode)(text)
     }
 
     /// How many tokens there are. Every [`Token`] is below this.
@@ -110,59 +114,11 @@ impl Vocabulary {
         self.eos
     }
 
-    pub(super) fn read(file: &Gguf) -> Result<Self, LoadError> {
-        let model: &str = file.required("tokenizer.ggml.model")?;
-        if model != "gpt2" {
-            return Err(
-                file.unsupported(format_args!("a tokenizer other than byte-level BPE (`{model}`)"))
-            );
+    fn tokenize_stretch(&self, text: &str) -> Vec<Token> {
+        match self.spaces_text && !text.is_empty() {
+            true => self.tokenize_plain(&format!(" {text}")),
+            false => self.tokenize_plain(text),
         }
-        let pre = file.optional("tokenizer.ggml.pre")?.unwrap_or("gpt-2");
-        let splitting = Splitting::from_gguf_name(pre)
-            .ok_or_else(|| file.unsupported(format_args!("the pre-tokenizer `{pre}`")))?;
-
-        let spellings: Vec<&str> = file.required("tokenizer.ggml.tokens")?;
-        let types: Vec<usize> = file.required("tokenizer.ggml.token_type")?;
-        if types.len() != spellings.len() {
-            return Err(file.damaged("its tokens and their types differ in number"));
-        }
-        let named = |name: &str| match file
-            .optional::<usize>(&format!("tokenizer.ggml.{name}_token_id"))?
-        {
-            Some(id) if id < spellings.len() => Ok(Some(id as Token)),
-            Some(id) => Err(file.damaged(format_args!("its {name} token {id} does not exist"))),
-            None => Ok(None),
-        };
-        let bos = named("bos")?;
-        let eos = named("eos")?.ok_or_else(|| file.damaged("it names no end token"))?;
-        let ends = [Some(eos), named("eot")?, named("eom")?];
-
-        let alphabet = byte_alphabet();
-        let mut entries = Vec::with_capacity(spellings.len());
-        let mut vocab = Vocab::default();
-        let mut reserved = Vec::new();
-        for (token, (&spelling, &gguf_type)) in (0..).zip(spellings.iter().zip(&types)) {
-            let kind = match gguf_type {
-                _ if ends.contains(&Some(token)) || TURN_ENDS.contains(&spelling) => TokenKind::End,
-                _ if bos == Some(token) => TokenKind::Control,
-                token_type::NORMAL => TokenKind::Text,
-                token_type::USER_DEFINED => TokenKind::Marker,
-                _ => TokenKind::Control,
-            };
-            let mut bytes = Box::from(spelling.as_bytes());
-            if kind == TokenKind::Text {
-                vocab.insert(spelling.to_owned(), token);
-                let decoded = spelling.chars().map(|c| alphabet.get(&c).copied());
-                bytes = decoded.collect::<Option<_>>().unwrap_or(bytes);
-            } else if gguf_type != token_type::UNUSED && !spelling.is_empty() {
-                reserved.push(token);
-            }
-            entries.push(Entry { bytes, kind });
-        }
-        reserved.sort_by_key(|&token| Reverse(entries[token as usize].bytes.len()));
-
-        let text = text_tokenizer(file, vocab, splitting)?;
-        Ok(Self { entries, text, reserved, bos, eos })
     }
 
     fn find_reserved(&self, text: &str) -> Option<(usize, Token)> {
@@ -180,35 +136,4 @@ pub(crate) mod token_type {
     pub(crate) const CONTROL: usize = 3;
     pub(crate) const USER_DEFINED: usize = 4;
     pub(crate) const UNUSED: usize = 5;
-}
-
-fn text_tokenizer(file: &Gguf, vocab: Vocab, splitting: Splitting) -> Result<Tokenizer, LoadError> {
-    let mut merges = Vec::new();
-    for merge in file.required::<Vec<&str>>("tokenizer.ggml.merges")? {
-        let (left, right) =
-            merge.split_once(' ').ok_or_else(|| file.damaged("a merge is not a pair of tokens"))?;
-        // A merge that leads to a reserved token would let plain text spell it.
-        if [left, right, &format!("{left}{right}")].iter().all(|part| vocab.contains_key(*part)) {
-            merges.push((left.to_owned(), right.to_owned()));
-        }
-    }
-    let bpe = BPE::builder()
-        .vocab_and_merges(vocab, merges)
-        .ignore_merges(splitting == Splitting::Llama3)
-        .build()
-        .map_err(|error| file.damaged(error))?;
-    let mut tokenizer = Tokenizer::new(bpe);
-    tokenizer.with_pre_tokenizer(Some(splitting.pre_tokenizer()));
-    if splitting == Splitting::Qwen2 {
-        tokenizer.with_normalizer(Some(NFC)).map_err(|error| file.damaged(error))?;
-    }
-    Ok(tokenizer)
-}
-
-/// Byte-level BPE spells a printable byte as itself, and the others, in order, from U+0100 up.
-fn byte_alphabet() -> HashMap<char, u8> {
-    let printable = |byte: &u8| matches!(byte, b'!'..=b'~' | 0xA1..=0xAC | 0xAE..=0xFF);
-    let (shown, hidden): (Vec<u8>, Vec<u8>) = (0..=u8::MAX).partition(printable);
-    let shown = shown.into_iter().map(|byte| (char::from(byte), byte));
-    shown.chain(('\u{100}'..).zip(hidden)).collect()
 }

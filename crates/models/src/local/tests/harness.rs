@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::scripted::Scripted;
 use crate::LocalModel;
+use crate::local::engine::Loaded;
 
 /// A template that ignores tools.
 pub(super) const PLAIN: &str = "\
@@ -65,7 +66,11 @@ impl Scripted {
     }
 
     pub(super) fn model(&self) -> LocalModel {
-        LocalModel::start("scripted", Box::new(self.clone())).unwrap().context_size(8192)
+        LocalModel::start("scripted", self.loaded("scripted")).unwrap().context_size(8192)
+    }
+
+    pub(super) fn loaded(&self, identity: &str) -> Loaded {
+        Loaded { engine: Box::new(self.clone()), identity: identity.to_owned() }
     }
 
     pub(super) fn prompt(&self) -> String {

@@ -1,6 +1,8 @@
 //! An engine that wants to write what a script says, and records what it reads.
 
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
+use std::{fs, io};
 
 use parking_lot::Mutex;
 use serde_json::json;
@@ -13,7 +15,7 @@ const ASSISTANT: &str = "<|im_start|>assistant\n";
 /// Nearly a token a byte, with Qwen's control tokens and markers.
 pub(super) static VOCABULARY: LazyLock<Arc<Vocabulary>> = LazyLock::new(|| {
     let tiny = checkpoint(json!({}));
-    let engine = engine::load(tiny.gguf().to_str().unwrap(), &mut |_| {}).unwrap();
+    let engine = engine::load(tiny.gguf().to_str().unwrap(), &mut |_| {}).unwrap().engine;
     Arc::clone(engine.vocabulary())
 });
 
@@ -96,6 +98,21 @@ impl Sequence for ScriptedSequence {
 
     fn truncate(&mut self, len: usize) {
         self.tokens.truncate(len);
+    }
+
+    fn saved_size(&self) -> u64 {
+        spell(&self.tokens).len() as u64
+    }
+
+    /// In plain text, so that a test can look for a conversation on disk.
+    fn save(&self, path: &Path) -> io::Result<usize> {
+        fs::write(path, spell(&self.tokens)).map(|()| self.tokens.len())
+    }
+
+    fn restore(&mut self, path: &Path, tokens: &[Token]) -> io::Result<()> {
+        assert!(fs::read(path)?.starts_with(&spell(tokens)));
+        self.tokens = tokens.to_vec();
+        Ok(())
     }
 }
 

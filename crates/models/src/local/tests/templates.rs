@@ -65,7 +65,7 @@ fn a_missing_or_broken_template_is_refused_on_loading() {
     for (template, problem) in [(None, "no chat template"), (Some("{% if %}"), "its chat template")]
     {
         let engine = Scripted { template: template.map(str::to_owned), ..Scripted::saying("", "") };
-        let error = LocalModel::start("m.gguf", Box::new(engine)).unwrap_err().to_string();
+        let error = LocalModel::start("m.gguf", engine.loaded("m")).unwrap_err().to_string();
         assert!(error.contains("m.gguf") && error.contains(problem), "{error}");
     }
 }

@@ -1,11 +1,11 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use candle_core::quantized::gguf_file::{self, Content, Value};
+use candle_core::quantized::gguf_file::{Content, Value};
 use candle_core::{DType, Device, Tensor};
 use serde_json::json;
 
-use super::load;
+use super::{load, rewrite};
 use crate::local::LoadError;
 use crate::local::weights::tiny::Tiny;
 
@@ -21,15 +21,7 @@ fn refusal(path: &Path) -> LoadError {
 fn refusal_with_key(key: &str, value: Value) -> LoadError {
     let model = Tiny::new("llama", json!({}));
     let path = model.gguf();
-    let mut file = File::open(&path).unwrap();
-    let mut content = Content::read(&mut file).unwrap();
-    content.metadata.insert(key.to_owned(), value);
-    let names = content.tensor_infos.keys();
-    let tensors: Vec<_> =
-        names.map(|name| (name, content.tensor(&mut file, name, &Device::Cpu).unwrap())).collect();
-    let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect();
-    let keys: Vec<_> = content.metadata.iter().map(|(key, value)| (key.as_str(), value)).collect();
-    gguf_file::write(&mut File::create(&path).unwrap(), &keys, &tensors).unwrap();
+    rewrite(&path, |keys| drop(keys.insert(key.to_owned(), value)));
     refusal(&path)
 }
 

@@ -3,8 +3,8 @@ use std::cell::Cell;
 use candle_core::DType;
 use serde_json::{Value, json};
 
-use super::{load, reference};
-use crate::local::engine::{Engine, FeedError, Sequence, Token};
+use super::{on_each_engine, reference};
+use crate::local::engine::{FeedError, Sequence, Token};
 use crate::local::weights::tiny::{Tiny, VOCABULARY_SIZE};
 
 /// What `f16` keys and values cost, as a share of the logits' size.
@@ -15,15 +15,15 @@ fn quantized() -> Value {
     json!({"hidden_size": 256, "intermediate_size": 512, "num_attention_heads": 4, "tie_word_embeddings": true})
 }
 
-fn tokens(len: usize) -> Vec<Token> {
+pub(super) fn tokens(len: usize) -> Vec<Token> {
     (0..len).map(|at| ((at * at * 31 + at * 7 + 3) % VOCABULARY_SIZE) as Token).collect()
 }
 
-fn feed(sequence: &mut dyn Sequence, tokens: &[Token]) -> Vec<f32> {
+pub(super) fn feed(sequence: &mut dyn Sequence, tokens: &[Token]) -> Vec<f32> {
     sequence.feed(tokens, &|| false).unwrap()
 }
 
-fn relative_error(actual: &[f32], expected: &[impl Into<f64> + Copy]) -> f64 {
+pub(super) fn relative_error(actual: &[f32], expected: &[impl Into<f64> + Copy]) -> f64 {
     assert_eq!(actual.len(), expected.len());
     let expected = || expected.iter().map(|&value| value.into());
     let error: f64 = actual.iter().zip(expected()).map(|(&a, e)| (f64::from(a) - e).powi(2)).sum();
@@ -35,12 +35,15 @@ fn relative_error(actual: &[f32], expected: &[impl Into<f64> + Copy]) -> f64 {
 fn assert_matches_reference(model: &Tiny, tolerance: f64) {
     let tokens = tokens(140);
     let expected = reference::logits(model, &tokens);
-    let mut sequence = load(&model.gguf()).unwrap().sequence();
-    for end in [1, 2, 9, 63, 64, 65, 140] {
-        let start = sequence.tokens().len();
-        let error = relative_error(&feed(&mut *sequence, &tokens[start..end]), &expected[end - 1]);
-        assert!(error < tolerance, "off by {error} after {end} tokens");
-    }
+    on_each_engine(&model.gguf(), |engine| {
+        let mut sequence = engine.sequence();
+        for end in [1, 2, 9, 63, 64, 65, 140] {
+            let start = sequence.tokens().len();
+            let error =
+                relative_error(&feed(&mut *sequence, &tokens[start..end]), &expected[end - 1]);
+            assert!(error < tolerance, "off by {error} after {end} tokens");
+        }
+    });
 }
 
 #[test]
@@ -98,81 +101,94 @@ fn quantised_weights_stay_near_the_reference() {
 fn batching_does_not_change_logits() {
     // Kernels for rows and for tiles may round differently, and quantised activations amplify that.
     for (changes, tolerance) in [(json!({}), CACHE_ROUNDING), (quantized(), 0.05)] {
-        let engine = load(&Tiny::new("llama", changes).gguf()).unwrap();
-        let tokens = tokens(70);
-        let at_once = feed(&mut *engine.sequence(), &tokens);
-        for size in 1..=30 {
-            let mut sequence = engine.sequence();
-            let logits: Vec<_> =
-                tokens.chunks(size).map(|batch| feed(&mut *sequence, batch)).collect();
-            let error = relative_error(logits.last().unwrap(), &at_once);
-            assert!(error < tolerance, "off by {error} in batches of {size}");
-        }
+        on_each_engine(&Tiny::new("llama", changes).gguf(), |engine| {
+            let tokens = tokens(70);
+            let at_once = feed(&mut *engine.sequence(), &tokens);
+            for size in 1..=30 {
+                let mut sequence = engine.sequence();
+                let logits: Vec<_> =
+                    tokens.chunks(size).map(|batch| feed(&mut *sequence, batch)).collect();
+                let error = relative_error(logits.last().unwrap(), &at_once);
+                assert!(error < tolerance, "off by {error} in batches of {size}");
+            }
+        });
     }
 }
 
 #[test]
 fn a_cache_cut_back_behaves_as_if_the_rest_was_never_read() {
-    let engine = load(&Tiny::new("qwen3", json!({})).gguf()).unwrap();
-    let tokens = tokens(150);
-    for kept in [0, 1, 63, 64, 65, 128] {
-        let (mut cut, mut fresh) = (engine.sequence(), engine.sequence());
-        if kept > 0 {
-            feed(&mut *cut, &tokens[..kept]);
-            feed(&mut *fresh, &tokens[..kept]);
+    on_each_engine(&Tiny::new("qwen3", json!({})).gguf(), |engine| {
+        let tokens = tokens(150);
+        for kept in [0, 1, 63, 64, 65, 128] {
+            let (mut cut, mut fresh) = (engine.sequence(), engine.sequence());
+            if kept > 0 {
+                feed(&mut *cut, &tokens[..kept]);
+                feed(&mut *fresh, &tokens[..kept]);
+            }
+            feed(&mut *cut, &tokens[kept..]);
+            cut.truncate(kept);
+            assert_eq!(cut.tokens(), &tokens[..kept]);
+            assert_eq!(feed(&mut *cut, &[5, 6, 7]), feed(&mut *fresh, &[5, 6, 7]));
         }
-        feed(&mut *cut, &tokens[kept..]);
-        cut.truncate(kept);
-        assert_eq!(cut.tokens(), &tokens[..kept]);
-        assert_eq!(feed(&mut *cut, &[5, 6, 7]), feed(&mut *fresh, &[5, 6, 7]));
-    }
+    });
 }
 
 #[test]
 fn sequences_on_different_threads_do_not_affect_each_other() {
-    let engine = load(&Tiny::new("llama", quantized()).gguf()).unwrap();
-    let read = |tokens: &[Token]| {
-        let mut sequence = engine.sequence();
-        tokens.chunks(3).map(|batch| feed(&mut *sequence, batch)).collect::<Vec<_>>()
-    };
-    let tokens = tokens(60);
-    let (first, second) = tokens.split_at(30);
-    let together = std::thread::scope(|scope| {
-        let other = scope.spawn(|| read(first));
-        let second = read(second);
-        (other.join().unwrap(), second)
+    on_each_engine(&Tiny::new("llama", quantized()).gguf(), |engine| {
+        let read = |tokens: &[Token]| {
+            let mut sequence = engine.sequence();
+            tokens.chunks(3).map(|batch| feed(&mut *sequence, batch)).collect::<Vec<_>>()
+        };
+        let tokens = tokens(60);
+        let (first, second) = tokens.split_at(30);
+        let together = std::thread::scope(|scope| {
+            let other = scope.spawn(|| read(first));
+            let second = read(second);
+            (other.join().unwrap(), second)
+        });
+        assert_eq!(together, (read(first), read(second)));
     });
-    assert_eq!(together, (read(first), read(second)));
 }
 
 #[test]
 fn a_cancelled_feed_keeps_its_finished_batches() {
-    let engine = load(&Tiny::new("llama", json!({})).gguf()).unwrap();
-    let (tokens, mut sequence) = (tokens(150), engine.sequence());
-    let asked = Cell::new(0);
-    let result = sequence.feed(&tokens, &|| asked.replace(asked.get() + 1) == 5);
-    assert_eq!(result, Err(FeedError::Cancelled));
+    on_each_engine(
+        &Tiny::new("llama", json!({"max_position_embeddings": 4096})).gguf(),
+        |engine| {
+            let (tokens, mut sequence) = (tokens(2600), engine.sequence());
+            let asked = Cell::new(0);
+            let result = sequence.feed(&tokens, &|| asked.replace(asked.get() + 1) == 5);
+            assert_eq!(result, Err(FeedError::Cancelled));
 
-    let kept = sequence.tokens().len();
-    assert!(0 < kept && kept < tokens.len());
-    assert_eq!(feed(&mut *sequence, &tokens[kept..]), feed(&mut *engine.sequence(), &tokens));
+            let kept = sequence.tokens().len();
+            assert!(0 < kept && kept < tokens.len());
+            assert_eq!(
+                feed(&mut *sequence, &tokens[kept..]),
+                feed(&mut *engine.sequence(), &tokens)
+            );
+        },
+    );
 }
 
 #[test]
 fn the_context_holds_exactly_its_size() {
-    let engine = load(&Tiny::new("llama", json!({})).gguf()).unwrap();
-    let mut sequence = engine.sequence();
-    feed(&mut *sequence, &tokens(engine.context_size() - 1));
-    assert_eq!(sequence.feed(&[1, 2], &|| false), Err(FeedError::ContextFull));
-    feed(&mut *sequence, &[1]);
-    assert_eq!(sequence.tokens().len(), 200);
+    on_each_engine(&Tiny::new("llama", json!({})).gguf(), |engine| {
+        let mut sequence = engine.sequence();
+        feed(&mut *sequence, &tokens(engine.context_size() - 1));
+        assert_eq!(sequence.feed(&[1, 2], &|| false), Err(FeedError::ContextFull));
+        feed(&mut *sequence, &[1]);
+        assert_eq!(sequence.tokens().len(), 200);
+    });
 }
 
 #[test]
 fn no_tokens_or_an_unknown_token_is_an_error() {
-    let mut sequence = load(&Tiny::new("llama", json!({})).gguf()).unwrap().sequence();
-    for tokens in [&[][..], &[1, VOCABULARY_SIZE as Token]] {
-        assert!(matches!(sequence.feed(tokens, &|| false), Err(FeedError::Failed(_))));
-    }
-    assert!(sequence.tokens().is_empty());
+    on_each_engine(&Tiny::new("llama", json!({})).gguf(), |engine| {
+        let mut sequence = engine.sequence();
+        for tokens in [&[][..], &[1, VOCABULARY_SIZE as Token]] {
+            assert!(matches!(sequence.feed(tokens, &|| false), Err(FeedError::Failed(_))));
+        }
+        assert!(sequence.tokens().is_empty());
+    });
 }

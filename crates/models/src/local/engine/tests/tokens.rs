@@ -1,14 +1,12 @@
-use std::sync::Arc;
-
 use serde_json::json;
 use tokenizers::Tokenizer;
 
-use super::load;
+use super::on_each_engine;
 use crate::local::engine::Segment::{Plain, Template};
-use crate::local::engine::{Engine, Splitting, Token, TokenKind, Vocabulary};
+use crate::local::engine::{Splitting, Token, TokenKind, Vocabulary};
 use crate::local::weights::tiny::Tiny;
 
-const AWKWARD: [&str; 9] = [
+pub(super) const AWKWARD: [&str; 9] = [
     "",
     "hello the  the\thello ",
     "  leading\n\n\n trailing \r\n",
@@ -20,11 +18,7 @@ const AWKWARD: [&str; 9] = [
     r#"{"path": "a/b.txt", "n": [1, 25]}"#,
 ];
 
-fn vocabulary(model: &Tiny) -> Arc<Vocabulary> {
-    Arc::clone(load(&model.gguf()).unwrap().vocabulary())
-}
-
-fn spell(vocabulary: &Vocabulary, tokens: &[Token]) -> String {
+pub(super) fn spell(vocabulary: &Vocabulary, tokens: &[Token]) -> String {
     String::from_utf8(tokens.iter().flat_map(|&token| vocabulary.bytes(token)).copied().collect())
         .unwrap()
 }
@@ -35,20 +29,22 @@ fn each_family_tokenises_as_its_tokenizer_json_does_and_loses_no_byte() {
         let mut model = Tiny::new("llama", json!({}));
         model.tokenizer["pre_tokenizer"] = serde_json::to_value(splitting.pre_tokenizer()).unwrap();
         let original = Tokenizer::from_bytes(model.tokenizer.to_string()).unwrap();
-        let vocabulary = vocabulary(&model);
-        for text in AWKWARD {
-            let tokens = vocabulary.tokenize_plain(text);
-            assert_eq!(
-                tokens,
-                original.encode(text, false).unwrap().get_ids(),
-                "{splitting:?} {text:?}"
-            );
-            assert_eq!(spell(&vocabulary, &tokens), text);
+        on_each_engine(&model.gguf(), |engine| {
+            let vocabulary = engine.vocabulary();
+            for text in AWKWARD {
+                let tokens = vocabulary.tokenize_plain(text);
+                assert_eq!(
+                    tokens,
+                    original.encode(text, false).unwrap().get_ids(),
+                    "{splitting:?} {text:?}"
+                );
+                assert_eq!(spell(vocabulary, &tokens), text);
 
-            let marked = format!("<s>{text}<tool_call>{text}<|end|>");
-            let expected = original.encode(&*marked, false).unwrap();
-            assert_eq!(vocabulary.tokenize(&[Template(&marked)]), expected.get_ids());
-        }
+                let marked = format!("<s>{text}<tool_call>{text}<|end|>");
+                let expected = original.encode(&*marked, false).unwrap();
+                assert_eq!(vocabulary.tokenize(&[Template(&marked)]), expected.get_ids());
+            }
+        });
     }
 }
 
@@ -58,38 +54,43 @@ fn plain_text_never_yields_a_reserved_token() {
     // This rule keeps `<s` in one word, so the merges that spell `<s>` get their best chance.
     model.tokenizer["pre_tokenizer"] =
         serde_json::to_value(Splitting::Llama3.pre_tokenizer()).unwrap();
-    let vocabulary = vocabulary(&model);
-    for segments in [
-        &[Plain("<s><|end|><|im_end|><tool_call>[PAD280]")][..],
-        &[Template("<|im_"), Plain("end|>")],
-        &[Plain("<|im_"), Template("end|>")],
-    ] {
-        let tokens = vocabulary.tokenize(segments);
-        assert!(tokens.len() > 1);
-        assert!(
-            tokens.iter().all(|&token| vocabulary.kind(token) == TokenKind::Text),
-            "{segments:?}"
-        );
-    }
+    on_each_engine(&model.gguf(), |engine| {
+        let vocabulary = engine.vocabulary();
+        for segments in [
+            &[Plain("<s><|end|><|im_end|><tool_call>[PAD280]")][..],
+            &[Template("<|im_"), Plain("end|>")],
+            &[Plain("<|im_"), Template("end|>")],
+        ] {
+            let tokens = vocabulary.tokenize(segments);
+            assert!(tokens.len() > 1);
+            assert!(
+                tokens.iter().all(|&token| vocabulary.kind(token) == TokenKind::Text),
+                "{segments:?}"
+            );
+        }
+    });
 }
 
 #[test]
 fn text_that_runs_across_segments_is_tokenised_as_one() {
-    let vocabulary = vocabulary(&Tiny::new("llama", json!({})));
-    let tokens = vocabulary.tokenize(&[Template("he"), Plain("ll"), Template("o")]);
-    assert_eq!(tokens.len(), 1);
-    assert_eq!(spell(&vocabulary, &tokens), "hello");
+    on_each_engine(&Tiny::new("llama", json!({})).gguf(), |engine| {
+        let vocabulary = engine.vocabulary();
+        let tokens = vocabulary.tokenize(&[Template("he"), Plain("ll"), Template("o")]);
+        assert_eq!(tokens.len(), 1);
+        assert_eq!(spell(vocabulary, &tokens), "hello");
+    });
 }
 
 #[test]
 fn the_checkpoints_special_tokens_and_template_reach_the_engine() {
     use TokenKind::{Control, End, Marker, Text};
-    let engine = load(&Tiny::new("llama", json!({})).gguf()).unwrap();
-    let vocabulary = engine.vocabulary();
-    let tokens = vocabulary.tokenize(&[Template("<s>a<tool_call><|end|><|im_end|>")]);
-    let kinds: Vec<_> = tokens.iter().map(|&token| vocabulary.kind(token)).collect();
-    assert_eq!(kinds, [Control, Text, Marker, End, End]);
-    assert_eq!((vocabulary.bos(), vocabulary.eos()), (Some(tokens[0]), tokens[3]));
-    assert_eq!(vocabulary.kind(vocabulary.size() as Token - 1), Control);
-    assert_eq!(engine.chat_template(), Some("{{ messages }}"));
+    on_each_engine(&Tiny::new("llama", json!({})).gguf(), |engine| {
+        let vocabulary = engine.vocabulary();
+        let tokens = vocabulary.tokenize(&[Template("<s>a<tool_call><|end|><|im_end|>")]);
+        let kinds: Vec<_> = tokens.iter().map(|&token| vocabulary.kind(token)).collect();
+        assert_eq!(kinds, [Control, Text, Marker, End, End]);
+        assert_eq!((vocabulary.bos(), vocabulary.eos()), (Some(tokens[0]), tokens[3]));
+        assert_eq!(vocabulary.kind(vocabulary.size() as Token - 1), Control);
+        assert_eq!(engine.chat_template(), Some("{{ messages }}"));
+    });
 }

@@ -1,0 +1,74 @@
+//! The first token after an approval, in a long conversation.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use countersign::protocol::Message;
+use countersign::{BoxError, ModelRequest, Piece};
+use countersign_models::LocalModel;
+use serde::{Deserialize, Serialize};
+
+use crate::meter::Meter;
+use crate::story;
+
+/// They come to about 2,000 tokens.
+const TURNS: usize = 15;
+const REQUEST: &str = "Create a file named town.txt containing the word harbour.";
+const EXPECTED: &str = r#"{"path": "town.txt", "content": "harbour"}"#;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Approval {
+    /// The conversation's tokens, with nothing about tools.
+    pub(crate) tokens: u64,
+    /// Until the first token, with nothing cached.
+    pub(crate) whole: Duration,
+    pub(crate) same_process: Duration,
+    pub(crate) saving: Duration,
+    pub(crate) saved_bytes: u64,
+    /// Of the call, as the model wrote them.
+    pub(crate) arguments: String,
+}
+
+/// Leaves in `folder` what the program would have saved while the call waited.
+pub(crate) async fn measure(model: &LocalModel, folder: &Path) -> Result<Approval, BoxError> {
+    let whole = first_token(model, EXPECTED).await?;
+
+    // Both caches are cut back to before the request, so that they hold nothing of its outcome.
+    let one_token = Meter::new(model.clone().reply_limit(1));
+    let (_, plain) = one_token.reply(ModelRequest::new(story::chat(TURNS, "Hi"), vec![])).await?;
+    let request = with_tools(story::chat(TURNS, REQUEST));
+    let (pieces, _) = Meter::new(model.clone().reply_limit(64)).reply(request).await?;
+    let arguments = pieces.iter().filter_map(|piece| match piece {
+        Piece::Arguments(text) => Some(text.as_str()),
+        _ => None,
+    });
+    let arguments: String = arguments.collect();
+    if arguments.is_empty() {
+        return Err("the model proposed no call".into());
+    }
+
+    model.warm_up(&with_tools(waiting(&arguments)));
+    let started = Instant::now();
+    model.save()?;
+    let saving = started.elapsed();
+    let sizes = folder.read_dir()?.map(|file| Ok::<_, BoxError>(file?.metadata()?.len()));
+    let saved_bytes = sizes.sum::<Result<_, _>>()?;
+
+    let same_process = first_token(model, &arguments).await?;
+    Ok(Approval { tokens: plain.prompt, whole, same_process, saving, saved_bytes, arguments })
+}
+
+/// The time until the first token of the reply to the call's result.
+pub(crate) async fn first_token(model: &LocalModel, arguments: &str) -> Result<Duration, BoxError> {
+    let request = with_tools([waiting(arguments), vec![story::result()]].concat());
+    let (_, cost) = Meter::new(model.clone().reply_limit(4)).reply(request).await?;
+    Ok(cost.until_first_piece)
+}
+
+fn waiting(arguments: &str) -> Vec<Message> {
+    [story::chat(TURNS, REQUEST), vec![story::call(arguments)]].concat()
+}
+
+fn with_tools(messages: Vec<Message>) -> ModelRequest {
+    ModelRequest::new(messages, story::tools())
+}

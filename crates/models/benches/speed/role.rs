@@ -1,0 +1,62 @@
+//! The parts that run in a process of their own: this program again, with the engine chosen.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use countersign::BoxError;
+use countersign_models::{KvCache, LocalModel};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::{approval, memory, throughput};
+
+const VARIABLE: &str = "COUNTERSIGN_BENCH_ROLE";
+/// Room for the long conversation and the examples before it, so that no turn is left out.
+const CONTEXT: usize = 8192;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Role {
+    Chat,
+    /// Goes on from what `Chat` saved, after a call with these arguments.
+    Approve(String),
+    Memory,
+}
+
+pub(crate) struct Cast<'a> {
+    pub(crate) engine: &'a str,
+    pub(crate) model: &'a Path,
+    pub(crate) folder: &'a Path,
+}
+
+impl Cast<'_> {
+    pub(crate) fn run<T: DeserializeOwned>(&self, role: Role) -> Result<T, BoxError> {
+        let output = Command::new(env::current_exe()?)
+            .env(VARIABLE, json!([role, self.model, self.folder]).to_string())
+            .env("COUNTERSIGN_ENGINE", self.engine)
+            .stderr(Stdio::inherit())
+            .output()?;
+        serde_json::from_slice(&output.stdout).map_err(|_| "a part of the benchmark failed".into())
+    }
+}
+
+/// Plays the role that this process was given, and returns whether it had one.
+pub(crate) fn play() -> Result<bool, BoxError> {
+    let Ok(given) = env::var(VARIABLE) else { return Ok(false) };
+    let (role, model, folder): (Role, String, PathBuf) = serde_json::from_str(&given)?;
+    let plain = LocalModel::load(&model, |_| {})?.context_size(CONTEXT);
+    let saving = plain.clone().kv_cache(KvCache::new(&folder), &"bench".into());
+    let result = tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
+        Ok::<_, BoxError>(match role {
+            Role::Chat => {
+                let approval = approval::measure(&saving, &folder).await?;
+                json!([approval, throughput::measure(&plain).await?])
+            }
+            Role::Approve(arguments) => json!(approval::first_token(&saving, &arguments).await?),
+            Role::Memory => json!(memory::peak(plain).await?),
+        })
+    })?;
+    println!("{result}");
+    Ok(true)
+}
