@@ -90,6 +90,7 @@ mod tests {
             (r"C:\secret. .\a.key::$DATA", Some("C:/secret/a.key")),
             ("secret:$I30:$INDEX_ALLOCATION/./../a", Some("secret/./../a")),
             ("~/notes~/a.b~1/chapter~1", Some("~/notes~/a.b~1/chapter~1")),
+            ("a/secret:/b", Some("a/secret/b")),
             ("SECRET~1/a", None),
             ("a/SE12AB~9.KEY", None),
         ] {

@@ -23,7 +23,7 @@ async fn a_call_to_a_tool_that_we_lack_is_the_agents_if_a_snapshot_has_its_resul
     let holder = holding("m", &[("c1", "deploy")]);
     let cases = [
         (json!([holder, result_of("c1")]), false),
-        (json!([holder, holding("n", &[("c2", "drop")]), result_of("c2"), result_of("c1")]), false),
+        (json!([holder, result_of("c1"), holding("n", &[("c2", "drop")]), result_of("c2")]), false),
         (json!([result_of("c1"), holder]), true),
         (json!([holder, result_of("c9")]), true),
     ];

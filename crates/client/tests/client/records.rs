@@ -140,3 +140,14 @@ async fn records_that_no_thread_could_have_written_are_damage() {
         assert_holds(&damaged.chat().settled().await.unwrap_err().to_string(), problem);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_question_that_the_holder_stops_is_not_marked_as_left_for_the_holder() {
+    let h = Harness::default();
+    let chat = h.proposes(&[("pay", "{}")]).chat_set(|chat| chat.person("ada"));
+    let turn = chat.send("pay").await.unwrap();
+    chat.stop().await.unwrap();
+    let decided = h.records().await.into_iter().find(|record| kind(record) == "decided");
+    let expected = json!({"id": asked(&turn).id(), "person": "ada", "implied": true});
+    assert_eq!(json!(decided)["entry"]["decided"], expected);
+}

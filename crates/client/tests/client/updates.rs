@@ -67,3 +67,13 @@ async fn a_failed_patch_is_a_warning_and_another_custom_event_is_no_notice_and_i
     assert!(matches!(&told[..], [Update::Warning(it)] if it.code() == "patch-failed"), "{told:?}");
     assert!(!json!(h.records().await).to_string().contains("passing"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_subscriber_gets_the_raw_event_that_the_journal_leaves_out() {
+    let h = Harness::default();
+    let state = json!({"type": "STATE_SNAPSHOT", "snapshot": 1, "rawEvent": "bulky"});
+    let chat = h.plays(run([state.clone()], Value::Null)).chat();
+    let mut updates = chat.updates();
+    chat.send("go").await.unwrap();
+    assert!(queued(&mut updates).contains(&Update::Event(serde_json::from_value(state).unwrap())));
+}

@@ -40,6 +40,7 @@ async fn a_second_round_of_questions_is_answered_alone() {
     let turn = chat.settled().await.unwrap();
     decide(&chat, &turn, 0, Decision::answer(Value::Null)).await;
     assert_eq!(h.resume(), json!([{"interruptId": "i2", "status": "resolved"}]));
+    assert_eq!(h.input().resume.unwrap()[0].payload, None);
     let again = chat.resolve(asked(&turn).id(), Decision::cancel()).await;
     assert_eq!(again.unwrap_err().code(), "already-decided");
     let heard = json!(h.records().await).to_string().matches("resume-heard").count();

@@ -134,7 +134,10 @@ fn under_compares_the_components_of_a_path() {
             (json!(["srv/été/a", "été/a"]), UNJUDGED),
         ],
     );
-    check("under = '.'", [(json!(["a/b"]), MATCHES), (json!(["/a", "~", "../a"]), UNJUDGED)]);
+    check(
+        "under = '.'",
+        [(json!(["a/b"]), MATCHES), (json!(["/a", r"\a", "~", "../a"]), UNJUDGED)],
+    );
 }
 
 #[test]
