@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use countersign::Outcome::{Denied, Done};
 use countersign::*;
+use futures::FutureExt;
 use serde_json::json;
 
 use crate::clock::let_pass;
@@ -145,4 +146,15 @@ async fn of_two_deadlines_the_earlier_is_shown() {
         let chat = within_a_minute(h.plays(asks(call("c1", PAY.0, PAY.1), json!([approval]))));
         assert_eq!(asked(&chat.send("pay").await.unwrap()).expires_at(), Some(shown));
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_time_counts_from_the_end_of_a_slow_run() {
+    let h = Harness::default();
+    h.streams(|input| {
+        let events = typed(input, &run(call("c1", PAY.0, PAY.1), json!(null)));
+        Box::pin(let_pass(100).map(|()| futures::stream::iter(events)).flatten_stream())
+    });
+    let turn = within_a_minute(&h).send("pay").await.unwrap();
+    assert_eq!(asked(&turn).expires_at(), Some("2030-01-01T00:02:40.000Z"));
 }

@@ -63,6 +63,7 @@ async fn a_failed_patch_is_a_warning_and_another_custom_event_is_no_notice_and_i
     let mut updates = chat.updates();
     chat.send("go").await.unwrap();
     let mut told = queued(&mut updates);
+    assert!(told.iter().any(|it| matches!(it, Update::Event(protocol::Event::Custom(_)))));
     told.retain(|update| !matches!(update, Update::Event(_) | Update::Status(_)));
     assert!(matches!(&told[..], [Update::Warning(it)] if it.code() == "patch-failed"), "{told:?}");
     assert!(!json!(h.records().await).to_string().contains("passing"));

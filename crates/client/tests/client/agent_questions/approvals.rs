@@ -65,6 +65,7 @@ async fn a_rules_denial_answers_the_agents_approval() {
     let chat = h.plays(approval_of("pay", json!({}))).chat_set(|chat| chat.policy(policy));
     chat.send("go").await.unwrap();
     assert_eq!(h.resume(), resolved(json!({"approved": false})));
+    assert_eq!(h.sent()[2], "c1 = A rule declined this call, so it did not run.");
 }
 
 #[tokio::test(start_paused = true)]
