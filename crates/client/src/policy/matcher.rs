@@ -137,6 +137,8 @@ pub(super) enum Test {
     WideGlob {
         folded: GlobMatcher,
         written: Option<GlobMatcher>,
+        /// Tidied as an argument is, so `a//*` and `a\*` are `a/*`.
+        as_path: Option<GlobMatcher>,
     },
     Under(Path, Reading),
     /// The argument must not be on this side of the bound.
@@ -154,6 +156,8 @@ impl Test {
             Kind::Glob(pattern) => Self::WideGlob {
                 folded: compile(pattern, reading)?,
                 written: compile(pattern, Reading::Narrow).ok(),
+                as_path: Path::new(pattern, reading)
+                    .and_then(|path| compile(&path.to_string(), reading).ok()),
             },
             Kind::Under(folder) => match Path::new(folder, reading) {
                 Some(folder) => Self::Under(folder, reading),
@@ -170,9 +174,12 @@ impl Test {
         match (self, value) {
             (Self::OneOf(options, reading), _) => judge_options(options, value, *reading),
             (Self::NarrowGlob(glob), Value::String(text)) => judge_narrowly(glob, text),
-            (Self::WideGlob { folded, written }, Value::String(text)) => {
-                let fits_as_written = written.as_ref().is_some_and(|glob| glob.is_match(text));
-                if fits_as_written { Ok(true) } else { judge_widely(folded, text) }
+            (Self::WideGlob { folded, written, as_path }, Value::String(text)) => {
+                let fits = written.as_ref().is_some_and(|glob| glob.is_match(text))
+                    || as_path.as_ref().is_some_and(|glob| judge_widely(glob, text) == Ok(true))
+                    || judge_widely(folded, text)?;
+                let is_in_doubt = !fits && path::starts_elsewhere(folded.glob().glob(), text);
+                if is_in_doubt { Err(path::ELSEWHERE) } else { Ok(fits) }
             }
             (Self::Under(folder, reading), Value::String(text)) => {
                 Path::new(text, *reading).ok_or(path::CLIMBS)?.is_under(folder)
@@ -242,8 +249,10 @@ fn judge_options(options: &[Value], value: &Value, reading: Reading) -> Result<b
     if !options.iter().any(|option| discriminant(option) == discriminant(value)) {
         return Err("is of another type");
     }
+    let mut paths = options.iter().filter_map(Value::as_str).filter(|_| reading == Reading::Wide);
     match value.as_str() {
         Some(text) if Path::new(text, reading).is_none() => Err(path::CLIMBS),
+        Some(text) if paths.any(|path| path::starts_elsewhere(path, text)) => Err(path::ELSEWHERE),
         _ => Ok(false),
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::matcher::Reading;
 
 pub(super) const CLIMBS: &str = "has \"..\" in it";
+pub(super) const ELSEWHERE: &str = "does not start from the same place as the rule's path";
 
 /// A path with no `..` in it.
 #[derive(Debug, Clone, PartialEq)]
@@ -56,6 +57,15 @@ impl fmt::Display for Path {
         let root = if self.start == Start::Root { "/" } else { "" };
         write!(f, "{root}{}", self.names.join("/"))
     }
+}
+
+/// Whether a rule's text or glob names a folder, and counts from another place than `text` does.
+/// An absolute and a relative path may then be one file.
+pub(super) fn starts_elsewhere(rule: &str, text: &str) -> bool {
+    let first = rule.split_once(['/', '\\']).map(|(first, _)| first);
+    let start = |text| Path::new(text, Reading::Wide).map(|path| path.start);
+    first.is_some_and(|first| !first.contains(['*', '?', '[', '{']))
+        && start(rule).zip(start(text)).is_some_and(|(ours, theirs)| ours != theirs)
 }
 
 /// One spelling for all that differ only in case. Lower case alone keeps `ſ` from `s`, and `ς`

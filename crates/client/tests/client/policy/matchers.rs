@@ -82,6 +82,27 @@ fn a_file_systems_other_name_for_a_path_does_not_pass_a_deny_rule() {
 }
 
 #[test]
+fn an_absolute_and_a_relative_path_may_be_one_file_under_any_matcher() {
+    for matcher in ["under = '/etc'", "glob = '/etc/*'", "equals = '/etc/a'"] {
+        check(matcher, [(json!(["etc/a", "a", "~/a"]), UNJUDGED), (json!(["/usr/a"]), MISSES)]);
+    }
+    for matcher in ["under = 'secrets'", "glob = 'secrets/*'", "one_of = ['b', 'secrets/a']"] {
+        check(matcher, [(json!(["/home/secrets/a"]), UNJUDGED), (json!(["public/a"]), MISSES)]);
+    }
+    for matcher in ["glob = '*.key'", "glob = '**/secrets/*'", "glob = 'rm *'", "equals = 'rent'"] {
+        check(matcher, [(json!(["/bin/ls", "a"]), MISSES)]);
+    }
+}
+
+#[test]
+fn a_deny_glob_is_tidied_as_a_path_is() {
+    for glob in ["secret//*", "secret/./*", r"secret\*", r"secret\\*"] {
+        let cases = [(json!(["secret/a"]), RESEMBLES), (json!(["secrets"]), MISSES)];
+        check(&format!("glob = '{glob}'"), cases);
+    }
+}
+
+#[test]
 fn one_of_takes_any_of_its_values() {
     check(
         "one_of = ['a', 'b', 3]",
@@ -214,7 +235,7 @@ fn ignoring_letter_case_never_makes_a_deny_rule_miss_what_it_spells() {
 fn a_deny_rule_sees_through_backslashes_doubled_slashes_and_the_case_of_a_path_that_climbs() {
     let off_windows = if cfg!(windows) { MATCHES } else { RESEMBLES };
     check("under = 'notes'", [(json!([r"notes\a"]), off_windows)]);
-    check("glob = '/etc/*'", [(json!(["//etc/./a"]), RESEMBLES), (json!(["etc/a"]), MISSES)]);
+    check("glob = '/etc/*'", [(json!(["//etc/./a"]), RESEMBLES), (json!(["/usr/a"]), MISSES)]);
     check("glob = 'notes/**'", [(json!(["NOTES/../a"]), RESEMBLES)]);
     check("equals = '../a'", [(json!(["../A"]), RESEMBLES)]);
 }

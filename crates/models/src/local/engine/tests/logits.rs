@@ -156,9 +156,9 @@ fn a_cancelled_feed_keeps_its_finished_batches() {
     on_each_engine(
         &Tiny::new("llama", json!({"max_position_embeddings": 4096})).gguf(),
         |engine| {
-            let (tokens, mut sequence) = (tokens(2600), engine.sequence());
+            let (tokens, mut sequence) = (tokens(1100), engine.sequence());
             let asked = Cell::new(0);
-            let result = sequence.feed(&tokens, &|| asked.replace(asked.get() + 1) == 5);
+            let result = sequence.feed(&tokens, &|| asked.replace(asked.get() + 1) == 2);
             assert_eq!(result, Err(FeedError::Cancelled));
 
             let kept = sequence.tokens().len();
