@@ -137,7 +137,7 @@ pub(super) enum Test {
     WideGlob {
         folded: GlobMatcher,
         written: Option<GlobMatcher>,
-        /// Tidied as an argument is, so `a//*` and `a\*` are `a/*`.
+        /// Tidied as an argument is, so `a//*` and `a\*` are `a/*`. That may change what it means.
         as_path: Option<GlobMatcher>,
     },
     Under(Path, Reading),
@@ -175,11 +175,17 @@ impl Test {
             (Self::OneOf(options, reading), _) => judge_options(options, value, *reading),
             (Self::NarrowGlob(glob), Value::String(text)) => judge_narrowly(glob, text),
             (Self::WideGlob { folded, written, as_path }, Value::String(text)) => {
-                let fits = written.as_ref().is_some_and(|glob| glob.is_match(text))
-                    || as_path.as_ref().is_some_and(|glob| judge_widely(glob, text) == Ok(true))
-                    || judge_widely(folded, text)?;
-                let is_in_doubt = !fits && path::starts_elsewhere(folded.glob().glob(), text);
-                if is_in_doubt { Err(path::ELSEWHERE) } else { Ok(fits) }
+                if written.as_ref().is_some_and(|glob| glob.is_match(text))
+                    || judge_widely(folded, text)?
+                {
+                    Ok(true)
+                } else if as_path.as_ref().is_some_and(|it| judge_widely(it, text) == Ok(true)) {
+                    Err("fits the rule's glob only if that is read as a path")
+                } else if path::starts_elsewhere(folded.glob().glob(), text) {
+                    Err(path::ELSEWHERE)
+                } else {
+                    Ok(false)
+                }
             }
             (Self::Under(folder, reading), Value::String(text)) => {
                 Path::new(text, *reading).ok_or(path::CLIMBS)?.is_under(folder)

@@ -95,11 +95,14 @@ fn an_absolute_and_a_relative_path_may_be_one_file_under_any_matcher() {
 }
 
 #[test]
-fn a_deny_glob_is_tidied_as_a_path_is() {
+fn a_deny_glob_that_fits_only_when_tidied_as_a_path_asks() {
     for glob in ["secret//*", "secret/./*", r"secret\*", r"secret\\*"] {
-        let cases = [(json!(["secret/a"]), RESEMBLES), (json!(["secrets"]), MISSES)];
+        let cases = [(json!(["secret/a"]), UNJUDGED), (json!(["secrets"]), MISSES)];
         check(&format!("glob = '{glob}'"), cases);
     }
+    check("glob = '*/'", [(json!(["a/"]), MATCHES), (json!(["a"]), UNJUDGED)]);
+    let escaped = [(json!(["a?b"]), MATCHES), (json!(["a/b"]), UNJUDGED), (json!(["ab"]), MISSES)];
+    check(r"glob = '*\?*'", escaped);
 }
 
 #[test]
