@@ -192,6 +192,10 @@ fn put_back(state: &State, erased: Vec<usize>, slots: &mut [Vec<Slot<'_>>]) -> V
             }
         }
     }
+    if !orphans.is_empty() {
+        let earliest = earliest_positions(state.ledger.calls(), slots);
+        orphans.iter_mut().for_each(|(before, at)| *before = earliest[*at].max(*before));
+    }
     // Some servers pair results with calls by position, so the model's order must hold.
     for slots in slots {
         if !slots.iter().filter_map(|slot| slot.ledger).is_sorted() {
@@ -200,6 +204,18 @@ fn put_back(state: &State, erased: Vec<usize>, slots: &mut [Vec<Slot<'_>>]) -> V
     }
     orphans.sort_unstable();
     orphans
+}
+
+/// For each call, the position after the messages that hold its turn's calls up to it.
+fn earliest_positions(ledger: &[LedgerCall], slots: &[Vec<Slot<'_>>]) -> Vec<usize> {
+    let mut earliest = vec![0; ledger.len()];
+    for (holder, slots) in slots.iter().enumerate() {
+        slots.iter().filter_map(|slot| slot.ledger).for_each(|at| earliest[at] = holder + 1);
+    }
+    for at in (1..ledger.len()).filter(|&at| ledger[at].prompt == ledger[at - 1].prompt) {
+        earliest[at] = earliest[at].max(earliest[at - 1]);
+    }
+    earliest
 }
 
 /// The model's own call, with arguments that every server accepts as JSON.

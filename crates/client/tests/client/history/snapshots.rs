@@ -50,6 +50,23 @@ async fn a_lost_call_of_an_earlier_run_follows_its_prompt_or_else_comes_first() 
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_lost_call_follows_the_kept_calls_before_it_in_its_turn() {
+    let h = Harness::default();
+    for n in 0..4 {
+        h.plays(run(call_in(&format!("m{n}"), &format!("c{n}"), "look", "{}"), Value::Null));
+    }
+    // The prompt, then each call and its result: the second call alone is kept.
+    rewrites(&h, |sent| json!([sent[0], sent[3], sent[4], said("assistant", "done")]));
+    let chat = h.chat();
+    chat.send("go").await.unwrap();
+    let calls =
+        (0..4).map(|n| [format!("assistant: [c{n} look {{}}]"), format!("c{n} = look null")]);
+    let history = history(&chat).await;
+    assert_eq!(history[1..9], Vec::from_iter(calls.flatten()));
+    assert_eq!(history[9..], ["assistant: done"]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_lost_call_of_the_latest_run_comes_last_unless_its_message_can_take_it_back() {
     let lost = |messages| {
         after_one_run([call_in("m", "c1", "look", "{}"), vec![snapshot(messages)]].concat())
