@@ -24,6 +24,18 @@ async fn a_result_past_its_limit_says_how_to_raise_it_on_each_transport() {
 }
 
 #[tokio::test]
+async fn a_short_result_that_expands_too_far_is_refused_over_stdio_and_the_server_goes_on() {
+    let Some(stage) = Stage::with_node() else { return };
+    let servers = json!({"s": stage.mock("s", json!({"tools": ["read"]}))});
+    let chat = Chat::with_limits(&stage, servers, Limits::new().with(Limit::McpResult, 5000)).await;
+    let rows = |count| json!({"result": {"content": [], "structuredContent": {"rows": vec![json!({}); count]}}});
+    let turn = chat.approved("read", rows(200)).await;
+    assert_holds(result(&turn, Outcome::Unknown), "raise it with --limit mcp-result=N");
+    let turn = chat.approved("read", rows(50)).await;
+    assert_eq!(result(&turn, Outcome::Done).matches("{}").count(), 50);
+}
+
+#[tokio::test]
 async fn a_handshake_past_that_limit_says_so_too() {
     let Some(stage) = Stage::with_node() else { return };
     let servers = json!({"s": stage.mock("s", json!({"tools": ["read"]}))});

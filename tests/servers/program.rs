@@ -103,3 +103,16 @@ fn a_piece_of_a_reply_past_the_frame_limit_is_taken_once_that_is_raised() {
     let (status, turn) = run(place.path(), "resume --limit frame=34MiB", &[]);
     assert_eq!((status, &turn["text"]), (0, &json!("Hi")), "{turn}");
 }
+
+#[test]
+fn a_piece_of_a_reply_that_would_expand_too_far_is_taken_once_that_limit_is_raised() {
+    let piece = json!({"message": {"content": "Hi"}, "extra": vec![json!({}); 400_000]});
+    let mock = Mock::answering(move |_| Response::raw(200, format!("{piece}\n")).done(9));
+    let place = TempDir::new().unwrap();
+    let (status, turn) =
+        run(place.path(), &format!("send go --ollama {} --model m", mock.url), &[]);
+    assert_eq!(status, 1, "{turn}");
+    assert_says(turn["error"]["message"].as_str().unwrap(), "raise it with --limit expansion=N");
+    let (status, turn) = run(place.path(), "resume --limit expansion=1GiB", &[]);
+    assert_eq!((status, &turn["text"]), (0, &json!("Hi")), "{turn}");
+}

@@ -5,6 +5,7 @@ mod failure;
 mod group;
 mod http;
 mod listener;
+mod relay;
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -116,7 +117,8 @@ impl Session {
         let handler = Handler(listener.clone());
         let (mut child, greeted) = match &settings.transport {
             Transport::Stdio(program) => {
-                let (mut child, output, input) = Child::spawn(program).map_err(fatal)?;
+                let (mut child, output, input) =
+                    Child::spawn(program, most_bytes).map_err(fatal)?;
                 let transport = AsyncRwTransport::new_client(output, input);
                 let transport = listener.tap(transport.with_max_line_length(most_bytes));
                 let greeting = serve_client_with_lifecycle(handler, transport, handshake);

@@ -2,18 +2,19 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tokio::io::AsyncReadExt;
-use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::io::{AsyncReadExt, DuplexStream, duplex};
+use tokio::process::{ChildStderr, ChildStdin, Command};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::group::Group;
+use super::relay::relay;
 use crate::config::Program;
 use crate::lock;
 
@@ -25,6 +26,7 @@ const INHERITED: &str = "HOME LANG LANGUAGE LC_ALL LC_CTYPE LOGNAME PATH SHELL T
 /// `npx` and `uvx` download the server. These are inherited unless they hold a password.
 const PROXIES: [&str; 4] = ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"];
 
+const PIPE_BYTES: usize = 64 << 10;
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 20;
 /// How long a server gets to leave after its input closes, and again after it is told to.
@@ -38,10 +40,14 @@ pub(super) struct Child {
     exited_at: Option<Instant>,
     tail: Arc<Mutex<VecDeque<u8>>>,
     tail_reader: JoinSet<()>,
+    _relaying: JoinSet<io::Result<()>>,
 }
 
 impl Child {
-    pub(super) fn spawn(program: &Program) -> Result<(Self, ChildStdout, ChildStdin), String> {
+    pub(super) fn spawn(
+        program: &Program,
+        most_bytes: usize,
+    ) -> Result<(Self, DuplexStream, ChildStdin), String> {
         if !program.folder.is_dir() {
             let folder = program.folder.display();
             return Err(format!(r#"there is no folder {folder}; check its "cwd""#));
@@ -65,7 +71,13 @@ impl Child {
         };
         let (tail, mut tail_reader) = (Arc::<Mutex<_>>::default(), JoinSet::new());
         tail_reader.spawn(keep_tail(errors, tail.clone()));
-        Ok((Self { process, group, exited_at: None, tail, tail_reader }, output, input))
+        let ((relayed, messages), mut relaying) = (duplex(PIPE_BYTES), JoinSet::new());
+        relaying.spawn(relay(output, relayed, most_bytes));
+        Ok((
+            Self { process, group, exited_at: None, tail, tail_reader, _relaying: relaying },
+            messages,
+            input,
+        ))
     }
 
     /// Waits for the process itself: its output stays open if it leaves a child of its own behind.
@@ -127,7 +139,7 @@ fn locate(program: &Program) -> PathBuf {
     candidates.find(|file| file.is_file()).unwrap_or_else(|| named.clone())
 }
 
-fn not_run(command: &str, error: &std::io::Error) -> String {
+fn not_run(command: &str, error: &io::Error) -> String {
     match (error.kind(), command.split_once(' ')) {
         (ErrorKind::NotFound, Some((start, _))) => format!(
             r#"there is no program "{start} …"; "command" names the program alone, and "args" lists its arguments"#

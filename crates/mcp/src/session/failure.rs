@@ -68,7 +68,7 @@ pub(super) fn of_handshake(error: &ClientInitializeError, server: &Server) -> Re
 }
 
 fn too_large(server: &Server) -> String {
-    server.limits.explain(Limit::McpResult, "its answer")
+    server.limits.explain(Limit::McpResult, "its answer, or the memory that it takes once parsed,")
 }
 
 fn of_transport(error: &DynamicTransportError, server: &Server) -> String {

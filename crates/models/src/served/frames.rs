@@ -46,11 +46,11 @@ impl Frames {
         let pushed = self.lines.push(bytes, |line| lines.push(line));
         for line in lines {
             if let Line::Json(line) = line {
-                self.take_line(&String::from_utf8_lossy(&line));
+                self.take_line(&String::from_utf8_lossy(&line))?;
             }
         }
         if pushed.is_err() || self.partial.len() > self.limits.get(Limit::Frame) {
-            return Err(Problem::TooLarge(self.limits.explain(Limit::Frame, "one piece of it")));
+            return Err(self.refusal(Limit::Frame));
         }
         Ok(())
     }
@@ -67,19 +67,33 @@ impl Frames {
         self.ready.pop_front()
     }
 
-    fn take_line(&mut self, line: &str) {
+    fn take_line(&mut self, line: &str) -> Result<(), Problem> {
         let (field, value) = line.split_once(':').unwrap_or((line, ""));
-        match (field, value.trim()) {
-            ("" | "id" | "retry", _) | ("data", "") => {}
-            ("event", name) => self.is_error_event = name == "error",
-            ("data", "[DONE]") if self.partial.is_empty() => self.ready.push_back(Frame::Done),
+        let frame = match (field, value.trim()) {
+            ("" | "id" | "retry", _) | ("data", "") => None,
+            ("event", name) => {
+                self.is_error_event = name == "error";
+                None
+            }
+            ("data", "[DONE]") if self.partial.is_empty() => Some(Frame::Done),
             ("data", text) if !self.is_error_event => self.take_json(text),
-            ("data" | "error", text) => self.ready.push_back(Frame::Error(text.to_owned())),
+            ("data" | "error", text) => Some(Frame::Error(text.to_owned())),
             _ => self.take_json(line.trim()),
+        };
+        if let Some(Frame::Json(text) | Frame::Error(text)) = &frame
+            && !self.limits.admits_json(text.as_bytes())
+        {
+            return Err(self.refusal(Limit::Expansion));
         }
+        self.ready.extend(frame);
+        Ok(())
     }
 
-    fn take_json(&mut self, line: &str) {
+    fn refusal(&self, limit: Limit) -> Problem {
+        Problem::TooLarge(self.limits.explain(limit, "one piece of it"))
+    }
+
+    fn take_json(&mut self, line: &str) -> Option<Frame> {
         let is_first = self.partial.is_empty();
         self.partial.push_str(line);
         // Only the first and the last line can decide, so a long value is not read over and over.
@@ -88,11 +102,15 @@ impl Frames {
                 Err(error) if error.is_eof() => {}
                 parsed => {
                     let text = std::mem::take(&mut self.partial);
-                    let frame = if parsed.is_ok() { Frame::Json(text) } else { Frame::Junk(text) };
-                    return self.ready.push_back(frame);
+                    return Some(if parsed.is_ok() {
+                        Frame::Json(text)
+                    } else {
+                        Frame::Junk(text)
+                    });
                 }
             }
         }
         self.partial.push('\n');
+        None
     }
 }

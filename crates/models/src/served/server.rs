@@ -90,7 +90,7 @@ impl Server {
         self
     }
 
-    /// Sets the limits, of which that on a frame applies to each value in a reply.
+    /// Sets the limits, of which `frame` and `expansion` apply to each value in a reply.
     #[must_use]
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;

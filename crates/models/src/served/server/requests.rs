@@ -28,7 +28,7 @@ impl Server {
             Err(refusal) => return Ok(Err(refusal)),
         };
         let text = read_start(response, LIST_LIMITS).await;
-        let list = serde_json::from_str(&text).ok().and_then(|list| self.api.models(&list));
+        let list = self.parse(&text).and_then(|list| self.api.models(&list));
         list.map(Ok).ok_or_else(|| self.strange(&text))
     }
 
@@ -37,7 +37,7 @@ impl Server {
         let (path, body) = (self.api.facts().capabilities_path?, json!({ "model": model }));
         let patience = LIST_LIMITS.0.min(self.idle_timeout);
         let response = self.send(path, Some(body.to_string()), patience).await.ok()?.ok()?;
-        let shown: Value = serde_json::from_str(&read_start(response, LIST_LIMITS).await).ok()?;
+        let shown = self.parse(&read_start(response, LIST_LIMITS).await)?;
         Some(shown["capabilities"].as_array()?.contains(&"vision".into()))
     }
 
@@ -54,6 +54,10 @@ impl Server {
             .await
             .map_err(|_| self.fail(Problem::Silent(self.idle_timeout)))?
             .map_err(|error| self.fail(Problem::Cut(cause(error))))
+    }
+
+    fn parse(&self, text: &str) -> Option<Value> {
+        self.limits.admits_json(text.as_bytes()).then(|| serde_json::from_str(text).ok())?
     }
 
     async fn send(&self, path: &str, body: Option<String>, patience: Duration) -> Answer<Response> {
