@@ -30,7 +30,6 @@ impl LlamaEngine {
         let rejected = |reason| LoadError::Rejected { path: path.to_owned(), reason };
         let mut report =
             |done| progress(Progress::Loading { path: path.to_owned(), done, total: STEPS });
-        report(0);
         let model = Arc::new(load_model(path, &mut report).map_err(rejected)?);
         let engine = Self {
             vocabulary: Arc::new(tokens::vocabulary(&model).map_err(rejected)?),
