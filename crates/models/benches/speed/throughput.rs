@@ -11,7 +11,8 @@ use crate::llama_cpp::LlamaBench;
 use crate::meter::{Meter, TIMED_STEPS};
 use crate::story::{self, PARAGRAPH};
 
-const ROUNDS: usize = 3;
+/// One round's ratio can be off by a quarter on a shared machine.
+const ROUNDS: usize = 7;
 /// The tokens that llama-bench reads. Two paragraphs come to about as many.
 pub(crate) const PROMPT: u64 = 256;
 

@@ -18,6 +18,8 @@ mod rope;
 mod splitting;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod tiles;
 mod vocabulary;
 
 use std::io;

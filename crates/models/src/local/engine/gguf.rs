@@ -146,12 +146,15 @@ impl Gguf {
 
 impl Extent {
     pub(super) fn read(&self) -> io::Result<Box<dyn QuantizedType>> {
+        Ok(self.dtype.from_data(self.bytes()?.into()))
+    }
+
+    pub(super) fn bytes(&self) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; self.len];
         let mut file = self.file.lock();
         file.seek(SeekFrom::Start(self.start))?;
         file.read_exact(&mut bytes)?;
-        drop(file);
-        Ok(self.dtype.from_data(bytes.into()))
+        Ok(bytes)
     }
 }
 
