@@ -29,6 +29,10 @@ impl CallReader {
         Self::Between(String::new())
     }
 
+    pub(super) fn is_in_string(&self) -> bool {
+        matches!(self, Self::Arguments { place: Place::String, .. })
+    }
+
     pub(super) fn push(&mut self, text: &str, emit: &mut dyn FnMut(Piece)) {
         let mut arguments = String::new();
         for character in text.chars() {

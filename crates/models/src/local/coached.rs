@@ -56,6 +56,7 @@ impl Coached {
     ) -> Result<bool, ReplyError> {
         let frame = format!(r#""{CALL_START}[" call (", " call)* "]{CALL_END}""#);
         let grammar = self.grammars.calls(&frame, tools)?;
+        draft.pads_lists = true;
         let mut filter = RepeatFilter::new(turn, reply.listener());
         let ending =
             reply.calls(&mut draft, grammar, choosing::OPENING, &mut |piece| filter.pass(piece))?;

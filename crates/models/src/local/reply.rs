@@ -8,6 +8,7 @@ use super::call_reader::CallReader;
 use super::engine::{Sequence, Token, TokenKind, Vocabulary};
 use super::grammar::Grammar;
 use super::looping::is_looping;
+use super::padding;
 use super::reply_error::ReplyError;
 use super::responder::Prompt;
 use super::sampler::{Sampler, likeliest};
@@ -42,6 +43,8 @@ pub(super) struct Draft<'a> {
     is_blank: bool,
     /// Text that only the prompt may hold. Words end where they imitate it.
     pub(super) reserved: Option<&'static str>,
+    /// Whether the model is one that pads the lists in its calls.
+    pub(super) pads_lists: bool,
 }
 
 /// Why a stretch of generation ended.
@@ -88,6 +91,7 @@ impl<'a> Reply<'a> {
             decoder: Utf8Decoder::default(),
             is_blank: true,
             reserved: None,
+            pads_lists: false,
         }
     }
 
@@ -210,11 +214,7 @@ impl<'a> Reply<'a> {
             }
             let token = match forced.next() {
                 Some(token) => token,
-                None => {
-                    let allowed = grammar.allowed()?;
-                    likeliest(self.logits(draft)?, |token| allowed.is_allowed(token))
-                        .ok_or_else(|| ReplyError::Grammar("no token can continue it".to_owned()))?
-                }
+                None => self.choose(draft, &mut grammar, &reader)?,
             };
             grammar.advance(token)?;
             reader.push(&self.write(draft, token), &mut |piece| {
@@ -229,6 +229,22 @@ impl<'a> Reply<'a> {
             });
         }
         Ok(Ending::Complete)
+    }
+
+    /// The next token of a call, where its grammar leaves a choice.
+    fn choose(
+        &self,
+        draft: &mut Draft<'_>,
+        grammar: &mut Grammar,
+        reader: &CallReader,
+    ) -> Result<Token, ReplyError> {
+        let (allowed, may_pad) = (grammar.allowed()?, draft.pads_lists && reader.is_in_string());
+        let logits = self.logits(draft)?;
+        let token = likeliest(logits, |token| allowed.is_allowed(token))
+            .ok_or_else(|| ReplyError::Grammar("no token can continue it".to_owned()))?;
+        let spelling =
+            |token| if allowed.is_allowed(token) { self.vocabulary.bytes(token) } else { &[] };
+        Ok(if may_pad { padding::avoid(token, logits, spelling) } else { token })
     }
 
     /// Reports the usage.
