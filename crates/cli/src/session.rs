@@ -231,10 +231,7 @@ fn client(
 }
 
 fn new_file(path: &Path) -> Result<File, String> {
-    let mut private = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
-    let file = private.write(true).create_new(true).open(path);
+    let file = countersign_io::private::file().create_new(true).open(path);
     file.map_err(|error| format!("cannot record to {}: {error}; name a new file", path.display()))
 }
 

@@ -3,19 +3,20 @@
 //! This crate has no stable API: any version may change it. Do not depend on it.
 //!
 //! ```
-//! use countersign_io::address;
-//!
-//! let url = address::parse("http://me:sesame@localhost:8000/agent?key=mellon")?;
-//! assert!(address::is_loopback(&url));
-//! assert_eq!(address::public(&url), "http://localhost:8000/agent");
-//! # Ok::<(), String>(())
+//! let saved_by_powershell = b"\xFF\xFE{\0}\0".to_vec();
+//! assert_eq!(countersign_io::text::decode_settings(saved_by_powershell), Ok("{}".to_owned()));
 //! ```
 
+#[cfg(feature = "servers")]
 pub mod address;
 #[cfg(feature = "client")]
 pub mod client;
+#[cfg(feature = "servers")]
 pub mod credential;
+pub mod private;
+#[cfg(feature = "servers")]
 mod secrets;
 pub mod text;
 
+#[cfg(feature = "servers")]
 pub use secrets::Secrets;

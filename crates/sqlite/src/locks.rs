@@ -4,6 +4,7 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use countersign_io::private;
 use sha2::{Digest, Sha256};
 
 use crate::files;
@@ -31,10 +32,10 @@ impl Locks {
     }
 
     fn take(&self, name: &str) -> io::Result<Option<Lock>> {
-        files::make_folder(&self.0)?;
+        private::make_folder(&self.0)?;
         let path = self.0.join(name);
         loop {
-            let file = files::private().create(true).open(&path)?;
+            let file = private::file().create(true).open(&path)?;
             match file.try_lock() {
                 Ok(()) if is_at(&file, &path)? => return Ok(Some(Lock { file, path })),
                 // Its last holder removed it after we had opened it.

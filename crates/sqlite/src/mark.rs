@@ -4,6 +4,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use countersign_io::private;
+
 use crate::files;
 
 /// A file beside the database, with a count of appends that were all durable. It is never synced,
@@ -26,7 +28,7 @@ impl Mark {
     /// The append stands whether or not this works.
     pub(crate) fn write(&self, appends: i64) {
         let line = format!("{appends:020} {appends:020}\n");
-        let file = files::private().create(true).open(&self.0);
+        let file = private::file().create(true).open(&self.0);
         let _ = file.and_then(|mut file| file.write_all(line.as_bytes()));
     }
 

@@ -6,10 +6,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use countersign::BoxError;
+use countersign_io::private;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
-use crate::files;
 use crate::locks::Locks;
 use crate::mark::Mark;
 
@@ -78,8 +78,8 @@ fn create(path: &Path) -> std::io::Result<PathBuf> {
     // Closing the new file would drop the locks of a connection that another thread had just made.
     static CREATING: Mutex<()> = Mutex::new(());
     let _alone = CREATING.lock().unwrap_or_else(PoisonError::into_inner);
-    path.parent().map_or(Ok(()), files::make_folder)?;
-    match files::private().create_new(true).open(path) {
+    path.parent().map_or(Ok(()), private::make_folder)?;
+    match private::file().create_new(true).open(path) {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
         Err(_) => path.canonicalize(),
         Ok(new) => {

@@ -91,10 +91,6 @@ impl Keyboard {
         };
         editor.add_history_entry(text)?;
         let Some(history) = &self.history else { return Ok(()) };
-        let mut private = std::fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
-        history.parent().map_or(Ok(()), |home| private.recursive(true).create(home))?;
         editor.append_history(history)
     }
 }

@@ -2,11 +2,12 @@
 
 mod entry;
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
 use countersign::protocol::ThreadId;
+use countersign_io::private;
 use sha2::{Digest, Sha256};
 
 use super::engine::{Sequence, Token};
@@ -66,12 +67,15 @@ impl KvCache {
 
     /// Deletes all that was saved for `thread`, by any model.
     pub fn forget(&self, thread: &ThreadId) -> io::Result<()> {
-        let prefix = prefix(thread);
-        self.entries()?.iter().filter(|entry| entry.is_of(&prefix)).try_for_each(Entry::remove)
+        self.remove(&prefix(thread))
     }
 
     pub(super) fn for_thread(self, thread: &ThreadId) -> ThreadCache {
         ThreadCache { cache: self, prefix: prefix(thread) }
+    }
+
+    fn remove(&self, prefix: &str) -> io::Result<()> {
+        self.entries()?.iter().filter(|entry| entry.is_of(prefix)).try_for_each(Entry::remove)
     }
 
     /// The oldest first.
@@ -100,13 +104,6 @@ impl KvCache {
         }
         Ok(())
     }
-
-    fn make_folder(&self) -> io::Result<()> {
-        let mut private = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
-        private.recursive(true).create(&self.folder)
-    }
 }
 
 impl ThreadCache {
@@ -120,6 +117,9 @@ impl ThreadCache {
         sequence: &mut dyn Sequence,
     ) -> bool {
         let held = shared_len(sequence.tokens(), prompt);
+        if (prompt.len() - held) * LOADS_PER_READ <= held {
+            return false;
+        }
         let entries = self.cache.entries().unwrap_or_default();
         let offers = entries.iter().filter_map(|entry| {
             let label = entry.label(identity)?;
@@ -135,7 +135,7 @@ impl ThreadCache {
     pub(super) fn save(&self, identity: &str, sequences: &[&dyn Sequence]) -> io::Result<()> {
         let Self { cache, prefix } = self;
         if !sequences.is_empty() {
-            cache.entries()?.iter().filter(|it| it.is_of(prefix)).try_for_each(Entry::remove)?;
+            cache.remove(prefix)?;
         }
         let mut room = cache.limit;
         for &sequence in sequences {
@@ -143,7 +143,7 @@ impl ThreadCache {
             if let Some(left) = room.checked_sub(size) {
                 room = left;
                 cache.shrink_to(cache.limit - size)?;
-                cache.make_folder()?;
+                private::make_folder(&cache.folder)?;
                 Entry::write(&cache.folder, prefix, identity, sequence)?;
             }
         }

@@ -8,6 +8,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use countersign_io::private;
 use serde::{Deserialize, Serialize};
 
 use crate::local::engine::{Sequence, Token};
@@ -62,10 +63,7 @@ impl Entry {
         sequence: &dyn Sequence,
     ) -> io::Result<()> {
         let path = folder.join(format!("{prefix}-{:016x}{EXTENSION}", fastrand::u64(..)));
-        let mut private = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
-        let mut file = private.read(true).append(true).create_new(true).open(&path)?;
+        let mut file = private::file().read(true).append(true).create_new(true).open(&path)?;
         let written = sequence.save(&path).and_then(|covered| {
             let (tokens, len) = (sequence.tokens()[..covered].to_vec(), file.metadata()?.len());
             let checksum = checksum(&file, len, &tokens)?;
