@@ -1,5 +1,6 @@
 //! A tool's result as text for the model. What text cannot carry is named, never dropped.
 
+use countersign::protocol::Limits;
 use serde_json::Value;
 
 /// The text, as an error if the server marked it as one.
@@ -67,7 +68,9 @@ fn repeats(structured: &Value, blocks: &[Value]) -> bool {
 fn holds(block: &Value, value: &Value) -> bool {
     match block["text"].as_str() {
         Some(text) => {
-            value == text || serde_json::from_str::<Value>(text).is_ok_and(|v| v == *value)
+            // The limit on the message counted this as mere text.
+            let parses_to_it = || serde_json::from_str::<Value>(text).is_ok_and(|it| it == *value);
+            value == text || Limits::new().admits_json(text.as_bytes()) && parses_to_it()
         }
         None => block == value,
     }
@@ -85,4 +88,21 @@ fn unknown_fields(result: &Value) -> Option<String> {
 
 fn as_list(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn text_that_would_expand_too_far_is_not_parsed_to_find_a_repeat() {
+        for (count, copies) in [(2, 1), (400_000, 2)] {
+            let rows = json!(vec![json!({}); count]);
+            let content = [json!({"type": "text", "text": rows.to_string()})];
+            let text = read(&json!({"content": content, "structuredContent": rows})).unwrap();
+            assert_eq!(text.lines().count(), copies);
+        }
+    }
 }

@@ -160,7 +160,8 @@ impl Parser {
 }
 
 /// The text with U+FFFD for each escape that is half of a surrogate pair and stands alone.
-fn without_halves(text: &[u8]) -> Vec<u8> {
+/// It is public only for the MCP crate.
+pub fn without_halves(text: &[u8]) -> Vec<u8> {
     let unit = |at: usize| {
         let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
         u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()

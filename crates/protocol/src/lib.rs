@@ -68,6 +68,8 @@ pub use event::Event;
 pub use id::{InterruptId, MessageId, RunId, SubagentRunId, ThreadId, ToolCallId};
 pub use input::{Context, ResumeEntry, ResumeStatus, RunAgentInput, ToolDefinition};
 pub use inspect::{Inspector, Observation, Position};
+#[doc(hidden)]
+pub use json::without_halves;
 pub use limits::{Limit, Limits};
 pub use message::{Message, ToolCall};
 pub use middleware::Middleware;

@@ -1,6 +1,7 @@
-//! Keeps a child's message from rmcp if it would take too much memory once parsed.
+//! A child's output on its way to rmcp, which would parse a message however far it expands, and
+//! would drop one with a broken character and wait on for the answer.
 
-use countersign::protocol::{Limit, Limits};
+use countersign::protocol::{Limit, Limits, without_halves};
 use tokio::io::{
     self, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader,
 };
@@ -19,15 +20,47 @@ pub(super) async fn relay(
     let (mut from, most_bytes) = (BufReader::new(from), most_bytes as u64);
     loop {
         let mut line = Vec::new();
-        if (&mut from).take(most_bytes).read_until(b'\n', &mut line).await? == 0 {
+        let read = (&mut from).take(most_bytes).read_until(b'\n', &mut line).await?;
+        if read == 0 {
             return Ok(());
         }
-        match line.strip_suffix(b"\n").filter(|message| !limits.admits_json(message)) {
-            Some(message) => {
-                let mut padded = message.chain(io::repeat(b' ').take(most_bytes)).chain(&b"\n"[..]);
-                io::copy(&mut padded, &mut to).await?;
-            }
-            None => to.write_all(&line).await?,
+        let is_too_long = read as u64 == most_bytes && !line.ends_with(b"\n");
+        if is_too_long {
+            to.write_all(&line).await?;
+            continue;
         }
+        // A server may have cut its text in the middle of a character.
+        let message = line.strip_suffix(b"\n").unwrap_or(&line);
+        let message = without_halves(String::from_utf8_lossy(message).as_bytes());
+        let padding = if limits.admits_json(&message) { 0 } else { most_bytes };
+        let mut line = message.as_slice().chain(io::repeat(b' ').take(padding)).chain(&b"\n"[..]);
+        io::copy(&mut line, &mut to).await?;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    async fn relayed(output: &[u8], most_bytes: usize) -> String {
+        let mut relayed = Vec::new();
+        relay(output, &mut relayed, most_bytes).await.unwrap();
+        String::from_utf8(relayed).unwrap()
+    }
+
+    #[tokio::test]
+    async fn lines_pass_as_they_are_and_the_last_gains_its_end() {
+        let output = "1\r\n\nlonger than the limit\n\\\n2";
+        assert_eq!(relayed(output.as_bytes(), 8).await, format!("{output}\n"));
+    }
+
+    #[tokio::test]
+    async fn only_broken_characters_are_replaced() {
+        let output = [br#""\ud83d\ude00 \\ud83d \ude00\ud83d\ud83d\ude00 \ud83d"#, &b"\xFF\""[..]];
+        let mended = relayed(&output.concat(), 999).await;
+        assert_eq!(
+            serde_json::from_str::<String>(&mended).unwrap(),
+            "😀 \\ud83d \u{FFFD}\u{FFFD}😀 \u{FFFD}\u{FFFD}"
+        );
     }
 }
