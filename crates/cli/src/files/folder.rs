@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
-use cap_std::fs::{Dir, Metadata, OpenOptions};
+use cap_std::fs::{Dir, Metadata, OpenOptions, Permissions};
 use cap_tempfile::TempFile;
 
 const READ_LIMIT: u64 = 1 << 20;
@@ -117,7 +117,7 @@ impl Folder {
         let (folder, name) = self.parent(path, true)?;
         let permissions = match plain_file(&folder, name, path) {
             Ok(old) if old.permissions().readonly() => return Err(refusal(path, "is read-only")),
-            Ok(old) => Some(old.permissions()),
+            Ok(old) => Some(unprivileged(old.permissions())),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
@@ -207,4 +207,14 @@ fn about(path: &str) -> impl Fn(io::Error) -> io::Error {
         }
         kind => io::Error::new(kind, format!("{path:?}: {error}")),
     }
+}
+
+/// What a model wrote must not run with the rights of the file's owner or group.
+fn unprivileged(permissions: Permissions) -> Permissions {
+    #[cfg(unix)]
+    let permissions = {
+        use cap_std::fs::PermissionsExt;
+        Permissions::from_mode(permissions.mode() & !0o6000)
+    };
+    permissions
 }

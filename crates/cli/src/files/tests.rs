@@ -123,9 +123,9 @@ fn overwriting_respects_permissions() {
     let (_outer, folder) = folder();
     let file = folder.path().join("f");
     folder.write("f", "one").unwrap();
-    fs::set_permissions(&file, fs::Permissions::from_mode(0o700)).unwrap();
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o6700)).unwrap();
     folder.write("f", "two").unwrap();
-    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o700);
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o7777, 0o700);
     fs::set_permissions(&file, fs::Permissions::from_mode(0o400)).unwrap();
     assert!(folder.write("f", "three").unwrap_err().to_string().contains("read-only"));
 }
