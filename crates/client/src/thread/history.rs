@@ -193,8 +193,11 @@ fn put_back(state: &State, erased: Vec<usize>, slots: &mut [Vec<Slot<'_>>]) -> V
         }
     }
     if !orphans.is_empty() {
-        let earliest = earliest_positions(state.ledger.calls(), slots);
-        orphans.iter_mut().for_each(|(before, at)| *before = earliest[*at].max(*before));
+        let room = room_in_turn(state.ledger.calls(), slots);
+        for (before, at) in &mut orphans {
+            let (earliest, latest) = room[*at];
+            *before = latest.min(*before).max(earliest);
+        }
     }
     // Some servers pair results with calls by position, so the model's order must hold.
     for slots in slots {
@@ -206,16 +209,16 @@ fn put_back(state: &State, erased: Vec<usize>, slots: &mut [Vec<Slot<'_>>]) -> V
     orphans
 }
 
-/// For each call, the position after the messages that hold its turn's calls up to it.
-fn earliest_positions(ledger: &[LedgerCall], slots: &[Vec<Slot<'_>>]) -> Vec<usize> {
-    let mut earliest = vec![0; ledger.len()];
+/// For each lost call, the first and last positions that keep it among its turn's other calls.
+fn room_in_turn(ledger: &[LedgerCall], slots: &[Vec<Slot<'_>>]) -> Vec<(usize, usize)> {
+    let mut room = vec![(0, usize::MAX); ledger.len()];
     for (holder, slots) in slots.iter().enumerate() {
-        slots.iter().filter_map(|slot| slot.ledger).for_each(|at| earliest[at] = holder + 1);
+        slots.iter().filter_map(|slot| slot.ledger).for_each(|at| room[at] = (holder + 1, holder));
     }
-    for at in (1..ledger.len()).filter(|&at| ledger[at].prompt == ledger[at - 1].prompt) {
-        earliest[at] = earliest[at].max(earliest[at - 1]);
-    }
-    earliest
+    let followers = (1..ledger.len()).filter(|&at| ledger[at].prompt == ledger[at - 1].prompt);
+    followers.clone().for_each(|at| room[at].0 = room[at].0.max(room[at - 1].0));
+    followers.rev().for_each(|at| room[at - 1].1 = room[at - 1].1.min(room[at].1));
+    room
 }
 
 /// The model's own call, with arguments that every server accepts as JSON.

@@ -67,6 +67,16 @@ async fn a_lost_call_follows_the_kept_calls_before_it_in_its_turn() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn lost_calls_of_the_latest_run_go_on_either_side_of_one_that_was_kept() {
+    let ids = ["a", "b", "c", "d"];
+    let calls = ids.map(|id| call_in(&format!("m{id}"), id, "look", "{}")).concat();
+    let kept = snapshot(json!([holding("mc", &[("c", "look")])]));
+    let sent = after_one_run([calls, vec![kept]].concat()).await;
+    let results = Vec::from_iter(sent.iter().filter_map(|line| line.strip_suffix(" = look null")));
+    assert_eq!(results, ids);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_lost_call_of_the_latest_run_comes_last_unless_its_message_can_take_it_back() {
     let lost = |messages| {
         after_one_run([call_in("m", "c1", "look", "{}"), vec![snapshot(messages)]].concat())
