@@ -156,7 +156,7 @@ impl Test {
             Kind::Glob(pattern) => Self::WideGlob {
                 folded: compile(pattern, reading)?,
                 written: compile(pattern, Reading::Narrow).ok(),
-                as_path: Path::new(pattern, reading)
+                as_path: Path::new(&pattern.replace("{./", "{").replace(",./", ","), reading)
                     .and_then(|path| compile(&path.to_string(), reading).ok()),
             },
             Kind::Under(folder) => match Path::new(folder, reading) {

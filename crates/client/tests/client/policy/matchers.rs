@@ -96,7 +96,8 @@ fn an_absolute_and_a_relative_path_may_be_one_file_under_any_matcher() {
 
 #[test]
 fn a_deny_glob_that_fits_only_when_tidied_as_a_path_asks() {
-    for glob in ["secret//*", "secret/./*", r"secret\*", r"secret\\*"] {
+    let in_braces = ["{./secret,b}/*", "{b/*,./secret/*}"];
+    for glob in ["secret//*", "secret/./*", r"secret\*", r"secret\\*"].iter().chain(&in_braces) {
         let cases = [(json!(["secret/a"]), UNJUDGED), (json!(["secrets"]), MISSES)];
         check(&format!("glob = '{glob}'"), cases);
     }
