@@ -95,6 +95,7 @@ impl Stage {
     }
 
     /// The processes of a mock's last start.
+    #[cfg(unix)]
     pub(crate) fn pids(&self, name: &str) -> Vec<u32> {
         let started = self.received(name, "started").pop().expect("the mock should have started");
         serde_json::from_value(started["pids"].clone()).unwrap()
@@ -134,11 +135,13 @@ pub(crate) fn reference_server(name: &str, args: &[&str]) -> Value {
 }
 
 /// A process that has ended and that nobody has waited for counts as gone.
+#[cfg(unix)]
 pub(crate) fn is_running(pid: u32) -> bool {
     let ps = Command::new("ps").args(["-o", "stat=", "-p", &pid.to_string()]).output().unwrap();
     ps.status.success() && !ps.stdout.trim_ascii().starts_with(b"Z")
 }
 
+#[cfg(unix)]
 pub(crate) fn signal(name: &str, pid: u32) {
     let kill = Command::new("sh").args(["-c", &format!("kill -s {name} {pid}")]).status();
     assert!(kill.unwrap().success());

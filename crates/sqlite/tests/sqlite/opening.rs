@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use countersign::{Decision, Journal, check_journal};
+use countersign::{Decision, check_journal};
 use countersign_sqlite::SqliteJournal;
 
 use crate::harness::*;
@@ -37,6 +37,7 @@ async fn only_the_owner_can_use_its_files() {
 #[cfg(unix)]
 #[tokio::test]
 async fn a_link_to_the_store_leads_to_the_same_leases() {
+    use countersign::Journal;
     let place = Place::new();
     let (store, link) = (place.open(), place.path().with_file_name("link"));
     std::os::unix::fs::symlink(place.path(), &link).unwrap();
