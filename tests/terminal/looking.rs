@@ -93,6 +93,8 @@ fn a_damaged_thread_is_reported_and_the_others_still_open() {
     assert!(audit.out.contains("whole") && audit.err.contains("\"broken\""), "{audit:?}");
     let (status, turn) = place.json(&["approve", broken]);
     assert_eq!((status, &turn["error"]["code"], place.read("a")), (1, &json!("journal"), None));
+    let sent = place.pipe(&["send", "Hi", "--thread", "broken", "--model", "missing.gguf"], "");
+    assert!(sent.status == 1 && sent.err.contains("thread \"broken\""), "{sent:?}");
     assert_eq!(place.json(&["approve", whole]).0, 0);
     assert_eq!(place.json(&["threads", "delete", "broken"]).0, 0);
     assert_eq!(place.json(&["threads"]).0, 0);

@@ -76,6 +76,8 @@ impl<'a> Errand<'a> {
             return Err(Problem::new("invalid-input", "the message is empty; give it text").into());
         }
         let content = servers::message(&text, &send.image)?;
+        // A damaged thread is named now, and not after a model has loaded.
+        self.runtime.block_on(self.home.read(&thread))?;
         let mut session = self.start(self.runtime.block_on(send.chat.plan(self.home, thread))?)?;
         let chat = session.chat.clone();
         session.follow(chat.settled())??;
