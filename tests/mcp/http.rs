@@ -71,6 +71,27 @@ async fn headers_are_sent_and_a_refusal_says_what_to_do() {
 }
 
 #[tokio::test]
+async fn only_an_error_with_the_id_of_a_call_says_that_it_failed() {
+    let Some(stage) = Stage::with_node() else { return };
+    let server = stage.http_mock("s", json!({"tools": ["pay"]}));
+    let mut entry = server.entry();
+    entry["headers"] = json!({"Accept": "text/html", "Content-Type": "text/html"});
+    let chat = Chat::start(&stage, json!({"s": entry})).await;
+    let (kind, error) = ("Application/JSON; charset=utf-8", json!({"code": 1, "message": "Oops"}));
+    for (status, kind, body, outcome, told) in [
+        (400, kind, json!({"error": error}), Outcome::Failed, "Oops"),
+        (500, kind, json!({"error": error, "id": null}), Outcome::Unknown, "HTTP 500"),
+        (200, kind, json!({"error": error, "id": null}), Outcome::Unknown, "Oops"),
+        (502, "text/html", json!({"error": error}), Outcome::Unknown, "HTTP 502"),
+        (200, "text/html", json!({}), Outcome::Unknown, "does not speak MCP"),
+        (403, kind, json!({"error": error}), Outcome::Failed, "not sent"),
+    ] {
+        let page = json!({"page": {"status": status, "type": kind, "body": body}});
+        assert_holds(result(&chat.approved("pay", page).await, outcome), told);
+    }
+}
+
+#[tokio::test]
 async fn a_redirect_is_followed_only_within_the_origin() {
     let Some(stage) = Stage::with_node() else { return };
     let near = stage.http_mock("near", json!({"tools": ["pay"], "redirect": "/mcp"}));

@@ -8,31 +8,36 @@ use crate::harness::*;
 use crate::stage::Stage;
 
 #[tokio::test]
-async fn a_result_past_its_limit_says_how_to_raise_it_on_each_transport() {
+async fn on_each_transport_a_result_past_a_limit_names_it_and_the_server_goes_on() {
     let Some(stage) = Stage::with_node() else { return };
     let events = stage.http_mock("events", json!({"tools": ["read"]}));
     let plain = stage.http_mock("plain", json!({"tools": ["read"], "plain": true}));
     for entry in [stage.mock("stdio", json!({"tools": ["read"]})), events.entry(), plain.entry()] {
         let limits = Limits::new().with(Limit::McpResult, 5000);
         let chat = Chat::with_limits(&stage, json!({"s": entry}), limits).await;
-        let turn = chat.approved("read", json!({"bytes": 5000})).await;
-        let advice = "mcp-result limit of 5000 bytes; raise it with --limit mcp-result=N";
-        assert_holds(result(&turn, Outcome::Unknown), advice);
+        let rows = |count| json!({"raw": json!(vec![json!({}); count]).to_string()});
+        let nested = |levels| json!({"raw": "[".repeat(levels) + &"]".repeat(levels)});
+        let raise = "mcp-result limit of 5000 bytes; raise it with --limit mcp-result=N";
+        for (order, advice) in [
+            (json!({"bytes": 5000}), raise),
+            (json!({"bytes": 2_000_000}), raise),
+            (rows(200), raise),
+            (nested(125), "nesting limit of 127 levels"),
+        ] {
+            let turn = chat.approved("read", order).await;
+            let told = result(&turn, Outcome::Unknown);
+            assert_holds(told, advice);
+            assert!(!told.contains("closed"), "{told}");
+        }
+        let turn = chat.approved("read", rows(50)).await;
+        assert_eq!(result(&turn, Outcome::Done).matches("{}").count(), 50);
+        let turn = chat.approved("read", nested(124)).await;
+        assert_eq!(result(&turn, Outcome::Done).matches('[').count(), 124);
+        let turn = chat.approved("read", json!({"raw": r#""cut \ud83d""#})).await;
+        assert_holds(result(&turn, Outcome::Done), "cut \u{FFFD}");
         let turn = chat.approved("read", json!({"bytes": 4000})).await;
         assert_eq!(result(&turn, Outcome::Done).len(), 4002);
     }
-}
-
-#[tokio::test]
-async fn a_short_result_that_expands_too_far_is_refused_over_stdio_and_the_server_goes_on() {
-    let Some(stage) = Stage::with_node() else { return };
-    let servers = json!({"s": stage.mock("s", json!({"tools": ["read"]}))});
-    let chat = Chat::with_limits(&stage, servers, Limits::new().with(Limit::McpResult, 5000)).await;
-    let rows = |count| json!({"result": {"content": [], "structuredContent": {"rows": vec![json!({}); count]}}});
-    let turn = chat.approved("read", rows(200)).await;
-    assert_holds(result(&turn, Outcome::Unknown), "raise it with --limit mcp-result=N");
-    let turn = chat.approved("read", rows(50)).await;
-    assert_eq!(result(&turn, Outcome::Done).matches("{}").count(), 50);
 }
 
 #[tokio::test]

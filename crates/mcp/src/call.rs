@@ -19,7 +19,7 @@ use tokio::time::Instant;
 
 use crate::listing::Listed;
 use crate::secrets::Secrets;
-use crate::session::{Heard, Link, Question, describe, was_never_run};
+use crate::session::{Heard, Link, Question, describe, is_unread, was_never_run};
 use crate::supervisor::{Ready, Server};
 use crate::{elicitation, result};
 
@@ -69,7 +69,9 @@ pub(crate) async fn run(
                 Err(OutcomeUnknown::new(why).into())
             }
         },
-        Err(ServiceError::McpError(error)) if error.message != LOST_SESSION => {
+        Err(ServiceError::McpError(error))
+            if error.message != LOST_SESSION && !is_unread(&error) =>
+        {
             match rounds::of_error(&error, secrets) {
                 Some(round) => Err(round.into()),
                 None => Err(secrets.hide(&refusal(name, &error)).into()),

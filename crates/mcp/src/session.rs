@@ -6,11 +6,11 @@ mod group;
 mod http;
 mod listener;
 mod relay;
+mod screen;
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use countersign::protocol::Limit;
 use countersign_io::client::MOST_REDIRECTS;
 use rmcp::model::{ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{
@@ -29,6 +29,8 @@ use child::Child;
 pub(crate) use failure::{describe, was_never_run};
 use listener::Handler;
 pub(crate) use listener::{Heard, Listener, Question};
+use screen::Screen;
+pub(crate) use screen::is_unread;
 
 /// A server that announces a change whenever it is asked for its list must not keep us busy.
 const BETWEEN_LISTINGS: Duration = Duration::from_millis(250);
@@ -110,15 +112,14 @@ impl Session {
         url: Option<Url>,
         moved: &Arc<OnceLock<Url>>,
     ) -> Result<Self, Refusal> {
-        // rmcp panics at a limit of 0.
-        let (settings, most_bytes) = (&server.settings, server.limits.get(Limit::McpResult).max(1));
+        let (settings, screen) = (&server.settings, Screen::new(&server.limits));
         let fatal = |problem| Refusal { problem, is_of_handshake: false };
         let listener = Arc::new(Listener::default());
         let handler = Handler(listener.clone());
         let (mut child, greeted) = match &settings.transport {
             Transport::Stdio(program) => {
-                let (mut child, output, input) =
-                    Child::spawn(program, most_bytes).map_err(fatal)?;
+                let most_bytes = screen.most_bytes();
+                let (mut child, output, input) = Child::spawn(program, screen).map_err(fatal)?;
                 let transport = AsyncRwTransport::new_client(output, input);
                 let transport = listener.tap(transport.with_max_line_length(most_bytes));
                 let greeting = serve_client_with_lifecycle(handler, transport, handshake);
@@ -130,7 +131,7 @@ impl Session {
             }
             Transport::Http(endpoint) => {
                 let url = url.as_ref().unwrap_or(&endpoint.url);
-                let transport = http::transport(endpoint, url, most_bytes, moved.clone());
+                let transport = http::transport(endpoint, url, screen, moved.clone());
                 let transport = listener.tap(transport.map_err(fatal)?);
                 let greeting = serve_client_with_lifecycle(handler, transport, handshake);
                 (None, timeout_at(deadline, greeting).await)

@@ -120,6 +120,7 @@ async function call(params, channel) {
   if (order.error) return { error: order.error };
   if (order.result) return { result: order.result };
   if (order.bytes) return { result: text("x".repeat(order.bytes)) };
+  if (order.raw) return { result: { content: [], structuredContent: { raw: order.raw } } };
   if (order.env) return { result: text({ env: process.env, folder: process.cwd() }) };
   if (order.ask) return ask(order, channel);
   if (order.rounds) {
@@ -147,8 +148,15 @@ async function ask(order, channel) {
   return { result: text("thanks") };
 }
 
-/** @param {Message} message */
-const encode = (message) => JSON.stringify({ jsonrpc: "2.0", ...message });
+/**
+ * The text of a "raw" member goes out as it is, for JSON that no argument could carry.
+ * @param {Message} message
+ */
+const encode = (message) =>
+  JSON.stringify({ jsonrpc: "2.0", ...message }).replace(
+    /(?<="raw":)"(\\.|[^"])*"/,
+    (raw) => JSON.parse(raw),
+  );
 
 async function serveStdio() {
   const { noisy, stubborn, meets } = kind();
@@ -198,6 +206,11 @@ function serveHttp() {
     if (message.params?.arguments?.redirect) {
       log(message);
       return response.writeHead(307, { location: request.url }).end();
+    }
+    const page = message.params?.arguments?.page;
+    if (page) {
+      const body = JSON.stringify({ jsonrpc: "2.0", id: message.id, ...page.body });
+      return response.writeHead(page.status, { "content-type": page.type }).end(body);
     }
     const type = plain ? "application/json" : "text/event-stream";
     if (message.id === undefined || message.method === undefined) response.writeHead(202).end();

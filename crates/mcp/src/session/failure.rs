@@ -1,16 +1,15 @@
 //! What rmcp's errors mean for a person, and for a call.
 
-use countersign::protocol::Limit;
 use countersign_io::client::root_cause;
 use rmcp::ServiceError;
 use rmcp::service::ClientInitializeError;
 use rmcp::transport::DynamicTransportError;
 
 use super::Refusal;
+use super::http::HttpError;
+use super::screen::{is_unread, too_large};
 use crate::config::Transport;
 use crate::supervisor::Server;
-
-type HttpError = rmcp::transport::streamable_http_client::StreamableHttpError<reqwest::Error>;
 
 /// How many characters of a server's error page a message quotes.
 const QUOTED: usize = 400;
@@ -20,14 +19,15 @@ const OLD_SSE: &str = "the older SSE transport is not supported, so use the serv
 
 pub(crate) fn describe(error: &ServiceError, server: &Server) -> String {
     match error {
+        ServiceError::McpError(error) if is_unread(error) => error.message.to_string(),
         ServiceError::McpError(error) => format!("{} (error {})", error.message, error.code.0),
-        ServiceError::TransportSend(error) => of_transport(error, server),
-        // rmcp ends an event stream at an event that is too large, and does not say so.
+        ServiceError::TransportSend(error) => of_transport(error),
+        // rmcp ends a resumed stream at an event that is too large, and does not say so.
         ServiceError::TransportClosed if server.settings.is_remote() => {
-            format!("the connection closed, or else {}", too_large(server))
+            format!("the connection closed, or else {}", too_large(&server.limits))
         }
         ServiceError::TransportClosed => "the connection closed".into(),
-        ServiceError::ResponseTooLarge { .. } => too_large(server),
+        ServiceError::ResponseTooLarge { .. } => too_large(&server.limits),
         other => other.to_string(),
     }
 }
@@ -44,7 +44,8 @@ pub(super) fn of_handshake(error: &ClientInitializeError, server: &Server) -> Re
         Transport::Stdio(_) => None,
     };
     let (mut problem, is_of_handshake) = match (error, endpoint) {
-        (Failed::ResponseTooLarge { .. }, _) => (too_large(server), false),
+        (Failed::ResponseTooLarge { .. }, _) => (too_large(&server.limits), false),
+        (Failed::JsonRpcError(error), _) if is_unread(error) => (error.message.to_string(), false),
         (Failed::JsonRpcError(error), _) => {
             (format!("it refused the handshake: {}", error.message), true)
         }
@@ -52,7 +53,7 @@ pub(super) fn of_handshake(error: &ClientInitializeError, server: &Server) -> Re
             ("it ended before the handshake; check its command".into(), false)
         }
         (Failed::TransportError { error, .. }, Some(_)) => {
-            (of_transport(error, server), !is_unreachable(error) && !is_denied(error))
+            (of_transport(error), !is_unreachable(error) && !is_denied(error))
         }
         (Failed::NoCompatibleProtocolVersion { server_supported, .. }, _) => {
             let versions = Vec::from_iter(server_supported.iter().map(|version| version.as_str()));
@@ -67,11 +68,7 @@ pub(super) fn of_handshake(error: &ClientInitializeError, server: &Server) -> Re
     Refusal { problem, is_of_handshake }
 }
 
-fn too_large(server: &Server) -> String {
-    server.limits.explain(Limit::McpResult, "its answer, or the memory that it takes once parsed,")
-}
-
-fn of_transport(error: &DynamicTransportError, server: &Server) -> String {
+fn of_transport(error: &DynamicTransportError) -> String {
     match error.error.downcast_ref() {
         _ if is_denied(error) => format!("it refused access; {CREDENTIALS}"),
         // The outer errors only repeat the URL, which may hold a key.
@@ -79,7 +76,6 @@ fn of_transport(error: &DynamicTransportError, server: &Server) -> String {
             format!(r#"connecting failed: {}; start it, or check its "url""#, root_cause(cause))
         }
         Some(HttpError::Client(cause)) => format!("the request failed: {}", root_cause(cause)),
-        Some(HttpError::ResponseBodyTooLarge { .. }) => too_large(server),
         Some(HttpError::UnexpectedContentType(_)) => {
             r#"it does not speak MCP; check its "url""#.into()
         }
@@ -104,7 +100,6 @@ fn is_unreachable(error: &DynamicTransportError) -> bool {
 fn is_denied(error: &DynamicTransportError) -> bool {
     match error.error.downcast_ref() {
         Some(HttpError::AuthRequired(_) | HttpError::InsufficientScope(_)) => true,
-        // Without a challenge, rmcp gives the status only as text.
         Some(HttpError::UnexpectedServerResponse(text)) => {
             text.starts_with("HTTP 401") || text.starts_with("HTTP 403")
         }

@@ -1,29 +1,37 @@
 //! Streamable HTTP: what it may repeat, and where it may be sent on to.
 
+mod client;
+
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use countersign::BoxError;
-use countersign_io::client;
+use countersign_io::client::{builder, stays_in_origin};
 use reqwest::redirect::Policy;
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::common::client_side_sse::ExponentialBackoff;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use url::Url;
 
+use super::screen::Screen;
 use crate::config::Endpoint;
+use client::Client;
+pub(super) use client::HttpError;
+
+/// The protocol sets these, whatever the configuration says.
+const OWN_HEADERS: [&str; 4] = ["accept", "content-type", "last-event-id", "mcp-session-id"];
 
 /// No redirect is followed, since that would send a call twice. The first is noted in `moved`.
 pub(super) fn transport(
     endpoint: &Endpoint,
     url: &Url,
-    most_bytes: usize,
+    screen: Screen,
     moved: Arc<OnceLock<Url>>,
-) -> Result<StreamableHttpClientTransport<reqwest::Client>, String> {
+) -> Result<StreamableHttpClientTransport<Client>, String> {
+    let mut headers = endpoint.headers.clone();
+    headers.retain(|name, _| !OWN_HEADERS.contains(&name.as_str()));
     let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
-        .custom_headers(endpoint.headers.clone())
-        .max_json_response_size(most_bytes)
-        .max_sse_event_size(most_bytes)
+        .custom_headers(headers)
         // rmcp would send the request again.
         .reinit_on_expired_session(false);
     // Resuming a broken stream only reads on from its last event. By default it never gives up.
@@ -31,17 +39,17 @@ pub(super) fn transport(
     resuming.base_duration = Duration::from_millis(250);
     resuming.max_times = Some(3);
     config.retry_config = Arc::new(resuming);
-    let client =
+    let http =
         noting_moves(url, moved).map_err(|error| format!("TLS cannot be set up: {error}"))?;
-    Ok(StreamableHttpClientTransport::with_client(client, config))
+    Ok(StreamableHttpClientTransport::with_client(Client { http, screen }, config))
 }
 
 fn noting_moves(url: &Url, moved: Arc<OnceLock<Url>>) -> Result<reqwest::Client, BoxError> {
     let note = Policy::custom(move |attempt| {
-        if client::stays_in_origin(&attempt) {
+        if stays_in_origin(&attempt) {
             let _ = moved.set(attempt.url().clone());
         }
         attempt.stop()
     });
-    Ok(client::builder(url)?.redirect(note).build()?)
+    Ok(builder(url)?.redirect(note).build()?)
 }

@@ -1,66 +1,48 @@
-//! A child's output on its way to rmcp, which would parse a message however far it expands, and
-//! would drop one with a broken character and wait on for the answer.
+//! A child's output, line by line, on its way through the screen to rmcp.
 
-use countersign::protocol::{Limit, Limits, without_halves};
 use tokio::io::{
     self, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader,
 };
 
-/// Parsed, a message may take this many times the limit on its bytes.
-const GROWTH: usize = 12;
+use super::screen::Screen;
 
-/// Copies lines. rmcp refuses only by length, so one that expands too far is padded past
-/// `most_bytes`: rmcp then fails its request alone, without parsing it.
+/// A line that is too long to hold goes on in pieces, and rmcp fails its request alone.
 pub(super) async fn relay(
     from: impl AsyncRead + Unpin,
     mut to: impl AsyncWrite + Unpin,
-    most_bytes: usize,
+    screen: Screen,
 ) -> io::Result<()> {
-    let limits = Limits::new().with(Limit::Expansion, most_bytes.saturating_mul(GROWTH));
-    let (mut from, most_bytes) = (BufReader::new(from), most_bytes as u64);
+    let (mut from, most_bytes) = (BufReader::new(from), screen.most_bytes());
+    let mut is_in_long_line = false;
     loop {
-        let mut line = Vec::new();
-        let read = (&mut from).take(most_bytes).read_until(b'\n', &mut line).await?;
-        if read == 0 {
+        let mut piece = Vec::new();
+        // One more, for the line's end.
+        let room = (most_bytes as u64).saturating_add(1);
+        if (&mut from).take(room).read_until(b'\n', &mut piece).await? == 0 {
             return Ok(());
         }
-        let is_too_long = read as u64 == most_bytes && !line.ends_with(b"\n");
-        if is_too_long {
-            to.write_all(&line).await?;
-            continue;
+        let line = piece.strip_suffix(b"\n").unwrap_or(&piece);
+        if is_in_long_line || line.len() > most_bytes {
+            is_in_long_line = line.len() == piece.len();
+            to.write_all(&piece).await?;
+        } else {
+            to.write_all((screen.pass(line) + "\n").as_bytes()).await?;
         }
-        // A server may have cut its text in the middle of a character.
-        let message = line.strip_suffix(b"\n").unwrap_or(&line);
-        let message = without_halves(String::from_utf8_lossy(message).as_bytes());
-        let padding = if limits.admits_json(&message) { 0 } else { most_bytes };
-        let mut line = message.as_slice().chain(io::repeat(b' ').take(padding)).chain(&b"\n"[..]);
-        io::copy(&mut line, &mut to).await?;
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use countersign::protocol::{Limit, Limits};
+
     use super::*;
 
-    async fn relayed(output: &[u8], most_bytes: usize) -> String {
+    #[tokio::test]
+    async fn short_lines_are_screened_and_long_ones_go_on_whole() {
+        let screen = Screen::new(&Limits::new().with(Limit::McpResult, 8));
         let mut relayed = Vec::new();
-        relay(output, &mut relayed, most_bytes).await.unwrap();
-        String::from_utf8(relayed).unwrap()
-    }
-
-    #[tokio::test]
-    async fn lines_pass_as_they_are_and_the_last_gains_its_end() {
-        let output = "1\r\n\nlonger than the limit\n\\\n2";
-        assert_eq!(relayed(output.as_bytes(), 8).await, format!("{output}\n"));
-    }
-
-    #[tokio::test]
-    async fn only_broken_characters_are_replaced() {
-        let output = [br#""\ud83d\ude00 \\ud83d \ude00\ud83d\ud83d\ude00 \ud83d"#, &b"\xFF\""[..]];
-        let mended = relayed(&output.concat(), 999).await;
-        assert_eq!(
-            serde_json::from_str::<String>(&mended).unwrap(),
-            "😀 \\ud83d \u{FFFD}\u{FFFD}😀 \u{FFFD}\u{FFFD}"
-        );
+        let output = b"1\r\nHello\nlonger than the limit\n12345678\n2";
+        relay(&output[..], &mut relayed, screen).await.unwrap();
+        assert_eq!(relayed, b"1\r\n\nlonger than the limit\n12345678\n2\n");
     }
 }

@@ -1,0 +1,165 @@
+//! The requests of streamable HTTP. rmcp's own client parses an answer before we could screen it.
+
+use std::collections::HashMap;
+use std::future::ready;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use futures::stream::{self, BoxStream};
+use futures::{Stream, StreamExt, TryStreamExt};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderName, HeaderValue};
+use reqwest::{Response, StatusCode};
+use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::transport::common::http_header::{
+    EVENT_STREAM_MIME_TYPE, HEADER_SESSION_ID, JSON_MIME_TYPE,
+};
+use rmcp::transport::streamable_http_client::{
+    SseError, StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse as Posted,
+};
+use sse_stream::{Sse, SseStream};
+
+use crate::session::screen::Screen;
+
+/// How much is read of a page that is no message.
+const PAGE_BYTES: usize = 64 << 10;
+
+pub(in crate::session) type HttpError = StreamableHttpError<reqwest::Error>;
+type Headers = HashMap<HeaderName, HeaderValue>;
+type Events = BoxStream<'static, Result<Sse, SseError>>;
+
+/// Credentials are among the headers, so rmcp never passes it a token.
+#[derive(Clone)]
+pub(in crate::session) struct Client {
+    pub(super) http: reqwest::Client,
+    pub(super) screen: Screen,
+}
+
+impl StreamableHttpClient for Client {
+    type Error = reqwest::Error;
+
+    async fn post_message(
+        &self,
+        url: Arc<str>,
+        message: ClientJsonRpcMessage,
+        session: Option<Arc<str>>,
+        _token: Option<String>,
+        headers: Headers,
+    ) -> Result<Posted, HttpError> {
+        let mut request = (self.http.post(&*url).headers(headers.into_iter().collect()))
+            .header(ACCEPT, format!("{JSON_MIME_TYPE}, {EVENT_STREAM_MIME_TYPE}"));
+        if let Some(session) = &session {
+            request = request.header(HEADER_SESSION_ID, &**session);
+        }
+        let response = request.json(&message).send().await?;
+        match (response.status(), message) {
+            (StatusCode::NOT_FOUND, _) if session.is_some() => Err(HttpError::SessionExpired),
+            (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => Err(page(response).await),
+            (StatusCode::ACCEPTED | StatusCode::NO_CONTENT, _) => Ok(Posted::Accepted),
+            (_, JsonRpcMessage::Request(request)) => self.answer(response, request.id).await,
+            (status, _) if status.is_success() => Ok(Posted::Accepted),
+            _ => Err(page(response).await),
+        }
+    }
+
+    async fn get_stream(
+        &self,
+        url: Arc<str>,
+        session: Option<Arc<str>>,
+        last_event: Option<String>,
+        _token: Option<String>,
+        headers: Headers,
+    ) -> Result<Events, HttpError> {
+        let (http, most) = (&self.http, self.screen.most_bytes());
+        let events =
+            http.get_stream_with_max_sse_event_size(url, session, last_event, None, headers, most);
+        Ok(self.screened(events.await?).boxed())
+    }
+
+    async fn delete_session(
+        &self,
+        url: Arc<str>,
+        session: Arc<str>,
+        _token: Option<String>,
+        headers: Headers,
+    ) -> Result<(), HttpError> {
+        self.http.delete_session(url, session, None, headers).await
+    }
+}
+
+impl Client {
+    async fn answer(&self, response: Response, id: RequestId) -> Result<Posted, HttpError> {
+        let header = |name: &str| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
+        let (status, session) = (response.status(), header(HEADER_SESSION_ID));
+        let kind = header(CONTENT_TYPE.as_str()).unwrap_or_default().to_ascii_lowercase();
+        match (kind.split(';').next().unwrap_or_default().trim(), status.is_success()) {
+            (JSON_MIME_TYPE, _) => {}
+            (EVENT_STREAM_MIME_TYPE, true) => {
+                return Ok(Posted::Sse(self.events(response, &id), session));
+            }
+            (_, true) => return Err(HttpError::UnexpectedContentType(Some(kind))),
+            (_, false) => return Err(page(response).await),
+        }
+        let body = read_past(response, self.screen.most_bytes()).await?;
+        let text = match body.len() > self.screen.most_bytes() {
+            true => self.screen.overflow(&id),
+            false => self.screen.pass(&body),
+        };
+        match serde_json::from_str::<ServerJsonRpcMessage>(&text) {
+            // An error without the request's id does not say what became of the request.
+            Ok(JsonRpcMessage::Error(error)) if error.id.as_ref() == Some(&id) => {
+                Ok(Posted::Json(JsonRpcMessage::Error(error), session))
+            }
+            Ok(answer @ JsonRpcMessage::Response(_)) if status.is_success() => {
+                Ok(Posted::Json(answer, session))
+            }
+            _ => Err(unexpected(status, &body)),
+        }
+    }
+
+    /// An event that grows past the limit ends the stream, and fails the request.
+    fn events(&self, response: Response, id: &RequestId) -> Events {
+        let (most_bytes, overflow) = (self.screen.most_bytes(), self.screen.overflow(id));
+        let since_event = Arc::new(AtomicUsize::new(0));
+        let (adding, clearing) = (since_event.clone(), since_event.clone());
+        let chunks = (response.bytes_stream())
+            .try_take_while(move |it| ready(Ok(adding.fetch_add(it.len(), Relaxed) <= most_bytes)));
+        let events = SseStream::from_bytes_stream(chunks);
+        let events = events.inspect_ok(move |_| clearing.store(0, Relaxed));
+        let last = stream::once(ready(Ok(Sse::default().data(overflow))))
+            .filter(move |_| ready(since_event.load(Relaxed) > most_bytes));
+        self.screened(events).chain(last).boxed()
+    }
+
+    fn screened<S: Stream<Item = Result<Sse, SseError>>>(
+        &self,
+        events: S,
+    ) -> impl Stream<Item = Result<Sse, SseError>> + use<S> {
+        let screen = self.screen.clone();
+        events.map_ok(move |event| Sse {
+            data: event.data.map(|data| screen.pass(data.as_bytes())),
+            ..event
+        })
+    }
+}
+
+/// The body, or a start of it that is longer than `most_bytes`.
+async fn read_past(mut response: Response, most_bytes: usize) -> reqwest::Result<Vec<u8>> {
+    let mut body = Vec::new();
+    while body.len() <= most_bytes
+        && let Some(chunk) = response.chunk().await?
+    {
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
+
+async fn page(response: Response) -> HttpError {
+    let status = response.status();
+    unexpected(status, &read_past(response, PAGE_BYTES).await.unwrap_or_default())
+}
+
+fn unexpected(status: StatusCode, body: &[u8]) -> HttpError {
+    let start = String::from_utf8_lossy(&body[..body.len().min(PAGE_BYTES)]);
+    HttpError::UnexpectedServerResponse(format!("HTTP {status}: {start}").into())
+}

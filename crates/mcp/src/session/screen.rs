@@ -1,0 +1,135 @@
+//! What a message passes before rmcp reads it. rmcp would parse one however far it expands, and
+//! would drop one that it cannot parse and wait on for the answer.
+
+use countersign::protocol::{Limit, Limits, without_halves};
+use rmcp::model::{ErrorCode, ErrorData, RequestId};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
+
+/// Parsed, a message may take this many times the limit on its bytes.
+const GROWTH: usize = 12;
+/// The code of an error that stands in for an answer which was not read.
+const UNREAD: ErrorCode = ErrorCode(i32::MIN);
+const TOO_DEEP: &str = "its answer is past the nesting limit of 127 levels, which cannot be raised";
+/// Stands in for a request that was not read, so that the server hears "not supported".
+const UNREAD_METHOD: &str = "a request past the client's limits";
+
+#[derive(Clone)]
+pub(super) struct Screen(Limits);
+
+impl Screen {
+    pub(super) fn new(limits: &Limits) -> Self {
+        let most_memory = limits.get(Limit::McpResult).saturating_mul(GROWTH);
+        Self(limits.clone().with(Limit::Expansion, most_memory))
+    }
+
+    pub(super) fn most_bytes(&self) -> usize {
+        // rmcp panics at a limit of 0.
+        self.0.get(Limit::McpResult).max(1)
+    }
+
+    /// The message with its broken characters mended, or what stands in for it.
+    pub(super) fn pass(&self, message: &[u8]) -> String {
+        // A server may have cut its text in the middle of a character.
+        let text = String::from_utf8_lossy(message);
+        let message = without_halves(text.trim_start_matches('\u{FEFF}').as_bytes());
+        let problem = if message.len() > self.most_bytes() || !self.0.admits_json(&message) {
+            too_large(&self.0)
+        } else {
+            match serde_json::from_slice::<Value>(&message).map_err(|error| error.to_string()) {
+                Ok(_) => return String::from_utf8_lossy(&message).into_owned(),
+                Err(error) if error.starts_with("recursion limit") => TOO_DEEP.into(),
+                Err(error) => format!("its answer cannot be read: {error}"),
+            }
+        };
+        stand_in::<i64>(&message, &problem)
+            .or_else(|| stand_in::<String>(&message, &problem))
+            .unwrap_or_default()
+    }
+
+    /// What stands in for an answer that is too long to be held.
+    pub(super) fn overflow(&self, id: &RequestId) -> String {
+        unread(json!(id), &too_large(&self.0))
+    }
+}
+
+/// Whether the server did answer, with something other than this error.
+pub(crate) fn is_unread(error: &ErrorData) -> bool {
+    error.code == UNREAD
+}
+
+pub(super) fn too_large(limits: &Limits) -> String {
+    limits.explain(Limit::McpResult, "its answer, or the memory that it takes once parsed,")
+}
+
+/// There is none for a notification, or for what is not a message.
+fn stand_in<Id: DeserializeOwned + Into<Value>>(message: &[u8], problem: &str) -> Option<String> {
+    /// Skipping the rest takes no memory, and has no limit on nesting.
+    #[derive(Deserialize)]
+    struct Envelope<Id> {
+        id: Id,
+        jsonrpc: String,
+        method: Option<IgnoredAny>,
+    }
+    let Envelope::<Id> { id, jsonrpc, method } = serde_json::from_slice(message).ok()?;
+    (jsonrpc == "2.0").then(|| match method {
+        Some(_) => json!({"jsonrpc": "2.0", "id": id.into(), "method": UNREAD_METHOD}).to_string(),
+        None => unread(id.into(), problem),
+    })
+}
+
+fn unread(id: Value, problem: &str) -> String {
+    json!({"jsonrpc": "2.0", "id": id, "error": {"code": UNREAD.0, "message": problem}}).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passed(message: impl AsRef<[u8]>) -> Value {
+        let screen = Screen::new(&Limits::new().with(Limit::McpResult, 5000));
+        serde_json::from_str(&screen.pass(message.as_ref())).unwrap_or_default()
+    }
+
+    fn nested(levels: usize) -> String {
+        "[".repeat(levels) + &"]".repeat(levels)
+    }
+
+    #[test]
+    fn only_broken_characters_are_replaced() {
+        let message = [br#""\ud83d\ude00 \\ud83d \ude00\ud83d\ud83d\ude00 \ud83d"#, &b"\xFF\""[..]];
+        assert_eq!(passed(message.concat()), "😀 \\ud83d \u{FFFD}\u{FFFD}😀 \u{FFFD}\u{FFFD}");
+    }
+
+    #[test]
+    fn a_byte_order_mark_is_dropped() {
+        assert_eq!(passed("\u{FEFF}[1]"), json!([1]));
+    }
+
+    #[test]
+    fn an_answer_that_is_not_read_becomes_an_error_with_its_id() {
+        for (result, id, problem) in [
+            (nested(127), json!(7), "nesting limit"),
+            (nested(2000), json!("7"), "mcp-result limit"),
+            (format!("{:?}", "x".repeat(5000)), json!(7), "mcp-result limit"),
+            ("1e999".into(), json!(7), "out of range"),
+        ] {
+            let error = passed(format!(r#"{{"result":{result},"jsonrpc":"2.0","id":{id}}}"#));
+            let data: ErrorData = serde_json::from_value(error["error"].clone()).unwrap();
+            assert!(error["id"] == id && is_unread(&data), "{error}");
+            assert!(data.message.contains(problem), "{error}");
+        }
+        let deepest = format!(r#"{{"id":7,"jsonrpc":"2.0","result":{}}}"#, nested(126));
+        assert_eq!(passed(&deepest).to_string(), deepest);
+    }
+
+    #[test]
+    fn nothing_else_that_is_not_read_is_taken_for_an_answer() {
+        let with = |start: &str| passed(format!(r#"{{{start},"params":{}}}"#, nested(200)));
+        let request = with(r#""jsonrpc":"2.0","id":7,"method":"elicitation/create""#);
+        assert_eq!(request, json!({"jsonrpc": "2.0", "id": 7, "method": UNREAD_METHOD}));
+        assert_eq!(with(r#""jsonrpc":"2.0","method":"notifications/message""#), Value::Null);
+        assert_eq!(with(r#""level":"info","id":7"#), Value::Null);
+    }
+}
