@@ -31,8 +31,8 @@ pub enum Limit {
     Updates,
     /// The bytes of a request's body at an endpoint.
     Body,
-    /// The bytes of one message from an MCP server, and so of a tool's result. Over stdio, it may
-    /// take twelve times as much memory once parsed.
+    /// The bytes of one message from an MCP server, and so of a tool's result. It may take
+    /// twelve times as much memory once parsed.
     McpResult,
     /// The pages of an MCP server's list of tools.
     McpPages,
