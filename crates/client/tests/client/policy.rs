@@ -185,6 +185,16 @@ fn an_explanation_names_the_rule_that_decides_and_how_each_other_fares() {
 }
 
 #[test]
+fn a_path_from_elsewhere_plainly_misses_an_allow_rule_and_leaves_a_deny_rule_in_doubt() {
+    let tool = Tool::manual("t", "A tool", json!({"type": "object"}));
+    let rules = [Rule::allow("t"), Rule::deny("t")];
+    let policy = Policy::new(rules.map(|it| it.when("path", Matcher::equals("/etc/a")))).unwrap();
+    let fares = policy.explain(&tool, r#"{"path":"etc/a"}"#, &[]).unwrap().rules;
+    assert_holds(&fares[0], ": misses");
+    assert_holds(&fares[1], ": cannot be judged");
+}
+
+#[test]
 fn an_outlook_gives_the_usual_decision_and_the_rules_that_may_change_it() {
     let [pay, wipe, _] = Harness::default().tools();
     let policy = Policy::new([Rule::allow("pay"), limit()]).unwrap();

@@ -50,6 +50,21 @@ async fn a_lost_call_of_an_earlier_run_follows_its_prompt_or_else_comes_first() 
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_lost_call_stays_with_its_prompt_when_a_snapshot_swaps_two_turns() {
+    let h = Harness::default();
+    let chat = h.plays(run(call_in("m1", "c1", "look", "{}"), Value::Null)).chat();
+    chat.send("one").await.unwrap();
+    h.plays(run(call_in("m2", "c2", "look", "{}"), Value::Null));
+    // Known messages keep their places, so the first turn moves only under new ids.
+    rewrites(&h, |sent| {
+        json!([sent[sent.len() - 3], said("user", "one"), holding("moved", &[("c1", "look")])])
+    });
+    chat.send("two").await.unwrap();
+    let second = ["user: two", "assistant: [c2 look {}]", "c2 = look null"];
+    assert_eq!(history(&chat).await, [&second[..], &["user: one"], &LOOKED].concat());
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_lost_call_follows_the_kept_calls_before_it_in_its_turn() {
     let h = Harness::default();
     for n in 0..4 {
