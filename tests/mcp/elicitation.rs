@@ -171,6 +171,18 @@ async fn rounds_are_capped_with_or_without_questions() {
 }
 
 #[tokio::test]
+async fn a_round_with_no_question_and_no_state_is_not_sent_again() {
+    let Some(stage) = Stage::with_node() else { return };
+    let chat = Chat::start(&stage, servers(&stage, true)).await;
+    let bare = json!({"resultType": "input_required"});
+    let empty = json!({"resultType": "input_required", "inputRequests": {}, "requestState": null});
+    for round in [bare, empty] {
+        result(&chat.approved("pay", json!({"result": round})).await, Outcome::Unknown);
+    }
+    assert_eq!(stage.received("s", "tools/call").len(), 2);
+}
+
+#[tokio::test]
 async fn a_round_that_needs_what_we_do_not_offer_fails_the_call() {
     let Some(stage) = Stage::with_node() else { return };
     let chat = Chat::start(&stage, servers(&stage, true)).await;

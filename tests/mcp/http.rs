@@ -84,11 +84,65 @@ async fn only_an_error_with_the_id_of_a_call_says_that_it_failed() {
         (200, kind, json!({"error": error, "id": null}), Outcome::Unknown, "Oops"),
         (502, "text/html", json!({"error": error}), Outcome::Unknown, "HTTP 502"),
         (200, "text/html", json!({}), Outcome::Unknown, "does not speak MCP"),
-        (403, kind, json!({"error": error}), Outcome::Failed, "not sent"),
+        (401, kind, json!({"error": error}), Outcome::Failed, "not sent"),
+        (403, kind, json!({"error": error, "id": null}), Outcome::Failed, "not sent"),
+        (403, kind, json!({"error": error}), Outcome::Failed, "answered with error 1: Oops"),
+        (403, kind, json!({"result": {"content": "paid"}}), Outcome::Done, "paid"),
     ] {
         let page = json!({"page": {"status": status, "type": kind, "body": body}});
         assert_holds(result(&chat.approved("pay", page).await, outcome), told);
     }
+}
+
+#[tokio::test]
+async fn events_that_stop_short_of_an_answer_say_why_and_blame_no_limit() {
+    let Some(stage) = Stage::with_node() else { return };
+    let server = stage.http_mock("s", json!({"tools": ["pay"]}));
+    let chat = Chat::start(&stage, json!({"s": server.entry()})).await;
+    let events = |text| json!({"page": {"status": 200, "type": "text/event-stream", "text": text}});
+    for (order, why) in [
+        (events(": working\n\n"), "the connection closed"),
+        (events("no field\n\n"), "its events cannot be read"),
+    ] {
+        let turn = chat.approved("pay", order).await;
+        let told = result(&turn, Outcome::Unknown);
+        assert!(told.contains(why) && !told.contains("limit"), "{told}");
+    }
+}
+
+#[tokio::test]
+async fn a_token_is_hidden_in_every_error_and_in_each_spelling_of_json() {
+    let Some(stage) = Stage::with_node() else { return };
+    let token = r#"open/se"same"#;
+    let server = stage.http_mock("s", json!({"tools": ["pay"], "token": token}));
+    let mut entry = server.entry();
+    entry["headers"] = json!({"Authorization": format!("Bearer {token}")});
+    let chat = Chat::start(&stage, json!({"s": entry})).await;
+    let page = |text| json!({"page": {"status": 500, "type": "text/plain", "text": text}});
+    let asks = json!({"method": "elicitation/create", "params": {"message": "", "mode": token}});
+    for (order, outcome) in [
+        (page(json!([token]).to_string().replace('/', r"\/")), Outcome::Unknown),
+        (page(token.repeat(100)), Outcome::Unknown),
+        (json!({"error": {"code": 1, "message": "No", "data": [token]}}), Outcome::Failed),
+        (json!({"result": {"resultType": token}}), Outcome::Unknown),
+        (json!({"rounds": 1, "needs": {"a": asks}}), Outcome::Failed),
+    ] {
+        let turn = chat.approved("pay", order).await;
+        let told = result(&turn, outcome);
+        assert!(told.contains("[hidden]") && !told.contains("open"), "{told}");
+    }
+}
+
+#[tokio::test]
+async fn a_call_whose_next_round_cannot_be_sent_may_have_run() {
+    let Some(stage) = Stage::with_node() else { return };
+    let server = stage.http_mock("s", json!({"tools": ["pay"], "modern": true}));
+    let chat = Chat::start(&stage, json!({"s": server.entry()})).await;
+    let sure = json!({"method": "elicitation/create", "params": {"message": "Sure?"}});
+    let turn = chat.approved("pay", json!({"rounds": 1, "needs": {"sure": sure}})).await;
+    stage.mock("s", json!({"tools": ["pay"], "modern": true, "token": "new"}));
+    let turn = chat.decide(&turn, Decision::approve()).await;
+    assert_holds(result(&turn, Outcome::Unknown), "began the call");
 }
 
 #[tokio::test]

@@ -36,7 +36,14 @@ pub(crate) async fn run(
 ) -> Result<String, BoxError> {
     let began = Instant::now();
     let (name, secrets) = (&server.settings.name, &server.settings.secrets);
-    let not_sent = |why: &str| format!("the call was not sent to the server {name:?}: {why}");
+    let unknown = |what: &str| -> BoxError {
+        OutcomeUnknown::new(format!("the server {name:?} {}", secrets.hide(what))).into()
+    };
+    let not_sent = |why: &str| match context.resumed {
+        None => format!("the call was not sent to the server {name:?}: {why}").into(),
+        // It may have done a part of its work in an earlier round.
+        Some(_) => unknown(&format!("began the call, and was not sent its next round: {why}")),
+    };
 
     let mut params = CallToolRequestParams::new(tool.name.clone());
     params.arguments = arguments.as_object().cloned();
@@ -46,7 +53,7 @@ pub(crate) async fn run(
     let Ready { link, tools } = server.prepare().await.map_err(|why| not_sent(&why))?;
     // The consent is for the tool as it was, and a server that started again may have changed it.
     if !tools.contains(tool) {
-        return Err(not_sent("the tool has changed since it was proposed; call it again").into());
+        return Err(not_sent("the tool has changed since it was proposed; call it again"));
     }
 
     let changes = link.listener.changes();
@@ -62,12 +69,13 @@ pub(crate) async fn run(
                 Ok(text) => Ok(secrets.hide_in_data(&text)),
                 Err(text) => Err(secrets.hide(&text).into()),
             },
-            "input_required" => Err(rounds::of_result(&result, secrets)?.into()),
-            other => {
-                let why =
-                    format!("the server {name:?} gave a result of the unknown type {other:?}");
-                Err(OutcomeUnknown::new(why).into())
+            "input_required" if rounds::would_only_repeat(&result) => {
+                Err(unknown("wants the call again, with no question and no state to go on from"))
             }
+            "input_required" => {
+                Err(rounds::of_result(&result, secrets).map_err(|why| secrets.hide(&why))?.into())
+            }
+            other => Err(unknown(&format!("gave a result of the unknown type {other:?}"))),
         },
         Err(ServiceError::McpError(error))
             if error.message != LOST_SESSION && !is_unread(&error) =>
@@ -77,14 +85,10 @@ pub(crate) async fn run(
                 None => Err(secrets.hide(&refusal(name, &error)).into()),
             }
         }
-        Err(error) => {
-            let why = secrets.hide(&describe(&error, server));
-            Err(if was_never_run(&error) {
-                not_sent(&why).into()
-            } else {
-                OutcomeUnknown::new(format!("the server {name:?} gave no result: {why}")).into()
-            })
+        Err(error) if was_never_run(&error) => {
+            Err(not_sent(&secrets.hide(&describe(&error, server))))
         }
+        Err(error) => Err(unknown(&format!("gave no result: {}", describe(&error, server)))),
     }
 }
 

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use countersign_io::credential;
+use serde_json::Value;
 
 pub(crate) const HIDDEN: &str = "[hidden]";
 /// Hiding every `1` or `true` would only garble a message.
@@ -73,6 +74,21 @@ impl Secrets {
     }
 }
 
+/// As it is, and as JSON holds it. Some servers also escape each slash.
+fn spellings(value: &str) -> Vec<String> {
+    let quoted = Value::from(value).to_string();
+    let escaped = &quoted[1..quoted.len() - 1];
+    let mut spellings = vec![escaped.replace('/', r"\/"), escaped.to_owned(), value.to_owned()];
+    spellings.dedup();
+    spellings
+}
+
 fn replace<'a>(text: &str, secrets: impl Iterator<Item = &'a Secret>) -> String {
-    secrets.fold(text.to_owned(), |text, secret| text.replace(&secret.value, &secret.stand_in))
+    let mut text = text.to_owned();
+    for Secret { value, stand_in, .. } in secrets {
+        for spelling in spellings(value) {
+            text = text.replace(&spelling, stand_in);
+        }
+    }
+    text
 }

@@ -209,7 +209,7 @@ function serveHttp() {
     }
     const page = message.params?.arguments?.page;
     if (page) {
-      const body = JSON.stringify({ jsonrpc: "2.0", id: message.id, ...page.body });
+      const body = page.text ?? JSON.stringify({ jsonrpc: "2.0", id: message.id, ...page.body });
       return response.writeHead(page.status, { "content-type": page.type }).end(body);
     }
     const type = plain ? "application/json" : "text/event-stream";

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use countersign::{InputRequired, Reply, Resumed};
 use rmcp::model::{CallToolRequestParams, ErrorData, InputResponses};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::elicitation;
 use crate::secrets::Secrets;
@@ -16,6 +16,12 @@ use crate::secrets::Secrets;
 const URL_ELICITATION_REQUIRED: i32 = -32042;
 /// A round without questions means "not yet".
 const PAUSE: Duration = Duration::from_millis(250);
+
+/// Whether the request after this `input_required` result could not be told from a new call.
+pub(super) fn would_only_repeat(result: &Value) -> bool {
+    !result["requestState"].is_string()
+        && result["inputRequests"].as_object().is_none_or(Map::is_empty)
+}
 
 /// Reads an `input_required` result.
 pub(super) fn of_result(result: &Value, secrets: &Secrets) -> Result<InputRequired, String> {

@@ -21,10 +21,11 @@ pub(crate) fn describe(error: &ServiceError, server: &Server) -> String {
     match error {
         ServiceError::McpError(error) if is_unread(error) => error.message.to_string(),
         ServiceError::McpError(error) => format!("{} (error {})", error.message, error.code.0),
-        ServiceError::TransportSend(error) => of_transport(error),
+        ServiceError::TransportSend(error) => of_transport(error, server),
         // rmcp ends a resumed stream at an event that is too large, and does not say so.
         ServiceError::TransportClosed if server.settings.is_remote() => {
-            format!("the connection closed, or else {}", too_large(&server.limits))
+            let or_else = too_large(&server.limits);
+            format!("the connection closed; after resuming, that can also mean that {or_else}")
         }
         ServiceError::TransportClosed => "the connection closed".into(),
         ServiceError::ResponseTooLarge { .. } => too_large(&server.limits),
@@ -45,7 +46,9 @@ pub(super) fn of_handshake(error: &ClientInitializeError, server: &Server) -> Re
     };
     let (mut problem, is_of_handshake) = match (error, endpoint) {
         (Failed::ResponseTooLarge { .. }, _) => (too_large(&server.limits), false),
-        (Failed::JsonRpcError(error), _) if is_unread(error) => (error.message.to_string(), false),
+        (Failed::JsonRpcError(error), _) if is_unread(error) => {
+            (error.message.to_string(), endpoint.is_some())
+        }
         (Failed::JsonRpcError(error), _) => {
             (format!("it refused the handshake: {}", error.message), true)
         }
@@ -53,7 +56,7 @@ pub(super) fn of_handshake(error: &ClientInitializeError, server: &Server) -> Re
             ("it ended before the handshake; check its command".into(), false)
         }
         (Failed::TransportError { error, .. }, Some(_)) => {
-            (of_transport(error), !is_unreachable(error) && !is_denied(error))
+            (of_transport(error, server), !is_unreachable(error) && !is_denied(error))
         }
         (Failed::NoCompatibleProtocolVersion { server_supported, .. }, _) => {
             let versions = Vec::from_iter(server_supported.iter().map(|version| version.as_str()));
@@ -68,7 +71,7 @@ pub(super) fn of_handshake(error: &ClientInitializeError, server: &Server) -> Re
     Refusal { problem, is_of_handshake }
 }
 
-fn of_transport(error: &DynamicTransportError) -> String {
+fn of_transport(error: &DynamicTransportError, server: &Server) -> String {
     match error.error.downcast_ref() {
         _ if is_denied(error) => format!("it refused access; {CREDENTIALS}"),
         // The outer errors only repeat the URL, which may hold a key.
@@ -80,15 +83,12 @@ fn of_transport(error: &DynamicTransportError) -> String {
             r#"it does not speak MCP; check its "url""#.into()
         }
         _ => {
-            let text = error.error.to_string();
-            let line = Vec::from_iter(text.split_whitespace()).join(" ");
-            match line.char_indices().nth(QUOTED) {
-                // Cut between words, because half a credential would not be recognised as one.
-                Some((end, _)) => {
-                    format!("{} …", line[..end].rsplit_once(' ').unwrap_or_default().0)
-                }
-                None => line,
+            // Hidden before the cut, because half a credential would not be recognised as one.
+            let mut text = server.settings.secrets.hide(&error.error.to_string());
+            if let Some((end, _)) = text.char_indices().nth(QUOTED) {
+                text.replace_range(end.., "…");
             }
+            Vec::from_iter(text.split_whitespace()).join(" ")
         }
     }
 }

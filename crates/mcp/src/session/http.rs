@@ -1,6 +1,7 @@
 //! Streamable HTTP: what it may repeat, and where it may be sent on to.
 
 mod client;
+mod events;
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;

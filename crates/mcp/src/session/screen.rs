@@ -79,7 +79,8 @@ fn stand_in<Id: DeserializeOwned + Into<Value>>(message: &[u8], problem: &str) -
     })
 }
 
-fn unread(id: Value, problem: &str) -> String {
+/// The error that stands in for the answer to this request.
+pub(super) fn unread(id: Value, problem: &str) -> String {
     json!({"jsonrpc": "2.0", "id": id, "error": {"code": UNREAD.0, "message": problem}}).to_string()
 }
 

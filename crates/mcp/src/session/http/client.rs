@@ -1,13 +1,8 @@
 //! The requests of streamable HTTP. rmcp's own client parses an answer before we could screen it.
 
 use std::collections::HashMap;
-use std::future::ready;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
-use futures::stream::{self, BoxStream};
-use futures::{Stream, StreamExt, TryStreamExt};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderName, HeaderValue};
 use reqwest::{Response, StatusCode};
 use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
@@ -15,10 +10,10 @@ use rmcp::transport::common::http_header::{
     EVENT_STREAM_MIME_TYPE, HEADER_SESSION_ID, JSON_MIME_TYPE,
 };
 use rmcp::transport::streamable_http_client::{
-    SseError, StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse as Posted,
+    StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse as Posted,
 };
-use sse_stream::{Sse, SseStream};
 
+use super::events::{self, Events};
 use crate::session::screen::Screen;
 
 /// How much is read of a page that is no message.
@@ -26,7 +21,6 @@ const PAGE_BYTES: usize = 64 << 10;
 
 pub(in crate::session) type HttpError = StreamableHttpError<reqwest::Error>;
 type Headers = HashMap<HeaderName, HeaderValue>;
-type Events = BoxStream<'static, Result<Sse, SseError>>;
 
 /// Credentials are among the headers, so rmcp never passes it a token.
 #[derive(Clone)]
@@ -54,7 +48,7 @@ impl StreamableHttpClient for Client {
         let response = request.json(&message).send().await?;
         match (response.status(), message) {
             (StatusCode::NOT_FOUND, _) if session.is_some() => Err(HttpError::SessionExpired),
-            (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => Err(page(response).await),
+            (StatusCode::UNAUTHORIZED, _) => Err(page(response).await),
             (StatusCode::ACCEPTED | StatusCode::NO_CONTENT, _) => Ok(Posted::Accepted),
             (_, JsonRpcMessage::Request(request)) => self.answer(response, request.id).await,
             (status, _) if status.is_success() => Ok(Posted::Accepted),
@@ -73,7 +67,7 @@ impl StreamableHttpClient for Client {
         let (http, most) = (&self.http, self.screen.most_bytes());
         let events =
             http.get_stream_with_max_sse_event_size(url, session, last_event, None, headers, most);
-        Ok(self.screened(events.await?).boxed())
+        Ok(events::screened(events.await?, &self.screen))
     }
 
     async fn delete_session(
@@ -95,7 +89,7 @@ impl Client {
         match (kind.split(';').next().unwrap_or_default().trim(), status.is_success()) {
             (JSON_MIME_TYPE, _) => {}
             (EVENT_STREAM_MIME_TYPE, true) => {
-                return Ok(Posted::Sse(self.events(response, &id), session));
+                return Ok(Posted::Sse(events::answering(id, response, &self.screen), session));
             }
             (_, true) => return Err(HttpError::UnexpectedContentType(Some(kind))),
             (_, false) => return Err(page(response).await),
@@ -110,36 +104,11 @@ impl Client {
             Ok(JsonRpcMessage::Error(error)) if error.id.as_ref() == Some(&id) => {
                 Ok(Posted::Json(JsonRpcMessage::Error(error), session))
             }
-            Ok(answer @ JsonRpcMessage::Response(_)) if status.is_success() => {
-                Ok(Posted::Json(answer, session))
+            Ok(JsonRpcMessage::Response(answer)) if status.is_success() || answer.id == id => {
+                Ok(Posted::Json(JsonRpcMessage::Response(answer), session))
             }
             _ => Err(unexpected(status, &body)),
         }
-    }
-
-    /// An event that grows past the limit ends the stream, and fails the request.
-    fn events(&self, response: Response, id: &RequestId) -> Events {
-        let (most_bytes, overflow) = (self.screen.most_bytes(), self.screen.overflow(id));
-        let since_event = Arc::new(AtomicUsize::new(0));
-        let (adding, clearing) = (since_event.clone(), since_event.clone());
-        let chunks = (response.bytes_stream())
-            .try_take_while(move |it| ready(Ok(adding.fetch_add(it.len(), Relaxed) <= most_bytes)));
-        let events = SseStream::from_bytes_stream(chunks);
-        let events = events.inspect_ok(move |_| clearing.store(0, Relaxed));
-        let last = stream::once(ready(Ok(Sse::default().data(overflow))))
-            .filter(move |_| ready(since_event.load(Relaxed) > most_bytes));
-        self.screened(events).chain(last).boxed()
-    }
-
-    fn screened<S: Stream<Item = Result<Sse, SseError>>>(
-        &self,
-        events: S,
-    ) -> impl Stream<Item = Result<Sse, SseError>> + use<S> {
-        let screen = self.screen.clone();
-        events.map_ok(move |event| Sse {
-            data: event.data.map(|data| screen.pass(data.as_bytes())),
-            ..event
-        })
     }
 }
 
