@@ -35,7 +35,6 @@ fn what_cannot_be_checked_exits_with_2_and_says_why() {
         ("absent", "cannot check absent"),
         (".", "cannot check ."),
         ("page", "begins \"<html>\""),
-        ("whole --frame-limit 10", "limit of 10 bytes"),
         ("whole --limit frame=10", "frame limit of 10 bytes; raise it with --limit frame=N"),
         ("whole --input page", "cannot read page"),
         ("whole --prompt Hi", "need a URL"),

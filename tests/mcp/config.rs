@@ -21,19 +21,21 @@ fn every_encoding_loads_with_comments_and_trailing_commas() {
                 \t\t\"café\": {\"url\": \"http://localhost/a//b\", \"autoApprove\": [\"x\",],},\r\n\
                 \t\t\"off\": {\"disabled\": true, \"command\": \"${NOT_SET}\"},\r\n\
                 \t\t\"also off\": {\"enabled\": false},\r\n\t},\r\n}\r\n\r\n";
-    for text in [text.to_owned(), format!("\u{feff}{text}")] {
-        let utf16 = |unit: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(unit));
-        for bytes in [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-            let config = Config::load(Stage::bare().save("mcp.json", bytes)).unwrap();
-            assert_eq!(format!("{config:?}"), r#"Config { servers: ["café"] }"#);
-        }
+    let marked = format!("\u{feff}{text}");
+    let utf16 = |unit: fn(u16) -> [u8; 2]| Vec::from_iter(marked.encode_utf16().flat_map(unit));
+    for bytes in
+        [text.into(), marked.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+    {
+        let config = Config::load(Stage::bare().save("mcp.json", bytes)).unwrap();
+        assert_eq!(format!("{config:?}"), r#"Config { servers: ["café"] }"#);
     }
 }
 
 #[test]
 fn a_file_that_cannot_be_used_is_refused_with_its_line() {
     let deep = "[".repeat(100_000);
-    let cases: [(&[u8], usize, &str); 9] = [
+    let cases: [(&[u8], usize, &str); 10] = [
+        (b"{\0}\0", 1, "UTF-16 with no byte order mark"),
         (b"", 1, r#"there is no "mcpServers""#),
         (br#"{"mcpservers": {}}"#, 1, r#"there is no "mcpServers""#),
         (b"{\n\"mcpServers\": []}", 2, "the servers need names"),

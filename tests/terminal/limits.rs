@@ -51,7 +51,7 @@ fn call(id: usize, delta: &str) -> String {
 
 #[test]
 fn one_event_cannot_be_too_large_or_too_deep() {
-    assert_refused(stream([snapshot(&" ".repeat(33 << 20))]), "limit with --frame-limit");
+    assert_refused(stream([snapshot(&" ".repeat(33 << 20))]), "limit with --limit frame=N");
     assert_refused(
         stream([snapshot(&("[".repeat(99_999) + &"]".repeat(99_999)))]),
         "nesting limit",

@@ -77,10 +77,10 @@ fn the_report_starts_from_the_input_and_holds_what_was_delivered() {
 #[test]
 fn a_limit_or_a_missing_file_says_what_to_do() {
     let place = Place::new();
-    let (status, report) = replay(&place, &["--frame-limit", "10"], sse(&run(&[])));
+    let (status, report) = replay(&place, &["--limit", "frame=10"], sse(&run(&[])));
     assert!(
         status == 1
-            && report["error"]["message"].as_str().unwrap().ends_with("limit with --frame-limit")
+            && report["error"]["message"].as_str().unwrap().ends_with("limit with --limit frame=N")
     );
     let missing = place.pipe(&["replay", "nowhere.sse", "--json"], "");
     assert!(

@@ -11,8 +11,9 @@ use std::process::ExitCode;
 
 use clap::Args;
 use countersign::BoxError;
-use countersign::protocol::{Decoder, Limit, Limits, RunAgentInput};
+use countersign::protocol::{Limits, RunAgentInput};
 use countersign_conformance::{Checker, Report, Rule};
+use countersign_io::text;
 use tokio::runtime::Runtime;
 
 use crate::limits::LimitOption;
@@ -31,9 +32,6 @@ pub(crate) struct CheckOptions {
     /// The RunAgentInput that the recording answers
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// The most bytes that one event may have
-    #[arg(long, value_name = "BYTES", default_value_t = Decoder::DEFAULT_LIMIT)]
-    frame_limit: usize,
     #[command(flatten)]
     limit: LimitOption,
     /// Describe one rule
@@ -57,7 +55,7 @@ pub(crate) fn run(options: &CheckOptions, runtime: &Runtime) -> ExitCode {
         let scheme = text.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
         matches!(scheme.as_deref(), Some("http" | "https"))
     };
-    let limits = options.limit.over(Limits::new().with(Limit::Frame, options.frame_limit));
+    let limits = options.limit.limits();
     let report = match target.to_str().filter(is_url) {
         Some(_) if options.input.is_some() => {
             Err("--input is for a recording; an endpoint gets requests of ours, so use --prompt"
@@ -78,8 +76,8 @@ fn recording(path: &Path, options: &CheckOptions, limits: Limits) -> Result<Repo
     let mut checker = Checker::new(&name).limits(limits);
     if let Some(path) = &options.input {
         let read = || -> Result<_, BoxError> {
-            let text = fs::read_to_string(path)?;
-            Ok(RunAgentInput::from_json(text.trim_start_matches('\u{feff}').as_bytes())?.0)
+            let text = text::decode_settings(&fs::read(path)?)?;
+            Ok(RunAgentInput::from_json(text.as_bytes())?.0)
         };
         let input = read().map_err(|error| format!("cannot read {}: {error}", path.display()))?;
         checker = checker.input(&input);

@@ -74,9 +74,6 @@ pub(crate) struct ReplayOptions {
     /// Do all the work, and print one summary line
     #[arg(long)]
     pub(crate) quiet: bool,
-    /// The most bytes that one event may have
-    #[arg(long, value_name = "BYTES", default_value_t = countersign::protocol::Decoder::DEFAULT_LIMIT)]
-    pub(crate) frame_limit: usize,
     #[command(flatten)]
     pub(crate) limit: crate::limits::LimitOption,
     #[command(flatten)]

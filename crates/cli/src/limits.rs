@@ -17,11 +17,7 @@ pub(crate) struct LimitOption {
 
 impl LimitOption {
     pub(crate) fn limits(&self) -> Limits {
-        self.over(Limits::new())
-    }
-
-    pub(crate) fn over(&self, base: Limits) -> Limits {
-        self.limits.iter().fold(base, |limits, &(limit, most)| limits.with(limit, most))
+        self.limits.iter().fold(Limits::new(), |limits, &(limit, most)| limits.with(limit, most))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

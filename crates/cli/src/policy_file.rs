@@ -67,8 +67,7 @@ impl PolicyFile {
             Problem::new("invalid-policy", message)
         };
         let bytes = fs::read(&path).map_err(|error| problem(format!("{error}; see --policy")))?;
-        let text = text::decode_settings(bytes.clone())
-            .map_err(|line| problem(format!("line {line}: it is not text; save it as UTF-8")))?;
+        let text = text::decode_settings(&bytes).map_err(|error| problem(error.to_string()))?;
         let policy = Policy::from_toml(&text).map_err(|error| {
             let line = error.line().and_then(|at| Some((at, text.lines().nth(at - 1)?)));
             let quote = line.map(|(number, line)| format!("\n{number:>5} | {line}"));

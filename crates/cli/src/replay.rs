@@ -9,7 +9,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use countersign::BoxError;
-use countersign::protocol::{Limit, Limits, Message, RunAgentInput};
+use countersign::protocol::{Message, RunAgentInput};
+use countersign_io::text;
 use serde_json::json;
 
 use crate::cli::ReplayOptions;
@@ -45,12 +46,12 @@ pub(crate) fn run(options: &ReplayOptions) -> Result<ExitCode, BoxError> {
 fn play(options: &ReplayOptions) -> Result<Playback, BoxError> {
     let unreadable =
         |path: &Path, error: BoxError| format!("cannot read {}: {error}", path.display());
-    let limits = options.limit.over(Limits::new().with(Limit::Frame, options.frame_limit));
+    let limits = options.limit.limits();
     let mut playback = Playback::new(options.dialect.stages(), limits, options.json);
     if let Some(path) = &options.input {
         let read = || -> Result<_, BoxError> {
-            let text = fs::read_to_string(path)?;
-            Ok(RunAgentInput::from_json(text.trim_start_matches('\u{feff}').as_bytes())?)
+            let text = text::decode_settings(&fs::read(path)?)?;
+            Ok(RunAgentInput::from_json(text.as_bytes())?)
         };
         let (input, warnings) = read().map_err(|error| unreadable(path, error))?;
         playback.start_from(input, warnings);

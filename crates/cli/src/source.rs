@@ -3,12 +3,11 @@
 mod deferred;
 mod locality;
 mod options;
-mod stored_url;
 
 use std::sync::{Arc, OnceLock};
 use std::{env, fs};
 
-use countersign::protocol::{Limit, RunAgentInput, ThreadId};
+use countersign::protocol::{RunAgentInput, ThreadId};
 use countersign::{BoxError, Bridge, Cancellation, Connection, Replay, StoredThread};
 use countersign_http::{RemoteAgent, RemoteAgentBuilder};
 use countersign_models::{DEFAULT_MODEL, KvCache, LocalModel};
@@ -146,7 +145,7 @@ impl Source {
             return Err(Problem::new("credentials-needed", message).into());
         }
         let agent = agent_with_credentials(url, &options.header)?.protobuf(options.protobuf);
-        let agent = agent.frame_limit(options.limits.get(Limit::Frame)).build()?;
+        let agent = agent.limits(options.limits.clone()).build()?;
         let machine = if agent.is_loopback() { "this" } else { "another" };
         Ok(Self::new(agent, format!("whichever the agent on {machine} machine uses")))
     }

@@ -82,13 +82,6 @@ impl Checker {
         self
     }
 
-    /// Sets the size in bytes that one event may have. The default is 32 MiB.
-    #[must_use]
-    pub fn frame_limit(mut self, bytes: usize) -> Self {
-        self.limit = bytes;
-        self
-    }
-
     /// Sets the limits, of which those on a frame and on findings apply.
     #[must_use]
     pub fn limits(mut self, limits: Limits) -> Self {

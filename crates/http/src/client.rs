@@ -1,8 +1,8 @@
 //! A remote agent as a connection.
 
 mod builder;
-mod echo;
 mod error;
+mod error_frames;
 mod exchange;
 mod naming;
 mod raw;

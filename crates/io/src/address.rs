@@ -2,6 +2,9 @@
 
 use url::{Host, Position, Url};
 
+use crate::HIDDEN;
+use crate::credential::PathPart;
+
 /// Reads an `http` or `https` URL.
 ///
 /// # Errors
@@ -19,6 +22,20 @@ pub fn parse(text: &str) -> Result<Url, String> {
 /// The URL without its user name, password, query and fragment.
 pub fn public(url: &Url) -> String {
     format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPath])
+}
+
+/// Leaves what a thread may store of a URL, and returns whether that took out anything that may be
+/// a credential. A query is as often a key as a password is.
+pub fn strip_credentials(text: &mut String) -> bool {
+    let Ok(mut whole) = Url::parse(text) else { return false };
+    whole.set_fragment(None);
+    let mut url = whole.clone();
+    let _ = (url.set_username(""), url.set_password(None));
+    url.set_query(None);
+    let kept = |part| if PathPart::of(part) == PathPart::MaybeToken { HIDDEN } else { part };
+    url.set_path(&Vec::from_iter(whole.path().split('/').map(kept)).join("/"));
+    *text = url.to_string();
+    url != whole
 }
 
 /// Whether the URL names this machine.
@@ -42,6 +59,19 @@ pub fn is_loopback_host(host: &Host<impl AsRef<str>>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_words_and_routes_are_stored_of_a_path() {
+        for path in ["/", "/v1", "/api/chat/", "/v1beta/openai", "/ag-ui", "/a1/weather_agent"] {
+            let mut url = format!("https://host{path}#part");
+            assert_eq!((strip_credentials(&mut url), url), (false, format!("https://host{path}")));
+        }
+        for token in ["hunter2", "open-sesame", "agent-secret", "SESAME", "abcdefghijklmnop"] {
+            let mut url = format!("https://host/{token}/v1");
+            assert!(strip_credentials(&mut url), "{token}");
+            assert_eq!(url, "https://host/[hidden]/v1");
+        }
+    }
 
     #[test]
     fn loopback_is_known_in_each_of_its_spellings() {

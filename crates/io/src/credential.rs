@@ -1,4 +1,4 @@
-//! Telling a credential by its name.
+//! Telling a credential by its name, or by its place in a URL.
 
 const SURE: [&str; 5] = ["bearer", "cookie", "credential", "passw", "secret"];
 /// Harmless names have these too, as `max_tokens` does.
@@ -28,9 +28,39 @@ pub fn is_named(name: &str) -> bool {
     DOUBTFUL.contains(&&*name) || SURE.iter().chain(&QUALIFIED).any(|word| name.contains(word))
 }
 
-/// Whether a part of a URL's path is a word or a version, such as `completions` or `v1beta`.
-/// Anything else there may be a token.
-pub fn is_plain_word(part: &str) -> bool {
+/// What a part of a URL's path looks like. A token there has no name to go by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PathPart {
+    /// A word or a version, such as `completions` or `v1beta`, which is shown anywhere. The stored
+    /// identities of agents spell these out, so what counts as one cannot change.
+    Word,
+    /// Too short for a token, or words such as `ag-ui` and `weather_agent`. Messages hide it, but a
+    /// thread remembers it, so that it can be resumed without its URL.
+    Route,
+    /// Anything else, which is never shown or stored.
+    MaybeToken,
+}
+
+impl PathPart {
+    /// Classifies what lies between two slashes.
+    pub fn of(part: &str) -> Self {
+        const LONGEST_NON_TOKEN: usize = 3;
+        const ROUTE_WORDS: [&str; 7] = ["agent", "agentic", "agui", "chat", "run", "stream", "ui"];
+        let words = || part.split(['-', '_']);
+        let is_route = words().all(is_word)
+            && words().any(|word| ROUTE_WORDS.contains(&word))
+            && !may_be_named(part);
+        if is_word(part) {
+            Self::Word
+        } else if is_route || part.len() <= LONGEST_NON_TOKEN {
+            Self::Route
+        } else {
+            Self::MaybeToken
+        }
+    }
+}
+
+fn is_word(part: &str) -> bool {
     const LONGEST: usize = 11;
     let word = part
         .strip_prefix('v')

@@ -3,8 +3,8 @@
 //! This crate has no stable API: any version may change it. Do not depend on it.
 //!
 //! ```
-//! let saved_by_powershell = b"\xFF\xFE{\0}\0".to_vec();
-//! assert_eq!(countersign_io::text::decode_settings(saved_by_powershell), Ok("{}".to_owned()));
+//! let saved_by_powershell = b"\xFF\xFE{\0}\0";
+//! assert_eq!(countersign_io::text::decode(saved_by_powershell), Ok("{}".to_owned()));
 //! ```
 
 #[cfg(feature = "servers")]
@@ -19,4 +19,4 @@ mod secrets;
 pub mod text;
 
 #[cfg(feature = "servers")]
-pub use secrets::Secrets;
+pub use secrets::{HIDDEN, Secrecy, Secrets};

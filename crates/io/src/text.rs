@@ -1,52 +1,134 @@
-//! Text as editors and shells save it. An error is the line of the first bad byte.
+//! Text as editors and shells save it: UTF-8, or UTF-16 with a byte order mark.
 
-/// Reads UTF-8, or the UTF-16 with a byte order mark that Windows programs save. The mark is kept.
-pub fn decode(bytes: Vec<u8>) -> Result<String, usize> {
-    match bytes[..] {
-        [0xFF, 0xFE, ..] => utf16(&bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .map_err(|error| last_line(&error.as_bytes()[..error.utf8_error().valid_up_to()])),
+use std::fmt;
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
+const MARK: char = '\u{feff}';
+
+/// Where bytes stop being text, and why.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct NotText {
+    /// Counted from 1.
+    pub line: usize,
+    /// What is wrong there, and what to do.
+    pub problem: &'static str,
+}
+
+/// How a file is saved. Stored previews hold these names, so they cannot change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    /// UTF-8 with no byte order mark.
+    Utf8,
+    /// UTF-8 after a byte order mark.
+    Utf8WithMark,
+    /// Little-endian UTF-16 after a byte order mark.
+    Utf16Le,
+    /// Big-endian UTF-16 after a byte order mark.
+    Utf16Be,
+}
+
+/// The text, without its byte order mark.
+///
+/// # Errors
+/// The bytes are not valid in the encoding that their mark names, or in UTF-8 if they have none.
+pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    if is_malformed {
+        let problem = "this is not UTF-8, or UTF-16 with a byte order mark; save the file as UTF-8";
+        return Err(NotText::at(&text, char::REPLACEMENT_CHARACTER, problem));
+    }
+    Ok(text.into_owned())
+}
+
+/// [`decode`] for JSON, TOML and other formats in which a NUL is never valid.
+///
+/// # Errors
+/// Those of [`decode`], or there is a NUL.
+pub fn decode_settings(bytes: &[u8]) -> Result<String, NotText> {
+    let text = decode(bytes)?;
+    if text.contains('\0') {
+        let problem =
+            "this has a NUL, as UTF-16 with no byte order mark does; save the file as UTF-8";
+        return Err(NotText::at(&text, '\0', problem));
+    }
+    Ok(text)
+}
+
+impl NotText {
+    fn at(text: &str, bad: char, problem: &'static str) -> Self {
+        let line = 1 + text.chars().take_while(|&c| c != bad).filter(|&c| c == '\n').count();
+        Self { line, problem }
     }
 }
 
-/// Reads JSON or TOML, less any mark. Those start with ASCII, so UTF-16 shows even without one.
-pub fn decode_settings(bytes: Vec<u8>) -> Result<String, usize> {
-    let text = match bytes[..] {
-        [1..=0x7F, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(&bytes, u16::from_be_bytes),
-        _ => decode(bytes),
-    };
-    Ok(text?.trim_start_matches('\u{FEFF}').to_owned())
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, usize> {
-    let (pairs, rest) = bytes.as_chunks();
-    let mut text = String::new();
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| last_line(text.as_bytes()))?);
+impl fmt::Display for NotText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.problem)
     }
-    if rest.is_empty() { Ok(text) } else { Err(last_line(text.as_bytes())) }
 }
 
-fn last_line(text: &[u8]) -> usize {
-    text.split(|&byte| byte == b'\n').count()
+impl std::error::Error for NotText {}
+
+impl Encoding {
+    /// The encoding in which [`decode`] reads these bytes.
+    pub fn of(bytes: &[u8]) -> Self {
+        match encoding_rs::Encoding::for_bom(bytes) {
+            None => Self::Utf8,
+            Some((marked, _)) if marked == UTF_16LE => Self::Utf16Le,
+            Some((marked, _)) if marked == UTF_16BE => Self::Utf16Be,
+            Some(_) => Self::Utf8WithMark,
+        }
+    }
+
+    /// The text without the mark that this encoding writes itself.
+    pub fn unmarked(self, text: &str) -> &str {
+        text.strip_prefix(MARK).filter(|_| self != Self::Utf8).unwrap_or(text)
+    }
+
+    /// The bytes of a file with this text. `encoding_rs` writes no UTF-16.
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let marked = || format!("{MARK}{}", self.unmarked(text));
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf8WithMark => marked().into(),
+            Self::Utf16Le => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+
+    /// Its name for a person, or `None` for plain UTF-8, which needs no mention.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Utf8 => None,
+            Self::Utf8WithMark => Some("UTF-8 with a byte order mark"),
+            Self::Utf16Le | Self::Utf16Be => Some("UTF-16"),
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Encoding::*;
     use super::*;
 
     #[test]
-    fn only_settings_are_taken_for_utf16_without_a_mark() {
-        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-            let saved = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(unit));
-            assert_eq!(decode(saved("\u{FEFF}a😀")).unwrap(), "\u{FEFF}a😀");
-            assert_eq!(decode_settings(saved("\u{FEFF}a😀")).unwrap(), "a😀");
-            assert_eq!(decode_settings(saved("a😀")).unwrap(), "a😀");
-            assert_eq!(decode(saved("a")).unwrap().as_bytes(), saved("a"));
-            assert_eq!(decode([saved("\u{FEFF}a\n"), vec![1]].concat()), Err(2));
+    fn each_encoding_reads_what_it_writes_and_names_the_line_of_a_bad_byte() {
+        for encoding in [Utf8, Utf8WithMark, Utf16Le, Utf16Be] {
+            let mut bytes = encoding.encode("a😀\n");
+            assert_eq!((Encoding::of(&bytes), &*decode(&bytes).unwrap()), (encoding, "a😀\n"));
+            bytes.push(0xE9);
+            assert_eq!(decode(&bytes).unwrap_err().line, 2);
         }
-        assert_eq!(decode(b"a\n\n\xE9".to_vec()), Err(3));
+    }
+
+    #[test]
+    fn settings_in_utf16_with_no_mark_are_refused_for_that_reason() {
+        for encoding in [Utf16Le, Utf16Be] {
+            for text in ["a = 1", "a = 'é'"] {
+                let error = decode_settings(&encoding.encode(text)[2..]).unwrap_err();
+                assert!(error.problem.contains("byte order mark"), "{error}");
+            }
+        }
     }
 }

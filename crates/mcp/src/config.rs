@@ -50,9 +50,8 @@ impl Config {
         let unreadable = |cause| error(None, format!("the MCP file cannot be read: {cause}"));
         let bytes = std::fs::read(path).map_err(unreadable)?;
         let origin = Origin::of(path).map_err(unreadable)?;
-        let text = text::decode_settings(bytes).map_err(|line| {
-            error(Some(line), "this is not UTF-8 or UTF-16 text; save the file as UTF-8".into())
-        })?;
+        let text = text::decode_settings(&bytes)
+            .map_err(|bad| error(Some(bad.line), bad.problem.into()))?;
         let locate = |fault: Fault| {
             let line = 1 + text.bytes().take(fault.offset).filter(|&byte| byte == b'\n').count();
             error(Some(line), fault.problem)

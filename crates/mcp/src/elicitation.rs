@@ -1,9 +1,9 @@
 //! A server's questions, and their answers, in MCP's JSON.
 
 use countersign::{Inquiry, Reply};
+use countersign_io::{Secrecy, Secrets};
 use serde_json::{Value, json};
 
-use crate::secrets::{Kind, Secrets};
 use crate::{numbers, schema};
 
 pub(crate) const METHOD: &str = "elicitation/create";
@@ -20,7 +20,7 @@ pub(crate) fn inquiry(params: &Value, secrets: &Secrets) -> Result<Inquiry, Stri
         ("form", _) => Err("the form's schema is not an object".into()),
         ("url", _) => match params["url"].as_str().ok_or("the URL is missing")? {
             // It would be stored and shown, and with the credential hidden it would not work.
-            url if secrets.are_in(url, Kind::Credential) => {
+            url if secrets.are_in(url, Secrecy::Credential) => {
                 Err("the URL holds one of the server's credentials".into())
             }
             url => Ok(Inquiry::url(message, url)),
@@ -32,7 +32,7 @@ pub(crate) fn inquiry(params: &Value, secrets: &Secrets) -> Result<Inquiry, Stri
 /// A default is only a convenience, so it goes if it may be secret or would be rounded.
 fn form(mut message: String, mut schema: Value, secrets: &Secrets) -> Result<Inquiry, String> {
     schema::drop_defaults(&mut schema, &|default| {
-        if secrets.are_in(&numbers::to_json(default), Kind::Setting) {
+        if secrets.are_in(&numbers::to_json(default), Secrecy::Setting) {
             return Some("it holds a value from the MCP file, which may be secret".into());
         }
         numbers::is_in(default).then(|| format!("{} would be rounded", numbers::to_json(default)))

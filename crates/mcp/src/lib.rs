@@ -40,7 +40,6 @@ mod numbers;
 mod report;
 mod result;
 mod schema;
-mod secrets;
 mod servers;
 mod session;
 mod supervisor;

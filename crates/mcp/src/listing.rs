@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use countersign::protocol::Limit;
+use countersign_io::{Secrecy, Secrets};
 use rmcp::model::{ClientRequest, ListToolsRequest, PaginatedRequestParams};
 use rmcp::{Peer, RoleClient};
 use serde_json::{Value, json};
 
-use crate::secrets::{Kind, Secrets};
 use crate::session::{describe, verbatim};
 use crate::supervisor::Server;
 use crate::{numbers, schema};
@@ -30,7 +30,8 @@ pub(crate) struct Listed {
 impl Listed {
     /// Reads JSON and not rmcp's type, so that one malformed tool does not cost the others.
     fn read(mut tool: Value, secrets: &Secrets) -> Self {
-        let has_credential = |value: &Value| secrets.are_in(&value.to_string(), Kind::Credential);
+        let has_credential =
+            |value: &Value| secrets.are_in(&value.to_string(), Secrecy::Credential);
         let is_named_openly = !has_credential(&tool["name"]);
         if let Some(schema) = tool.get_mut("inputSchema") {
             let fault =

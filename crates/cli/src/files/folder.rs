@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{File, Metadata};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -10,12 +10,12 @@ use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncEx
 use cap_std::fs::{Dir, OpenOptions};
 use cap_tempfile::TempFile;
 use countersign::Preview;
+use countersign_io::text::Encoding;
 
 use super::attributes::{self, stamp};
-use super::existing::{Encoding, Existing};
+use super::existing::{Contents, Existing};
 use super::preview;
 
-pub(super) const READ_LIMIT: u64 = 1 << 20;
 const LIST_LIMIT: usize = 1000;
 const PATH_LIMIT: usize = 4096;
 
@@ -132,14 +132,11 @@ impl Folder {
 
     pub(super) fn read(&self, path: &str) -> io::Result<String> {
         let (folder, name) = self.parent(path, false)?;
-        let mut bytes = Vec::new();
-        let file = open(&folder, name, path)?;
-        file.take(READ_LIMIT + 1).read_to_end(&mut bytes).map_err(about(path))?;
-        if bytes.len() as u64 > READ_LIMIT {
-            return Err(refusal(path, "is larger than the limit of 1 MiB"));
+        match Existing::read(open(&folder, name, path)?).map_err(about(path))?.contents {
+            Contents::Text(text) => Ok(text),
+            Contents::NotText => Err(refusal(path, "is not text in UTF-8 or UTF-16")),
+            Contents::TooLarge => Err(refusal(path, "is larger than the limit of 1 MiB")),
         }
-        countersign_io::text::decode(bytes)
-            .map_err(|_| refusal(path, "is not text in UTF-8 or UTF-16"))
     }
 
     pub(super) fn preview_write(&self, path: &str, content: &str) -> io::Result<Preview> {

@@ -41,7 +41,7 @@ fn files_are_written_listed_read_and_deleted() {
     );
     assert_eq!(
         (folder.read("notes/a.txt").unwrap(), folder.read("b.txt").unwrap()),
-        ("\u{feff}one\r\n".into(), "".into())
+        ("one\r\n".into(), "".into())
     );
     folder.delete("b.txt", None).unwrap();
     assert_eq!(folder.read("b.txt").unwrap_err().to_string(), r#""b.txt" does not exist"#);
@@ -86,7 +86,7 @@ fn only_text_of_a_bounded_size_is_read() {
         fs::write(folder.path().join("f"), bytes).unwrap();
         folder.read("f").map_err(|error| error.to_string())
     };
-    assert_eq!(read(b"\xff\xfeh\0\xe9\0").unwrap(), "\u{feff}hé");
+    assert_eq!(read(b"\xff\xfeh\0\xe9\0").unwrap(), "hé");
     assert!(read(b"\x89PNG").unwrap_err().contains("not text"));
     assert!(read(&vec![b'x'; (1 << 20) + 1]).unwrap_err().contains("limit"));
 }

@@ -7,6 +7,7 @@ use countersign::protocol::{
     Conversation, DecodeError, Decoder, Event, Format, Frame, Limit, Limits, Pipeline,
     RunAgentInput, RunOutcome, Stages, Warning,
 };
+use countersign_io::text::Encoding;
 use serde::Serialize;
 
 use super::report::{Events, Warnings};
@@ -73,8 +74,10 @@ impl Playback {
         let Some(format) =
             Format::recognize(&block).or(block.trim_ascii().is_empty().then_some(Format::Sse))
         else {
-            let message = match block[..] {
-                [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "the recording is UTF-16; save it as UTF-8",
+            let message = match Encoding::of(&block) {
+                Encoding::Utf16Le | Encoding::Utf16Be => {
+                    "the recording is UTF-16; save it as UTF-8"
+                }
                 _ => "the recording is not SSE, NDJSON or protobuf; give the stream's body alone",
             };
             self.reject(Ending::Violation, "unknown-format", message.into());
@@ -94,9 +97,11 @@ impl Playback {
             Err(error @ DecodeError::Truncated) => {
                 self.reject(Ending::Truncated, error.code(), error.to_string())
             }
-            Err(error) => {
-                self.reject(Ending::Violation, error.code(), format!("{error} with --frame-limit"))
-            }
+            Err(error) => self.reject(
+                Ending::Violation,
+                error.code(),
+                format!("{error} with --limit frame=N"),
+            ),
             Ok(()) if self.ending == Ending::Truncated => {
                 self.reject(
                     Ending::Truncated,

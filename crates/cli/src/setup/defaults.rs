@@ -26,8 +26,8 @@ pub(crate) fn read(home: &Path) -> Result<Setup, Problem> {
     let parsed = match std::fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Setup::default()),
         Err(error) => Err(error.to_string()),
-        Ok(bytes) => text::decode_settings(bytes)
-            .map_err(|line| format!("line {line}: it is not text; save it as UTF-8"))
+        Ok(bytes) => text::decode_settings(&bytes)
+            .map_err(|error| error.to_string())
             .and_then(|text| parse(&text, &path)),
     };
     parsed.map_err(|what| {

@@ -9,7 +9,6 @@ use clap::Args;
 use countersign::protocol::Limits;
 use serde::{Deserialize, Serialize};
 
-use super::stored_url;
 use crate::servers::ServerOptions;
 
 #[derive(Args, Serialize, Deserialize, Clone, Default)]
@@ -71,7 +70,7 @@ impl SourceOptions {
         let mut kept = Self { header: Vec::new(), ..self.clone() };
         kept.withheld |= !self.header.is_empty();
         if let Some(url) = kept.agent.as_mut().or(kept.server.url_mut()) {
-            kept.withheld |= stored_url::strip(url);
+            kept.withheld |= countersign_io::address::strip_credentials(url);
         }
         kept.ran_here |= self.runs_here.get() == Some(&true);
         kept

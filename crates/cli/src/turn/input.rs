@@ -16,11 +16,11 @@ pub(super) fn read(limits: &Limits) -> Result<String, BoxError> {
     if bytes.len() > most {
         return Err(Problem::new("limit", limits.explain(Limit::Input, "standard input")).into());
     }
-    let text = countersign_io::text::decode(bytes).map_err(|_| {
+    let text = countersign_io::text::decode(&bytes).map_err(|_| {
         let message = "standard input is not UTF-8; convert it, and pipe it in again";
         Problem::new("invalid-input", message)
     })?;
-    Ok(text.trim_start_matches('\u{feff}').trim_end().to_owned())
+    Ok(text.trim_end().to_owned())
 }
 
 /// Whether a pipe or a file has text, or may yet have. It is not read unasked, since it may be

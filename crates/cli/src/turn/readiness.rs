@@ -17,7 +17,7 @@ pub(super) fn check(turn: &Turn, approved: Option<&Interrupt>, kit: &Kit) -> Res
         None => Ok(()),
         Some(name) => Err(Problem::new(
             "tool-unavailable",
-            format!("the tool {name:?} is not available now, so its call is kept; mend that first"),
+            format!("the tool {name:?} is not available now, so its call is kept; fix that first"),
         )),
     }
 }

@@ -1,6 +1,6 @@
 //! Formats, places, and going on after a fault.
 
-use countersign::protocol::{Event, Format};
+use countersign::protocol::{Event, Format, Limit, Limits};
 use countersign_conformance::{CheckError, Checker, Report};
 use serde_json::{Value, json};
 
@@ -197,7 +197,7 @@ fn a_stream_that_is_cut_anywhere_has_an_error() {
 #[test]
 fn what_is_no_stream_cannot_be_checked() {
     let failure = |bytes: &[u8]| {
-        let mut checker = Checker::new("stream").frame_limit(40);
+        let mut checker = Checker::new("stream").limits(Limits::new().with(Limit::Frame, 40));
         checker.push(bytes).and_then(|()| checker.finish()).unwrap_err()
     };
     assert_eq!(failure(b"<html>\n"), CheckError::UnknownFormat("<html>".into()));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use countersign::protocol::{Decoder, Format};
+use countersign::protocol::{Format, Limit, Limits};
 use countersign_io::client::{self, MOST_REDIRECTS};
 use countersign_io::{Secrets, address};
 use percent_encoding::percent_decode_str;
@@ -28,7 +28,7 @@ pub struct RemoteAgentBuilder {
     protobuf: bool,
     connect_timeout: Duration,
     idle_timeout: Duration,
-    frame_limit: usize,
+    limits: Limits,
 }
 
 impl RemoteAgentBuilder {
@@ -40,7 +40,7 @@ impl RemoteAgentBuilder {
             protobuf: false,
             connect_timeout: Duration::from_secs(10),
             idle_timeout: Duration::from_secs(300),
-            frame_limit: Decoder::DEFAULT_LIMIT,
+            limits: Limits::new(),
         }
     }
 
@@ -76,10 +76,9 @@ impl RemoteAgentBuilder {
         self
     }
 
-    /// The most bytes that one event may have. 32 MiB by default. A client's own limit on frames
-    /// must be raised with it.
-    pub fn frame_limit(mut self, bytes: usize) -> Self {
-        self.frame_limit = bytes;
+    /// Sets the limits, of which [`Limit::Frame`] applies. Give the client the same ones.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
         self
     }
 
@@ -122,7 +121,7 @@ impl RemoteAgentBuilder {
             url,
             secrets,
             idle_timeout: self.idle_timeout,
-            frame_limit: self.frame_limit,
+            frame_limit: self.limits.get(Limit::Frame),
         })))
     }
 

@@ -44,7 +44,7 @@ impl RequestError {
                 "check that the URL is that of an AG-UI endpoint"
             }
             (Problem::TooLarge(_), _) => {
-                "raise it with --limit frame=N, or with `frame_limit` in Rust"
+                "raise it with --limit frame=N, or with `RemoteAgentBuilder::limits` in Rust"
             }
             (Problem::Refused, Some(429 | 502..=504)) => "try again later",
             (Problem::Refused | Problem::NoEvents | Problem::Undecodable(_), _) => {

@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 use url::Url;
 
 use super::error::{Problem, RequestError};
-use super::{echo, naming};
+use super::{error_frames, naming};
 use crate::cause::with_causes;
 
 /// Enough to ride out a server that is restarting, and too little to hide one that is down.
@@ -48,7 +48,7 @@ impl Target {
                 };
                 for frame in frames.drain(..) {
                     had_frames = true;
-                    yield echo::without_credentials(frame, &self.secrets);
+                    yield error_frames::without_credentials(frame, &self.secrets);
                 }
                 decoded.map_err(|error| reply.fail(undecodable(&error)))?;
                 if bytes.is_none() {

@@ -1,6 +1,7 @@
 //! Names for an agent that give away nothing of its URL's credentials.
 
-use countersign_io::{Secrets, credential};
+use countersign_io::Secrets;
+use countersign_io::credential::{self, PathPart};
 use sha2::{Digest, Sha256};
 use url::Url;
 
@@ -9,7 +10,7 @@ const SHORTEST_GENERATED: usize = 20;
 
 /// The origin and the path, with `[hidden]` for whatever in the path may be a token.
 pub(super) fn shown(url: &Url, secrets: &Secrets) -> String {
-    url.origin().ascii_serialization() + &secrets.quote(url.path().as_bytes(), usize::MAX)
+    url.origin().ascii_serialization() + &secrets.hide(url.path())
 }
 
 /// Differs between the agents of one server, and stays the same when a password changes.
@@ -17,7 +18,8 @@ pub(super) fn identity(url: &Url) -> String {
     let mut identity = url.origin().ascii_serialization();
     for part in url.path().split('/').filter(|part| !part.is_empty()) {
         identity += "/";
-        identity += &if credential::is_plain_word(part) { part.into() } else { fingerprint(part) };
+        identity +=
+            &if PathPart::of(part) == PathPart::Word { part.into() } else { fingerprint(part) };
     }
     for pair in url.query().unwrap_or_default().split('&').filter(|pair| !pair.is_empty()) {
         if !pair.split_once('=').is_some_and(|(name, _)| credential::may_be_named(name)) {

@@ -14,7 +14,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, post};
 use countersign::Connection;
 use countersign::protocol::event::RunError;
-use countersign::protocol::{Event, Format, Limit, Limits, RunId, Stages};
+use countersign::protocol::{Event, Format, Limits, RunId, Stages};
 use futures::{Stream, StreamExt};
 use tokio::time::timeout;
 
@@ -71,12 +71,6 @@ impl Endpoint {
     /// Sets the limits on a request's body and on the connection's events.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
-        self
-    }
-
-    /// Sets [`Limit::Body`] alone, which is 16 MiB by default.
-    pub fn body_limit(mut self, bytes: usize) -> Self {
-        self.limits = self.limits.with(Limit::Body, bytes);
         self
     }
 

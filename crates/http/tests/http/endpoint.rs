@@ -93,7 +93,8 @@ async fn bad_input_gets_a_status_and_no_stream() {
         (post(), in_pieces, 413, "body limit of 100 bytes; raise it with --limit body="),
         (Request::get("/"), Body::empty(), 405, ""),
     ] {
-        let response = send(never_run().body_limit(100), request, body).await;
+        let response =
+            send(never_run().limits(Limits::new().with(Limit::Body, 100)), request, body).await;
         assert_eq!(response.status(), status);
         assert_mentions(String::from_utf8(bytes(response).await).unwrap(), &[named]);
     }

@@ -8,11 +8,11 @@
 use std::time::Duration;
 
 use countersign::{BoxError, InputRequired, OutcomeUnknown, Reply, Resumed};
+use countersign_io::Secrets;
 use rmcp::model::{CallToolRequestParams, ErrorData, InputResponses};
 use serde_json::{Map, Value, json};
 
 use crate::key::PrivateKey;
-use crate::secrets::Secrets;
 use crate::supervisor::Server;
 use crate::{elicitation, numbers};
 

@@ -6,11 +6,9 @@
 use std::ops::Range;
 use std::path::Path;
 
-use countersign_io::credential::{is_plain_word, may_be_named};
-use percent_encoding::percent_decode_str;
+use countersign_io::credential::{PathPart, may_be_named};
+use countersign_io::{HIDDEN, Secrecy, Secrets};
 use url::Url;
-
-use crate::secrets::{HIDDEN, Kind, Secrets};
 
 /// A credential's name ends in one of these, unlike `TOKEN_URL` or `SECRET_NAME`.
 const ENDINGS: &str = "accesskey accesstoken apikey apitoken authtoken authorization bearer \
@@ -75,13 +73,13 @@ impl<'a> Credentials<'a> {
     }
 
     /// Notes a value that the server gets, and each part of it that may be secret.
-    pub(super) fn note(&mut self, name: &str, value: &str, stand_in: &str) {
+    pub(super) fn note(&mut self, name: &str, value: &str, placeholder: &str) {
         // A server may quote a token without its scheme, or one line of a private key.
         let value = without_scheme(value.trim());
         if let Some(kind) = self.kind(name, value) {
-            self.secrets.add(value, stand_in, kind);
+            self.secrets.add_as(value, placeholder, kind);
             for line in value.lines().filter(|line| line.len() >= SHORTEST_TOKEN) {
-                self.secrets.add(line.trim(), stand_in, kind);
+                self.secrets.add_as(line.trim(), placeholder, kind);
             }
         }
         for (name, place) in named_parts(value) {
@@ -91,7 +89,7 @@ impl<'a> Credentials<'a> {
         if let Some((name, rest)) = value.split_once('=').filter(|(name, _)| is_name(name))
             && let Some(kind) = self.kind(name, rest)
         {
-            self.add(rest, kind);
+            self.secrets.add_url_part(rest, kind);
         }
         if let Ok(url) = Url::parse(value)
             && matches!(url.scheme(), "http" | "https")
@@ -114,12 +112,14 @@ impl<'a> Credentials<'a> {
     /// Many hosted servers have the key in their path, where it has no name.
     fn note_url(&mut self, url: &Url) {
         let query = url.query().unwrap_or_default().split('&').filter(|it| !it.contains('='));
-        for part in url.path().split('/').chain(query).filter(|part| !is_plain_word(part)) {
+        let parts = url.path().split('/').chain(query);
+        for part in parts.filter(|part| PathPart::of(part) != PathPart::Word) {
             let has = |test: fn(&u8) -> bool| part.as_bytes().iter().any(test);
             let is_token = part.len() >= SHORTEST_TOKEN
                 && !part.bytes().all(|it| it.is_ascii_lowercase())
                 || part.len() >= 7 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
-            self.add(part, if is_token { Kind::Credential } else { Kind::Setting });
+            self.secrets
+                .add_url_part(part, if is_token { Secrecy::Credential } else { Secrecy::Setting });
         }
         // With no password, the user name is the key.
         if url.password().is_none() {
@@ -129,19 +129,14 @@ impl<'a> Credentials<'a> {
 
     fn note_part(&mut self, name: &str, part: &str) {
         // Hiding the name of a user or a database would only make an error useless.
-        if self.kind(name, part) == Some(Kind::Credential) {
-            self.add(part, Kind::Credential);
-        } else if !is_plain_word(part) && !self.is_path(part) {
-            self.add(part, Kind::Setting);
+        if self.kind(name, part) == Some(Secrecy::Credential) {
+            self.secrets.add_url_part(part, Secrecy::Credential);
+        } else if PathPart::of(part) != PathPart::Word && !self.is_path(part) {
+            self.secrets.add_url_part(part, Secrecy::Setting);
         }
     }
 
-    fn add(&mut self, part: &str, kind: Kind) {
-        self.secrets.add(part, HIDDEN, kind);
-        self.secrets.add(&percent_decode_str(part).decode_utf8_lossy(), HIDDEN, kind);
-    }
-
-    fn kind(&self, name: &str, value: &str) -> Option<Kind> {
+    fn kind(&self, name: &str, value: &str) -> Option<Secrecy> {
         if lists(STOCK, value) || self.is_path(value) {
             return None;
         }
@@ -150,7 +145,7 @@ impl<'a> Credentials<'a> {
             && (value.len() >= SHORTEST_HINTED || value.len() >= 6 && is_mixed(value));
         let is_probable = is_hinted || !is_identifier && has_token(value);
         let is_credential = self.is_one(name, value) || is_probable && !value.contains("://");
-        Some(if is_credential { Kind::Credential } else { Kind::Setting })
+        Some(if is_credential { Secrecy::Credential } else { Secrecy::Setting })
     }
 
     /// Base64 has slashes too, so a path either exists or is made of words.

@@ -5,6 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use countersign_io::HIDDEN;
 use countersign_io::address;
 use jsonc_parser::ast::{ObjectProp, Value};
 use reqwest::header::{HeaderName, HeaderValue};
@@ -14,7 +15,6 @@ use super::fields::{Fields, is_comment, text};
 use super::filter::{Filter, unqualified};
 use super::variables::{self, Expanded, Variables};
 use super::{Endpoint, Fault, Origin, Program, Settings, Transport, env_file, timeout};
-use crate::secrets::HIDDEN;
 
 const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 /// `npx` and `uvx` download a server when it first starts.

@@ -15,9 +15,9 @@ pub(super) fn read(path: &Path) -> Result<Vec<(String, String)>, String> {
     if !facts.is_file() || facts.len() > MOST_BYTES {
         return Err(problem("must be a regular file of at most 1 MiB"));
     }
-    let text = text::decode_settings(fs::read(path).map_err(unreadable)?);
-    text.and_then(|text| parse(&text))
-        .map_err(|line| problem(&format!("has a fault in line {line}; write NAME=value, in UTF-8")))
+    let text = text::decode_settings(&fs::read(path).map_err(unreadable)?)
+        .map_err(|error| problem(&format!("has a fault in {error}")))?;
+    parse(&text).map_err(|line| problem(&format!("has a fault in line {line}; write NAME=value")))
 }
 
 /// The error is the number of a line.

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use countersign_io::Secrets;
 use reqwest::header::{HeaderName, HeaderValue};
 use serde_json::Value;
 use url::Url;
 
 use super::filter::Filter;
-use crate::secrets::Secrets;
 
 pub(crate) struct Settings {
     pub(crate) name: String,

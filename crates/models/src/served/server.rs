@@ -102,7 +102,7 @@ impl Server {
     /// part of its path that is not a plain word.
     pub fn url(&self) -> String {
         let path = self.url.path().trim_end_matches('/');
-        self.url.origin().ascii_serialization() + &self.secrets.quote(path.as_bytes(), usize::MAX)
+        self.url.origin().ascii_serialization() + &self.secrets.hide(path)
     }
 
     /// The model with this name. Whether the server has it shows at the first request.
@@ -154,7 +154,7 @@ impl Server {
 
     fn authorize(&mut self, mut header: HeaderValue) {
         let credential = header.to_str().ok().and_then(|value| value.split_once(' '));
-        self.secrets.add(credential.unwrap_or_default().1.as_bytes());
+        self.secrets.add(credential.unwrap_or_default().1);
         header.set_sensitive(true);
         self.headers.insert(AUTHORIZATION, header);
     }

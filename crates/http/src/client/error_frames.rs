@@ -1,4 +1,4 @@
-//! Hides the credentials that an agent repeats when it fails.
+//! Finds the frames in which a failing agent may repeat its credentials, and cleans them.
 //!
 //! Other events are the conversation, which must not be changed.
 
@@ -14,7 +14,9 @@ pub(super) fn without_credentials(frame: Frame, secrets: &Secrets) -> Frame {
     let may_be_error = match &frame {
         // No event, so the violation will quote it.
         Frame::Json(text) if !text.trim_ascii_start().starts_with(b"{") => {
-            return hidden(text, secrets).map_or(frame, |text| Frame::Json(text.into()));
+            let text = String::from_utf8_lossy(text);
+            let shown = secrets.hide(&text);
+            return if shown == text { frame } else { Frame::Json(shown.into()) };
         }
         Frame::Json(text) => str::from_utf8(text).is_ok_and(|text| text.contains("RUN_ERROR")),
         Frame::Protobuf(bytes) => bytes.first() == Some(&PROTOBUF_RUN_ERROR),
@@ -39,18 +41,11 @@ fn run_error(frame: &Frame) -> Option<RunError> {
 fn cleaned(error: RunError, secrets: &Secrets) -> Option<RunError> {
     let mut clean = error.clone();
     for text in clean.code.iter_mut().chain([&mut clean.message]) {
-        if let Some(shown) = hidden(text.as_bytes(), secrets) {
-            *text = shown;
-        }
+        *text = secrets.hide(text);
     }
-    if hidden(json!([error.raw_event, error.metadata]).to_string().as_bytes(), secrets).is_some() {
+    let details = json!([error.raw_event, error.metadata]).to_string();
+    if secrets.hide(&details) != details {
         (clean.raw_event, clean.metadata) = (None, None);
     }
     (clean != error).then_some(clean)
-}
-
-/// `None` if there is nothing to hide.
-fn hidden(text: &[u8], secrets: &Secrets) -> Option<String> {
-    let shown = secrets.quote(text, usize::MAX);
-    (shown != Secrets::default().quote(text, usize::MAX)).then_some(shown)
 }
