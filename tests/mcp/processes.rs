@@ -24,7 +24,7 @@ async fn each_way_of_not_starting_says_what_to_do() {
     let cases = [
         (json!({"command": "npx -y server"}), r#""args" lists its arguments"#),
         (json!({"command": "sh", "cwd": "nowhere"}), r#"nowhere; check its "cwd""#),
-        (json!({"command": "./mcp.json"}), "cannot be run: Permission denied"),
+        (json!({"command": "./mcp.json"}), "make it executable"),
         (
             json!({"command": "sh", "args": ["-c", "echo 'No module named mcp' >&2; exit 3"]}),
             "check its command\nIt ended with exit status: 3.\n\

@@ -70,7 +70,7 @@ impl Checker {
             judge: Judge::new(name),
             head: None,
             framing: Framing::Unknown(Vec::new()),
-            limit: Decoder::DEFAULT_LIMIT,
+            limit: Limits::new().get(Limit::Frame),
             lines_before: 0,
         }
     }

@@ -1,11 +1,13 @@
 //! Events as bytes, and bytes as frames.
 
+mod line_reader;
 mod lines;
 mod prefixed;
 
 use crate::json::{self, rounding};
 use crate::warning::Warnings;
 use crate::{Event, Frame, Warning, protobuf};
+pub use line_reader::{LineReader, LineTooLong};
 use lines::{Ndjson, Sse};
 use prefixed::Prefixed;
 
@@ -49,7 +51,7 @@ impl Format {
         if *start.first()? < 8 {
             return Some(Self::Protobuf);
         }
-        let text = start.strip_prefix(lines::BOM).unwrap_or(start);
+        let text = start.strip_prefix(line_reader::BOM).unwrap_or(start);
         let begins = |prefix: &str| text.trim_ascii_start().starts_with(prefix.as_bytes());
         if begins("{") {
             return Some(Self::Ndjson);
@@ -116,7 +118,7 @@ type Deliver<'a> = dyn FnMut(Frame) + 'a;
 
 impl Decoder {
     /// The size in bytes that a frame may have, unless [`limit`](Self::limit) sets another.
-    pub const DEFAULT_LIMIT: usize = 32 << 20;
+    pub(crate) const DEFAULT_LIMIT: usize = 32 << 20;
 
     /// A decoder for a new stream.
     pub fn new(format: Format) -> Self {
@@ -131,7 +133,8 @@ impl Decoder {
         }
     }
 
-    /// Sets the size in bytes that a frame may have, which bounds what the decoder holds.
+    /// Sets the size in bytes that a frame may have, which bounds what the decoder holds. The
+    /// default is 32 MiB.
     #[must_use]
     pub fn limit(mut self, bytes: usize) -> Self {
         self.limit = bytes;

@@ -81,7 +81,7 @@ pub(crate) fn parse(
         );
         return Err(Violation::new(Fault::NotJson, message));
     }
-    let Ok(value) = serde_json::from_slice(&without_halves(text)) else {
+    let Ok(value) = serde_json::from_slice(&replace_lone_surrogates(text)) else {
         let start = quoted(&String::from_utf8_lossy(&text[..text.len().min(400)]));
         let message =
             format!("{subject} is not JSON ({error}): {start}; send one JSON value in UTF-8");
@@ -160,25 +160,31 @@ impl Parser {
     }
 }
 
-/// The text with U+FFFD for each escape that is half of a surrogate pair and stands alone.
-/// It is public only for the MCP crate.
-pub fn without_halves(text: &[u8]) -> Vec<u8> {
+/// JSON text with `\uFFFD` for each escape that is half of a UTF-16 pair and stands alone. A
+/// JavaScript peer writes those when it cuts a string, and `serde_json` refuses them.
+///
+/// ```
+/// use countersign_protocol::replace_lone_surrogates;
+///
+/// assert_eq!(replace_lone_surrogates(br#""cut \ud83d""#), br#""cut \uFFFD""#);
+/// ```
+pub fn replace_lone_surrogates(text: &[u8]) -> Vec<u8> {
     let unit = |at: usize| {
         let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
         u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
     };
-    let mut mended = text.to_vec();
+    let mut replaced = text.to_vec();
     let mut at = 0;
     while at < text.len() {
         at += match unit(at) {
             Some(0xD800..0xDC00) if matches!(unit(at + 6), Some(0xDC00..0xE000)) => 12,
             Some(0xD800..0xE000) => {
-                mended[at..at + 6].copy_from_slice(b"\\uFFFD");
+                replaced[at..at + 6].copy_from_slice(b"\\uFFFD");
                 6
             }
             _ if text[at] == b'\\' => 2,
             _ => 1,
         };
     }
-    mended
+    replaced
 }

@@ -59,7 +59,7 @@ mod writer;
 
 pub use approval::Approval;
 pub use capabilities::AgentCapabilities;
-pub use codec::{DecodeError, Decoder, Format};
+pub use codec::{DecodeError, Decoder, Format, LineReader, LineTooLong};
 pub use content::{
     Content, ContentPart, DataSource, FileSource, MediaPart, PartSource, TextPart, UrlSource,
 };
@@ -69,8 +69,7 @@ pub use event::Event;
 pub use id::{InterruptId, MessageId, RunId, SubagentRunId, ThreadId, ToolCallId};
 pub use input::{Context, ResumeEntry, ResumeStatus, RunAgentInput, ToolDefinition};
 pub use inspect::{Inspector, Observation, Position};
-#[doc(hidden)]
-pub use json::without_halves;
+pub use json::replace_lone_surrogates;
 pub use limits::{Limit, Limits};
 pub use message::{Message, ToolCall};
 pub use middleware::Middleware;

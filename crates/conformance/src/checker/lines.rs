@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use countersign::protocol::{Format, Frame};
+use countersign::protocol::{Format, Frame, LineReader};
 use serde::de::IgnoredAny;
 
 use super::CheckError;
@@ -14,8 +14,7 @@ pub(super) struct Lines {
     is_sse: bool,
     /// The number of the line that is being read.
     number: u64,
-    partial: Vec<u8>,
-    after_cr: bool,
+    reader: LineReader,
     /// The SSE event that is being read, and the line on which it began.
     data: Vec<u8>,
     data_line: u64,
@@ -24,14 +23,7 @@ pub(super) struct Lines {
 impl Lines {
     pub(super) fn new(format: Format, number: u64) -> Self {
         let is_sse = format == Format::Sse;
-        Self {
-            is_sse,
-            number,
-            partial: Vec::new(),
-            after_cr: false,
-            data: Vec::new(),
-            data_line: 0,
-        }
+        Self { is_sse, number, reader: LineReader::default(), data: Vec::new(), data_line: 0 }
     }
 
     pub(super) fn push(
@@ -40,41 +32,23 @@ impl Lines {
         limit: usize,
         judge: &mut Judge,
     ) -> Result<(), CheckError> {
-        while let Some(&first) = bytes.first() {
-            if take(&mut self.after_cr) && first == b'\n' {
-                bytes = &bytes[1..];
-                continue;
-            }
-            let end = memchr::memchr2(b'\n', b'\r', bytes);
-            let piece = &bytes[..end.unwrap_or(bytes.len())];
-            let size = self.data.len() + self.partial.len() + piece.len();
-            if size.saturating_sub("data: ".len()) > limit {
-                return Err(CheckError::TooLarge(limit));
-            }
-            let Some(end) = end else {
-                self.partial.extend_from_slice(piece);
-                break;
-            };
-            self.after_cr = bytes[end] == b'\r';
-            if self.after_cr && self.is_sse {
+        loop {
+            // The limit is on an event, so its earlier lines count.
+            let most = limit.saturating_add("data: ".len()).saturating_sub(self.data.len());
+            let line = self.reader.next_line(&mut bytes, most);
+            let Some(line) = line.map_err(|_| CheckError::TooLarge(limit))? else { break };
+            if self.is_sse && self.reader.ended_in_cr() {
                 let breach = Breach::new("sse-line-ending", "a line ends in CR or CRLF");
                 judge.framing(&breach, b"", self.number);
             }
-            if self.partial.is_empty() {
-                self.line(piece, judge);
-            } else {
-                let mut line = take(&mut self.partial);
-                line.extend_from_slice(piece);
-                self.line(&line, judge);
-            }
+            self.line(&line, judge);
             self.number += 1;
-            bytes = &bytes[end + 1..];
         }
         Ok(())
     }
 
     pub(super) fn finish(&mut self, judge: &mut Judge) {
-        let last = take(&mut self.partial);
+        let last = self.reader.take_rest();
         if !self.is_sse {
             (self.data, self.data_line) = (last, self.number);
         } else if !last.is_empty() && b"data: ".starts_with(&last) && self.data.is_empty() {

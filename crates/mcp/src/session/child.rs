@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -33,7 +33,7 @@ const TAIL_LINES: usize = 20;
 /// How long a server gets to leave after its input closes, and again after it is told to.
 const GRACE: Duration = Duration::from_secs(1);
 /// How long the last answer of a process that has exited gets to come through the pipe.
-const LAST_WORDS: Duration = Duration::from_millis(500);
+const LAST_ANSWER_WAIT: Duration = Duration::from_millis(500);
 
 pub(super) struct Child {
     process: tokio::process::Child,
@@ -53,7 +53,7 @@ impl Child {
             let folder = program.folder.display();
             return Err(format!(r#"there is no folder {folder}; check its "cwd""#));
         }
-        let mut command = Command::new(locate(program));
+        let mut command = Command::new(locate(program)?);
         command
             .args(&program.args)
             .current_dir(&program.folder)
@@ -68,8 +68,8 @@ impl Child {
                 None => command.env_remove(name),
             };
         }
-        let (mut process, group) =
-            Group::spawn(&mut command).map_err(|error| not_run(&program.command, &error))?;
+        let (mut process, group) = Group::spawn(&mut command)
+            .map_err(|error| format!("{:?} cannot be run: {error}", program.command))?;
         let (Some(input), Some(output), Some(errors)) =
             (process.stdin.take(), process.stdout.take(), process.stderr.take())
         else {
@@ -89,7 +89,7 @@ impl Child {
     /// Waits for the process itself: its output stays open if it leaves a child of its own behind.
     pub(super) async fn exited(&mut self) {
         let _ = self.process.wait().await;
-        sleep_until(*self.exited_at.get_or_insert_with(Instant::now) + LAST_WORDS).await;
+        sleep_until(*self.exited_at.get_or_insert_with(Instant::now) + LAST_ANSWER_WAIT).await;
     }
 
     /// Ends the process, whose input is closed, and all that it started. Returns lines that say
@@ -128,33 +128,24 @@ fn is_inherited(name: &OsStr, value: &OsStr) -> bool {
         || PROXIES.into_iter().any(is) && !value.as_encoded_bytes().contains(&b'@')
 }
 
-fn locate(program: &Program) -> PathBuf {
-    let command = Path::new(&program.command);
-    let is_path = command.components().count() > 1;
-    let named = if is_path { program.folder.join(command) } else { command.to_owned() };
-    if !cfg!(windows) {
-        return named;
-    }
-    // `npx` is `npx.cmd`, and only `.exe` is found unasked. Joining keeps an absolute path whole.
-    let own = program.env.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("PATH"));
+/// Searches the `PATH` that the server will have. On Windows, this finds `npx` as `npx.cmd`.
+fn locate(program: &Program) -> Result<PathBuf, String> {
+    let is_path = |name: &str| name == "PATH" || cfg!(windows) && name.eq_ignore_ascii_case("PATH");
+    let own = program.env.iter().rfind(|(name, _)| is_path(name));
     let path =
         own.and_then(|(_, path)| Some(path.as_ref()?.into())).or_else(|| std::env::var_os("PATH"));
-    let folders = Vec::from_iter(std::env::split_paths(&path.unwrap_or_default()));
-    let mut candidates = folders.iter().filter(|folder| folder.is_absolute()).flat_map(|folder| {
-        ["exe", "cmd", "bat"].map(|kind| folder.join(&named).with_added_extension(kind))
-    });
-    candidates.find(|file| file.is_file()).unwrap_or_else(|| named.clone())
+    which::which_in(&program.command, path, &program.folder)
+        .map_err(|_| not_found(&program.command))
 }
 
-fn not_run(command: &str, error: &io::Error) -> String {
-    match (error.kind(), command.split_once(' ')) {
-        (ErrorKind::NotFound, Some((start, _))) => format!(
+fn not_found(command: &str) -> String {
+    match command.split_once(' ') {
+        Some((start, _)) => format!(
             r#"there is no program "{start} …"; "command" names the program alone, and "args" lists its arguments"#
         ),
-        (ErrorKind::NotFound, None) => {
-            format!("there is no program {command:?}; install it, or give its full path")
-        }
-        _ => format!("{command:?} cannot be run: {error}"),
+        None => format!(
+            "there is no program {command:?}; install it, give its full path, or make it executable"
+        ),
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a message passes before rmcp reads it. rmcp would parse one however far it expands, and
 //! would drop one that it cannot parse and wait on for the answer.
 
-use countersign::protocol::{Limit, Limits, without_halves};
+use countersign::protocol::{Limit, Limits, replace_lone_surrogates};
 use rmcp::model::{ErrorCode, ErrorData, RequestId};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -36,7 +36,7 @@ impl Screen {
     pub(super) fn pass(&self, message: &[u8]) -> String {
         // A server may have cut its text in the middle of a character.
         let text = String::from_utf8_lossy(message);
-        let message = without_halves(text.trim_start_matches('\u{FEFF}').as_bytes());
+        let message = replace_lone_surrogates(text.trim_start_matches('\u{FEFF}').as_bytes());
         let problem = if message.len() > self.most_bytes() || !self.0.admits_json(&message) {
             too_large(&self.0)
         } else {
@@ -170,7 +170,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_with_one_meaning_is_mended() {
+    fn a_slip_with_one_meaning_is_fixed() {
         let sound = json!({"jsonrpc": "2.0", "id": 7, "result": {}});
         assert_eq!(passed(r#"{"jsonrpc": "2.0", "id": 7, "result": {}, "error": null}"#), sound);
         assert_eq!(passed(json!([sound]).to_string()), sound);

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use countersign::protocol::{Decoder, Format, Frame as Line, Limit, Limits};
+use countersign::protocol::{Limit, Limits, LineReader};
 use serde::de::IgnoredAny;
 
 use super::error::Problem;
@@ -21,7 +21,7 @@ pub(super) enum Frame {
 }
 
 pub(super) struct Frames {
-    lines: Decoder,
+    lines: LineReader,
     limits: Limits,
     /// The start of a value that has more lines.
     partial: String,
@@ -31,9 +31,8 @@ pub(super) struct Frames {
 
 impl Frames {
     pub(super) fn new(limits: Limits) -> Self {
-        let lines = Decoder::new(Format::Ndjson).limit(limits.get(Limit::Frame));
         Self {
-            lines,
+            lines: LineReader::default(),
             limits,
             partial: String::new(),
             is_error_event: false,
@@ -41,15 +40,16 @@ impl Frames {
         }
     }
 
-    pub(super) fn push(&mut self, bytes: &[u8]) -> Result<(), Problem> {
-        let mut lines = Vec::new();
-        let pushed = self.lines.push(bytes, |line| lines.push(line));
-        for line in lines {
-            if let Line::Json(line) = line {
+    pub(super) fn push(&mut self, mut bytes: &[u8]) -> Result<(), Problem> {
+        let most = self.limits.get(Limit::Frame);
+        while let Some(line) =
+            self.lines.next_line(&mut bytes, most).map_err(|_| self.refusal(Limit::Frame))?
+        {
+            if !line.trim_ascii().is_empty() {
                 self.take_line(&String::from_utf8_lossy(&line))?;
             }
         }
-        if pushed.is_err() || self.partial.len() > self.limits.get(Limit::Frame) {
+        if self.partial.len() > most {
             return Err(self.refusal(Limit::Frame));
         }
         Ok(())

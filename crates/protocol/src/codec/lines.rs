@@ -1,37 +1,42 @@
 //! The two formats that are made of lines.
 
+use std::borrow::Cow;
+
 use serde::de::IgnoredAny;
 
+use super::line_reader::{BOM, LineReader};
 use super::{DecodeError, Deliver};
 use crate::Frame;
 
-pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
+/// What a line may hold besides its frame.
+const OVERHEAD: usize = BOM.len() + "data: ".len();
 
 #[derive(Debug, Default)]
 pub(super) struct Sse {
-    lines: Lines,
+    lines: LineReader,
     data: Vec<u8>,
 }
 
 impl Sse {
     pub(super) fn push(
         &mut self,
-        bytes: &[u8],
+        mut bytes: &[u8],
         limit: usize,
         deliver: &mut Deliver<'_>,
     ) -> Result<(), DecodeError> {
-        self.lines.push(bytes, limit, |line| {
-            if !line.is_empty() {
-                add_data(&mut self.data, line);
-                return within(self.data.len(), limit);
+        while let Some(line) = next_line(&mut self.lines, &mut bytes, limit)? {
+            if line.is_empty() {
+                emit(std::mem::take(&mut self.data), deliver);
+            } else {
+                add_data(&mut self.data, &line);
+                within(self.data.len(), limit)?;
             }
-            emit(std::mem::take(&mut self.data), deliver);
-            Ok(())
-        })
+        }
+        Ok(())
     }
 
     pub(super) fn finish(&mut self, deliver: &mut Deliver<'_>) -> Result<(), DecodeError> {
-        let line = self.lines.rest();
+        let line = self.lines.take_rest();
         add_data(&mut self.data, &line);
         emit_if_whole(std::mem::take(&mut self.data), deliver)?;
         let cut_before_payload = !line.is_empty() && b"data: ".starts_with(&line);
@@ -55,25 +60,25 @@ fn add_data(data: &mut Vec<u8>, line: &[u8]) {
 
 #[derive(Debug, Default)]
 pub(super) struct Ndjson {
-    lines: Lines,
+    lines: LineReader,
 }
 
 impl Ndjson {
     pub(super) fn push(
         &mut self,
-        bytes: &[u8],
+        mut bytes: &[u8],
         limit: usize,
         deliver: &mut Deliver<'_>,
     ) -> Result<(), DecodeError> {
-        self.lines.push(bytes, limit, |line| {
+        while let Some(line) = next_line(&mut self.lines, &mut bytes, limit)? {
             within(line.len(), limit)?;
-            emit(line.to_vec(), deliver);
-            Ok(())
-        })
+            emit(line.into_owned(), deliver);
+        }
+        Ok(())
     }
 
     pub(super) fn finish(&mut self, deliver: &mut Deliver<'_>) -> Result<(), DecodeError> {
-        emit_if_whole(self.lines.rest(), deliver)
+        emit_if_whole(self.lines.take_rest(), deliver)
     }
 }
 
@@ -100,54 +105,13 @@ fn within(size: usize, limit: usize) -> Result<(), DecodeError> {
     Ok(())
 }
 
-/// Splits at LF, CR and CRLF, and looks at each byte once.
-#[derive(Debug, Default)]
-struct Lines {
-    partial: Vec<u8>,
-    after_cr: bool,
-    past_first: bool,
-}
-
-impl Lines {
-    /// What a line may hold besides its frame.
-    const OVERHEAD: usize = BOM.len() + "data: ".len();
-
-    fn push(
-        &mut self,
-        mut bytes: &[u8],
-        limit: usize,
-        mut each: impl FnMut(&[u8]) -> Result<(), DecodeError>,
-    ) -> Result<(), DecodeError> {
-        while let Some(&first) = bytes.first() {
-            if std::mem::take(&mut self.after_cr) && first == b'\n' {
-                bytes = &bytes[1..];
-                continue;
-            }
-            let end = memchr::memchr2(b'\n', b'\r', bytes);
-            let piece = &bytes[..end.unwrap_or(bytes.len())];
-            let size = self.partial.len() + piece.len();
-            within(size.saturating_sub(Self::OVERHEAD), limit)?;
-            let Some(end) = end else {
-                self.partial.extend_from_slice(piece);
-                break;
-            };
-            if self.partial.is_empty() && self.past_first {
-                each(piece)?;
-            } else {
-                self.partial.extend_from_slice(piece);
-                each(&self.rest())?;
-            }
-            self.after_cr = bytes[end] == b'\r';
-            bytes = &bytes[end + 1..];
-        }
-        Ok(())
-    }
-
-    fn rest(&mut self) -> Vec<u8> {
-        let mut line = std::mem::take(&mut self.partial);
-        if !std::mem::replace(&mut self.past_first, true) && line.starts_with(BOM) {
-            line.drain(..BOM.len());
-        }
-        line
-    }
+#[inline]
+fn next_line<'a>(
+    lines: &mut LineReader,
+    bytes: &mut &'a [u8],
+    limit: usize,
+) -> Result<Option<Cow<'a, [u8]>>, DecodeError> {
+    lines
+        .next_line(bytes, limit.saturating_add(OVERHEAD))
+        .map_err(|_| DecodeError::TooLarge { limit })
 }

@@ -2,6 +2,7 @@
 
 use std::future::ready;
 
+use countersign::protocol::LineTooLong;
 use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use reqwest::Response;
@@ -10,7 +11,7 @@ use rmcp::transport::streamable_http_client::SseError;
 use serde_json::json;
 use sse_stream::Sse;
 
-use super::sse::{Decoder, TooLarge};
+use super::sse::Decoder;
 use crate::session::screen::{Screen, unread};
 
 /// A server that asks for no wait before resuming must not keep us busy.
@@ -56,7 +57,7 @@ pub(super) fn of(response: Response, screen: &Screen) -> Events {
 }
 
 pub(super) fn is_too_large(error: &SseError) -> bool {
-    matches!(error, SseError::Body(cause) if cause.is::<TooLarge>())
+    matches!(error, SseError::Body(cause) if cause.is::<LineTooLong>())
 }
 
 fn screened(events: Events, screen: &Screen) -> Events {

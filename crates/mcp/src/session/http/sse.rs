@@ -1,50 +1,42 @@
 //! Server-sent events, read as leniently as the HTML standard says. rmcp's reader gives up at an
 //! unknown or a repeated field, and the protocol crate's does not keep the ids that resuming needs.
 
+use countersign::protocol::{LineReader, LineTooLong};
 use sse_stream::Sse;
 
 /// What a line may hold besides its message.
 const OVERHEAD: usize = "\u{FEFF}data: ".len();
 
-#[derive(Debug, thiserror::Error)]
-#[error("an event is too large")]
-pub(super) struct TooLarge;
-
 pub(super) struct Decoder {
     most_bytes: usize,
-    line: Vec<u8>,
-    is_after_cr: bool,
+    lines: LineReader,
     event: Sse,
 }
 
 impl Decoder {
     pub(super) fn new(most_bytes: usize) -> Self {
-        Self { most_bytes, line: Vec::new(), is_after_cr: false, event: Sse::default() }
+        Self { most_bytes, lines: LineReader::default(), event: Sse::default() }
     }
 
     /// Takes the next bytes, and adds the events that they complete.
-    pub(super) fn push(&mut self, bytes: &[u8], events: &mut Vec<Sse>) -> Result<(), TooLarge> {
-        for piece in bytes.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
-            if std::mem::replace(&mut self.is_after_cr, piece.ends_with(b"\r")) && piece == b"\n" {
-                continue;
-            }
-            let end = piece.strip_suffix(b"\n").or_else(|| piece.strip_suffix(b"\r"));
-            self.line.extend_from_slice(end.unwrap_or(piece));
-            let held = self.line.len() + self.event.data.as_ref().map_or(0, String::len);
-            if held > self.most_bytes.saturating_add(OVERHEAD) {
-                return Err(TooLarge);
-            }
-            if end.is_some() {
-                events.extend(self.end_line());
-            }
+    pub(super) fn push(
+        &mut self,
+        mut bytes: &[u8],
+        events: &mut Vec<Sse>,
+    ) -> Result<(), LineTooLong> {
+        while let Some(line) = self.lines.next_line(&mut bytes, self.longest_line()?)? {
+            events.extend(self.take_line(&String::from_utf8_lossy(&line)));
         }
         Ok(())
     }
 
-    fn end_line(&mut self) -> Option<Sse> {
-        let line = std::mem::take(&mut self.line);
-        let line = String::from_utf8_lossy(&line);
-        let line = line.trim_start_matches('\u{FEFF}');
+    /// The limit is on an event, so its earlier lines count.
+    fn longest_line(&self) -> Result<usize, LineTooLong> {
+        let held = self.event.data.as_ref().map_or(0, String::len);
+        self.most_bytes.saturating_add(OVERHEAD).checked_sub(held).ok_or(LineTooLong)
+    }
+
+    fn take_line(&mut self, line: &str) -> Option<Sse> {
         if line.is_empty() {
             return Some(std::mem::take(&mut self.event)).filter(|event| *event != Sse::default());
         }
