@@ -34,13 +34,13 @@ impl Breach {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Findings {
     list: Vec<Finding>,
-    known: HashMap<&'static str, OfRule>,
+    known: HashMap<&'static str, RuleIndex>,
     pub(crate) limits: Limits,
 }
 
 /// Where one rule's findings are in the list.
 #[derive(Debug, Clone, Default)]
-struct OfRule {
+struct RuleIndex {
     by_message: HashMap<String, usize>,
     last: usize,
     has_overflowed: bool,

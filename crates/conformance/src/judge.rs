@@ -4,10 +4,10 @@
 //! duties that only a producer has are in the modules below.
 
 mod calls;
-mod duties;
 mod history;
-mod landmarks;
 mod names;
+mod producer_rules;
+mod recent_events;
 mod runs;
 mod shapes;
 mod subagents;
@@ -18,16 +18,16 @@ use countersign::protocol::{Event, Frame, Inspector, Observation, Position, RunA
 
 use crate::findings::{Breach, Findings};
 use crate::{Place, Report, visible};
-use duties::Duties;
-use landmarks::Landmarks;
-use shapes::Shapes;
+use producer_rules::ProducerRules;
+use recent_events::RecentEvents;
+use shapes::FrameFaults;
 
 #[derive(Debug)]
 pub(crate) struct Judge {
     source: String,
     inspector: Inspector,
-    duties: Duties,
-    landmarks: Landmarks,
+    producer_rules: ProducerRules,
+    recent_events: RecentEvents,
     last: Position,
     was_cut: bool,
     pub(crate) findings: Findings,
@@ -40,8 +40,8 @@ impl Judge {
         Self {
             source: visible::line(source),
             inspector: Inspector::new(),
-            duties: Duties::default(),
-            landmarks: Landmarks::default(),
+            producer_rules: ProducerRules::default(),
+            recent_events: RecentEvents::default(),
             last: Position::default(),
             was_cut: false,
             findings: Findings::default(),
@@ -50,7 +50,7 @@ impl Judge {
     }
 
     pub(crate) fn expect(&mut self, input: &RunAgentInput) {
-        self.duties.expect(input);
+        self.producer_rules.expect(input);
     }
 
     pub(crate) fn events(&self) -> u64 {
@@ -59,20 +59,20 @@ impl Judge {
 
     /// Whether the requested run has ended, so that nothing more is owed.
     pub(crate) fn is_answered(&self) -> bool {
-        self.inspector.is_complete() && self.duties.runs.unechoed().is_none()
+        self.inspector.is_complete() && self.producer_rules.runs.missing_echo().is_none()
     }
 
     /// `line` is 0 in a stream that has no lines.
     pub(crate) fn push(&mut self, frame: &Frame, line: u64) {
         let now = Position::new(self.last.event + 1, line);
         self.last = now;
-        let mut shapes = Shapes::new(frame);
-        let (mut is_landmark, mut neglected) = (false, Vec::new());
+        let mut shapes = FrameFaults::new(frame);
+        let (mut is_worth_keeping, mut neglected) = (false, Vec::new());
         self.inspector.push(frame, now, |seen| match seen {
             Observation::Type(name) => shapes.name = Some(name),
             Observation::Event(event) => {
-                is_landmark |= landmarks::is_landmark(&event);
-                self.duties.check(&event, now, &mut neglected);
+                is_worth_keeping |= recent_events::is_worth_keeping(&event);
+                self.producer_rules.check(&event, now, &mut neglected);
                 if let Some(kept) = &mut self.kept {
                     kept.push(event);
                 }
@@ -83,22 +83,24 @@ impl Judge {
         });
         let name = shapes.name;
         if shapes.is_damaged || shapes.is_out_of_order {
-            self.duties.doubt(name);
+            self.producer_rules.allow_for_faulty_event(name);
             // What such an event seems to neglect mostly follows from the fault that it has.
             if shapes.is_damaged || name != Some("RUN_FINISHED") {
                 neglected.clear();
             }
         }
-        for breach in shapes.into_breaches(self.duties.runs.is_newer).into_iter().chain(neglected) {
+        for breach in
+            shapes.into_breaches(self.producer_rules.runs.is_newer).into_iter().chain(neglected)
+        {
             let place = Place { event_type: name, ..Place::new(line, now.event) };
             self.findings.add(&self.source, &breach, place, |place| {
                 let earlier = breach.earlier.filter(|earlier| *earlier != now);
-                let place = place.showing(&landmarks::text(frame), breach.pointer.as_deref());
-                (place, earlier.map(|at| self.landmarks.place(at, breach.pointer.as_deref())))
+                let place = place.showing(&recent_events::text(frame), breach.pointer.as_deref());
+                (place, earlier.map(|at| self.recent_events.place(at, breach.pointer.as_deref())))
             });
         }
-        if is_landmark {
-            self.landmarks.remember(now, name, frame);
+        if is_worth_keeping {
+            self.recent_events.remember(now, name, frame);
         }
     }
 
@@ -116,20 +118,20 @@ impl Judge {
     }
 
     pub(crate) fn finish(&mut self) {
-        if let Some((breach, at)) = self.duties.runs.unechoed() {
-            let place = self.landmarks.place(at, breach.pointer.as_deref());
+        if let Some((breach, at)) = self.producer_rules.runs.missing_echo() {
+            let place = self.recent_events.place(at, breach.pointer.as_deref());
             self.findings.add(&self.source, &breach, place, |place| (place, None));
         }
         if self.was_cut || self.inspector.is_complete() {
             return;
         }
-        let started = self.duties.runs.started();
+        let started = self.producer_rules.runs.started();
         let message = match (self.last.event, started) {
             (0, _) => "the stream has no events",
             (_, None) => "the stream ends without a complete run",
             _ => "the stream ends while a run is active",
         };
-        let earlier = started.map(|at| self.landmarks.place(at, None));
+        let earlier = started.map(|at| self.recent_events.place(at, None));
         let place = Place::new(self.last.line, self.last.event);
         self.findings
             .add(&self.source, &Breach::new("truncated", message), place, |place| (place, earlier));

@@ -44,7 +44,7 @@ pub use checker::{CheckError, Checker};
 pub use finding::{Finding, Place};
 pub use probe::{Probe, check_connection, check_model};
 pub use report::{Check, Report, ReportFormat, Verdict};
-pub use rule::{Level, Rule, Subject, Unobservable};
+pub use rule::{Level, Rule, Subject};
 pub use script::{HttpRequest, Script, ScriptError, ScriptServer};
 pub use scripted::ScriptedAgent;
 pub use transport::{HttpReply, Transport};

@@ -2,7 +2,6 @@
 
 mod exchange;
 mod stream;
-mod unobservable;
 
 use std::fmt;
 
@@ -55,18 +54,6 @@ pub enum Subject {
     Client,
 }
 
-/// A producer's duty that no checker can see.
-#[derive(Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Unobservable {
-    /// What must hold.
-    pub requirement: &'static str,
-    /// Why it cannot be checked.
-    pub reason: &'static str,
-    /// The address of its place in the specification.
-    pub spec: &'static str,
-}
-
 impl Rule {
     /// Every rule, grouped by subject.
     pub fn all() -> impl Iterator<Item = &'static Self> {
@@ -88,13 +75,6 @@ impl Rule {
     /// The rule with this id.
     pub fn find(id: &str) -> Option<&'static Self> {
         Self::all().find(|rule| rule.id == id)
-    }
-}
-
-impl Unobservable {
-    /// Every duty that is left unchecked.
-    pub fn all() -> impl Iterator<Item = &'static Self> {
-        unobservable::ALL.iter()
     }
 }
 

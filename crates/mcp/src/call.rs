@@ -19,7 +19,7 @@ use tokio::time::Instant;
 
 use crate::listing::Listed;
 use crate::session::{
-    Heard, Link, Question, describe, is_unread, unread_error, verbatim, was_never_run,
+    CallEvent, Question, SessionHandle, describe, is_unread, unread_error, verbatim, was_never_run,
 };
 use crate::supervisor::{Ready, Server};
 use crate::{elicitation, numbers, result};
@@ -97,7 +97,7 @@ pub(crate) async fn run(
 
 /// Sends the request, and passes on progress and questions until it is answered.
 async fn exchange(
-    link: &Link,
+    link: &SessionHandle,
     params: CallToolRequestParams,
     context: &ToolContext,
     server: &Server,
@@ -115,20 +115,20 @@ async fn exchange(
             // What was said before the result is shown before it.
             biased;
             Some(heard) = heard.recv() => match heard {
-                Heard::Question(question) => {
+                CallEvent::Question(question) => {
                     asked.push(question.id.clone());
                     questions.push(ask(question, context, server));
                 }
-                Heard::Progress(progress) if progress.progress_token == sent.progress_token => {
+                CallEvent::Progress(progress) if progress.progress_token == sent.progress_token => {
                     context.progress(secrets.hide_in_data(&progress_text(&progress)));
                 }
-                Heard::Notice(notice) => context.progress(secrets.hide(&notice)),
-                Heard::Refusal(why) => server.report(REFUSED, why),
+                CallEvent::Notice(notice) => context.progress(secrets.hide(&notice)),
+                CallEvent::Refusal(why) => server.report(REFUSED, why),
                 // The server still waits for the answer, so the call is cancelled.
-                Heard::Undelivered(id) if asked.contains(&id) => {
+                CallEvent::Undelivered(id) if asked.contains(&id) => {
                     return Err(ServiceError::McpError(unread_error(UNDELIVERED)));
                 }
-                Heard::Progress(_) | Heard::Undelivered(_) => {}
+                CallEvent::Progress(_) | CallEvent::Undelivered(_) => {}
             },
             response = &mut sent.rx => break response,
             Some(()) = questions.next() => {}

@@ -15,11 +15,11 @@ pub(crate) struct Catalog {
     toolbox: Toolbox,
     taken: Vec<String>,
     reports: Arc<Reports>,
-    shelves: Mutex<Shelves>,
+    listings: Mutex<Listings>,
 }
 
 #[derive(Default)]
-struct Shelves {
+struct Listings {
     /// By the server's place in the file.
     lists: BTreeMap<usize, (Server, Arc<[Listed]>)>,
     /// What was wrong the last time, so that it is reported once.
@@ -29,32 +29,32 @@ struct Shelves {
 impl Catalog {
     pub(crate) fn new(toolbox: Toolbox, taken: &[&str], reports: Arc<Reports>) -> Self {
         let taken = taken.iter().map(|&name| name.to_owned()).collect();
-        Self { toolbox, taken, reports, shelves: Mutex::default() }
+        Self { toolbox, taken, reports, listings: Mutex::default() }
     }
 
     /// Takes a server's new list.
     pub(crate) fn update(&self, place: usize, server: &Server, list: &Arc<[Listed]>) {
-        let mut shelves = lock(&self.shelves);
-        let before = shelves.lists.insert(place, (server.clone(), list.clone()));
+        let mut listings = lock(&self.listings);
+        let before = listings.lists.insert(place, (server.clone(), list.clone()));
         if before.is_some_and(|(_, before)| before == *list) {
             return;
         }
-        let listed = shelves.lists.values().flat_map(|(server, list)| {
+        let listed = listings.lists.values().flat_map(|(server, list)| {
             let offered = list.iter().filter(|tool| server.settings.offers(&tool.name));
             offered.map(move |tool| (server, tool))
         });
         let mut faults = self.offer(listed.collect());
-        for (Server { settings, .. }, list) in shelves.lists.values() {
+        for (Server { settings, .. }, list) in listings.lists.values() {
             let names = Vec::from_iter(list.iter().map(|tool| tool.name.as_str()));
-            faults.extend(settings.idle_exclusions(&names).into_iter().map(|name| {
+            faults.extend(settings.unmatched_exclusions(&names).into_iter().map(|name| {
                 let problem = format!("has no tool {name:?} to turn off; check the name");
                 Report::new(&settings.name, problem)
             }));
         }
-        for fault in faults.iter().filter(|fault| !shelves.faults.contains(fault)) {
+        for fault in faults.iter().filter(|fault| !listings.faults.contains(fault)) {
             self.reports.push(fault.clone());
         }
-        shelves.faults = faults;
+        listings.faults = faults;
     }
 
     /// Fills the toolbox, and says what it left out or changed.

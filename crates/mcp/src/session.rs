@@ -7,7 +7,7 @@ mod group;
 mod http;
 mod listener;
 mod relay;
-mod screen;
+mod sanitizer;
 pub(crate) mod verbatim;
 
 use std::sync::{Arc, OnceLock};
@@ -30,9 +30,9 @@ use crate::supervisor::Server;
 use child::Child;
 pub(crate) use failure::{describe, was_never_run};
 use listener::Handler;
-pub(crate) use listener::{Heard, Listener, Question};
-use screen::Screen;
-pub(crate) use screen::{is_unread, unread_error};
+pub(crate) use listener::{CallEvent, Listener, Question};
+use sanitizer::Sanitizer;
+pub(crate) use sanitizer::{is_unread, unread_error};
 
 /// A server that announces a change whenever it is asked for its list must not keep us busy.
 const BETWEEN_LISTINGS: Duration = Duration::from_millis(250);
@@ -52,7 +52,7 @@ pub(crate) struct Session {
 }
 
 /// The part of a session that calls use.
-pub(crate) struct Link {
+pub(crate) struct SessionHandle {
     pub(crate) peer: Peer<RoleClient>,
     pub(crate) listener: Arc<Listener>,
 }
@@ -80,18 +80,18 @@ impl Session {
             preferred_versions: vec![ProtocolVersion::V_2026_07_28],
         };
         let (first, second) = if settings.is_remote() { (newer, older) } else { (older, newer) };
-        let first = match Self::greet(server, first, deadline).await {
+        let first = match Self::handshake(server, first, deadline).await {
             Ok(session) => return Ok(session),
             Err(refusal) if refusal.is_of_handshake => refusal,
             Err(refusal) => return Err(refusal.problem),
         };
-        let second = Self::greet(server, second, deadline).await;
+        let second = Self::handshake(server, second, deadline).await;
         // Nearly every server knows `initialize`, so its refusal of that says the most.
         second.map_err(|second| if settings.is_remote() { second.problem } else { first.problem })
     }
 
     /// Many servers redirect `/mcp` to `/mcp/`. The handshake settles the URL for the session.
-    async fn greet(
+    async fn handshake(
         server: &Server,
         handshake: ClientLifecycleMode,
         deadline: Instant,
@@ -114,14 +114,14 @@ impl Session {
         url: Option<Url>,
         moved: &Arc<OnceLock<Url>>,
     ) -> Result<Self, Refusal> {
-        let (settings, screen) = (&server.settings, Screen::new(&server.limits));
+        let (settings, sanitizer) = (&server.settings, Sanitizer::new(&server.limits));
         let fatal = |problem| Refusal { problem, is_of_handshake: false };
         let listener = Arc::new(Listener::default());
         let handler = Handler(listener.clone());
         let (mut child, greeted) = match &settings.transport {
             Transport::Stdio(program) => {
-                let most_bytes = screen.most_bytes();
-                let (mut child, output, input) = Child::spawn(program, screen).map_err(fatal)?;
+                let most_bytes = sanitizer.most_bytes();
+                let (mut child, output, input) = Child::spawn(program, sanitizer).map_err(fatal)?;
                 let transport = AsyncRwTransport::new_client(output, input);
                 let transport = listener.tap(transport.with_max_line_length(most_bytes));
                 let greeting = serve_client_with_lifecycle(handler, transport, handshake);
@@ -133,7 +133,7 @@ impl Session {
             }
             Transport::Http(endpoint) => {
                 let url = url.as_ref().unwrap_or(&endpoint.url);
-                let transport = http::transport(endpoint, url, screen, moved.clone());
+                let transport = http::transport(endpoint, url, sanitizer, moved.clone());
                 let transport = listener.tap(transport.map_err(fatal)?);
                 let greeting = serve_client_with_lifecycle(handler, transport, handshake);
                 (None, timeout_at(deadline, greeting).await)
@@ -163,8 +163,8 @@ impl Session {
         Err(refusal)
     }
 
-    pub(crate) fn link(&self) -> Link {
-        Link { peer: self.service.peer().clone(), listener: self.listener.clone() }
+    pub(crate) fn link(&self) -> SessionHandle {
+        SessionHandle { peer: self.service.peer().clone(), listener: self.listener.clone() }
     }
 
     /// Whether the last list that we have may be out of date.

@@ -13,11 +13,11 @@ use crate::config::Settings;
 use crate::key::PrivateKey;
 use crate::listing::Listed;
 use crate::report::Reports;
-use crate::session::{Event, Link, Session};
+use crate::session::{Event, Session, SessionHandle};
 
 /// What a call needs: a live connection, and the tools as the server has them now.
 pub(crate) struct Ready {
-    pub(crate) link: Link,
+    pub(crate) link: SessionHandle,
     pub(crate) tools: Arc<[Listed]>,
 }
 

@@ -11,7 +11,7 @@ use crate::judge::Judge;
 #[derive(Debug, Default)]
 pub(super) struct Values {
     line: u64,
-    between: Between,
+    between: LastToken,
     /// The value that is being read, and the line on which it began.
     value: Vec<u8>,
     value_line: u64,
@@ -22,7 +22,7 @@ pub(super) struct Values {
 
 /// What came last, outside the values.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
-enum Between {
+enum LastToken {
     #[default]
     NoArray,
     Bracket,
@@ -62,7 +62,7 @@ impl Values {
     pub(super) fn finish(&mut self, judge: &mut Judge) {
         if !self.value.is_empty() {
             judge.cut("an event", &self.value, self.value_line);
-        } else if self.between != Between::NoArray {
+        } else if self.between != LastToken::NoArray {
             judge.cut("its array", b"", self.line);
         }
     }
@@ -96,11 +96,13 @@ impl Values {
 
     /// Returns whether the byte stands between values.
     fn punctuation(&mut self, byte: u8, judge: &mut Judge) -> bool {
-        let in_array = self.between != Between::NoArray;
+        let in_array = self.between != LastToken::NoArray;
         let (next, fits): (_, &[_]) = match byte {
-            b'[' if !in_array && self.value.is_empty() => (Between::Bracket, &[Between::NoArray]),
-            b',' if in_array => (Between::Comma, &[Between::Element]),
-            b']' if in_array => (Between::NoArray, &[Between::Bracket, Between::Element]),
+            b'[' if !in_array && self.value.is_empty() => {
+                (LastToken::Bracket, &[LastToken::NoArray])
+            }
+            b',' if in_array => (LastToken::Comma, &[LastToken::Element]),
+            b']' if in_array => (LastToken::NoArray, &[LastToken::Bracket, LastToken::Element]),
             b'\n' => {
                 self.dispatch(judge);
                 return true;
@@ -123,12 +125,12 @@ impl Values {
         if self.value.is_empty() {
             return;
         }
-        if self.between == Between::Element {
+        if self.between == LastToken::Element {
             let breach = Breach::new("not-json", "no comma parts this element from the last");
             judge.framing(&breach, b"", self.value_line);
         }
-        if self.between != Between::NoArray {
-            self.between = Between::Element;
+        if self.between != LastToken::NoArray {
+            self.between = LastToken::Element;
         }
         judge.push(&Frame::Json(take(&mut self.value)), self.value_line);
     }

@@ -44,7 +44,7 @@ impl Calls {
         self.learn(&input.messages, &mut Vec::new());
     }
 
-    pub(super) fn doubt(&mut self) {
+    pub(super) fn allow_for_faulty_event(&mut self) {
         self.in_doubt = true;
     }
 

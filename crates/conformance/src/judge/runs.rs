@@ -36,7 +36,7 @@ impl Runs {
     }
 
     /// The fault, if the stream were to end with its latest run.
-    pub(super) fn unechoed(&self) -> Option<(Breach, Position)> {
+    pub(super) fn missing_echo(&self) -> Option<(Breach, Position)> {
         let (requested, (latest, at)) = (self.requested.as_ref()?, self.latest.as_ref()?);
         (requested != latest && !self.failed_after).then(|| {
             let message =

@@ -9,7 +9,7 @@ use crate::findings::Breach;
 
 const UNKNOWN: [&str; 3] = ["unknown-event", "unknown-property", "unknown-member"];
 
-pub(super) struct Shapes<'a> {
+pub(super) struct FrameFaults<'a> {
     frame: &'a Frame,
     json: OnceCell<Value>,
     /// Its type, once the inspector has said.
@@ -22,7 +22,7 @@ pub(super) struct Shapes<'a> {
     pub(super) is_out_of_order: bool,
 }
 
-impl<'a> Shapes<'a> {
+impl<'a> FrameFaults<'a> {
     pub(super) fn new(frame: &'a Frame) -> Self {
         let (json, breaches, unknown_fields) = Default::default();
         Self {

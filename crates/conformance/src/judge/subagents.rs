@@ -7,10 +7,10 @@ use countersign::protocol::{Event, Position, SubagentRunId};
 use crate::findings::Breach;
 
 #[derive(Debug, Default)]
-pub(super) struct Subagents(HashMap<SubagentRunId, Life>);
+pub(super) struct Subagents(HashMap<SubagentRunId, SubagentState>);
 
 #[derive(Debug, Clone, Copy)]
-enum Life {
+enum SubagentState {
     Unannounced(Position),
     Active,
     Ended(Position),
@@ -22,7 +22,7 @@ impl Subagents {
             Event::RunStarted(_) | Event::RunError(_) => self.0.clear(),
             Event::RunFinished(_) => {
                 let unannounced = self.0.drain().filter_map(|(id, life)| match life {
-                    Life::Unannounced(first) => Some((first, id)),
+                    SubagentState::Unannounced(first) => Some((first, id)),
                     _ => None,
                 });
                 let mut unannounced = Vec::from_iter(unannounced);
@@ -34,7 +34,9 @@ impl Subagents {
             }
             Event::SubagentStarted(started) => {
                 let id = &started.subagent_run_id;
-                if let Some(Life::Unannounced(first)) = self.0.insert(id.clone(), Life::Active) {
+                if let Some(SubagentState::Unannounced(first)) =
+                    self.0.insert(id.clone(), SubagentState::Active)
+                {
                     let message = format!(
                         "the subagent {:?} is announced after its first event",
                         id.as_str()
@@ -48,8 +50,8 @@ impl Subagents {
             _ => {
                 let Some(id) = event.tag() else { return };
                 match self.0.get(id) {
-                    None => drop(self.0.insert(id.clone(), Life::Unannounced(now))),
-                    Some(Life::Ended(ended)) => {
+                    None => drop(self.0.insert(id.clone(), SubagentState::Unannounced(now))),
+                    Some(SubagentState::Ended(ended)) => {
                         let message =
                             format!("the subagent {:?} goes on after its end", id.as_str());
                         let breach = Breach::new("subagent-unannounced", message);
@@ -62,6 +64,6 @@ impl Subagents {
     }
 
     fn end(&mut self, id: &SubagentRunId, now: Position) {
-        self.0.insert(id.clone(), Life::Ended(now));
+        self.0.insert(id.clone(), SubagentState::Ended(now));
     }
 }

@@ -43,11 +43,11 @@ impl Values {
         self.may_have_missed = input.messages.iter().any(|m| matches!(m, Message::Assistant(_)));
     }
 
-    pub(super) fn doubt_state(&mut self) {
+    pub(super) fn distrust_state(&mut self) {
         self.baseline = Baseline::Unknown;
     }
 
-    pub(super) fn doubt_activities(&mut self) {
+    pub(super) fn distrust_activities(&mut self) {
         self.may_have_missed = true;
     }
 
@@ -91,7 +91,7 @@ impl Values {
         let (rule, earlier) = match self.baseline {
             Baseline::Unknown => return None,
             Baseline::Request if self.is_replay => {
-                self.doubt_state();
+                self.distrust_state();
                 return None;
             }
             Baseline::Request => ("state-baseline", None),

@@ -5,7 +5,7 @@ use futures::StreamExt;
 use tokio::time::timeout;
 
 use super::answer::Ending;
-use super::session::{GRACE, Session, judge, opening};
+use super::session::{GRACE, Session, first_request, judge};
 use super::tools;
 use crate::findings::Breach;
 
@@ -18,7 +18,7 @@ const FRAMES_BEFORE_CANCELLING: u64 = 3;
 
 impl Session<'_> {
     pub(super) async fn try_adapter(&mut self, connection: &dyn Connection) {
-        let plain = self.ask(RULES, opening(&self.probe.prompt)).await;
+        let plain = self.ask(RULES, first_request(&self.probe.prompt)).await;
         if let Ending::Rejected(why) | Ending::Unknown(why) = plain.ending() {
             self.fail(
                 RULES,
@@ -39,8 +39,13 @@ impl Session<'_> {
         if self.stop_midway(connection, RECOVER, false).await.is_none() {
             return self.skip(RECOVER, "the run ended before it could be dropped");
         }
-        let next = self.ask(RECOVER, opening(&self.probe.prompt)).await;
-        self.served(RECOVER, &next, "broken-by-cancellation", "the request after a dropped run");
+        let next = self.ask(RECOVER, first_request(&self.probe.prompt)).await;
+        self.expect_served(
+            RECOVER,
+            &next,
+            "broken-by-cancellation",
+            "the request after a dropped run",
+        );
     }
 
     /// Gives the rules that were broken, or nothing if the run was over too soon.
@@ -52,7 +57,7 @@ impl Session<'_> {
         name: &str,
         reads_on: bool,
     ) -> Option<Vec<&'static str>> {
-        let input = opening(&self.probe.prompt);
+        let input = first_request(&self.probe.prompt);
         let mut judge = judge(name, &input);
         let (cancellation, guard) = Cancellation::new();
         let mut frames = connection.connect(input.clone(), cancellation);

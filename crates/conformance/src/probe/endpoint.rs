@@ -6,7 +6,7 @@ use countersign::protocol::Event;
 use serde_json::json;
 
 use super::answer::{Answer, Ending};
-use super::session::{Session, opening};
+use super::session::{Session, first_request};
 use super::{interrupts, tolerance, tools};
 use crate::findings::Breach;
 use crate::{CheckError, Transport};
@@ -38,7 +38,7 @@ impl Session<'_> {
         &mut self,
         transport: &dyn Transport,
     ) -> Result<(), CheckError> {
-        let plain = self.ask(RULES, opening(&self.probe.prompt)).await;
+        let plain = self.ask(RULES, first_request(&self.probe.prompt)).await;
         if let Some(failure) = &plain.failure
             && (plain.errors.is_empty() || plain.events.is_empty())
         {
@@ -47,7 +47,7 @@ impl Session<'_> {
         self.judge_plain(&plain);
         self.judge_streaming(&plain);
 
-        let mut malformed = json!(opening(&self.probe.prompt));
+        let mut malformed = json!(first_request(&self.probe.prompt));
         malformed["runId"] = 7.into();
         self.try_bad_request(transport, NOT_JSON, br#"{"threadId": "#.to_vec()).await;
         self.try_bad_request(transport, MALFORMED, malformed.to_string().into_bytes()).await;
@@ -94,7 +94,7 @@ impl Session<'_> {
     }
 
     async fn try_bad_request(&mut self, transport: &dyn Transport, name: &str, body: Vec<u8>) {
-        let answer = self.aside().post(transport, name, opening(""), body, false).await;
+        let answer = self.unjudged().post(transport, name, first_request(""), body, false).await;
         let has_error_status = answer.errors.contains(&"http-status");
         let problem = match (&answer.failure, answer.ending()) {
             (Some(CheckError::Refused(400.., _)), Ending::Rejected(_)) => {

@@ -4,7 +4,7 @@ use countersign::protocol::{Interrupt, ResumeEntry, ResumeStatus, RunOutcome};
 use serde_json::Value;
 
 use super::answer::{Answer, Ending};
-use super::session::{Session, following, opening};
+use super::session::{Session, first_request, next_request};
 use crate::findings::Breach;
 
 const RAISE: &str = "an interrupt keeps the rules";
@@ -19,7 +19,7 @@ impl Session<'_> {
     pub(super) async fn try_interrupts(&mut self, plain: Answer) {
         let probe = self.probe;
         let asked = match &probe.interrupt_prompt {
-            Some(prompt) => self.ask(RAISE, opening(prompt)).await,
+            Some(prompt) => self.ask(RAISE, first_request(prompt)).await,
             None => plain,
         };
         if interrupts(&asked).is_empty() {
@@ -40,10 +40,10 @@ impl Session<'_> {
             self.skip(RESOLVE, "approving was not allowed");
             return self.skip(SKIP, "a faulty agent might act, and approving was not allowed");
         };
-        let asked = self.ask(RESOLVE, opening(prompt)).await;
+        let asked = self.ask(RESOLVE, first_request(prompt)).await;
         self.resume(RESOLVE, &asked, Some(payload)).await;
-        let asked = self.ask(SKIP, opening(prompt)).await;
-        self.go_past(&asked).await;
+        let asked = self.ask(SKIP, first_request(prompt)).await;
+        self.send_without_answering(&asked).await;
     }
 
     async fn resume(&mut self, name: &str, asked: &Answer, payload: Option<&Value>) {
@@ -57,10 +57,10 @@ impl Session<'_> {
         if entries.is_empty() {
             return self.skip(name, NOT_RAISED);
         }
-        let answer = self.ask(name, following(asked).resume(entries.clone())).await;
+        let answer = self.ask(name, next_request(asked).resume(entries.clone())).await;
         let verb = if payload.is_some() { "resolves" } else { "cancels" };
         let request = format!("the request that {verb} the interrupts");
-        self.continued(name, &answer, "resume-refused", &request);
+        self.expect_served_validly(name, &answer, "resume-refused", &request);
 
         // Some servers want this field, which has another meaning. A cancellation that was
         // turned away is safe to send again, to see how they go on.
@@ -68,13 +68,13 @@ impl Session<'_> {
             && answer.events.len() <= 1
             && payload.is_none()
         {
-            let input = following(asked).resume(entries).parent_run_id(&asked.input.run_id);
+            let input = next_request(asked).resume(entries).parent_run_id(&asked.input.run_id);
             self.ask(&format!("{name}, with parentRunId"), input).await;
         }
     }
 
     /// Even a producer that keeps nothing can see a gated call with no result in the history.
-    async fn go_past(&mut self, asked: &Answer) {
+    async fn send_without_answering(&mut self, asked: &Answer) {
         let pending = asked.pending();
         let is_gated = |interrupt: &Interrupt| {
             pending.iter().any(|call| interrupt.tool_call_id.as_ref() == Some(&call.id))
@@ -82,7 +82,7 @@ impl Session<'_> {
         if !interrupts(asked).iter().any(is_gated) {
             return self.skip(SKIP, "no interrupt was about a call");
         }
-        match self.ask(SKIP, following(asked)).await.ending() {
+        match self.ask(SKIP, next_request(asked)).await.ending() {
             Ending::Finished(None | Some(RunOutcome::Success { .. })) => {
                 let message = "a request with no resume entry for the approval ended in success";
                 self.fail(SKIP, &Breach::new("interrupt-skipped", message));

@@ -128,7 +128,7 @@ impl<'a> Session<'a> {
     }
 
     /// Does something whose replies are not to be judged by the rules of streams.
-    pub(super) fn aside(&self) -> Self {
+    pub(super) fn unjudged(&self) -> Self {
         Self::new(self.probe, self.peer)
     }
 
@@ -149,8 +149,8 @@ impl<'a> Session<'a> {
         self.checks.push(Check::not_exercised(name, why));
     }
 
-    /// Like [`served`](Self::served), for a reply that must also keep the rules to pass.
-    pub(super) fn continued(
+    /// Like [`Self::expect_served`], for a reply that must also keep the rules to pass.
+    pub(super) fn expect_served_validly(
         &mut self,
         name: &str,
         answer: &Answer,
@@ -161,11 +161,11 @@ impl<'a> Session<'a> {
             self.judged(name, &answer.errors);
             return true;
         }
-        self.served(name, answer, rule, request)
+        self.expect_served(name, answer, rule, request)
     }
 
     /// Settles a check which asks that `request` be served. Returns whether it was.
-    pub(super) fn served(
+    pub(super) fn expect_served(
         &mut self,
         name: &str,
         answer: &Answer,
@@ -237,7 +237,7 @@ fn too_slow(patience: Duration) -> CheckError {
 }
 
 /// The first request of a new thread, with every field that some servers insist on.
-pub(super) fn opening(prompt: &str) -> RunAgentInput {
+pub(super) fn first_request(prompt: &str) -> RunAgentInput {
     RunAgentInput::new(new_id(), new_id(), [Message::user(new_id(), prompt)])
         .protocol_version(PROTOCOL_VERSION)
         .state(Object::new())
@@ -247,7 +247,7 @@ pub(super) fn opening(prompt: &str) -> RunAgentInput {
 }
 
 /// The next request of the thread, before anything is answered.
-pub(super) fn following(answer: &Answer) -> RunAgentInput {
+pub(super) fn next_request(answer: &Answer) -> RunAgentInput {
     let conversation = answer.conversation();
     let mut input = answer.input.clone().state(conversation.state().clone());
     input.run_id = new_id().into();

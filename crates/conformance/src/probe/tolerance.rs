@@ -4,7 +4,7 @@ use countersign::protocol::{Event, PROTOCOL_VERSION, ResumeEntry, ResumeStatus, 
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Ending};
-use super::session::{Session, opening};
+use super::session::{Session, first_request};
 use crate::Transport;
 use crate::findings::Breach;
 
@@ -22,10 +22,10 @@ impl Session<'_> {
     pub(super) async fn try_tolerance(&mut self, transport: &dyn Transport) {
         let prompt = &self.probe.prompt;
 
-        let full = opening(prompt);
+        let full = first_request(prompt);
         let minimal = RunAgentInput::new(full.thread_id, full.run_id, full.messages);
         let answer = self.ask(MINIMAL, minimal.protocol_version(PROTOCOL_VERSION)).await;
-        self.served(
+        self.expect_served(
             MINIMAL,
             &answer,
             "optional-input-required",
@@ -37,15 +37,20 @@ impl Session<'_> {
             body["messages"][0]["futureField"] = true.into();
         };
         let answer = self.ask_altered(transport, UNKNOWN, add_fields, false).await;
-        self.served(UNKNOWN, &answer, "unknown-input-refused", "a request with unknown fields");
+        self.expect_served(
+            UNKNOWN,
+            &answer,
+            "unknown-input-refused",
+            "a request with unknown fields",
+        );
 
-        let answer = self.ask(NEWER, opening(prompt).protocol_version(LATER_VERSION)).await;
+        let answer = self.ask(NEWER, first_request(prompt).protocol_version(LATER_VERSION)).await;
         let is_echo = |event: &Event| matches!(event, Event::RunStarted(run) if run.protocol_version.as_deref() == Some(LATER_VERSION));
         if answer.events.iter().any(is_echo) {
             let message = format!("RUN_STARTED repeats the request's version {LATER_VERSION}");
             self.fail(NEWER, &Breach::new("version-echoed", message));
         } else {
-            self.served(
+            self.expect_served(
                 NEWER,
                 &answer,
                 "newer-minor-refused",
@@ -62,7 +67,7 @@ impl Session<'_> {
             body["messages"][0]["content"] = json!(parts);
         };
         let answer = self.ask_altered(transport, PART, add_part, false).await;
-        self.served(
+        self.expect_served(
             PART,
             &answer,
             "unusable-part-refused",
@@ -70,8 +75,13 @@ impl Session<'_> {
         );
 
         let stray = ResumeEntry::new("never-raised", ResumeStatus::Cancelled);
-        let answer = self.ask(STRAY, opening(prompt).resume([stray])).await;
-        self.served(STRAY, &answer, "stray-resume-refused", "a request with a stray resume entry");
+        let answer = self.ask(STRAY, first_request(prompt).resume([stray])).await;
+        self.expect_served(
+            STRAY,
+            &answer,
+            "stray-resume-refused",
+            "a request with a stray resume entry",
+        );
 
         let answer = self.ask_altered(transport, PROTOBUF, |_| {}, true).await;
         match answer.ending() {
@@ -88,7 +98,7 @@ impl Session<'_> {
         alter: impl FnOnce(&mut Value),
         admits_protobuf: bool,
     ) -> Answer {
-        let input = opening(&self.probe.prompt);
+        let input = first_request(&self.probe.prompt);
         let mut body = json!(input);
         alter(&mut body);
         self.post(transport, name, input, body.to_string().into_bytes(), admits_protobuf).await

@@ -5,7 +5,7 @@ use countersign::protocol::{Message, Object, RunOutcome, ToolDefinition};
 use serde_json::json;
 
 use super::answer::{Answer, Ending};
-use super::session::{Session, following, new_id, opening};
+use super::session::{Session, first_request, new_id, next_request};
 use crate::findings::Breach;
 
 const HANDOVER: &str = "a frontend tool is handed over";
@@ -26,13 +26,13 @@ impl Session<'_> {
             "required": ["topic"],
         });
         let tool = ToolDefinition::new(TOOL, "Looks up the code of a topic").parameters(schema);
-        let answer = self.ask(HANDOVER, opening(&self.probe.tool_prompt).tools([tool])).await;
+        let answer = self.ask(HANDOVER, first_request(&self.probe.tool_prompt).tools([tool])).await;
         if !self.check_handover(&answer, failed) {
             self.skip(RESULT, "no call was handed over");
             return self.skip(REPEAT, "no call was handed over");
         }
 
-        let mut input = following(&answer);
+        let mut input = next_request(&answer);
         for call in answer.pending() {
             let is_ours = call.function.name == TOOL;
             if is_ours && serde_json::from_str::<Object>(&call.function.arguments).is_err() {
@@ -48,7 +48,7 @@ impl Session<'_> {
         }
         let answer = self.ask(RESULT, input).await;
         let request = "the request with the tool's result";
-        if !self.continued(RESULT, &answer, "tool-result-refused", request) {
+        if !self.expect_served_validly(RESULT, &answer, "tool-result-refused", request) {
             self.skip(REPEAT, "the result was not accepted");
         } else if answer.text().contains(CODE) {
             self.judged(REPEAT, &[]);
@@ -75,7 +75,7 @@ impl Session<'_> {
                 return is_success
                     && answer.pending().iter().any(|call| call.function.name == TOOL);
             }
-            _ => drop(self.served(HANDOVER, answer, failed, "a request that offers a tool")),
+            _ => drop(self.expect_served(HANDOVER, answer, failed, "a request that offers a tool")),
         }
         false
     }

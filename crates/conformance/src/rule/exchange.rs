@@ -35,7 +35,7 @@ rules! { ENDPOINT on Endpoint:
         "Flush after each event, and turn off compression and proxy buffering (`X-Accel-Buffering: no`).";
     "run-failed" Warning "events/lifecycle#run_error"
         "A plain request succeeds. RUN_ERROR is valid, but leaves most checks unexercised."
-        "Mend what the error names, or choose a prompt that the agent accepts.";
+        "Fix what the error names, or choose a prompt that the agent accepts.";
     "bad-input-accepted" Error "basic/transports/http-sse#errors"
         "A request that is not JSON, or has a malformed field, gets an HTTP error status and no stream."
         "Validate the request before the response begins, and answer 400 or 422.";
@@ -74,7 +74,7 @@ rules! { ENDPOINT on Endpoint:
 rules! { ADAPTER on Adapter:
     "adapter-failed" Error "events/lifecycle#the-run"
         "An adapter answers a plain request in time, with no error."
-        "Mend what the error names. A mock behind the adapter must answer any number of requests.";
+        "Fix what the error names. A mock behind the adapter must answer any number of requests.";
     "broken-by-cancellation" Error "events/lifecycle#cancelled-runs"
         "An adapter answers the next request after a run was cancelled or dropped."
         "Release locks and connections when the stream is dropped.";

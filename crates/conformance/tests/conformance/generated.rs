@@ -4,13 +4,14 @@ use std::fmt::Write;
 use std::fs;
 
 use countersign::protocol::{AgentCapabilities, Event, RunAgentInput};
-use countersign_conformance::{Report, Rule, Script, Unobservable};
+use countersign_conformance::{Report, Rule, Script};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, schema_for};
 use serde_json::{Value, json};
 
 use crate::scenarios::format::Scenario;
 use crate::spec_path;
+use crate::unobservable::{self, Unobservable};
 
 fn assert_current(name: &str, text: &str) {
     let path = spec_path(name);
@@ -59,7 +60,7 @@ fn the_schemas_are_current() {
 
 #[test]
 fn the_rule_list_is_current() {
-    let (rules, unseen) = (Vec::from_iter(Rule::all()), Vec::from_iter(Unobservable::all()));
+    let (rules, unseen) = (Vec::from_iter(Rule::all()), unobservable::ALL);
     assert_current("rules.json", &pretty(json!({ "rules": rules, "unobservable": unseen })));
 
     let mut page =
@@ -75,7 +76,7 @@ fn the_rule_list_is_current() {
     }
     page +=
         "\n## What cannot be observed\n\n| Duty of a producer | Why not | Page |\n|---|---|---|\n";
-    for Unobservable { requirement, reason, spec, .. } in unseen {
+    for Unobservable { requirement, reason, spec } in unseen {
         let name = spec.split('#').next().unwrap().rsplit('/').next().unwrap();
         writeln!(page, "| {requirement} | {reason} | [{name}]({spec}) |").unwrap();
     }

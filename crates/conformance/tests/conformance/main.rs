@@ -16,6 +16,7 @@ mod scenarios;
 #[path = "../../../protocol/tests/protocol/skip.rs"]
 mod skip;
 mod twins;
+mod unobservable;
 
 use std::path::{Path, PathBuf};
 

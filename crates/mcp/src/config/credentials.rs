@@ -41,16 +41,16 @@ impl<'a> Credentials<'a> {
     }
 
     /// Whether the value surely is a credential, and says nothing of what the server acts on.
-    pub(super) fn is_one(&self, name: &str, value: &str) -> bool {
+    pub(super) fn is_surely_credential(&self, name: &str, value: &str) -> bool {
         let words = words(name);
         let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
         let is_named = ENDINGS.split_whitespace().any(|end| words.concat().ends_with(end))
-            || lists(SHORT_ENDINGS, last)
+            || is_listed(SHORT_ENDINGS, last)
             || words == ["key"];
         is_named
-            && !lists(SWITCHES, first)
+            && !is_listed(SWITCHES, first)
             && value.len() > 1
-            && !lists(STOCK, value)
+            && !is_listed(STOCK, value)
             && !value.contains("://")
             && !self.is_path(value)
             && !names_something(last, value)
@@ -59,13 +59,13 @@ impl<'a> Credentials<'a> {
     /// The value as a consent counts it: less what surely is a credential. `name` is that of its
     /// variable, header or option.
     pub(super) fn remove(&self, name: &str, value: &str) -> String {
-        if self.is_one(name, value) {
-            return trace(value);
+        if self.is_surely_credential(name, value) {
+            return consented_part(value);
         }
         let (mut kept, mut done) = (String::new(), 0);
         for (name, place) in named_parts(value) {
-            if place.start >= done && self.is_one(name, &value[place.clone()]) {
-                kept.extend([&value[done..place.start], &trace(&value[place.clone()])]);
+            if place.start >= done && self.is_surely_credential(name, &value[place.clone()]) {
+                kept.extend([&value[done..place.start], &consented_part(&value[place.clone()])]);
                 done = place.end;
             }
         }
@@ -137,14 +137,15 @@ impl<'a> Credentials<'a> {
     }
 
     fn kind(&self, name: &str, value: &str) -> Option<Secrecy> {
-        if lists(STOCK, value) || self.is_path(value) {
+        if is_listed(STOCK, value) || self.is_path(value) {
             return None;
         }
-        let is_identifier = words(name).last().is_some_and(|last| lists(IDENTIFIERS, last));
+        let is_identifier = words(name).last().is_some_and(|last| is_listed(IDENTIFIERS, last));
         let is_hinted = may_be_named(name)
             && (value.len() >= SHORTEST_HINTED || value.len() >= 6 && is_mixed(value));
         let is_probable = is_hinted || !is_identifier && has_token(value);
-        let is_credential = self.is_one(name, value) || is_probable && !value.contains("://");
+        let is_credential =
+            self.is_surely_credential(name, value) || is_probable && !value.contains("://");
         Some(if is_credential { Secrecy::Credential } else { Secrecy::Setting })
     }
 
@@ -166,9 +167,9 @@ fn names_something(kind: &str, value: &str) -> bool {
 }
 
 /// What a consent keeps of a credential: the variables that it comes from, and its mode.
-pub(super) fn trace(credential: &str) -> String {
+pub(super) fn consented_part(credential: &str) -> String {
     let variables = credential.split("${").skip(1).filter_map(|rest| rest.split_once('}'));
-    let modes = credential.split(['_', '-', '}', '\0']).filter(|part| lists(MODES, part));
+    let modes = credential.split(['_', '-', '}', '\0']).filter(|part| is_listed(MODES, part));
     String::from_iter(
         variables.map(|(name, _)| format!("${{{name}}}")).chain(modes.map(str::to_owned)),
     ) + "\0"
@@ -256,7 +257,7 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || "_-.".contains(c)
 }
 
-fn lists(list: &str, word: &str) -> bool {
+fn is_listed(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 

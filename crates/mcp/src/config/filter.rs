@@ -21,7 +21,7 @@ impl Filter {
     }
 
     /// What the entry turns off that is none of these tools, and so may be misspelt.
-    pub(super) fn idle_exclusions(&self, tools: &[&str]) -> Vec<&str> {
+    pub(super) fn unmatched_exclusions(&self, tools: &[&str]) -> Vec<&str> {
         let names_one = |name: &String| tools.iter().any(|tool| excludes(name, tool));
         let idle = self.excluded_by_entry.iter().filter(|names| !names.iter().any(names_one));
         idle.map(|names| names[0].as_str()).collect()

@@ -31,8 +31,8 @@ impl Settings {
         self.filter.offers(tool)
     }
 
-    pub(crate) fn idle_exclusions(&self, tools: &[&str]) -> Vec<&str> {
-        self.filter.idle_exclusions(tools)
+    pub(crate) fn unmatched_exclusions(&self, tools: &[&str]) -> Vec<&str> {
+        self.filter.unmatched_exclusions(tools)
     }
 
     pub(crate) fn is_remote(&self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::env::{self, VarError};
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
-use super::credentials::{Credentials, trace};
+use super::credentials::{Credentials, consented_part};
 
 pub(super) struct Variables<'a> {
     folder: &'a Path,
@@ -74,7 +74,7 @@ impl<'a> Variables<'a> {
             None => (reference, None),
         };
         let name = name.strip_prefix("env:").unwrap_or(name);
-        if let Some(value) = self.of_editors(name) {
+        if let Some(value) = self.editor_variable(name) {
             return Ok(Expanded::literal(&value));
         }
         if is_of_another_client(name) {
@@ -91,9 +91,9 @@ impl<'a> Variables<'a> {
             (Ok(value), _) if !value.is_empty() || default.is_none() => {
                 let reference = format!("${{{name}}}");
                 self.credentials.note(name, &value, &reference);
-                let is_credential = self.credentials.is_one(name, &value);
+                let is_credential = self.credentials.is_surely_credential(name, &value);
                 let counted =
-                    if is_credential { reference + &trace(&value) } else { value.clone() };
+                    if is_credential { reference + &consented_part(&value) } else { value.clone() };
                 Ok(Expanded { value, counted })
             }
             (Err(VarError::NotUnicode(_)), _) => Err(format!("the variable {name} is not UTF-8")),
@@ -111,7 +111,7 @@ impl<'a> Variables<'a> {
         }
     }
 
-    fn of_editors(&self, name: &str) -> Option<String> {
+    fn editor_variable(&self, name: &str) -> Option<String> {
         match name {
             "workspaceFolder" => Some(self.folder.display().to_string()),
             "workspaceFolderBasename" => Some(self.folder.file_name()?.display().to_string()),

@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 
 use super::group::Group;
 use super::relay::relay;
-use super::screen::Screen;
+use super::sanitizer::Sanitizer;
 use crate::config::Program;
 use crate::lock;
 
@@ -47,7 +47,7 @@ pub(super) struct Child {
 impl Child {
     pub(super) fn spawn(
         program: &Program,
-        screen: Screen,
+        sanitizer: Sanitizer,
     ) -> Result<(Self, DuplexStream, ChildStdin), String> {
         if !program.folder.is_dir() {
             let folder = program.folder.display();
@@ -78,7 +78,7 @@ impl Child {
         let (tail, mut tail_reader) = (Arc::<Mutex<_>>::default(), JoinSet::new());
         tail_reader.spawn(keep_tail(errors, tail.clone()));
         let ((relayed, messages), mut relaying) = (duplex(PIPE_BYTES), JoinSet::new());
-        relaying.spawn(relay(output, relayed, screen));
+        relaying.spawn(relay(output, relayed, sanitizer));
         Ok((
             Self { process, group, exited_at: None, tail, tail_reader, _relaying: relaying },
             messages,

@@ -7,7 +7,7 @@ use rmcp::transport::DynamicTransportError;
 
 use super::Refusal;
 use super::http::HttpError;
-use super::screen::{is_unread, too_large};
+use super::sanitizer::{is_unread, too_large};
 use crate::config::Transport;
 use crate::supervisor::Server;
 

@@ -15,7 +15,7 @@ use rmcp::transport::common::client_side_sse::ExponentialBackoff;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use url::Url;
 
-use super::screen::Screen;
+use super::sanitizer::Sanitizer;
 use crate::config::Endpoint;
 use client::Client;
 pub(super) use client::HttpError;
@@ -27,7 +27,7 @@ const OWN_HEADERS: [&str; 4] = ["accept", "content-type", "last-event-id", "mcp-
 pub(super) fn transport(
     endpoint: &Endpoint,
     url: &Url,
-    screen: Screen,
+    sanitizer: Sanitizer,
     moved: Arc<OnceLock<Url>>,
 ) -> Result<StreamableHttpClientTransport<Client>, String> {
     let mut headers = endpoint.headers.clone();
@@ -41,15 +41,18 @@ pub(super) fn transport(
     resuming.base_duration = Duration::from_millis(250);
     resuming.max_times = Some(3);
     config.retry_config = Arc::new(resuming);
-    let http =
-        noting_moves(url, moved).map_err(|error| format!("TLS cannot be set up: {error}"))?;
+    let http = client_recording_redirects(url, moved)
+        .map_err(|error| format!("TLS cannot be set up: {error}"))?;
     Ok(StreamableHttpClientTransport::with_client(
-        Client { http, screen, stuck_at: Arc::default() },
+        Client { http, sanitizer, stuck_at: Arc::default() },
         config,
     ))
 }
 
-fn noting_moves(url: &Url, moved: Arc<OnceLock<Url>>) -> Result<reqwest::Client, BoxError> {
+fn client_recording_redirects(
+    url: &Url,
+    moved: Arc<OnceLock<Url>>,
+) -> Result<reqwest::Client, BoxError> {
     let note = Policy::custom(move |attempt| {
         if stays_in_origin(&attempt) {
             let _ = moved.set(attempt.url().clone());

@@ -26,7 +26,7 @@ const WAITS: &str = "The server has a question, which waits until only one of it
 const UNCLEAR: &str = "several of its calls were running, and it did not say which one asks";
 
 /// Something for a call in flight. Progress goes to all of them, and each knows its own token.
-pub(crate) enum Heard {
+pub(crate) enum CallEvent {
     Progress(ProgressNotificationParam),
     Question(Question),
     /// What the person should know while the call goes on.
@@ -48,7 +48,7 @@ pub(crate) struct Question {
 pub(crate) struct Call {
     /// One that is just being sent has none yet.
     id: OnceLock<RequestId>,
-    sender: mpsc::Sender<Heard>,
+    sender: mpsc::Sender<CallEvent>,
     is_answered: AtomicBool,
 }
 
@@ -74,7 +74,7 @@ pub(crate) struct Listener {
 
 impl Listener {
     /// Listens for a call that is about to be sent.
-    pub(crate) fn listen(&self) -> (mpsc::Receiver<Heard>, Arc<Call>) {
+    pub(crate) fn listen(&self) -> (mpsc::Receiver<CallEvent>, Arc<Call>) {
         let (sender, heard) = mpsc::channel(BACKLOG);
         let call = Arc::new(Call { id: OnceLock::new(), sender, is_answered: false.into() });
         let mut calls = lock(&self.calls);
@@ -104,19 +104,19 @@ impl Listener {
         Tap { transport, listener: self.clone() }
     }
 
-    fn hear(&self, notification: &ServerNotification) {
+    fn handle_in_order(&self, notification: &ServerNotification) {
         match notification {
             ServerNotification::ToolListChangedNotification(_) => {
                 self.changes.send_modify(|changes| *changes += 1);
             }
             ServerNotification::ProgressNotification(progress) => {
-                self.tell_all(|| Heard::Progress(progress.params.clone()));
+                self.tell_all(|| CallEvent::Progress(progress.params.clone()));
             }
             _ => {}
         }
     }
 
-    fn tell_all(&self, news: impl Fn() -> Heard) {
+    fn tell_all(&self, news: impl Fn() -> CallEvent) {
         for call in &*lock(&self.calls) {
             let _ = call.sender.try_send(news());
         }
@@ -124,7 +124,7 @@ impl Listener {
 
     /// The call that a question belongs to. HTTP usually says, and stdio never does. But a call
     /// that asks cannot end without its answer, so it is the one left when the others have ended.
-    async fn asker(
+    async fn asking_call(
         &self,
         origin: Option<&InboundStreamOrigin>,
     ) -> Result<Option<Arc<Call>>, &'static str> {
@@ -140,7 +140,7 @@ impl Listener {
         if calls.len() > 1 {
             // Two questions could wait for each other.
             let _waiting = self.waiting.try_lock().map_err(|_| UNCLEAR)?;
-            self.tell_all(|| Heard::Notice(WAITS.into()));
+            self.tell_all(|| CallEvent::Notice(WAITS.into()));
             while calls.len() > 1 {
                 let ends = calls.iter().map(|call| Box::pin(call.sender.closed()));
                 let ended = select_all(ends).await.1;
@@ -177,7 +177,7 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
         async move {
             let sent = sending.await;
             if let (Err(_), Some(id)) = (&sent, answered) {
-                listener.tell_all(|| Heard::Undelivered(id.clone()));
+                listener.tell_all(|| CallEvent::Undelivered(id.clone()));
             }
             sent
         }
@@ -186,11 +186,13 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
     async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleClient>> {
         let message = self.transport.receive().await;
         match &message {
-            Some(JsonRpcMessage::Notification(sent)) => self.listener.hear(&sent.notification),
+            Some(JsonRpcMessage::Notification(sent)) => {
+                self.listener.handle_in_order(&sent.notification)
+            }
             Some(JsonRpcMessage::Error(sent)) if sent.id.is_none() => {
                 let notice =
                     format!("The server sent an error for no call: {}", sent.error.message);
-                self.listener.tell_all(|| Heard::Notice(notice.clone()));
+                self.listener.tell_all(|| CallEvent::Notice(notice.clone()));
             }
             Some(_) => {}
             None => drop(self.listener.closed.send_replace(true)),
@@ -225,14 +227,14 @@ impl Service<RoleClient> for Handler {
         let params = verbatim::restore(request["params"].take());
         let question = Question { id: context.id.clone(), params, answer };
         let asking = async {
-            let call = match self.0.asker(context.extensions.get()).await {
+            let call = match self.0.asking_call(context.extensions.get()).await {
                 Ok(call) => call?,
                 Err(why) => {
-                    self.0.tell_all(|| Heard::Refusal(why));
+                    self.0.tell_all(|| CallEvent::Refusal(why));
                     return Some(Err(why.to_owned()));
                 }
             };
-            call.sender.send(Heard::Question(question)).await.ok()?;
+            call.sender.send(CallEvent::Question(question)).await.ok()?;
             answered.await.ok()
         };
         // With no call to belong to, or once that is over, nobody can be asked.

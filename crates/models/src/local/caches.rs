@@ -9,10 +9,10 @@ use super::responder::Prompt;
 
 pub(super) struct Caches {
     loaded: Loaded,
-    held: Vec<Held>,
+    held: Vec<CachedSequence>,
 }
 
-struct Held {
+struct CachedSequence {
     sequence: Box<dyn Sequence>,
     /// The only thread whose text the sequence may hold, if it is ever to be saved.
     owner: Option<ThreadCache>,
@@ -30,13 +30,14 @@ impl Caches {
         disk: Option<&ThreadCache>,
     ) -> Vec<Prompt<'_>> {
         while self.held.len() < prompts.len() {
-            self.held.insert(0, Held { sequence: self.loaded.engine.sequence(), owner: None });
+            self.held
+                .insert(0, CachedSequence { sequence: self.loaded.engine.sequence(), owner: None });
         }
         // Counted from the end, so a request without tools leaves the cache for choosing them alone.
         let unused = self.held.len() - prompts.len();
         let pairs = prompts.into_iter().zip(&mut self.held[unused..]);
         let identity = &self.loaded.identity;
-        let pairs = pairs.map(|(tokens, Held { sequence, owner })| {
+        let pairs = pairs.map(|(tokens, CachedSequence { sequence, owner })| {
             let restored = disk.is_some_and(|it| it.restore(identity, &tokens, &mut **sequence));
             if restored || owner.as_ref() != disk {
                 sequence.truncate(shared_len(sequence.tokens(), &tokens));

@@ -106,7 +106,7 @@ pub(super) fn message(role: &str, content: &str) -> Value {
 
 /// JSON on one line with a space after `,` and `:`, as Python writes it and models have seen it.
 pub(super) fn spaced_json(value: &impl Serialize) -> String {
-    write_json(value, Spaced).expect("a JSON value has only string keys")
+    write_json(value, SpacedJson).expect("a JSON value has only string keys")
 }
 
 /// `generation` blocks only mark what a trainer scores, and are not Jinja.
@@ -124,7 +124,7 @@ fn without_training_tags(source: &str) -> String {
 fn tojson(value: &minijinja::Value, options: Kwargs) -> Result<String, Error> {
     let written = match options.get::<Option<usize>>("indent")? {
         Some(width) => write_json(value, PrettyFormatter::with_indent(&b" ".repeat(width.min(16)))),
-        None => write_json(value, Spaced),
+        None => write_json(value, SpacedJson),
     };
     written.map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
 }
@@ -144,9 +144,9 @@ fn write_json(value: &impl Serialize, formatter: impl Formatter) -> serde_json::
     Ok(String::from_utf8(bytes).expect("serde_json writes UTF-8"))
 }
 
-struct Spaced;
+struct SpacedJson;
 
-impl Formatter for Spaced {
+impl Formatter for SpacedJson {
     fn begin_array_value<W: io::Write + ?Sized>(
         &mut self,
         out: &mut W,

@@ -4,10 +4,10 @@ mod checkpoint;
 mod config;
 mod download;
 mod hub;
+mod model_cache;
 mod name;
 mod quantize;
 mod settings;
-mod shelf;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -20,10 +20,10 @@ use std::path::{Path, PathBuf};
 use super::{LoadError, Progress};
 use checkpoint::Checkpoint;
 use hub::{Hub, RemoteFile};
+use model_cache::ModelCache;
 use name::HubName;
 use quantize::Recipe;
 use settings::Settings;
-use shelf::Shelf;
 
 /// The model to use when none is named: SmolLM2-1.7B-Instruct as its publisher's Q4_K_M file,
 /// about 1 GB. Where the hub refuses that file, it is made from the publisher's safetensors.
@@ -60,7 +60,7 @@ impl Locator<'_> {
         };
         let fallback = HubName::parse(DEFAULT_SAFETENSORS).filter(|_| model == DEFAULT_MODEL);
         for name in [&name].into_iter().chain(&fallback) {
-            if let Some(path) = Shelf::for_repository(self.settings, name)?.find(name) {
+            if let Some(path) = ModelCache::for_repository(self.settings, name)?.find(name) {
                 return Ok(path);
             }
         }
@@ -82,7 +82,7 @@ impl Locator<'_> {
             return Ok(path.to_owned());
         }
         if path.is_dir()
-            && let Some(file) = name::choose(&shelf::file_names(path), None)
+            && let Some(file) = name::choose(&model_cache::file_names(path), None)
         {
             return Ok(path.join(file));
         }
@@ -94,25 +94,25 @@ impl Locator<'_> {
             ));
         }
         let checkpoint = Checkpoint::open(path)?;
-        let shelf = Shelf::for_path(self.settings, path)?;
+        let cache = ModelCache::for_path(self.settings, path)?;
         let file = format!("{}.gguf", checkpoint.fingerprint()?);
-        if !shelf.path(&file).is_file() {
-            let _lock = shelf.lock(self.progress)?;
-            if !shelf.path(&file).is_file() {
+        if !cache.path(&file).is_file() {
+            let _lock = cache.lock(self.progress)?;
+            if !cache.path(&file).is_file() {
                 // Whatever else is here was made from an earlier state of the same path.
-                shelf.remove_models();
-                quantize::quantize(&checkpoint, Recipe::Q4KM, &shelf.path(&file), self.progress)?;
+                cache.remove_models();
+                quantize::quantize(&checkpoint, Recipe::Q4KM, &cache.path(&file), self.progress)?;
             }
         }
-        Ok(shelf.path(&file))
+        Ok(cache.path(&file))
     }
 
     fn fetch(&mut self, name: &HubName) -> Result<PathBuf, LoadError> {
         let hub = Hub::new(self.settings, name);
         let files = hub.list()?;
-        let shelf = Shelf::for_repository(self.settings, name)?;
-        let _lock = shelf.lock(self.progress)?;
-        if let Some(path) = shelf.find(name) {
+        let cache = ModelCache::for_repository(self.settings, name)?;
+        let _lock = cache.lock(self.progress)?;
+        if let Some(path) = cache.find(name) {
             return Ok(path);
         }
 
@@ -122,17 +122,17 @@ impl Locator<'_> {
             checkpoint::WEIGHTS.iter().any(|entry| names.iter().any(|name| name == entry));
         let file = if let Some(file) = files.iter().find(|file| Some(&*file.flat_name()) == chosen)
         {
-            download::download(&hub, file, &shelf.path(&file.flat_name()), self.progress)?;
+            download::download(&hub, file, &cache.path(&file.flat_name()), self.progress)?;
             file.flat_name()
         } else if let Some(recipe) = Recipe::named(name.variant()).filter(|_| has_safetensors) {
-            self.fetch_and_quantize(&hub, &files, recipe, &shelf)?
+            self.fetch_and_quantize(&hub, &files, recipe, &cache)?
         } else {
             return Err(name.no_match(&names, has_safetensors));
         };
         if name.variant().is_none() {
-            shelf.set_default(&file)?;
+            cache.set_default(&file)?;
         }
-        Ok(shelf.path(&file))
+        Ok(cache.path(&file))
     }
 
     fn fetch_and_quantize(
@@ -140,9 +140,9 @@ impl Locator<'_> {
         hub: &Hub<'_>,
         files: &[RemoteFile],
         recipe: Recipe,
-        shelf: &Shelf,
+        cache: &ModelCache,
     ) -> Result<String, LoadError> {
-        let folder = shelf.path("safetensors");
+        let folder = cache.path("safetensors");
         fs::create_dir_all(&folder).map_err(|error| LoadError::write(&folder, error))?;
         let mut fetch = |name: &str| match files.iter().find(|file| file.path == name) {
             Some(file) => download::download(hub, file, &folder.join(name), self.progress),
@@ -154,7 +154,7 @@ impl Locator<'_> {
         checkpoint::shard_names(&folder)?.iter().try_for_each(|name| fetch(name))?;
 
         let file = format!("quantized-{}.gguf", recipe.name());
-        quantize::quantize(&Checkpoint::open(&folder)?, recipe, &shelf.path(&file), self.progress)?;
+        quantize::quantize(&Checkpoint::open(&folder)?, recipe, &cache.path(&file), self.progress)?;
         // The originals are three times the size and never read again. Leaving them does no harm.
         _ = fs::remove_dir_all(&folder);
         Ok(file)

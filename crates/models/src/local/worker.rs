@@ -43,7 +43,7 @@ struct Caller {
 }
 
 /// Listens to a warm-up.
-struct UntilNeeded<'a> {
+struct WarmUpListener<'a> {
     waiting: &'a Waiting,
     /// A call is sure to get a result, so what leads up to that is worth saving.
     precedes_result: bool,
@@ -114,7 +114,7 @@ impl Job {
             Self::Reply(task, caller) => responder.reply(task, caller),
             Self::WarmUp(task) => {
                 let precedes_result = !waiting_calls(&task.request.messages).is_empty();
-                responder.warm_up(task, &UntilNeeded { waiting, precedes_result })
+                responder.warm_up(task, &WarmUpListener { waiting, precedes_result })
             }
             Self::Save(cache, done) => {
                 let _ = done.send(responder.save(cache));
@@ -151,7 +151,7 @@ impl Listener for Caller {
     }
 }
 
-impl Listener for UntilNeeded<'_> {
+impl Listener for WarmUpListener<'_> {
     fn hear(&self, _: Piece) {}
 
     fn has_left(&self) -> bool {

@@ -11,7 +11,7 @@ use super::raw::Raw;
 use super::reply::Reply;
 
 pub(super) trait Api: Debug + Sync {
-    fn facts(&self) -> &'static Facts;
+    fn profile(&self) -> &'static ApiProfile;
 
     /// The request's fields, but for the model, the tools and `stream`.
     fn body(&self, prompt: &Prompt<'_>, options: &Options) -> Object;
@@ -23,7 +23,7 @@ pub(super) trait Api: Debug + Sync {
     fn models(&self, list: &Value) -> Option<Vec<Listed>>;
 }
 
-pub(super) struct Facts {
+pub(super) struct ApiProfile {
     pub(super) chat_path: &'static str,
     pub(super) models_path: &'static str,
     /// Where to ask what a model can do, on a server that drops images in silence.

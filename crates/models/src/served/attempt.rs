@@ -49,7 +49,7 @@ impl<'a> Attempt<'a> {
                 (room, whole.fit(room, &TokenEstimate)?)
             }
         };
-        let image_urls = model.server.api.facts().takes_image_urls;
+        let image_urls = model.server.api.profile().takes_image_urls;
         let abilities = Abilities { images: true, image_urls, tools: true, repeated_roles: true };
         Ok(Self { model, whole, room, fitted, abilities, waits: 0, shrinks: 0 })
     }
@@ -193,7 +193,7 @@ pub(super) async fn find_name(model: &ServedModel) -> Answer<&str> {
 
 /// The room by the options, or by the server's list, or by default.
 async fn stated_room(model: &ServedModel, needed: usize) -> usize {
-    let facts = model.server.api.facts();
+    let facts = model.server.api.profile();
     let room = room_in(model.options.context_size.unwrap_or(facts.default_context_size), model);
     // Most conversations never come near the default, and need not cost a second request.
     if model.options.context_size.is_some() || !facts.lists_context_sizes || needed <= room / 2 {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use reqwest::StatusCode;
 
-use super::api::Facts;
+use super::api::ApiProfile;
 
 /// How many of a server's models an error names.
 const MOST_LISTED: usize = 40;
@@ -15,7 +15,7 @@ const MOST_LISTED: usize = 40;
 pub struct ServerError {
     /// Empty where the URL itself is at fault, since it may hold a password.
     pub(super) url: String,
-    pub(super) facts: &'static Facts,
+    pub(super) facts: &'static ApiProfile,
     pub(super) problem: Problem,
 }
 
@@ -55,7 +55,7 @@ pub(super) enum Problem {
 impl fmt::Display for ServerError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { url, facts, problem } = self;
-        let Facts { example_url, how_to_start, how_to_add_a_model, .. } = facts;
+        let ApiProfile { example_url, how_to_start, how_to_add_a_model, .. } = facts;
         match problem {
             Problem::Url(why) => {
                 write!(f, "the server's URL cannot be used ({why}); write it like {example_url}")

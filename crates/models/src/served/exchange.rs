@@ -87,11 +87,11 @@ fn read(server: &Server, frame: &Frame, reply: &mut Reply<'_>) -> Result<(), Ser
     match frame {
         Frame::Done => reply.close(),
         Frame::Json(text) => {
-            let (json, _) = Raw::split(text).ok_or_else(|| server.strange(text))?;
+            let (json, _) = Raw::split(text).ok_or_else(|| server.unexpected_reply(text))?;
             let gave_up = |said: String| server.refused(&Refusal::within_reply(&said));
             server.api.read(json, reply).map_err(gave_up)?;
         }
-        Frame::Junk(text) | Frame::Error(text) => return Err(server.strange(text)),
+        Frame::Junk(text) | Frame::Error(text) => return Err(server.unexpected_reply(text)),
     }
     Ok(())
 }
@@ -127,7 +127,7 @@ impl<'a> Incoming<'a> {
         };
         let mut incoming =
             Self { server, response, frames: Frames::new(server.limits.clone()), failure: None };
-        let first = incoming.next().await?.ok_or_else(|| server.strange(""))?;
+        let first = incoming.next().await?.ok_or_else(|| server.unexpected_reply(""))?;
         Ok(refusal_in(&first).map_or(Ok((incoming, first)), Err))
     }
 

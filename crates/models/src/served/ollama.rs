@@ -4,9 +4,9 @@ use countersign::protocol::{Object, TokenUsage};
 use serde_json::{Value, json};
 
 use super::Options;
-use super::api::{Api, Facts, Listed};
+use super::api::{Api, ApiProfile, Listed};
 use super::calls::Fragment;
-use super::prompt::{Image, Prompt, Said};
+use super::prompt::{Image, Prompt, PromptMessage};
 use super::raw::Raw;
 use super::reply::Reply;
 
@@ -17,8 +17,8 @@ const REQUEST_FIELDS: [&str; 5] = ["format", "keep_alive", "shift", "think", "tr
 pub(super) struct Ollama;
 
 impl Api for Ollama {
-    fn facts(&self) -> &'static Facts {
-        &Facts {
+    fn profile(&self) -> &'static ApiProfile {
+        &ApiProfile {
             chat_path: "/api/chat",
             models_path: "/api/tags",
             capabilities_path: Some("/api/show"),
@@ -41,7 +41,7 @@ impl Api for Ollama {
         body.insert("shift".into(), false.into());
 
         let mut sampling = Object::new();
-        let context_size = options.context_size.unwrap_or(self.facts().default_context_size);
+        let context_size = options.context_size.unwrap_or(self.profile().default_context_size);
         sampling.insert("num_ctx".into(), context_size.into());
         sampling.insert("num_predict".into(), options.reply_limit.into());
         for (name, value) in &options.sampling {
@@ -83,7 +83,7 @@ impl Api for Ollama {
     }
 }
 
-fn message(said: &Said<'_>) -> Value {
+fn message(said: &PromptMessage<'_>) -> Value {
     let mut message = json!({ "role": said.role, "content": said.text });
     if !said.images.is_empty() {
         let images = said.images.iter().filter_map(|image| match image {

@@ -4,9 +4,9 @@ use countersign::protocol::{Object, TokenUsage};
 use serde_json::{Value, json};
 
 use super::Options;
-use super::api::{Api, Facts, Listed};
+use super::api::{Api, ApiProfile, Listed};
 use super::calls::Fragment;
-use super::prompt::{Image, Prompt, Said};
+use super::prompt::{Image, Prompt, PromptMessage};
 use super::raw::{Members, Raw};
 use super::refusal;
 use super::reply::Reply;
@@ -15,8 +15,8 @@ use super::reply::Reply;
 pub(super) struct OpenAi;
 
 impl Api for OpenAi {
-    fn facts(&self) -> &'static Facts {
-        &Facts {
+    fn profile(&self) -> &'static ApiProfile {
+        &ApiProfile {
             chat_path: "/chat/completions",
             models_path: "/models",
             capabilities_path: None,
@@ -88,7 +88,7 @@ impl Api for OpenAi {
     }
 }
 
-fn message(said: &Said<'_>) -> Value {
+fn message(said: &PromptMessage<'_>) -> Value {
     let mut message = json!({ "role": said.role, "content": said.text });
     if !said.images.is_empty() {
         let text = (!said.text.is_empty()).then(|| json!({ "type": "text", "text": said.text }));

@@ -9,13 +9,13 @@ const LEFT_OUT: &str = "\n[An attachment was left out, because you cannot be sho
 
 #[derive(Default)]
 pub(super) struct Prompt<'a> {
-    pub(super) messages: Vec<Said<'a>>,
+    pub(super) messages: Vec<PromptMessage<'a>>,
     /// Whether a message that the model has not yet replied to lost an attachment.
     pub(super) lost_media: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Said<'a> {
+pub(super) struct PromptMessage<'a> {
     pub(super) role: &'static str,
     pub(super) text: String,
     pub(super) images: Vec<Image<'a>>,
@@ -60,7 +60,7 @@ impl<'a> Prompt<'a> {
         let instructions =
             Vec::from_iter(messages.iter().filter(is_instruction).map(Message::text));
         if !instructions.is_empty() {
-            prompt.messages.push(Said::new("system", instructions.join("\n\n")));
+            prompt.messages.push(PromptMessage::new("system", instructions.join("\n\n")));
         }
 
         let turn_start =
@@ -69,7 +69,7 @@ impl<'a> Prompt<'a> {
         let mut unanswered: VecDeque<(&ToolCallId, Call<'a>)> = VecDeque::new();
         let mut calls_made = 0;
         for (at, message) in messages.iter().enumerate() {
-            let mut said = Said::new("assistant", message.text().into_owned());
+            let mut said = PromptMessage::new("assistant", message.text().into_owned());
             match message {
                 Message::Reasoning(thought) if at >= turn_start => {
                     reasoning.push_str(&thought.content);
@@ -123,7 +123,7 @@ impl<'a> Prompt<'a> {
         prompt
     }
 
-    fn push(&mut self, said: Said<'a>, abilities: Abilities) {
+    fn push(&mut self, said: PromptMessage<'a>, abilities: Abilities) {
         match self.messages.last_mut() {
             Some(last)
                 if !abilities.repeated_roles && last.role == "user" && said.role == "user" =>
@@ -136,7 +136,7 @@ impl<'a> Prompt<'a> {
     }
 }
 
-impl<'a> Said<'a> {
+impl<'a> PromptMessage<'a> {
     fn new(role: &'static str, text: String) -> Self {
         Self { role, text, ..Self::default() }
     }

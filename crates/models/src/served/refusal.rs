@@ -8,7 +8,7 @@ use reqwest::header::{HeaderMap, RETRY_AFTER};
 use super::error::ServerError;
 use super::raw::Raw;
 
-/// A refusal may be mended by asking again, which an error cannot.
+/// A refusal may be overcome by asking again, which an error cannot.
 pub(super) type Answer<T> = Result<Result<T, Refusal>, ServerError>;
 
 pub(super) struct Refusal {
@@ -49,7 +49,7 @@ impl Refusal {
         let said = self.said.to_lowercase();
         let says = |any: &[&str]| any.iter().any(|words| said.contains(words));
         match self.status.as_u16() {
-            // No wait mends an empty account.
+            // No wait fixes an empty account.
             429 if says(&["billing"]) => Cause::Other,
             429 | 503 => Cause::Busy,
             401 | 403 => Cause::Other,

@@ -127,7 +127,7 @@ impl Server {
     }
 
     fn new(api: &'static dyn Api, url: &str) -> Result<Self, ServerError> {
-        let facts = api.facts();
+        let facts = api.profile();
         let fail = |problem| ServerError { url: String::new(), facts, problem };
         let mut url = address::parse(url).map_err(|why| fail(Problem::Url(why)))?;
         let path = url.path().trim_end_matches('/').to_owned();

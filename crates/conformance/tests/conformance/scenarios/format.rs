@@ -54,7 +54,7 @@ pub(crate) struct Tool {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Rule {
     pub(crate) tool: String,
-    pub(crate) decision: Ruling,
+    pub(crate) decision: Permission,
     pub(crate) reason: Option<String>,
     /// For each argument, matchers and their operands.
     #[serde(default)]
@@ -63,7 +63,7 @@ pub(crate) struct Rule {
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Ruling {
+pub(crate) enum Permission {
     Allow,
     Ask,
     Deny,

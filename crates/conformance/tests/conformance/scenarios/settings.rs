@@ -8,7 +8,7 @@ use countersign::{
 };
 use tokio::time::Instant;
 
-use super::format::{self, Client, Execution, Ruling};
+use super::format::{self, Client, Execution, Permission};
 
 pub(super) type Executions = Arc<Mutex<Vec<Execution>>>;
 
@@ -77,9 +77,9 @@ fn tool(written: &format::Tool, ran: Executions) -> Tool {
 
 fn rule(written: &format::Rule) -> Rule {
     let mut rule = match written.decision {
-        Ruling::Allow => Rule::allow(&written.tool),
-        Ruling::Ask => Rule::ask(&written.tool),
-        Ruling::Deny => Rule::deny(&written.tool),
+        Permission::Allow => Rule::allow(&written.tool),
+        Permission::Ask => Rule::ask(&written.tool),
+        Permission::Deny => Rule::deny(&written.tool),
     };
     if let Some(reason) = &written.reason {
         rule = rule.reason(reason);

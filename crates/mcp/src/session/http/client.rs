@@ -1,4 +1,4 @@
-//! The requests of streamable HTTP. rmcp's own client parses an answer before we could screen it.
+//! The requests of streamable HTTP. rmcp's own client parses an answer before we could sanitize it.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -16,7 +16,7 @@ use rmcp::transport::streamable_http_client::{
 
 use super::events::{self, Events};
 use crate::lock;
-use crate::session::screen::Screen;
+use crate::session::sanitizer::Sanitizer;
 
 /// How much is read of a page that is no message.
 const PAGE_BYTES: usize = 64 << 10;
@@ -28,7 +28,7 @@ type Headers = HashMap<HeaderName, HeaderValue>;
 #[derive(Clone)]
 pub(in crate::session) struct Client {
     pub(super) http: reqwest::Client,
-    pub(super) screen: Screen,
+    pub(super) sanitizer: Sanitizer,
     /// The id of the last event before one that was too large. Resuming there would never end.
     pub(super) stuck_at: Arc<Mutex<Option<String>>>,
 }
@@ -52,11 +52,11 @@ impl StreamableHttpClient for Client {
         let response = request.json(&message).send().await?;
         match (response.status(), message) {
             (StatusCode::NOT_FOUND, _) if session.is_some() => Err(HttpError::SessionExpired),
-            (StatusCode::UNAUTHORIZED, _) => Err(page(response).await),
+            (StatusCode::UNAUTHORIZED, _) => Err(error_page(response).await),
             (StatusCode::ACCEPTED | StatusCode::NO_CONTENT, _) => Ok(Posted::Accepted),
             (_, JsonRpcMessage::Request(request)) => self.answer(response, request.id).await,
             (status, _) if status.is_success() => Ok(Posted::Accepted),
-            _ => Err(page(response).await),
+            _ => Err(error_page(response).await),
         }
     }
 
@@ -85,14 +85,14 @@ impl StreamableHttpClient for Client {
             (StatusCode::NOT_FOUND, _) if session.is_some() => {
                 return Err(HttpError::SessionExpired);
             }
-            (status, _) if !status.is_success() => return Err(page(response).await),
+            (status, _) if !status.is_success() => return Err(error_page(response).await),
             (_, kind) if kind != EVENT_STREAM_MIME_TYPE => {
                 return Err(HttpError::UnexpectedContentType(Some(kind)));
             }
             _ => {}
         }
         let (stuck_at, mut last_event) = (self.stuck_at.clone(), last_event);
-        let events = events::of(response, &self.screen).inspect(move |item| match item {
+        let events = events::of(response, &self.sanitizer).inspect(move |item| match item {
             Ok(event) if event.id.is_some() => last_event.clone_from(&event.id),
             Err(error) if events::is_too_large(error) => *lock(&stuck_at) = last_event.take(),
             _ => {}
@@ -119,15 +119,15 @@ impl Client {
         match (kind.as_str(), status.is_success()) {
             (JSON_MIME_TYPE, _) => {}
             (EVENT_STREAM_MIME_TYPE, true) => {
-                return Ok(Posted::Sse(events::answering(id, response, &self.screen), session));
+                return Ok(Posted::Sse(events::answering(id, response, &self.sanitizer), session));
             }
             (_, true) => return Err(HttpError::UnexpectedContentType(Some(kind))),
-            (_, false) => return Err(page(response).await),
+            (_, false) => return Err(error_page(response).await),
         }
-        let body = read_past(response, self.screen.most_bytes()).await?;
-        let text = match body.len() > self.screen.most_bytes() {
-            true => self.screen.overflow(&id),
-            false => self.screen.pass(&body),
+        let body = read_bounded(response, self.sanitizer.most_bytes()).await?;
+        let text = match body.len() > self.sanitizer.most_bytes() {
+            true => self.sanitizer.overflow(&id),
+            false => self.sanitizer.sanitize(&body),
         };
         match serde_json::from_str::<ServerJsonRpcMessage>(&text) {
             // An error without the request's id does not say what became of the request.
@@ -148,7 +148,7 @@ fn media_type(response: &Response) -> String {
 }
 
 /// The body, or a start of it that is longer than `most_bytes`.
-async fn read_past(mut response: Response, most_bytes: usize) -> reqwest::Result<Vec<u8>> {
+async fn read_bounded(mut response: Response, most_bytes: usize) -> reqwest::Result<Vec<u8>> {
     let mut body = Vec::new();
     while body.len() <= most_bytes
         && let Some(chunk) = response.chunk().await?
@@ -158,9 +158,9 @@ async fn read_past(mut response: Response, most_bytes: usize) -> reqwest::Result
     Ok(body)
 }
 
-async fn page(response: Response) -> HttpError {
+async fn error_page(response: Response) -> HttpError {
     let status = response.status();
-    unexpected(status, &read_past(response, PAGE_BYTES).await.unwrap_or_default())
+    unexpected(status, &read_bounded(response, PAGE_BYTES).await.unwrap_or_default())
 }
 
 fn unexpected(status: StatusCode, body: &[u8]) -> HttpError {

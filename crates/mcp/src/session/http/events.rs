@@ -1,4 +1,4 @@
-//! A server's event streams, on their way through the screen to rmcp.
+//! A server's event streams, on their way through the sanitizer to rmcp.
 
 use std::future::ready;
 
@@ -12,7 +12,7 @@ use serde_json::json;
 use sse_stream::Sse;
 
 use super::sse::Decoder;
-use crate::session::screen::{Screen, unread};
+use crate::session::sanitizer::{Sanitizer, unread};
 
 /// A server that asks for no wait before resuming must not keep us busy.
 const LEAST_RETRY_MS: u64 = 50;
@@ -21,10 +21,10 @@ pub(super) type Events = BoxStream<'static, Result<Sse, SseError>>;
 
 /// The events that answer a request. Where they stop for good, an error that says why stands in
 /// for the answer, since rmcp would give no reason.
-pub(super) fn answering(id: RequestId, response: Response, screen: &Screen) -> Events {
-    let overflow = screen.overflow(&id);
+pub(super) fn answering(id: RequestId, response: Response, sanitizer: &Sanitizer) -> Events {
+    let overflow = sanitizer.overflow(&id);
     let mut can_resume = false;
-    let then_the_end = of(response, screen).map(Some).chain(stream::once(ready(None)));
+    let then_the_end = of(response, sanitizer).map(Some).chain(stream::once(ready(None)));
     let explained = then_the_end.filter_map(move |item| {
         let stand_in = |data: String| Some(Ok(Sse::default().data(data)));
         ready(match item {
@@ -41,8 +41,8 @@ pub(super) fn answering(id: RequestId, response: Response, screen: &Screen) -> E
 }
 
 /// The events of a response. They end at the first error.
-pub(super) fn of(response: Response, screen: &Screen) -> Events {
-    let start = Some((response, Decoder::new(screen.most_bytes())));
+pub(super) fn of(response: Response, sanitizer: &Sanitizer) -> Events {
+    let start = Some((response, Decoder::new(sanitizer.most_bytes())));
     let batches = stream::unfold(start, |state| async {
         let (mut response, mut decoder) = state?;
         let mut events = Vec::new();
@@ -53,17 +53,17 @@ pub(super) fn of(response: Response, screen: &Screen) -> Events {
         let next = pushed.is_ok().then_some((response, decoder));
         Some((stream::iter(events.into_iter().map(Ok).chain(pushed.err().map(Err))), next))
     });
-    screened(batches.flatten().boxed(), screen)
+    sanitized(batches.flatten().boxed(), sanitizer)
 }
 
 pub(super) fn is_too_large(error: &SseError) -> bool {
     matches!(error, SseError::Body(cause) if cause.is::<LineTooLong>())
 }
 
-fn screened(events: Events, screen: &Screen) -> Events {
-    let screen = screen.clone();
+fn sanitized(events: Events, sanitizer: &Sanitizer) -> Events {
+    let sanitizer = sanitizer.clone();
     let pass = move |event: Sse| Sse {
-        data: event.data.map(|data| screen.pass(data.as_bytes())),
+        data: event.data.map(|data| sanitizer.sanitize(data.as_bytes())),
         retry: event.retry.map(|wait| wait.max(LEAST_RETRY_MS)),
         ..event
     };
@@ -79,7 +79,7 @@ mod tests {
     #[tokio::test]
     async fn only_too_short_a_wait_before_resuming_is_changed() {
         let asked = [None, Some(0), Some(3000)].map(|retry| Ok(Sse { retry, ..Sse::default() }));
-        let events = screened(stream::iter(asked).boxed(), &Screen::new(&Limits::new()));
+        let events = sanitized(stream::iter(asked).boxed(), &Sanitizer::new(&Limits::new()));
         let waits: Vec<_> = events.map(|event| event.unwrap().retry).collect().await;
         assert_eq!(waits, [None, Some(LEAST_RETRY_MS), Some(3000)]);
     }

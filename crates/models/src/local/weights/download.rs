@@ -7,13 +7,13 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::hub::{Hub, RemoteFile};
-use super::shelf::{part_path, publish};
+use super::model_cache::{part_path, publish};
 use crate::local::{LoadError, Progress};
 
 /// Bytes between two reports of progress.
 const REPORT_STEP: u64 = 1 << 20;
 
-/// Puts `remote` at `path`. The caller holds the shelf's lock.
+/// Puts `remote` at `path`. The caller holds the cache's lock.
 pub(super) fn download(
     hub: &Hub<'_>,
     remote: &RemoteFile,

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::checkpoint::{self, Checkpoint, Keys, StoredTensor};
 use super::config::Config;
-use super::shelf::{part_path, publish};
+use super::model_cache::{part_path, publish};
 use crate::local::{LoadError, Progress};
 
 /// Which type each matrix gets.
@@ -23,7 +23,7 @@ pub(super) enum Recipe {
     Q8,
 }
 
-/// Writes `checkpoint` to `path`. The caller holds the shelf's lock.
+/// Writes `checkpoint` to `path`. The caller holds the cache's lock.
 pub(super) fn quantize(
     checkpoint: &Checkpoint,
     recipe: Recipe,

@@ -13,7 +13,7 @@ use crate::served::refusal::{Answer, Cause};
 impl Server {
     /// True only on the server's own word. The request holds nothing of a conversation.
     pub(in crate::served) async fn runs_here(&self, model: &str) -> Answer<bool> {
-        let facts = self.api.facts();
+        let facts = self.api.profile();
         match (facts.capabilities_path, facts.properties_path) {
             _ if !self.is_loopback() || is_relayed(model) => Ok(Ok(false)),
             (Some(path), _) => self.ollama_runs_here(path, model).await,

@@ -24,19 +24,19 @@ const QUOTED: usize = 600;
 impl Server {
     pub(in crate::served) async fn list(&self) -> Answer<Vec<Listed>> {
         let patience = LIST_LIMITS.0.min(self.idle_timeout);
-        let url = self.url_of(self.api.facts().models_path);
+        let url = self.url_of(self.api.profile().models_path);
         let response = match self.send(url, None, patience).await? {
             Ok(response) => response,
             Err(refusal) => return Ok(Err(refusal)),
         };
         let text = read_start(response, LIST_LIMITS).await;
         let list = self.parse(&text).and_then(|list| self.api.models(&list));
-        list.map(Ok).ok_or_else(|| self.strange(&text))
+        list.map(Ok).ok_or_else(|| self.unexpected_reply(&text))
     }
 
     /// Whether this model takes images, if the server says.
     pub(in crate::served) async fn has_vision(&self, model: &str) -> Option<bool> {
-        let (path, body) = (self.api.facts().capabilities_path?, json!({ "model": model }));
+        let (path, body) = (self.api.profile().capabilities_path?, json!({ "model": model }));
         let shown = self.look_up(self.url_of(path), Some(body)).await.ok()?.ok()?;
         Some(shown["capabilities"].as_array()?.contains(&"vision".into()))
     }
@@ -59,7 +59,7 @@ impl Server {
     }
 
     pub(in crate::served) async fn chat(&self, body: String) -> Answer<Response> {
-        self.send(self.url_of(self.api.facts().chat_path), Some(body), self.idle_timeout).await
+        self.send(self.url_of(self.api.profile().chat_path), Some(body), self.idle_timeout).await
     }
 
     /// The next bytes of a reply.
@@ -106,13 +106,13 @@ impl Server {
         self.fail(Problem::Refused(refusal.status, self.quote(&refusal.said)))
     }
 
-    pub(in crate::served) fn strange(&self, text: &str) -> ServerError {
+    pub(in crate::served) fn unexpected_reply(&self, text: &str) -> ServerError {
         let what = Some(self.quote(text)).filter(|text| !text.is_empty());
         self.fail(Problem::Strange(what.unwrap_or_else(|| "an empty reply".to_owned())))
     }
 
     pub(in crate::served) fn fail(&self, problem: Problem) -> ServerError {
-        ServerError { url: self.url(), facts: self.api.facts(), problem }
+        ServerError { url: self.url(), facts: self.api.profile(), problem }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::local::engine::{Token, TokenKind, Vocabulary};
 /// Takes the added space in the text's place. It merges with nothing.
 const SHIELD: &str = "\u{2}";
 
-struct Speller {
+struct TextEncoder {
     model: Arc<LlamaModel>,
     entries: Vec<Entry>,
     by_byte: [Option<Token>; 256],
@@ -40,9 +40,9 @@ pub(super) fn vocabulary(model: &Arc<LlamaModel>) -> Result<Vocabulary, String> 
             by_byte[usize::from(byte)] = Some(token);
         }
     }
-    let speller =
-        Speller { model: Arc::clone(model), entries: entries.clone(), by_byte, adds_space };
-    let encode = Box::new(move |text: &str| speller.spell(text));
+    let encoder =
+        TextEncoder { model: Arc::clone(model), entries: entries.clone(), by_byte, adds_space };
+    let encode = Box::new(move |text: &str| encoder.encode(text));
     let mut vocabulary = Vocabulary::new(entries, encode, named(vocab.bos()), eos);
     vocabulary.spaces_text = adds_space;
     Ok(vocabulary)
@@ -70,8 +70,8 @@ fn entry(vocab: &LlamaVocab<'_>, token: LlamaToken, adds_space: bool) -> Entry {
     Entry { bytes: piece.into(), kind, is_unused: attributes.contains(LlamaTokenAttr::Unused) }
 }
 
-impl Speller {
-    fn spell(&self, text: &str) -> Vec<Token> {
+impl TextEncoder {
+    fn encode(&self, text: &str) -> Vec<Token> {
         let whole = self.split_exactly(text);
         // Cut after its first character, a marker's spelling is ordinary text.
         let (mut tokens, mut start) = (Vec::new(), 0);
@@ -80,12 +80,12 @@ impl Speller {
             let found = text[start..].find(&*spelling).zip(spelling.chars().next());
             let end = found.map(|(at, first)| start + at + first.len_utf8());
             if let Some(end) = end.filter(|&end| end < text.len()) {
-                tokens.extend(self.spell(&text[start..end]));
+                tokens.extend(self.encode(&text[start..end]));
                 start = end;
             }
         }
         if start > 0 {
-            tokens.extend(self.spell(&text[start..]));
+            tokens.extend(self.encode(&text[start..]));
             return tokens;
         }
         // What no cut breaks up, such as a marker of one character, is spelled byte by byte.

@@ -8,7 +8,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::mock_hub::{Fault, MockHub};
-use crate::local::weights::shelf::file_names;
+use crate::local::weights::model_cache::file_names;
 use crate::local::weights::tiny::Tiny;
 use crate::local::weights::{DEFAULT_MODEL, DEFAULT_SAFETENSORS, Locator, Settings};
 use crate::local::{LoadError, Progress};
@@ -61,7 +61,7 @@ impl User {
         self.hub.downloads().iter().map(|request| request.start).collect()
     }
 
-    fn shelf(&self) -> PathBuf {
+    fn cache(&self) -> PathBuf {
         self.home.path().join("countersign/hub").join(REPOSITORY)
     }
 
@@ -174,8 +174,8 @@ fn a_server_that_ignores_ranges_starts_the_file_again() {
 fn the_start_of_an_older_revision_is_thrown_away() {
     for len in [1000, 4_000_000] {
         let user = User::new();
-        fs::create_dir_all(user.shelf()).unwrap();
-        fs::write(user.shelf().join(format!("{FILE}.part")), vec![9; len]).unwrap();
+        fs::create_dir_all(user.cache()).unwrap();
+        fs::write(user.cache().join(format!("{FILE}.part")), vec![9; len]).unwrap();
         user.assert_gets_the_file();
     }
 }
@@ -186,7 +186,7 @@ fn a_stalled_download_ends_in_an_error() {
     user.settings.patience = Duration::from_millis(300);
     user.spoil([Fault::StallAfter(1000), Fault::StallAfter(0)]);
     assert!(matches!(user.locate(REPOSITORY), Err(LoadError::Network { .. })));
-    assert!(!user.shelf().join(FILE).exists());
+    assert!(!user.cache().join(FILE).exists());
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn altered_bytes_are_refused_and_not_kept() {
     let user = User::new();
     user.spoil([Fault::FlipAByte]);
     assert!(user.locate(REPOSITORY).unwrap_err().to_string().contains("SHA-256"));
-    assert_eq!(file_names(&user.shelf()), ["lock"]);
+    assert_eq!(file_names(&user.cache()), ["lock"]);
     user.assert_gets_the_file();
 }
 
@@ -324,12 +324,12 @@ mod full_disk {
     use super::*;
 
     fn fail_to_write(user: &User, file: &str) {
-        let part = user.shelf().join(format!("{file}.part"));
-        fs::create_dir_all(user.shelf()).unwrap();
+        let part = user.cache().join(format!("{file}.part"));
+        fs::create_dir_all(user.cache()).unwrap();
         std::os::unix::fs::symlink("/dev/full", &part).unwrap();
         let message = user.locate(REPOSITORY).unwrap_err().to_string();
         assert!(message.contains("No space left") && message.contains("HF_HOME"), "{message}");
-        assert!(!user.shelf().join(file).exists());
+        assert!(!user.cache().join(file).exists());
         _ = fs::remove_file(part);
     }
 

@@ -13,9 +13,9 @@ const MOST_KEPT: usize = 4096;
 const LONGEST_BINARY: usize = 400;
 
 #[derive(Debug, Default)]
-pub(super) struct Landmarks(VecDeque<(u64, Option<&'static str>, Option<Frame>)>);
+pub(super) struct RecentEvents(VecDeque<(u64, Option<&'static str>, Option<Frame>)>);
 
-impl Landmarks {
+impl RecentEvents {
     pub(super) fn remember(&mut self, at: Position, name: Option<&'static str>, frame: &Frame) {
         if self.0.len() == MOST_KEPT {
             self.0.pop_front();
@@ -42,7 +42,7 @@ impl Landmarks {
 }
 
 /// Whether the event opens, closes or replaces something.
-pub(super) fn is_landmark(event: &Event) -> bool {
+pub(super) fn is_worth_keeping(event: &Event) -> bool {
     !matches!(
         event,
         Event::TextMessageContent(_)

@@ -19,9 +19,9 @@ const TOO_DEEP: &str = "its answer is past the nesting limit of 127 levels, whic
 const UNREAD_METHOD: &str = "a request that the client cannot read";
 
 #[derive(Clone)]
-pub(super) struct Screen(Limits);
+pub(super) struct Sanitizer(Limits);
 
-impl Screen {
+impl Sanitizer {
     pub(super) fn new(limits: &Limits) -> Self {
         let most_memory = limits.get(Limit::McpResult).saturating_mul(GROWTH);
         Self(limits.clone().with(Limit::Expansion, most_memory))
@@ -33,7 +33,7 @@ impl Screen {
     }
 
     /// The message as rmcp can carry it, or what stands in for it.
-    pub(super) fn pass(&self, message: &[u8]) -> String {
+    pub(super) fn sanitize(&self, message: &[u8]) -> String {
         // A server may have cut its text in the middle of a character.
         let text = String::from_utf8_lossy(message);
         let message = replace_lone_surrogates(text.trim_start_matches('\u{FEFF}').as_bytes());
@@ -119,8 +119,8 @@ mod tests {
     use super::*;
 
     fn passed(message: impl AsRef<[u8]>) -> Value {
-        let screen = Screen::new(&Limits::new().with(Limit::McpResult, 5000));
-        serde_json::from_str(&screen.pass(message.as_ref())).unwrap_or_default()
+        let sanitizer = Sanitizer::new(&Limits::new().with(Limit::McpResult, 5000));
+        serde_json::from_str(&sanitizer.sanitize(message.as_ref())).unwrap_or_default()
     }
 
     fn nested(levels: usize) -> String {

@@ -1,14 +1,25 @@
-//! The producer's duties that cannot be seen from outside, each with its reason.
+//! The producer's duties that cannot be seen from outside, for the rule list in `spec/`.
 
-use super::{Unobservable, spec};
+#[derive(serde::Serialize)]
+pub(crate) struct Unobservable {
+    pub(crate) requirement: &'static str,
+    /// Why it cannot be checked.
+    pub(crate) reason: &'static str,
+    /// The address of its place in the specification.
+    pub(crate) spec: &'static str,
+}
 
 macro_rules! unobservable {
     ($($page:literal $requirement:literal $reason:literal;)*) => {
-        &[$(Unobservable { requirement: $requirement, reason: $reason, spec: spec!($page) }),*]
+        &[$(Unobservable {
+            requirement: $requirement,
+            reason: $reason,
+            spec: concat!("https://docs.ag-ui.com/spec/1.0/", $page),
+        }),*]
     };
 }
 
-pub(super) const ALL: &[Unobservable] = unobservable! {
+pub(crate) const ALL: &[Unobservable] = unobservable! {
     "basic#absent-means-absent"
         "A null inside state or metadata is preserved."
         "Only the producer knows what the value was before it was sent.";

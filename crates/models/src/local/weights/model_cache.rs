@@ -15,17 +15,17 @@ use crate::local::{LoadError, Progress};
 /// Holds the name of the file that the bare `owner/repo` led to.
 const DEFAULT: &str = "default";
 
-pub(super) struct Shelf {
+pub(super) struct ModelCache {
     folder: PathBuf,
 }
 
-impl Shelf {
+impl ModelCache {
     pub(super) fn for_repository(settings: &Settings, name: &HubName) -> Result<Self, LoadError> {
         let folder = cache(settings, name)?.join("hub").join(&name.owner).join(&name.repository);
         Ok(Self { folder })
     }
 
-    /// The shelf for what is quantised from the safetensors at `path`.
+    /// The cache for what is quantised from the safetensors at `path`.
     pub(super) fn for_path(settings: &Settings, path: &Path) -> Result<Self, LoadError> {
         let absolute = std::path::absolute(path).map_err(|error| LoadError::read(path, error))?;
         let key = format!("{:.16x}", Sha256::digest(absolute.as_os_str().as_encoded_bytes()));

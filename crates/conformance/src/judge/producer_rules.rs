@@ -11,7 +11,7 @@ use super::{names, usage};
 use crate::findings::Breach;
 
 #[derive(Debug, Default)]
-pub(super) struct Duties {
+pub(super) struct ProducerRules {
     pub(super) runs: Runs,
     history: History,
     calls: Calls,
@@ -19,7 +19,7 @@ pub(super) struct Duties {
     values: Values,
 }
 
-impl Duties {
+impl ProducerRules {
     pub(super) fn expect(&mut self, input: &RunAgentInput) {
         self.runs.expect(input);
         self.history.expect(input);
@@ -38,16 +38,16 @@ impl Duties {
     }
 
     /// Allows for a faulty event of this type, or of no known type, whose effect is unsure.
-    pub(super) fn doubt(&mut self, name: Option<&str>) {
+    pub(super) fn allow_for_faulty_event(&mut self, name: Option<&str>) {
         let may_be = |family: &str| name.is_none_or(|name| name.starts_with(family));
         if may_be("TOOL_CALL_") {
-            self.calls.doubt();
+            self.calls.allow_for_faulty_event();
         }
         if may_be("STATE_") {
-            self.values.doubt_state();
+            self.values.distrust_state();
         }
         if may_be("ACTIVITY_") || may_be("MESSAGES_") {
-            self.values.doubt_activities();
+            self.values.distrust_activities();
         }
     }
 }
