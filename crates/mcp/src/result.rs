@@ -37,7 +37,7 @@ fn describe(block: &Value) -> String {
         (Some("text"), Some(text), _) => unmark(text).unwrap_or(text).to_owned(),
         (Some("image"), ..) => format!("[An image was left out: {}]", details(block)),
         (Some("audio"), ..) => format!("[Audio was left out: {}]", details(block)),
-        (Some("resource_link"), ..) => format!("[SessionHandle: {}]", details(block)),
+        (Some("resource_link"), ..) => format!("[Link: {}]", details(block)),
         (Some("resource"), _, Some(text)) => format!("[Resource: {}]\n{text}", details(resource)),
         (Some("resource"), ..) => format!("[A binary file was left out: {}]", details(resource)),
         (Some(kind), None, _) if block["data"].is_string() => {
