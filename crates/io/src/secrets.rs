@@ -250,7 +250,7 @@ mod tests {
         let said = "a+b%21, a+b!\nor a b! é".as_bytes();
         assert_eq!(secrets.quote(said, 99), "[hidden], [hidden] or [hidden] é");
         assert_eq!(secrets.quote(said, 10), "[hidden], [hidden]…");
-        assert_eq!(secrets.quote(said, said.len() - 1), "[hidden], [hidden] or [hidden] …");
+        assert_eq!(secrets.quote(said, said.len() - 1), "[hidden], [hidden] or [hidden]…");
     }
 
     #[test]
