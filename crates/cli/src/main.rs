@@ -1,36 +1,29 @@
-//! The `countersign` program: arguments, terminal and wiring.
+//! The `countersign` program: arguments and drawing. `countersign-app` does the wiring.
+//!
+//! Each of the `commands` imports what is beside this file, and none imports another.
 
-mod chat;
-mod check;
+mod args;
+mod check_report;
 mod cli;
-mod files;
-mod help;
-mod home;
-mod kit;
-mod limits;
-mod loading;
+mod commands;
+mod examples;
 mod log;
-mod look;
+mod names;
 mod output;
-mod policy_file;
 mod problem;
-mod replay;
 mod report;
-mod rules;
-mod serve;
-mod servers;
 mod session;
-mod setup;
-mod source;
-mod turn;
+mod terminal;
 mod visible;
 
 use std::process::ExitCode;
 
+use clap::CommandFactory;
 use countersign::BoxError;
 use tokio::runtime::Builder;
 
 use cli::{Cli, Command};
+use commands::{chat, check, help, inspect, replay, rules, serve, turn};
 
 fn main() -> ExitCode {
     log::start();
@@ -46,11 +39,11 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
     match command {
         Command::Chat(options) => chat::run(options, &runtime()?),
         Command::Turn(command) => turn::run(command, &runtime()?),
-        Command::Look(command) => {
-            Builder::new_current_thread().build()?.block_on(look::run(&command))
+        Command::Inspect(command) => {
+            Builder::new_current_thread().build()?.block_on(inspect::run(&command))
         }
         Command::Rules(command) => runtime()?.block_on(rules::run(command)),
-        Command::Help(command) => help::run(command),
+        Command::Help(command) => help::run(command, Cli::command()),
         Command::Replay(options) => replay::run(&options),
         Command::Check(options) => Ok(check::run(&options, &runtime()?)),
         Command::Serve(options) => serve::run(&options, &runtime()?),

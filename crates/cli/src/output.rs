@@ -1,7 +1,7 @@
 //! Standard output as JSON, lines or a table.
 
 use std::io::{self, Write};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use console::{Alignment, Term, measure_text_width, pad_str, truncate_str};
 use jiff::Timestamp;
@@ -63,6 +63,11 @@ pub(crate) fn shortened(text: &str, columns: usize) -> String {
     let start = String::from_iter(text.chars().take(columns + 1));
     let plain = start.replace(char::is_control, " ");
     truncate_str(&plain, columns, "…").into_owned()
+}
+
+/// The time since the Unix epoch, as the store counts it.
+pub(crate) fn now() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 pub(crate) fn timestamp(since_epoch: Duration) -> Timestamp {

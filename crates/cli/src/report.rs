@@ -4,11 +4,11 @@ use std::process::ExitCode;
 
 use countersign::protocol::ThreadId;
 use countersign::{Call, Interrupt, Outcome, Status, Turn};
+use countersign_app::Problem;
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::output;
-use crate::problem::Problem;
 
 #[derive(Serialize)]
 pub(crate) struct Report<'a> {

@@ -1,7 +1,4 @@
-//! One thread, wired to its model, tools, store and screen.
-
-mod memory;
-mod model;
+//! One open thread, and the screen that follows it.
 
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
@@ -12,49 +9,65 @@ use std::sync::Arc;
 
 use countersign::protocol::{InterruptId, ThreadId};
 use countersign::{
-    BoxError, BoxStream, ChatClient, Connection, Error, Interrupt, Recorder, Status, Tool, Turn,
-    Update,
+    BoxError, BoxStream, ChatClient, Error, Interrupt, Recorder, Status, Tool, Turn, Update,
 };
+use countersign_app::{Assistant, Home, Options, Replaced, StoredOptions, Toolset};
 use futures::{FutureExt, StreamExt};
 use tokio::runtime::Runtime;
 
-use crate::chat::{Card, Draft, Keyboard, Prompt, Reply, Screen};
-use crate::home::Home;
-use crate::kit::Kit;
-use crate::setup::Setup;
-use crate::source::Source;
+use crate::args::OptionArgs;
+use crate::terminal::{self, Card, Draft, Keyboard, Prompt, Reply, Screen};
+use crate::{log, names};
 
-/// What a session needs to know beside the thread's options.
-pub(crate) struct Plan {
+/// What a session starts from.
+pub(crate) struct Settings {
     pub(crate) thread: ThreadId,
-    pub(crate) setup: Setup,
+    pub(crate) stored: StoredOptions,
+    /// Those of the command line, over the stored ones.
+    pub(crate) options: Options,
     pub(crate) record: Option<PathBuf>,
-    pub(crate) needs: Needs,
+    pub(crate) preload: Preload,
     /// Whether Ctrl-C stops the turn. If not, it ends the program.
     pub(crate) catches_ctrl_c: bool,
 }
 
+/// What is made ready before the thread opens.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Needs {
-    /// A model that cannot be loaded stops the command before anything is stored.
-    Model,
-    Tools,
+pub(crate) enum Preload {
+    /// The model too, so that one which cannot be loaded stops the command before it stores anything.
+    All,
+    /// The MCP servers.
+    Servers,
     /// Another process runs the tool.
     Nothing,
 }
 
+impl Settings {
+    pub(crate) async fn new(
+        home: &Home,
+        thread: ThreadId,
+        given: OptionArgs,
+        preload: Preload,
+    ) -> Result<Self, BoxError> {
+        let stored = StoredOptions::read(home, &thread).await?;
+        let options = given.over_stored(&stored).await?;
+        Ok(Self { thread, stored, options, record: None, preload, catches_ctrl_c: true })
+    }
+}
+
 pub(crate) struct Session<'a> {
     pub(crate) runtime: &'a Runtime,
-    pub(crate) home: &'a Home,
-    pub(crate) plan: Plan,
-    pub(crate) kit: Kit,
-    pub(crate) source: Source,
+    pub(crate) thread: ThreadId,
+    pub(crate) assistant: Assistant,
     pub(crate) chat: ChatClient,
     pub(crate) screen: Screen,
     /// Whether a running tool's question is answered from another process.
     pub(crate) parks_live_questions: bool,
     /// Whether this process has held the thread's lease.
     pub(crate) has_driven: bool,
+    stored: StoredOptions,
+    preload: Preload,
+    catches_ctrl_c: bool,
     updates: BoxStream<Update>,
     /// Updates that came while a question was on the screen.
     unseen: VecDeque<Update>,
@@ -64,46 +77,51 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub(crate) fn start(
         runtime: &'a Runtime,
-        home: &'a Home,
-        plan: Plan,
+        home: &Home,
+        settings: Settings,
         mut screen: Screen,
     ) -> Result<Self, BoxError> {
-        let Plan { thread, setup, record, needs, .. } = &plan;
-        let mut kit = Kit::load(setup, &home.path, record.as_ref())?;
-        let open = if *needs == Needs::Model { Source::open } else { Source::open_lazily };
-        let source = open(&setup.source, model::saved(home, &plan))?.for_thread(
-            &setup.source,
-            &home.store,
-            thread,
-        );
-        let connection = match record {
-            Some(path) => Arc::new(Recorder::new(source.connection.clone(), new_file(path)?)),
-            None => source.connection.clone(),
-        };
-        if *needs != Needs::Nothing {
-            for problem in runtime.block_on(kit.start_servers()) {
+        let Settings { thread, stored, options, record, preload, catches_ctrl_c } = settings;
+        let assistant = runtime.block_on(Assistant::open(home, options))?;
+        let (source, toolset) = (assistant.source(), assistant.toolset());
+        source.on_progress(terminal::loading_bar());
+        if preload == Preload::All {
+            runtime.block_on(source.load_model())?;
+        }
+        let mut connection = assistant.connection(&thread)?;
+        if let Some(path) = &record {
+            connection = Arc::new(Recorder::new(connection, new_file(path)?));
+            toolset.reserve(path);
+        }
+        if preload != Preload::Nothing {
+            for problem in runtime.block_on(terminal::start_servers(toolset)) {
                 screen.problem(&format!("warning: {problem}"))?;
             }
         }
         tracing::info!(
             thread = ?thread.as_str(),
-            source = ?source.label,
-            tools = kit.tools().len(),
-            rules = kit.policy.rules().len(),
+            source = ?source.label(),
+            tools = toolset.tools().len(),
+            rules = toolset.policy().rules().len(),
             "ready"
         );
-        let chat = client(connection, home, &plan, &kit)?;
+        let mut builder = assistant.builder_with(&thread, connection);
+        if let Some(name) = names::person() {
+            builder = builder.person(name);
+        }
+        let chat = builder.build()?;
         Ok(Self {
             runtime,
-            home,
-            plan,
-            kit,
-            source,
+            thread,
+            assistant,
             updates: chat.updates(),
             chat,
             screen,
             parks_live_questions: false,
             has_driven: false,
+            stored,
+            preload,
+            catches_ctrl_c,
             unseen: VecDeque::new(),
             drafts: HashMap::new(),
         })
@@ -111,10 +129,7 @@ impl<'a> Session<'a> {
 
     /// Shows what a command leads to, until it returns. Ctrl-C stops the turn. An error of the
     /// output ends the program, so it is given only once no tool is at work.
-    pub(crate) fn follow<T>(
-        &mut self,
-        command: impl Future<Output = Result<T, Error>>,
-    ) -> io::Result<Result<T, Error>> {
+    pub(crate) fn follow<T>(&mut self, command: impl Future<Output = T>) -> io::Result<T> {
         let (result, shown) = self.watch(command);
         if shown.is_err() {
             drop(self.watch(self.chat.clone().release()));
@@ -122,12 +137,49 @@ impl<'a> Session<'a> {
         shown.map(|()| result)
     }
 
+    /// Follows a command under this session's options. They are stored first, so that a crash
+    /// cannot leave a question without them, and are taken back if the command is refused.
+    pub(crate) fn follow_remembering(
+        &mut self,
+        command: impl Future<Output = Result<Turn, Error>>,
+    ) -> Result<Result<Turn, Error>, BoxError> {
+        let replaced = self.remember_options()?;
+        let result = self.follow(command)?;
+        // After a failure of the journal, part of the command may stand.
+        if let (Some(replaced), Err(refusal)) = (replaced, &result)
+            && !matches!(refusal, Error::Journal(_))
+        {
+            self.runtime.block_on(self.stored.restore(replaced))?;
+        }
+        Ok(result)
+    }
+
+    /// Stores this session's options, and if they are new, warns of what follows from them.
+    pub(crate) fn remember_options(&mut self) -> Result<Option<Replaced>, BoxError> {
+        let (stored, assistant, chat) =
+            (self.stored.clone(), self.assistant.clone(), self.chat.clone());
+        let Some(replaced) = self.follow(stored.replace(&assistant, &chat))?? else {
+            return Ok(None);
+        };
+        if let Some(place) = &replaced.new_destination {
+            let what = "this thread's earlier messages, with all that its tools have read";
+            self.screen.problem(&format!("warning: {what}, now go to {place}"))?;
+        }
+        if self.preload != Preload::Nothing {
+            let toolset = assistant.toolset();
+            for warning in toolset.policy().warnings(&toolset.tools()) {
+                self.screen.problem(&format!("warning: {warning}"))?;
+            }
+        }
+        Ok(Some(replaced))
+    }
+
     fn watch<T>(&mut self, command: impl Future<Output = T>) -> (T, io::Result<()>) {
         let mut first_error = None;
         let mut note = |shown: io::Result<()>| first_error = first_error.take().or(shown.err());
         let result = self.runtime.block_on(async {
             let mut command = pin!(command);
-            let mut ctrl_c = pin!(ctrl_c(self.plan.catches_ctrl_c).fuse());
+            let mut ctrl_c = pin!(ctrl_c(self.catches_ctrl_c).fuse());
             while let Some(update) = self.unseen.pop_front() {
                 note(self.show(&update));
             }
@@ -137,7 +189,7 @@ impl<'a> Session<'a> {
                     result = &mut command => break result,
                     () = &mut ctrl_c => drop(self.chat.stop().await),
                     Some(update) = self.updates.next() => note(self.show(&update)),
-                    report = self.kit.next_report() => {
+                    report = next_report(self.assistant.toolset()) => {
                         note(self.screen.problem(&format!("warning: {report}")));
                     }
                 }
@@ -159,7 +211,7 @@ impl<'a> Session<'a> {
     ) -> Result<Option<Turn>, BoxError> {
         self.warm_up()?;
         let (chat, id) = (self.chat.clone(), question.id());
-        let Self { runtime, screen, kit, updates, unseen, drafts, .. } = self;
+        let Self { runtime, screen, assistant, updates, unseen, drafts, .. } = self;
         let is_closed = &mut || {
             unseen.extend(std::iter::from_fn(|| updates.next().now_or_never().flatten()));
             unseen.iter().any(|update| match update {
@@ -168,7 +220,7 @@ impl<'a> Session<'a> {
             })
         };
         let is_asked_about = |tool: &Tool| question.tool() == Some(&tool.definition().name);
-        let tool = kit.tools().into_iter().find(is_asked_about);
+        let tool = assistant.toolset().tools().into_iter().find(is_asked_about);
         let preview = &|edit: &_| runtime.block_on(tool.as_ref()?.preview_of(edit));
         let mut prompt = Prompt { keyboard, screen, preview, is_closed };
         let result = match prompt.ask(question, more, drafts.entry(id.clone()).or_default())? {
@@ -194,12 +246,42 @@ impl<'a> Session<'a> {
     /// Waits for what is at work, and gives the turn as it was left, if this process drove it.
     pub(crate) fn finish(&mut self) -> Result<Option<Turn>, BoxError> {
         let turn = self.follow(self.chat.clone().release());
-        self.runtime.block_on(self.kit.end_servers());
+        if let Some(servers) = self.assistant.toolset().servers() {
+            self.runtime.block_on(servers.shutdown());
+        }
         Ok(turn??)
     }
 
+    /// Lets the model read what it can while the person types or decides.
+    pub(crate) fn warm_up(&self) -> Result<(), BoxError> {
+        Ok(self.runtime.block_on(self.assistant.warm_up(&self.thread, &self.chat))?)
+    }
+
+    /// Comes last, after all output. It only saves time, so its failure is just a warning.
+    pub(crate) fn save_model(&mut self) -> Result<(), BoxError> {
+        let (home, thread) = (self.assistant.home(), &self.thread);
+        let saved = self.runtime.block_on(async {
+            tokio::select! {
+                biased;
+                saved = self.assistant.save_kv_cache(thread) => saved,
+                // A thread that was deleted during the save must not leave part of it behind.
+                () = ctrl_c(self.catches_ctrl_c) => match names::existing(home, Some(thread)).await {
+                    Ok(_) => Ok(()),
+                    Err(_) => home.forget_kv_cache(thread),
+                },
+            }
+        });
+        if let Err(error) = saved {
+            self.screen.problem(&format!(
+                "warning: cannot save what the model has read: {error}; the next command will be \
+                 slower. --kv-cache 0 turns saving off"
+            ))?;
+        }
+        Ok(())
+    }
+
     fn show(&mut self, update: &Update) -> io::Result<()> {
-        crate::log::update(&self.plan.thread, update);
+        log::update(&self.thread, update);
         match update {
             Update::Status(_) => self.has_driven = true,
             Update::Closed(id) => drop(self.drafts.remove(id)),
@@ -214,31 +296,12 @@ impl<'a> Session<'a> {
     }
 }
 
-fn client(
-    connection: Arc<dyn Connection>,
-    home: &Home,
-    Plan { thread, setup, .. }: &Plan,
-    kit: &Kit,
-) -> Result<ChatClient, Error> {
-    let mut builder = ChatClient::builder(connection)
-        .thread(thread, home.store.clone())
-        .tools(kit.built_in.clone())
-        .policy_from(kit.current_policy())
-        .limits(setup.limit.limits())
-        .stages(setup.dialect.stages());
-    if let Some(servers) = &kit.servers {
-        builder = builder.toolbox(servers.toolbox());
+/// The next thing that goes wrong with an MCP server.
+async fn next_report(toolset: &Toolset) -> String {
+    match toolset.servers() {
+        Some(servers) => servers.next_report().await.to_string(),
+        None => std::future::pending().await,
     }
-    if let Some(text) = &setup.system {
-        builder = builder.instructions(text);
-    }
-    if let Some(after) = setup.expiry.and_then(|expiry| expiry.after()) {
-        builder = builder.expiry(after);
-    }
-    if let Some(name) = crate::home::person() {
-        builder = builder.person(name);
-    }
-    builder.build()
 }
 
 fn new_file(path: &Path) -> Result<File, String> {

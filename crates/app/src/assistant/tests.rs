@@ -1,0 +1,100 @@
+use std::fs;
+
+use countersign::{Decision, Status};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::*;
+use crate::StoredOptions;
+
+/// A home in a new folder, and options whose recording calls `tool` and then says "Done."
+fn fixture(tool: &str, arguments: Value) -> (TempDir, Home, Options) {
+    let folder = TempDir::new().unwrap();
+    let call = json!({
+        "type": "TOOL_CALL_CHUNK", "toolCallId": "c", "toolCallName": tool,
+        "delta": arguments.to_string(),
+    });
+    let text = json!({"type": "TEXT_MESSAGE_CHUNK", "messageId": "m", "delta": "Done."});
+    let edge = |name| json!({"type": name, "threadId": "t", "runId": "r"});
+    let run = |event| format!("{}\n{event}\n{}\n", edge("RUN_STARTED"), edge("RUN_FINISHED"));
+    let recording = folder.path().join("recording");
+    fs::write(&recording, run(call) + &run(text)).unwrap();
+    let options = json!({"dir": folder.path(), "source": {"replay": recording}});
+    let home = Home::open(folder.path().join("home")).unwrap();
+    (folder, home, serde_json::from_value(options).unwrap())
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn many_threads_share_one_start_of_the_servers() {
+    let (folder, home, mut options) = fixture("pay", json!({"n": 1}));
+    let [starts, paid, mcp] = ["starts", "paid", "mcp.json"].map(|it| folder.path().join(it));
+    let script = format!("echo >>\"$2\"\n{}", include_str!("../../../../tests/terminal/bank.sh"));
+    let bank = json!({"command": "sh", "args": ["-c", script, "sh", paid, starts]});
+    fs::write(&mcp, json!({"mcpServers": {"bank": bank}}).to_string()).unwrap();
+    options.mcp = Some(mcp);
+    let assistant = Assistant::load(&home, options).await.unwrap();
+
+    let threads = ["a", "b", "c"].map(|name| {
+        let builder = assistant.builder(name.into());
+        tokio::spawn(async move {
+            let chat = builder.await.unwrap().build().unwrap();
+            let turn = chat.send("go").await.unwrap();
+            chat.resolve(turn.interrupts()[0].id(), Decision::approve()).await.unwrap()
+        })
+    });
+    for thread in threads {
+        assert_eq!(thread.await.unwrap().text(), "Done.");
+    }
+    assert_eq!([starts, paid].map(|it| fs::read_to_string(it).unwrap()), ["\n", "1\n1\n1\n"]);
+    assert!(home.path().join("mcp.key").exists());
+}
+
+#[tokio::test]
+async fn stored_options_carry_a_thread_on_in_another_assistant() {
+    let (folder, home, options) = fixture("write_file", json!({"path": "a", "content": "hi"}));
+    let thread = ThreadId::from("t");
+    // Spawning shows that every future is `Send`.
+    let steps = tokio::spawn(async move {
+        let stored = StoredOptions::read(&home, &thread).await?;
+        let assistant = Assistant::load(&home, stored.with(options).await?).await?;
+        let chat = assistant.builder(thread.clone()).await?.build()?;
+        assert!(stored.replace(&assistant, &chat).await?.is_some());
+        assert!(stored.replace(&assistant, &chat).await?.is_none());
+        let asked = chat.send("go").await?;
+        assert_eq!(*asked.status(), Status::Waiting);
+        chat.release().await?;
+
+        let options = StoredOptions::read(&home, &thread).await?.get()?.unwrap();
+        let chat = Assistant::load(&home, options).await?.builder(thread).await?.build()?;
+        Ok::<_, BoxError>(chat.resolve(asked.interrupts()[0].id(), Decision::approve()).await?)
+    });
+    assert_eq!(steps.await.unwrap().unwrap().text(), "Done.");
+    assert_eq!(fs::read_to_string(folder.path().join("a")).unwrap(), "hi");
+}
+
+#[cfg(feature = "local")]
+#[tokio::test]
+async fn a_model_that_fails_to_load_fails_the_run_and_is_tried_again() {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    let folder = TempDir::new().unwrap();
+    let model = folder.path().join("model.gguf");
+    fs::write(&model, "no model").unwrap();
+    let options = serde_json::from_value(json!({"source": {"model": model}})).unwrap();
+    let assistant = Assistant::load(&Home::open(folder.path()).unwrap(), options).await.unwrap();
+    let loads = Arc::new(AtomicUsize::new(0));
+    let counter = loads.clone();
+    assistant.source().on_progress(move |step| {
+        counter.fetch_add(usize::from(step.is_none()), Ordering::SeqCst);
+    });
+
+    let chat = assistant.builder("t".into()).await.unwrap().build().unwrap();
+    assert_eq!(loads.load(Ordering::SeqCst), 0);
+    for turn in [chat.send("go").await.unwrap(), chat.retry().await.unwrap()] {
+        assert!(
+            matches!(turn.status(), Status::Failed(it) if it.to_string().contains("model.gguf"))
+        );
+    }
+    assert_eq!(loads.load(Ordering::SeqCst), 2);
+}

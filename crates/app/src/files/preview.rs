@@ -1,0 +1,95 @@
+//! What a write or a deletion would do to the file that is there now.
+
+use std::fs::Metadata;
+use std::io;
+use std::time::Duration;
+
+use countersign::{LineKind, Preview};
+use similar::{ChangeTag, TextDiff};
+
+use super::attributes::stamp;
+use super::existing::{Contents, Existing};
+
+/// Past this, the diff is less neat, and still true.
+const DIFF_TIME: Duration = Duration::from_secs(1);
+const DIFF_CONTEXT: usize = 2;
+const NO_FILE: &str = "no file";
+
+pub(super) fn of_write(
+    path: &str,
+    old: Option<&Existing>,
+    is_hidden: bool,
+    new: &str,
+) -> io::Result<Preview> {
+    let losses = old.map(Existing::losses).transpose()?.unwrap_or_default();
+    let preview = state_before_write(path, old, &losses, is_hidden);
+    let Some(old) = old else { return Ok(preview.line(LineKind::Note, "This makes a new file.")) };
+    let warn = |preview: Preview, text| preview.line(LineKind::Warning, text);
+    let mut preview = losses.into_iter().fold(preview, warn);
+    if let Some(name) = old.encoding.name() {
+        preview = preview.line(LineKind::Note, format!("It stays in {name}."));
+    }
+    let new = old.encoding.unmarked(new);
+    let why_unshown = match &old.contents {
+        // A preview is stored, and nobody has agreed to that for this file.
+        _ if is_hidden => "it is hidden",
+        Contents::Text(old) if old == new => {
+            return Ok(preview.line(LineKind::Note, "The file already has these contents."));
+        }
+        Contents::Text(old) => return Ok(diff(preview, old, new)),
+        Contents::NotText => "it is not text in UTF-8 or UTF-16. The new one is UTF-8",
+        Contents::TooLarge => "it is over 1 MiB",
+    };
+    let size = old.metadata.len();
+    let text = format!("This replaces a file of {size} bytes, not shown as {why_unshown}.");
+    Ok(warn(preview, text))
+}
+
+/// A preview with no lines. It leaves out the new contents, so that editing those asks no more.
+pub(super) fn state_before_write(
+    path: &str,
+    old: Option<&Existing>,
+    losses: &[String],
+    is_hidden: bool,
+) -> Preview {
+    let Some(old) = old else { return Preview::new().state(NO_FILE) };
+    // A short secret could be guessed from a digest of its text.
+    let contents = match &old.contents {
+        Contents::Text(text) if !is_hidden => format!("text {text}"),
+        _ => stamp(&old.metadata),
+    };
+    Preview::new().state(format!("{path:?} {:?} {losses:?} {contents}", old.encoding))
+}
+
+pub(super) fn of_deletion(path: &str, file: Option<&Metadata>) -> Preview {
+    match file {
+        None => Preview::new().state(NO_FILE).line(LineKind::Note, "There is no such file."),
+        Some(file) => Preview::new()
+            .state(format!("{path:?} {}", stamp(file)))
+            .line(LineKind::Warning, format!("This deletes a file of {} bytes.", file.len())),
+    }
+}
+
+fn diff(preview: Preview, old: &str, new: &str) -> Preview {
+    let mut preview = preview.line(LineKind::Warning, "This replaces an existing file:");
+    let (old, new) =
+        (Vec::from_iter(old.split_inclusive('\n')), Vec::from_iter(new.split_inclusive('\n')));
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old, &new);
+    for hunk in diff.unified_diff().context_radius(DIFF_CONTEXT).iter_hunks() {
+        preview = preview.line(LineKind::Note, hunk.header().to_string());
+        for change in hunk.iter_changes() {
+            let kind = match change.tag() {
+                ChangeTag::Delete => LineKind::Removed,
+                ChangeTag::Insert => LineKind::Added,
+                ChangeTag::Equal => LineKind::Unchanged,
+            };
+            preview = match change.value().strip_suffix('\n') {
+                Some(text) => preview.line(kind, text),
+                None => preview
+                    .line(kind, change.value())
+                    .line(LineKind::Note, "(no line break at the end)"),
+            };
+        }
+    }
+    preview
+}

@@ -1,0 +1,156 @@
+//! What an assistant is, as one value.
+
+mod server;
+mod source;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::ops::Not;
+use std::path::{self, PathBuf};
+
+use countersign::protocol::{self, Limit, Limits, Stages};
+use serde::{Deserialize, Serialize};
+
+use crate::expiry::Expiry;
+use crate::parse;
+use crate::problem::Problem;
+pub use server::ServerOptions;
+pub use source::SourceOptions;
+
+/// What an [`Assistant`](crate::Assistant) is made of. Each member is named after the option of the
+/// `countersign` program that sets it, and so are the errors about it.
+///
+/// As JSON, every member may be left out, and one that is not known is an error. `"version"` names
+/// the format. It is 1 when left out, and that is the only one so far.
+// Stores hold this, so a member can be added and never changed.
+#[derive(Serialize, Deserialize, Clone, Default, PartialEq)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {
+    #[serde(skip_serializing)]
+    version: Version,
+    /// The only folder that the file tools can reach. With none, there are no file tools.
+    pub dir: Option<PathBuf>,
+    /// A file of MCP servers, as `{"mcpServers": {...}}`.
+    pub mcp: Option<PathBuf>,
+    /// A file of rules that allow, deny or ask about calls. With none, that of `config.toml` holds.
+    pub policy: Option<PathBuf>,
+    /// How long a question may wait before it counts as denied.
+    pub expiry: Option<Expiry>,
+    /// Instructions for the model.
+    pub system: Option<String>,
+    /// The most bytes on disk for what a model in this process has read. 0 keeps nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kv_cache: Option<usize>,
+    /// The limits that differ from their defaults, each by its [name](Limit::name).
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub limit: BTreeMap<String, usize>,
+    /// Take nothing from `config.toml`.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub no_config: bool,
+    /// Repair the streams of an agent that is known to break the rules.
+    pub dialect: Option<Dialect>,
+    /// Who answers.
+    pub source: SourceOptions,
+}
+
+/// A producer whose streams are repaired; see [`protocol::Dialect`].
+#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Dialect {
+    /// The `chat()` server of TanStack AI.
+    TanStack,
+}
+
+#[derive(Deserialize, Clone, Default, PartialEq)]
+#[serde(try_from = "u64")]
+struct Version;
+
+impl Options {
+    /// These options, with what they leave out taken from `base`, and with absolute paths. Naming
+    /// another server, agent or recording drops the options of the one that `base` names.
+    pub fn over(self, base: &Self) -> Result<Self, Problem> {
+        let (given, mut base) = (self.checked()?.with_absolute_paths()?, base.clone());
+        let source = given.source.with_absolute_model(&base.source);
+        if source.replaces(&base.source) {
+            (base.source, base.dialect) = Default::default();
+        }
+        Ok(Self {
+            version: Version,
+            dir: given.dir.or(base.dir),
+            mcp: given.mcp.or(base.mcp),
+            policy: given.policy.or(base.policy),
+            expiry: given.expiry.or(base.expiry),
+            system: given.system.or(base.system),
+            kv_cache: given.kv_cache.or(base.kv_cache),
+            limit: base.limit.into_iter().chain(given.limit).collect(),
+            no_config: given.no_config || base.no_config,
+            dialect: given.dialect.or(base.dialect),
+            source: source.over(base.source),
+        })
+    }
+
+    /// These options as they are safe to store: without headers, or credentials in a URL. If any
+    /// were taken out, they load only once the agent or server is named again.
+    #[must_use]
+    pub fn without_secrets(&self) -> Self {
+        Self { source: self.source.without_secrets(), ..self.clone() }
+    }
+
+    /// All the limits: those of [`limit`](Self::limit), and the defaults of the others.
+    pub fn limits(&self) -> Limits {
+        let changed = Limit::ALL.iter().filter_map(|it| Some((*it, *self.limit.get(it.name())?)));
+        changed.fold(Limits::new(), |limits, (limit, most)| limits.with(limit, most))
+    }
+
+    /// Holds values that were set in code or JSON to the same rules as typed ones.
+    pub(crate) fn checked(mut self) -> Result<Self, Problem> {
+        let mut check = || {
+            if self.expiry == Some(Expiry::Milliseconds(0)) {
+                return Err("--expiry: give a time above 0, or \"never\"".into());
+            }
+            for (name, most) in &self.limit {
+                parse::limit(&format!("{name}={most}")).map_err(about("limit"))?;
+            }
+            self.source.check()
+        };
+        check().map_err(|why| Problem::new("invalid-options", why))?;
+        Ok(self)
+    }
+
+    pub(crate) fn with_absolute_paths(mut self) -> Result<Self, Problem> {
+        let paths = [&mut self.dir, &mut self.mcp, &mut self.policy, &mut self.source.replay];
+        for path in paths.into_iter().flatten() {
+            *path = path::absolute(&path).map_err(|error| {
+                Problem::cannot_start(format!("cannot find {}: {error}", path.display()))
+            })?;
+        }
+        Ok(self)
+    }
+}
+
+impl Dialect {
+    /// The pipeline that repairs this producer's streams.
+    pub fn stages(self) -> Stages {
+        match self {
+            Self::TanStack => Stages::new().dialect(protocol::Dialect::TanStack),
+        }
+    }
+}
+
+impl TryFrom<u64> for Version {
+    type Error = String;
+
+    fn try_from(version: u64) -> Result<Self, String> {
+        match version {
+            1 => Ok(Self),
+            _ => Err(format!("these options have version {version}, and this build reads only 1")),
+        }
+    }
+}
+
+fn about(option: &str) -> impl Fn(String) -> String {
+    move |why| format!("--{option}: {why}")
+}

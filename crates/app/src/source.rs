@@ -1,0 +1,151 @@
+//! Who answers: a model in this process or on a server, a remote agent, or a recording.
+
+mod deferred;
+#[cfg(feature = "local")]
+mod local;
+mod served;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{env, fs};
+
+use countersign::protocol::Limits;
+use countersign::{BoxError, Bridge, Connection, Replay};
+use countersign_http::{RemoteAgent, RemoteAgentBuilder};
+
+use crate::options::{Options, SourceOptions};
+use crate::problem::Problem;
+pub(crate) use deferred::Deferred;
+#[cfg(feature = "local")]
+pub(crate) use local::{LazyModel, detached};
+use served::Served;
+
+const TOKEN_VARIABLE: &str = "COUNTERSIGN_AGENT_TOKEN";
+/// A server that has not said by then where its model runs counts as running it elsewhere.
+const LOCATE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// The model, agent or recording of an [`Assistant`](crate::Assistant).
+pub struct Source {
+    kind: Kind,
+    label: String,
+}
+
+enum Kind {
+    Remote(Arc<dyn Connection>),
+    Recording(PathBuf, Limits),
+    #[cfg(feature = "local")]
+    Local(Arc<LazyModel>),
+}
+
+impl Source {
+    /// The source alone, with no tools or store, as for serving it. Nothing is loaded or contacted.
+    pub fn open(options: &Options) -> Result<Self, Problem> {
+        let options = options.clone().checked()?;
+        let (source, limits) = (&options.source, options.limits());
+        if source.withheld {
+            return Err(credentials_needed(source));
+        }
+        if let Some(url) = &source.agent {
+            let agent = remote_agent(url, &source.header)?.protobuf(source.protobuf);
+            let agent = agent.limits(limits).build().map_err(Problem::cannot_start)?;
+            let machine = if agent.is_loopback() { "this" } else { "another" };
+            let label = format!("whichever the agent on {machine} machine uses");
+            return Ok(Self { kind: Kind::Remote(Arc::new(agent)), label });
+        }
+        if let Some(path) = &source.replay {
+            let label = format!("the recording {}", path.display());
+            return Ok(Self { kind: Kind::Recording(path.clone(), limits), label });
+        }
+        let Some(Served { model, label }) = Served::of(source, limits)? else {
+            return Self::local(source);
+        };
+        let model = if source.ran_here { model.local_only() } else { model };
+        Ok(Self { kind: Kind::Remote(Arc::new(Bridge::new(model))), label })
+    }
+
+    /// For the person, such as "qwen3 on Ollama at `http://127.0.0.1:11434`". It holds no credential.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// A connection to it. A recording is read now, and plays from its start.
+    pub fn connection(&self) -> Result<Arc<dyn Connection>, Problem> {
+        match &self.kind {
+            Kind::Remote(connection) => Ok(connection.clone()),
+            Kind::Recording(path, limits) => {
+                let bytes = fs::read(path).map_err(BoxError::from);
+                let replay = bytes.and_then(|bytes| Replay::with_limits(bytes, limits));
+                Ok(Arc::new(replay.map_err(|error| {
+                    Problem::cannot_start(format!("cannot play {}: {error}", path.display()))
+                })?))
+            }
+            #[cfg(feature = "local")]
+            Kind::Local(model) => Ok(model.connection(None)),
+        }
+    }
+
+    #[cfg(not(feature = "local"))]
+    fn local(_: &SourceOptions) -> Result<Self, Problem> {
+        Err(Problem::cannot_start(
+            "this build cannot run a model in its own process; name a server or an agent, or build \
+             countersign-app with its `local` feature",
+        ))
+    }
+}
+
+/// The AG-UI endpoint at `url`, with these headers, each as `Name: value`, and with the bearer token
+/// in `COUNTERSIGN_AGENT_TOKEN` if that is set.
+pub fn remote_agent(url: &str, headers: &[String]) -> Result<RemoteAgentBuilder, Problem> {
+    let mut agent = RemoteAgent::builder(url);
+    for header in headers {
+        let (name, value) = header.split_once(':').ok_or_else(|| {
+            Problem::cannot_start("a --header has no colon; write it as \"Name: value\"")
+        })?;
+        agent = agent.header(name.trim(), value.trim());
+    }
+    if env::var_os(TOKEN_VARIABLE).is_some() {
+        agent = agent.token_from_env(TOKEN_VARIABLE);
+    }
+    Ok(agent)
+}
+
+/// Finds out whether prompts stay on this device, by asking a model's server on loopback. A server
+/// that has shown it before is not asked, since the model then checks before each request.
+pub(crate) async fn locate(mut options: Options) -> Result<Options, BoxError> {
+    let (limits, source) = (options.limits(), &mut options.source);
+    // A URL that cannot be read must not pass for this device.
+    if let Some(url) = &source.agent {
+        RemoteAgent::new(url)?;
+    }
+    if !source.ran_here
+        && !source.withheld
+        && let Some(served) = Served::of(source, limits)?
+    {
+        let answer = tokio::time::timeout(LOCATE_TIMEOUT, served.model.is_local()).await;
+        source.ran_here = answer.unwrap_or(false);
+    }
+    Ok(options)
+}
+
+fn credentials_needed(source: &SourceOptions) -> Problem {
+    let message = match (&source.agent, source.server.url().unwrap_or_default()) {
+        (Some(url), _) => format!(
+            "this thread's agent, {url}, had a header, or a URL with a password, a query or what \
+             may be a token, which are never stored; give --agent again, with them"
+        ),
+        (None, url) => format!(
+            "this thread's server, {url}, has what may be a token in its path, which is never \
+             stored; give --openai or --ollama again, with the whole URL"
+        ),
+    };
+    Problem::new("credentials-needed", message)
+}
+
+/// Calls a builder's method if its option is set.
+fn with<M, T>(model: M, value: Option<T>, set: fn(M, T) -> M) -> M {
+    match value {
+        Some(value) => set(model, value),
+        None => model,
+    }
+}

@@ -1,0 +1,39 @@
+//! A connection that is made only when a run needs it.
+
+use std::sync::Arc;
+
+use countersign::protocol::{Frame, RunAgentInput};
+use countersign::{BoxError, BoxStream, Cancellation, Connection};
+use futures::TryFutureExt;
+use tokio::sync::OnceCell;
+
+/// If making it fails, so does that run, and the next one tries again.
+pub(crate) struct Deferred<F> {
+    make: Arc<F>,
+    made: Arc<OnceCell<Arc<dyn Connection>>>,
+}
+
+impl<F> Deferred<F> {
+    pub(crate) fn new(make: F) -> Self {
+        Self { make: Arc::new(make), made: Arc::default() }
+    }
+}
+
+impl<F, Making> Connection for Deferred<F>
+where
+    F: Fn() -> Making + Send + Sync + 'static,
+    Making: Future<Output = Result<Arc<dyn Connection>, BoxError>> + Send + 'static,
+{
+    fn connect(
+        &self,
+        input: RunAgentInput,
+        cancellation: Cancellation,
+    ) -> BoxStream<Result<Frame, BoxError>> {
+        let (make, made) = (self.make.clone(), self.made.clone());
+        let stream = async move {
+            let connection = made.get_or_try_init(&*make).await?;
+            Ok(connection.connect(input, cancellation))
+        };
+        Box::pin(stream.try_flatten_stream())
+    }
+}

@@ -1,0 +1,108 @@
+//! A model in this process, which is loaded once for all threads.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use countersign::protocol::ThreadId;
+use countersign::{BoxError, Bridge, Connection};
+use countersign_models::{DEFAULT_MODEL, KvCache, LocalModel, Progress};
+use futures::channel::oneshot;
+
+use super::{Deferred, Kind, Source, with};
+use crate::options::{ServerOptions, SourceOptions};
+use crate::problem::Problem;
+
+type OnProgress = Box<dyn FnMut(Option<Progress>) + Send>;
+
+pub(crate) struct LazyModel {
+    name: String,
+    tuning: ServerOptions,
+    /// It is locked while the model loads, so that a second load waits for the first.
+    on_progress: Mutex<OnProgress>,
+    loaded: OnceLock<LocalModel>,
+}
+
+impl Source {
+    /// Tells `show` of each step in downloading and loading a model in this process, and gives it
+    /// `None` when that has ended, well or not. Set it before the model starts to load.
+    pub fn on_progress(&self, show: impl FnMut(Option<Progress>) + Send + 'static) {
+        if let Some(model) = self.local_model() {
+            *model.on_progress.lock().unwrap_or_else(PoisonError::into_inner) = Box::new(show);
+        }
+    }
+
+    /// Loads a model in this process now, and not when a run first needs it. That takes minutes if
+    /// there is a download. For any other source, it does nothing.
+    pub async fn load_model(&self) -> Result<(), Problem> {
+        if let Some(model) = self.local_model() {
+            model.clone().load().await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn local_model(&self) -> Option<&Arc<LazyModel>> {
+        let Kind::Local(model) = &self.kind else { return None };
+        Some(model)
+    }
+
+    pub(super) fn local(options: &SourceOptions) -> Result<Self, Problem> {
+        let model = LazyModel {
+            name: options.model.as_deref().unwrap_or(DEFAULT_MODEL).to_owned(),
+            tuning: options.server.clone(),
+            on_progress: Mutex::new(Box::new(drop)),
+            loaded: OnceLock::new(),
+        };
+        let label = format!("{}, on this device", model.name);
+        Ok(Self { kind: Kind::Local(Arc::new(model)), label })
+    }
+}
+
+impl LazyModel {
+    pub(crate) fn loaded(&self) -> Option<&LocalModel> {
+        self.loaded.get()
+    }
+
+    /// With a `cache`, it goes on from what was saved for that thread.
+    pub(crate) fn connection(
+        self: &Arc<Self>,
+        cache: Option<(KvCache, ThreadId)>,
+    ) -> Arc<dyn Connection> {
+        let model = self.clone();
+        Arc::new(Deferred::new(move || {
+            let (model, cache) = (model.clone(), cache.clone());
+            async move {
+                let model = model.load().await?;
+                let model = with(model, cache, |it, (cache, thread)| it.kv_cache(cache, &thread));
+                Ok(Arc::new(Bridge::new(model)) as Arc<dyn Connection>)
+            }
+        }))
+    }
+
+    async fn load(self: Arc<Self>) -> Result<LocalModel, BoxError> {
+        detached(move || self.load_blocking()).await
+    }
+
+    fn load_blocking(&self) -> Result<LocalModel, BoxError> {
+        let mut show = self.on_progress.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(model) = self.loaded() {
+            return Ok(model.clone());
+        }
+        let model = LocalModel::load(&self.name, |step| show(Some(step)));
+        show(None);
+        let ServerOptions { context_size, reply_limit, temperature, seed, .. } = self.tuning;
+        let mut model = with(model?, context_size, LocalModel::context_size);
+        model = with(model, reply_limit, LocalModel::reply_limit);
+        model = with(model, temperature.map(|it| it as f32), LocalModel::temperature);
+        model = with(model, seed, LocalModel::seed);
+        Ok(self.loaded.get_or_init(|| model).clone())
+    }
+}
+
+/// Does blocking work on a thread of its own. A runtime waits for its own blocking tasks before it
+/// ends, so those would hold up a program that was asked to quit.
+pub(crate) async fn detached<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, BoxError> + Send + 'static,
+) -> Result<T, BoxError> {
+    let (sender, result) = oneshot::channel();
+    std::thread::Builder::new().spawn(move || drop(sender.send(work())))?;
+    result.await?
+}

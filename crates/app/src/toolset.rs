@@ -1,0 +1,131 @@
+//! The tools and the policy that options name.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use countersign::{BoxError, Policy, Tool};
+use countersign_mcp::{Config, Servers};
+use tokio::sync::OnceCell;
+
+use crate::files::{self, Folder};
+use crate::home::Home;
+use crate::options::Options;
+use crate::policy_file::PolicyFile;
+use crate::problem::Problem;
+use crate::source;
+
+/// The file tools, the MCP servers and the policy of an [`Assistant`](crate::Assistant).
+pub struct Toolset {
+    folder: Option<Arc<Folder>>,
+    file_tools: Vec<Tool>,
+    policy_file: PolicyFile,
+    mcp: Option<Config>,
+    /// Absent for a pipe, which gives its text only once.
+    mcp_file: Option<PathBuf>,
+    servers: OnceCell<Servers>,
+}
+
+impl Toolset {
+    /// The tools and policy alone, to list them or to explain a rule. It starts no MCP server, and
+    /// needs no model.
+    pub async fn open(home: &Home, options: Options) -> Result<Self, Problem> {
+        Self::new(home, &source::locate(options.checked()?).await?)
+    }
+
+    /// `options` have been [located](source::locate).
+    pub(crate) fn new(home: &Home, options: &Options) -> Result<Self, Problem> {
+        let mcp = options.mcp.as_ref().map(Config::load).transpose();
+        let mcp = mcp.map_err(|error| Problem::of(&error))?;
+        // Other threads rely on the files that `config.toml` names, even if this one has its own.
+        let defaults = home.config().into_iter().flat_map(|it| [&it.mcp, &it.policy]);
+        let named = [&options.mcp, &options.source.replay].into_iter().chain(defaults).flatten();
+        let reserved = named.map(PathBuf::as_path).chain([home.path()]);
+        let reserved = reserved.chain(mcp.iter().flat_map(Config::env_files));
+        let open = |dir: &PathBuf| {
+            Folder::open(dir, reserved).map(Arc::new).map_err(|error| {
+                let dir = dir.display();
+                Problem::cannot_start(format!(
+                    "cannot use the folder {dir}: {error}; give --dir a folder that exists"
+                ))
+            })
+        };
+        let folder = options.dir.as_ref().map(open).transpose()?;
+        let destination = options.source.destination();
+        let file_tools = folder.as_ref().map(|it| files::tools(it, destination.as_deref()));
+        Ok(Self {
+            policy_file: PolicyFile::open(home, options, folder.clone())?,
+            folder,
+            file_tools: file_tools.unwrap_or_default(),
+            mcp: mcp.map(|it| it.limits(options.limits()).key_file(home.path().join("mcp.key"))),
+            mcp_file: options.mcp.clone().filter(|path| path.is_file()),
+            servers: OnceCell::new(),
+        })
+    }
+
+    /// Whether [`start_servers`](Self::start_servers) has anything to do.
+    pub fn has_mcp_file(&self) -> bool {
+        self.mcp.is_some()
+    }
+
+    /// Starts the MCP servers, the first time that it is called. One that does not start is among
+    /// the [reports](Servers::take_reports), and the others go on without it.
+    pub async fn start_servers(&self) -> Option<&Servers> {
+        let config = self.mcp.as_ref()?;
+        let taken = Vec::from_iter(self.file_tools.iter().map(|tool| &*tool.definition().name));
+        Some(self.servers.get_or_init(|| Servers::start(config, &taken)).await)
+    }
+
+    /// The MCP servers, if the options name any and they have been started.
+    pub fn servers(&self) -> Option<&Servers> {
+        self.servers.get()
+    }
+
+    /// Every tool that is offered now: the file tools, and then those of the servers.
+    pub fn tools(&self) -> Vec<Tool> {
+        let served = self.servers().into_iter().flat_map(|servers| servers.toolbox().tools());
+        self.file_tools.iter().cloned().chain(served).collect()
+    }
+
+    /// `list_files`, `read_file`, `write_file` and `delete_file`, if there is a folder.
+    pub fn file_tools(&self) -> &[Tool] {
+        &self.file_tools
+    }
+
+    /// The folder that the file tools can reach.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref().map(Folder::path)
+    }
+
+    /// Keeps the file tools from this file or folder. They are already kept from the home, and from
+    /// the files that the options and `config.toml` name.
+    pub fn reserve(&self, path: &Path) {
+        self.folder.iter().for_each(|folder| folder.reserve(path));
+    }
+
+    /// The policy as it was last read. Its file is read again before each call is judged or starts.
+    pub fn policy(&self) -> Policy {
+        self.policy_file.policy()
+    }
+
+    /// The file that [`policy`](Self::policy) came from.
+    pub fn policy_path(&self) -> Option<PathBuf> {
+        self.policy_file.path()
+    }
+
+    /// The policy as its file is now. This fails too once the MCP file no longer describes the
+    /// servers that are running, since that file can turn their tools off.
+    pub(crate) fn current_policy(&self) -> Result<Policy, BoxError> {
+        if let (Some(running), Some(path)) = (&self.mcp, &self.mcp_file)
+            && let Some(server) = running.first_changed_in(&Config::load(path)?)
+        {
+            let path = path.display();
+            return Err(format!(
+                "the server {server} has changed in {path} since it started; leave, and open the \
+                 thread again to restart it"
+            )
+            .into());
+        }
+        self.policy_file.refresh()?;
+        Ok(self.policy())
+    }
+}

@@ -1,0 +1,10 @@
+//! The commands. None imports another.
+
+pub(crate) mod chat;
+pub(crate) mod check;
+pub(crate) mod help;
+pub(crate) mod inspect;
+pub(crate) mod replay;
+pub(crate) mod rules;
+pub(crate) mod serve;
+pub(crate) mod turn;

@@ -1,0 +1,68 @@
+//! Shows the wait for a model and for MCP servers.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use countersign_app::{Progress, Toolset};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::visible;
+
+const BYTES: &str = "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left";
+const PERCENT: &str = "{msg} {wide_bar} {percent}%";
+
+/// Gives what went wrong with any of them.
+pub(crate) async fn start_servers(toolset: &Toolset) -> Vec<String> {
+    if !toolset.has_mcp_file() {
+        return Vec::new();
+    }
+    // A launcher such as `npx` may first download its server. With no terminal, this is hidden.
+    let spinner = ProgressBar::new_spinner()
+        .with_message("Starting the MCP servers")
+        .with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    let servers = toolset.start_servers().await;
+    servers.iter().flat_map(|it| it.take_reports()).map(|it| it.to_string()).collect()
+}
+
+/// One bar for each step, on standard error. With no terminal, each step is a line.
+pub(crate) fn loading_bar() -> impl FnMut(Option<Progress>) + Send {
+    let mut bar = LoadingBar(None);
+    move |progress| match progress {
+        Some(progress) => bar.show(&progress),
+        None => bar.0 = None,
+    }
+}
+
+struct LoadingBar(Option<ProgressBar>);
+
+impl LoadingBar {
+    fn show(&mut self, progress: &Progress) {
+        let (step, template, done, total) = match progress {
+            Progress::Downloading { file, done, total, .. } => {
+                (format!("Downloading {}", visible::exact(file)), BYTES, *done, *total)
+            }
+            Progress::Quantizing { done, total, .. } => {
+                ("Quantising, just this once".into(), PERCENT, *done, *total)
+            }
+            Progress::Loading { done, total, .. } => {
+                ("Loading the model".into(), PERCENT, *done, *total)
+            }
+            Progress::Waiting => {
+                ("Waiting for another process to fetch the model".into(), "{msg}", 0, 0)
+            }
+            _ => return,
+        };
+        self.0.take_if(|bar| bar.message() != step);
+        let bar = self.0.get_or_insert_with(|| {
+            let bar =
+                ProgressBar::new(total).with_position(done).with_finish(ProgressFinish::AndClear);
+            if bar.is_hidden() {
+                let _ = writeln!(io::stderr(), "{step}...");
+            }
+            bar.with_style(ProgressStyle::with_template(template).expect("the templates are valid"))
+                .with_message(step)
+        });
+        bar.set_position(done);
+    }
+}
