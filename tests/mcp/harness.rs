@@ -110,7 +110,7 @@ impl Chat {
     /// Allows a tool for good, which runs it once.
     pub(crate) async fn grant(&self, tool: &str, arguments: Value) -> Turn {
         let turn = self.propose(tool, arguments).await;
-        self.decide(&turn, Decision::approve().always(Scope::for_good())).await
+        self.decide(&turn, Decision::approve().always(Scope::everywhere())).await
     }
 
     /// The target that a grant for this tool stores.

@@ -7,9 +7,9 @@ use countersign_protocol::{Context, Limits, Message, Stages, ThreadId};
 use futures::channel::mpsc;
 use serde_json::Value;
 
+use crate::calls::gate::Gate;
 use crate::depth::check_depth;
-use crate::driver::{Driver, PolicySource};
-use crate::gate::Gate;
+use crate::driver::{Driver, PolicySource, Setup};
 use crate::ids::Ids;
 use crate::thread::Config;
 use crate::{
@@ -111,7 +111,7 @@ impl ChatBuilder {
         self
     }
 
-    /// Keeps the thread in `journal` under this id, and takes it up where it was left. The default
+    /// Keeps the thread in `journal` under this id, and restores it if it is there. The default
     /// is a new thread in a [`MemoryJournal`] of its own.
     pub fn thread(mut self, id: impl Into<ThreadId>, journal: impl Journal) -> Self {
         self.stored = Some((id.into(), Arc::new(journal)));
@@ -163,23 +163,39 @@ impl ChatBuilder {
     /// # Errors
     /// A tool or a message is invalid.
     pub fn build_with(
-        self,
+        mut self,
         host: impl Host,
     ) -> Result<(ChatClient, BoxFuture<'static, ()>), Error> {
+        let fresh = || (Ids::new(host.random(), 0).next(), Arc::new(MemoryJournal::new()) as _);
+        let (id, journal) = self.stored.take().unwrap_or_else(fresh);
+        self.start(id, journal, Arc::new(host))
+    }
+
+    pub(crate) fn start(
+        self,
+        id: ThreadId,
+        journal: Arc<dyn Journal>,
+        host: Arc<dyn Host>,
+    ) -> Result<(ChatClient, BoxFuture<'static, ()>), Error> {
+        let driver = Driver::new(self.into_setup(id.clone())?, journal, host);
+        let (requests, received) = mpsc::unbounded();
+        Ok((ChatClient { id, requests }, Box::pin(driver.run(received))))
+    }
+
+    pub(crate) fn into_setup(self, id: ThreadId) -> Result<Setup, Error> {
         check_depth(&self.config.first_messages).map_err(Error::InvalidInput)?;
-        let fresh = || (Ids::new(host.random()).next(0), Arc::new(MemoryJournal::new()) as _);
-        let (id, journal) = self.stored.unwrap_or_else(fresh);
         if id == Grant::THREAD {
             let problem = format!("the id {id} is kept for grants; give the thread another");
             return Err(Error::InvalidInput(problem));
         }
         let gate = Gate::new(self.tools)?;
         let stages = self.config.stages.clone().limits(self.config.limits.clone());
-        let config = Config { id, gate, stages, ..self.config };
-        let host = Arc::new(host);
-        let driver =
-            Driver::new(config, self.toolboxes, self.policy, self.connection, journal, host);
-        let (requests, received) = mpsc::unbounded();
-        Ok((ChatClient { requests }, Box::pin(driver.run(received))))
+        let config = Arc::new(Config { id, gate, stages, ..self.config });
+        Ok(Setup {
+            config,
+            connection: self.connection,
+            toolboxes: self.toolboxes,
+            policy: self.policy,
+        })
     }
 }

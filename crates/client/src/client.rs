@@ -1,11 +1,14 @@
 //! The application's handle to a thread.
 
-use countersign_protocol::{Content, InterruptId};
+use countersign_protocol::{Content, InterruptId, ThreadId};
 use futures::channel::{mpsc, oneshot};
 use serde::Serialize;
 
-use crate::driver::{Command, Reply, Request, Subscriber};
-use crate::{BoxStream, ChatBuilder, Connection, Decision, Error, Snapshot, Turn, Update};
+use crate::driver::{Reply, Request, Subscriber};
+use crate::{
+    BoxStream, ChatBuilder, Command, Connection, Decision, Error, Snapshot, Subscription, Turn,
+    Update,
+};
 
 /// A cheap handle to one thread. Clone it to answer or stop from another task.
 ///
@@ -16,6 +19,7 @@ use crate::{BoxStream, ChatBuilder, Connection, Decision, Error, Snapshot, Turn,
 /// Any command can fail with [`Error::Journal`], [`Error::InUse`] or [`Error::NoDriver`].
 #[derive(Debug, Clone)]
 pub struct ChatClient {
+    pub(crate) id: ThreadId,
     pub(crate) requests: mpsc::UnboundedSender<Request>,
 }
 
@@ -26,26 +30,32 @@ impl ChatClient {
         ChatBuilder::new(connection)
     }
 
+    /// The thread that it drives.
+    pub fn thread_id(&self) -> &ThreadId {
+        &self.id
+    }
+
     /// Sends the person's message. Any question that is waiting is declined first, and no call
     /// that has not started will run, even if it was approved.
     ///
     /// # Errors
     /// [`Error::Busy`] if a turn is running.
     pub async fn send(&self, content: impl Into<Content>) -> Result<Turn, Error> {
-        self.command(Command::Send(content.into())).await
+        self.execute(Command::Send { content: content.into() }).await
     }
 
     /// Answers one question, and carries the turn on as far as it can go. Until an approved call
     /// starts, denying or cancelling its question withdraws the approval.
     ///
     /// # Errors
-    /// The question is unknown, already decided or expired, or the decision does not fit it.
+    /// The question is unknown, already decided or expired, the decision does not fit it, or the
+    /// tool that it would start is not offered now.
     pub async fn resolve(
         &self,
         id: impl Into<InterruptId>,
         decision: Decision,
     ) -> Result<Turn, Error> {
-        self.command(Command::Resolve(id.into(), decision)).await
+        self.request(|reply| Request::Resolve(id.into(), decision, reply)).await
     }
 
     /// Like [`resolve`](Self::resolve), and it also works while another client drives the thread.
@@ -56,7 +66,7 @@ impl ChatClient {
         id: impl Into<InterruptId>,
         decision: Decision,
     ) -> Result<Turn, Error> {
-        self.request(|reply| Request::Submit(id.into(), decision, reply)).await
+        self.execute(Command::Submit { id: id.into(), decision }).await
     }
 
     /// Waits until no run or tool is at work, and gives up the thread's lease. Call it before the
@@ -71,7 +81,7 @@ impl ChatClient {
     /// Ends the turn. Text so far is kept, waiting calls are declined, approvals are withdrawn,
     /// and the outcome of a running tool is unknown. With no turn under way, it does nothing.
     pub async fn stop(&self) -> Result<Turn, Error> {
-        self.command(Command::Stop).await
+        self.execute(Command::Stop {}).await
     }
 
     /// Carries on a turn that failed or was stopped. Saved results are sent, and no local call runs
@@ -81,12 +91,17 @@ impl ChatClient {
     /// # Errors
     /// [`Error::Busy`] or [`Error::NothingToRetry`] after any other ending.
     pub async fn retry(&self) -> Result<Turn, Error> {
-        self.command(Command::Retry).await
+        self.execute(Command::Retry {}).await
+    }
+
+    /// Like [`retry`](Self::retry), but with nothing to retry it gives the turn as it stands.
+    pub async fn resume(&self) -> Result<Turn, Error> {
+        self.execute(Command::Resume {}).await
     }
 
     /// The latest turn, once it is no longer running.
     pub async fn settled(&self) -> Result<Turn, Error> {
-        self.command(Command::Wait).await
+        self.execute(Command::Settled {}).await
     }
 
     /// A copy of the thread as it is now, even in the middle of a run.
@@ -101,10 +116,41 @@ impl ChatClient {
     pub async fn set_state(&self, state: impl Serialize) -> Result<(), Error> {
         let state =
             serde_json::to_value(state).map_err(|error| Error::InvalidInput(error.to_string()))?;
-        self.request(|reply| Request::SetState(state, reply)).await
+        self.execute(Command::SetState { state }).await.map(drop)
     }
 
-    /// Every change from now on. A command's updates are all queued before the command returns.
+    /// Gives the thread a title. A blank one brings back the start of the first message.
+    pub async fn rename(&self, title: impl Into<String>) -> Result<(), Error> {
+        self.execute(Command::Rename { title: title.into() }).await.map(drop)
+    }
+
+    /// Carries out a command that came as data.
+    pub async fn execute(&self, command: Command) -> Result<Turn, Error> {
+        self.request(|reply| Request::Command(command, reply)).await
+    }
+
+    /// Replaces the connection, tools, policy, instructions and all other settings by the builder's,
+    /// once no run or tool is at work. The thread and its journal stay. An open question stays open,
+    /// and is asked again if its tool has changed.
+    ///
+    /// # Errors
+    /// A tool is invalid. Nothing has then changed.
+    pub async fn reconfigure(&self, builder: ChatBuilder) -> Result<(), Error> {
+        let setup = Box::new(builder.into_setup(self.id.clone())?);
+        self.request(|reply| Request::Reconfigure(setup, reply)).await
+    }
+
+    /// The thread as it is now, even in the middle of a run, and every update after that. This is
+    /// what a UI draws from. A command's updates are all queued before the command returns.
+    ///
+    /// A reader that falls behind gets deltas joined. Past
+    /// [`Limit::Updates`](crate::protocol::Limit::Updates), it gets a new snapshot instead.
+    pub async fn subscribe(&self) -> Result<Subscription, Error> {
+        self.request(Request::Subscribe).await
+    }
+
+    /// What happens from now on, for a log or a line-by-line display. To keep a snapshot up to date,
+    /// [subscribe](Self::subscribe). A command's updates are all queued before the command returns.
     ///
     /// A reader that falls far behind gets deltas joined. Past
     /// [`Limit::Updates`](crate::protocol::Limit::Updates), events, progress and warnings are
@@ -112,12 +158,17 @@ impl ChatClient {
     pub fn updates(&self) -> BoxStream<Update> {
         let (subscriber, updates) = Subscriber::new();
         // With no driver, the stream simply ends.
-        let _ = self.requests.unbounded_send(Request::Subscribe(subscriber));
-        Box::pin(updates)
+        let _ = self.requests.unbounded_send(Request::Listen(subscriber));
+        updates
     }
 
-    async fn command(&self, command: Command) -> Result<Turn, Error> {
-        self.request(|reply| Request::Command(command, reply)).await
+    pub(crate) async fn create(&self) -> Result<(), Error> {
+        self.request(Request::Create).await
+    }
+
+    /// Ends the driver, whatever other handles there are.
+    pub(crate) async fn close(&self) {
+        let _ = self.request(Request::Close).await;
     }
 
     async fn request<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Error> {

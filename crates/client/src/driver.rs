@@ -3,26 +3,31 @@
 mod lease;
 mod policy_source;
 mod previews;
+mod publisher;
 mod step;
 mod subscriber;
+mod watch;
 mod work;
 
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use countersign_protocol::{Content, InterruptId, Limit};
+use countersign_protocol::{InterruptId, Limit};
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
-use serde_json::Value;
 
 use crate::grant::GrantLog;
 use crate::thread::{Config, Thread};
 use crate::{
-    Connection, Decision, Error, Host, Journal, Lease, Snapshot, Status, Toolbox, Turn, Update,
+    Command, Connection, Decision, Error, Host, Journal, Lease, Snapshot, Status, Subscription,
+    Toolbox, Turn, Update,
 };
+pub(crate) use lease::take_lease;
 pub(crate) use policy_source::PolicySource;
+use publisher::Publisher;
 pub(crate) use subscriber::Subscriber;
+use watch::Watch;
 use work::{News, Progress, Work};
 
 /// A stream that is always ready must not keep other tasks from sending a stop.
@@ -31,22 +36,26 @@ const INPUTS_BETWEEN_YIELDS: u32 = 64;
 pub(crate) type Reply<T> = oneshot::Sender<Result<T, Error>>;
 
 pub(crate) enum Request {
-    /// Replied to once the thread is no longer running.
     Command(Command, Reply<Turn>),
-    Submit(InterruptId, Decision, Reply<Turn>),
-    /// Replied to once no run or tool is at work.
-    Release(Reply<Option<Turn>>),
+    /// Like a `Submit` command, for a client that must drive the thread itself.
+    Resolve(InterruptId, Decision, Reply<Turn>),
+    Create(Reply<()>),
     Snapshot(Reply<Snapshot>),
-    SetState(Value, Reply<()>),
-    Subscribe(Subscriber),
+    Subscribe(Reply<Subscription>),
+    Listen(Subscriber),
+    /// These two are replied to once no run or tool is at work.
+    Release(Reply<Option<Turn>>),
+    Reconfigure(Box<Setup>, Reply<()>),
+    /// Ends the driver at once, as if the last handle had been dropped.
+    Close(Reply<()>),
 }
 
-pub(crate) enum Command {
-    Send(Content),
-    Resolve(InterruptId, Decision),
-    Stop,
-    Retry,
-    Wait,
+/// All that an application gives a thread, but its journal.
+pub(crate) struct Setup {
+    pub(crate) config: Arc<Config>,
+    pub(crate) connection: Arc<dyn Connection>,
+    pub(crate) toolboxes: Vec<Toolbox>,
+    pub(crate) policy: PolicySource,
 }
 
 #[allow(clippy::large_enum_variant, reason = "nearly all are frames, which a box would slow")]
@@ -54,17 +63,17 @@ enum Input {
     /// `None` once every handle is dropped.
     Request(Option<Request>),
     Progress(Progress),
+    JournalChanged,
 }
 
 pub(crate) struct Driver {
-    config: Arc<Config>,
+    setup: Setup,
     journal: Arc<dyn Journal>,
     host: Arc<dyn Host>,
-    toolboxes: Vec<Toolbox>,
-    policy: PolicySource,
     grants: GrantLog,
     grants_readable: bool,
     work: Work,
+    watch: Watch,
     /// Absent until the first request, and after the journal has failed.
     thread: Option<Thread>,
     /// Once the thread has, no records mean that it was deleted, and its first messages must stay gone.
@@ -72,49 +81,48 @@ pub(crate) struct Driver {
     lease: Option<Lease>,
     waiters: Vec<Reply<Turn>>,
     leavers: Vec<Reply<Option<Turn>>>,
-    subscribers: Vec<Subscriber>,
+    next_setups: Vec<(Box<Setup>, Reply<()>)>,
+    publisher: Publisher,
 }
 
 impl Driver {
-    pub(crate) fn new(
-        config: Config,
-        toolboxes: Vec<Toolbox>,
-        policy: PolicySource,
-        connection: Arc<dyn Connection>,
-        journal: Arc<dyn Journal>,
-        host: Arc<dyn Host>,
-    ) -> Self {
+    pub(crate) fn new(setup: Setup, journal: Arc<dyn Journal>, host: Arc<dyn Host>) -> Self {
         Self {
-            config: Arc::new(config),
+            setup,
             journal,
-            toolboxes,
-            policy,
             grants: GrantLog::default(),
             grants_readable: true,
-            work: Work::new(connection, host.clone()),
+            work: Work::new(host.clone()),
+            watch: Watch::default(),
             host,
             thread: None,
             has_existed: false,
             lease: None,
             waiters: Vec::new(),
             leavers: Vec::new(),
-            subscribers: Vec::new(),
+            next_setups: Vec::new(),
+            publisher: Publisher::default(),
         }
     }
 
     pub(crate) async fn run(mut self, mut requests: mpsc::UnboundedReceiver<Request>) {
         let mut streak = 0;
-        loop {
-            let input = poll_fn(|cx| self.poll_input(cx, &mut requests, &mut streak)).await;
-            match input {
+        let closer = loop {
+            match poll_fn(|cx| self.poll_input(cx, &mut requests, &mut streak)).await {
+                Input::Request(None) => break None,
+                Input::Request(Some(Request::Close(reply))) => break Some(reply),
                 Input::Request(Some(request)) => self.serve(request).await,
-                Input::Request(None) => break,
                 Input::Progress(progress) => self.feed(progress).await,
+                Input::JournalChanged => self.look_for_decisions().await,
             }
+            self.save_checkpoint().await;
             self.answer_waiters();
-        }
+        };
         self.thread.iter_mut().for_each(Thread::suspend);
         let _ = self.act().await;
+        self.refresh_view();
+        drop(self);
+        closer.into_iter().for_each(|reply| drop(reply.send(Ok(()))));
     }
 
     fn poll_input(
@@ -125,6 +133,9 @@ impl Driver {
     ) -> Poll<Input> {
         *streak = (*streak + 1) % INPUTS_BETWEEN_YIELDS;
         if *streak == 0 {
+            if self.publisher.is_far_behind() {
+                self.refresh_view();
+            }
             cx.waker().wake_by_ref();
             return Poll::Pending;
         }
@@ -132,41 +143,76 @@ impl Driver {
             return Poll::Ready(Input::Request(request));
         }
         let deadline = self.thread.as_ref().and_then(Thread::poll_timeout);
+        if let Poll::Ready(progress) = self.work.poll(cx, deadline) {
+            return Poll::Ready(Input::Progress(progress));
+        }
         let takes_decisions = self.thread.as_ref().is_some_and(Thread::takes_decisions);
-        self.work.poll(cx, deadline, takes_decisions).map(Input::Progress)
+        if takes_decisions && self.watch.poll(cx, &*self.host).is_ready() {
+            return Poll::Ready(Input::JournalChanged);
+        }
+        self.refresh_view();
+        Poll::Pending
     }
 
     async fn serve(&mut self, request: Request) {
-        // A reply that cannot be sent was given up on, which strands nothing.
         match request {
-            Request::Subscribe(subscriber) => self.subscribers.push(subscriber),
-            Request::Snapshot(reply) => drop(reply.send(self.snapshot().await)),
-            Request::SetState(state, reply) => drop(reply.send(self.set_state(state).await)),
-            Request::Release(reply) => self.leavers.push(reply),
-            Request::Command(command, reply) => match self.command(command).await {
-                Ok(()) => self.waiters.push(reply),
-                Err(error) => drop(reply.send(Err(error))),
-            },
-            Request::Submit(id, decision, reply) => {
+            Request::Command(Command::Submit { id, decision }, reply) => {
                 match self.submit(id, decision).await.transpose() {
                     None => self.waiters.push(reply),
-                    Some(result) => drop(reply.send(result)),
+                    Some(result) => self.reply(reply, result),
                 }
             }
+            Request::Command(command, reply) => self.serve_command(command, reply).await,
+            Request::Resolve(id, decision, reply) => {
+                self.serve_command(Command::Submit { id, decision }, reply).await;
+            }
+            Request::Create(reply) => {
+                let created = self.create().await;
+                self.reply(reply, created);
+            }
+            Request::Snapshot(reply) => {
+                let snapshot = self.catch_up_to_read().await.map(|()| self.opened().snapshot());
+                self.reply(reply, snapshot);
+            }
+            Request::Subscribe(reply) => {
+                let subscription = self
+                    .catch_up_to_read()
+                    .await
+                    .map(|()| self.publisher.subscribe(self.thread.as_ref().expect(STAYS_OPEN)));
+                self.reply(reply, subscription);
+            }
+            Request::Listen(listener) => self.publisher.listen(listener),
+            Request::Release(reply) => self.leavers.push(reply),
+            Request::Reconfigure(setup, reply) => self.next_setups.push((setup, reply)),
+            Request::Close(_) => {}
+        }
+    }
+
+    async fn serve_command(&mut self, command: Command, reply: Reply<Turn>) {
+        let waits = !matches!(command, Command::SetState { .. } | Command::Rename { .. });
+        match self.command(command).await {
+            Ok(()) if waits => self.waiters.push(reply),
+            result => self.reply(reply, result.map(|()| self.opened().turn())),
         }
     }
 
     async fn command(&mut self, command: Command) -> Result<(), Error> {
         self.open().await?;
         self.step(move |thread, now| match &command {
-            Command::Send(content) => thread.send(now, content.clone()),
-            Command::Resolve(id, decision) => thread.resolve(now, id, decision.clone()),
-            Command::Retry => thread.retry(now),
-            Command::Stop => {
+            Command::Send { content } => thread.send(now, content.clone()),
+            Command::Submit { id, decision } => thread.resolve(now, id, decision.clone()),
+            Command::Retry {} => thread.retry(now),
+            Command::Resume {} => match thread.status() {
+                Status::Failed(_) | Status::Cancelled => thread.retry(now),
+                _ => Ok(()),
+            },
+            Command::Stop {} => {
                 thread.stop(now);
                 Ok(())
             }
-            Command::Wait => Ok(()),
+            Command::Settled {} => Ok(()),
+            Command::SetState { state } => thread.set_state(now, state.clone()),
+            Command::Rename { title } => thread.rename(now, title),
         })
         .await
     }
@@ -174,22 +220,29 @@ impl Driver {
     /// Gives the turn if another client drives it.
     async fn submit(&mut self, id: InterruptId, decision: Decision) -> Result<Option<Turn>, Error> {
         if self.try_lease().await? {
-            return self.command(Command::Resolve(id, decision)).await.map(|()| None);
+            return self.command(Command::Submit { id, decision }).await.map(|()| None);
         }
         self.relay(&id, &decision).await
     }
 
-    async fn snapshot(&mut self) -> Result<Snapshot, Error> {
-        if self.thread.as_ref().is_none_or(Thread::takes_decisions) {
-            self.command(Command::Wait).await?;
-        }
-        let thread = self.thread.as_ref();
-        Ok(thread.expect("only a failed journal drops the thread, and that returned").snapshot())
+    async fn create(&mut self) -> Result<(), Error> {
+        self.open().await?;
+        self.step(|thread, _| {
+            thread.create();
+            Ok(())
+        })
+        .await
     }
 
-    async fn set_state(&mut self, state: Value) -> Result<(), Error> {
-        self.open().await?;
-        self.step(move |thread, now| thread.set_state(now, state.clone())).await
+    async fn catch_up_to_read(&mut self) -> Result<(), Error> {
+        match self.thread.as_ref().is_none_or(Thread::takes_decisions) {
+            true => self.command(Command::Settled {}).await,
+            false => Ok(()),
+        }
+    }
+
+    fn opened(&self) -> &Thread {
+        self.thread.as_ref().expect(STAYS_OPEN)
     }
 
     /// A failure here has already reached everyone who waits or listens.
@@ -202,50 +255,84 @@ impl Driver {
                 return drop(self.act().await.map_err(|error| self.abandon(error)));
             }
             Progress::Note(call, text) => return self.publish(Update::Progress { call, text }),
-            Progress::TimeToLook => {
-                match self.journal.read(&self.config.id, thread.saved()).await {
-                    Ok(decisions) if !decisions.is_empty() => News::Timeout,
-                    // A store that is busy now may not be at the next look.
-                    _ => return,
-                }
-            }
             Progress::News(news) => news,
         };
         let handle = move |thread: &mut Thread, now| {
             match news.clone() {
                 News::StreamEnd(end) => thread.handle_stream_end(now, end),
-                News::ToolEnd(call, ending) => thread.handle_tool_end(now, call, ending),
                 News::Previews(previews) => thread.handle_previews(now, previews),
-                News::Inquiry(ticket, inquiry) => thread.handle_inquiry(now, ticket, inquiry),
-                News::Withdrawal(ticket) => thread.handle_withdrawal(now, ticket),
                 News::Timeout => thread.handle_timeout(now),
+                News::ToolEnd(call, ending) => {
+                    thread.handle_tool(now, |calls| calls.handle_tool_end(call, ending));
+                }
+                News::Inquiry(ticket, inquiry) => {
+                    thread.handle_tool(now, |calls| calls.handle_inquiry(ticket, inquiry));
+                }
+                News::Withdrawal(ticket) => {
+                    thread.handle_tool(now, |calls| calls.handle_withdrawal(ticket));
+                }
             }
             Ok(())
         };
         let _ = self.step(handle).await;
     }
 
+    async fn look_for_decisions(&mut self) {
+        let Some(saved) = self.thread.as_ref().map(Thread::saved) else { return };
+        match self.journal.read(&self.setup.config.id, saved).await {
+            Ok(decisions) if decisions.is_empty() => {}
+            Ok(_) => self.feed(Progress::News(News::Timeout)).await,
+            // A store that is busy now may not be at the next look.
+            Err(_) => self.watch.look_again_soon(&*self.host),
+        }
+    }
+
+    async fn save_checkpoint(&mut self) {
+        if let Some(checkpoint) = self.thread.as_mut().and_then(Thread::poll_checkpoint) {
+            // Without it, the thread only opens more slowly.
+            let _ = self.journal.save_checkpoint(&self.setup.config.id, checkpoint).await;
+        }
+    }
+
     fn answer_waiters(&mut self) {
-        if let Some(thread) = self.thread.as_ref().filter(|open| open.status() != Status::Running) {
-            for waiter in self.waiters.drain(..) {
-                let _ = waiter.send(Ok(thread.turn()));
+        if self.thread.as_ref().is_some_and(|open| open.status() != Status::Running) {
+            for waiter in std::mem::take(&mut self.waiters) {
+                self.reply(waiter, Ok(self.opened().turn()));
             }
         }
-        if !self.leavers.is_empty() && !self.thread.as_ref().is_some_and(Thread::is_at_work) {
+        let is_wanted = !self.leavers.is_empty() || !self.next_setups.is_empty();
+        if !is_wanted || self.thread.as_ref().is_some_and(Thread::is_at_work) {
+            return;
+        }
+        for (setup, reply) in std::mem::take(&mut self.next_setups) {
+            self.setup = *setup;
+            self.reply(reply, Ok(()));
+        }
+        if !self.leavers.is_empty() {
+            self.refresh_view();
             let turn = self.thread.take().as_ref().map(Thread::turn);
-            self.lease = None;
-            let copies = std::iter::repeat_n(turn, self.leavers.len());
-            for (leaver, turn) in self.leavers.drain(..).zip(copies) {
-                let _ = leaver.send(Ok(turn));
+            (self.lease, self.watch) = (None, Watch::default());
+            for leaver in std::mem::take(&mut self.leavers) {
+                self.reply(leaver, Ok(turn.clone()));
             }
         }
     }
 
+    /// A request's updates are all queued before it is answered.
+    fn reply<T>(&mut self, reply: Reply<T>, result: Result<T, Error>) {
+        self.refresh_view();
+        // A reply that cannot be sent was given up on, which strands nothing.
+        let _ = reply.send(result);
+    }
+
     fn publish(&mut self, update: Update) {
-        self.subscribers.retain(|subscriber| !subscriber.is_closed());
-        let copies = std::iter::repeat_n(update, self.subscribers.len());
-        for (subscriber, update) in self.subscribers.iter().zip(copies) {
-            subscriber.send(update, self.config.limits.get(Limit::Updates));
-        }
+        self.publisher.limit = self.setup.config.limits.get(Limit::Updates);
+        self.publisher.publish(update, self.thread.as_ref());
+    }
+
+    fn refresh_view(&mut self) {
+        self.thread.iter().for_each(|thread| self.publisher.refresh(thread));
     }
 }
+
+const STAYS_OPEN: &str = "only a failed journal drops the thread, and that is an error";

@@ -1,12 +1,15 @@
 //! Why a command was refused.
 
 use countersign_protocol::{InterruptId, ThreadId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::JournalError;
 
 /// Why the client refused a command. A turn that began and then went wrong is no error: it has the
-/// status [`Failed`](crate::Status::Failed).
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+/// status [`Failed`](crate::Status::Failed). It serialises as an [`ErrorInfo`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize)]
+#[serde(into = "ErrorInfo")]
 #[non_exhaustive]
 pub enum Error {
     /// A turn is still running.
@@ -27,6 +30,23 @@ pub enum Error {
     /// A message or state from the application cannot be stored.
     #[error("the value cannot be stored: {0}")]
     InvalidInput(String),
+    /// The JSON of a command cannot be read.
+    #[error("the command cannot be read: {0}; compare it with its schema")]
+    InvalidCommand(String),
+    /// The tool of this name is not offered now, as when its server has not started.
+    #[error(
+        "the tool {0:?} is not available now, so its call is kept; bring it back, or send a new message"
+    )]
+    ToolUnavailable(String),
+    /// The journal has no such thread.
+    #[error("no thread has the id {:?}; list them, or create one", .0.as_str())]
+    UnknownThread(ThreadId),
+    /// The journal has no such grant.
+    #[error("no grant has the id {0:?}; list the grants and use one of their ids")]
+    UnknownGrant(String),
+    /// The application could not give the settings for one of its [`Threads`](crate::Threads).
+    #[error("the thread cannot be set up: {0}")]
+    Setup(String),
     /// The last turn neither failed nor was cancelled.
     #[error("there is nothing to retry; send a message, or answer what is waiting")]
     NothingToRetry,
@@ -45,9 +65,9 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
-    /// The client's driver was dropped, or has no runtime to run on.
+    /// The client's thread was closed, or its driver was dropped or has no runtime to run on.
     #[error(
-        "the client's driver is not running; build the client in a tokio runtime, or poll the future from `build_with`"
+        "the client's driver is not running; open the thread again, build the client in a tokio runtime, or poll the future from `build_with`"
     )]
     NoDriver,
 }
@@ -62,12 +82,33 @@ impl Error {
             Self::Expired(_) => "expired",
             Self::InvalidDecision(_) => "invalid-decision",
             Self::InvalidInput(_) => "invalid-input",
+            Self::InvalidCommand(_) => "invalid-command",
+            Self::ToolUnavailable(_) => "tool-unavailable",
+            Self::UnknownThread(_) => "unknown-thread",
+            Self::UnknownGrant(_) => "unknown-grant",
+            Self::Setup(_) => "setup",
             Self::NothingToRetry => "nothing-to-retry",
             Self::InUse(_) => "in-use",
             Self::Journal(_) => "journal",
             Self::InvalidTool { .. } => "invalid-tool",
             Self::NoDriver => "no-driver",
         }
+    }
+}
+
+/// An [`Error`] as data.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ErrorInfo {
+    /// A stable name for the kind of error, such as `already-decided`.
+    pub code: String,
+    /// What happened, and what to do next.
+    pub message: String,
+}
+
+impl From<Error> for ErrorInfo {
+    fn from(error: Error) -> Self {
+        Self { code: error.code().into(), message: error.to_string() }
     }
 }
 

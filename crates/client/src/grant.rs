@@ -6,36 +6,42 @@ use std::fmt;
 use std::time::Duration;
 
 use countersign_protocol::{MessageId, ThreadId};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::gate::Fingerprint;
+use crate::calls::gate::Fingerprint;
 use crate::journal::Entry;
 use crate::{Journal, JournalError, Tool};
 pub(crate) use log::GrantLog;
 
 /// How far an [always allow](crate::Decision::always) reaches.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[must_use]
 pub struct Scope {
-    pub(crate) for_good: bool,
-    pub(crate) exact: bool,
+    /// In every thread of the journal, and not only in this one.
+    #[serde(default)]
+    everywhere: bool,
+    /// Only with exactly the arguments of this call.
+    #[serde(default)]
+    exact_arguments: bool,
 }
 
 impl Scope {
     /// This thread, with any arguments.
     pub fn thread() -> Self {
-        Self { for_good: false, exact: false }
+        Self { everywhere: false, exact_arguments: false }
     }
 
     /// Every thread of the journal, with any arguments.
-    pub fn for_good() -> Self {
-        Self { for_good: true, exact: false }
+    pub fn everywhere() -> Self {
+        Self { everywhere: true, exact_arguments: false }
     }
 
     /// Only with exactly the arguments of this call.
     pub fn exact_arguments(self) -> Self {
-        Self { exact: true, ..self }
+        Self { exact_arguments: true, ..self }
     }
 }
 
@@ -118,8 +124,8 @@ impl Grant {
             tool: tool.qualified_name(),
             target: tool.target.clone(),
             definition: Fingerprint::of_definition(tool),
-            arguments: scope.exact.then(|| arguments.clone()),
-            thread: (!scope.for_good).then_some(thread),
+            arguments: scope.exact_arguments.then(|| arguments.clone()),
+            thread: (!scope.everywhere).then_some(thread),
         }
     }
 

@@ -9,19 +9,20 @@ const LENGTH: usize = 10;
 /// A stream of ids that depends only on its seed.
 pub(crate) struct Ids {
     seed: u64,
+    position: u64,
     made: u64,
 }
 
 impl Ids {
-    pub(crate) fn new(seed: u64) -> Self {
-        Self { seed, made: 0 }
+    /// `position` is the journal's length, so that even the same seed repeats no id in a thread.
+    pub(crate) fn new(seed: u64, position: u64) -> Self {
+        Self { seed, position, made: 0 }
     }
 
-    /// `position` is the journal's length, so that even the same seed repeats no id in a thread.
-    pub(crate) fn next<T: From<String>>(&mut self, position: u64) -> T {
+    pub(crate) fn next<T: From<String>>(&mut self) -> T {
         self.made += 1;
         let digest =
-            Sha256::digest([self.seed, self.made, position].map(u64::to_le_bytes).concat());
+            Sha256::digest([self.seed, self.made, self.position].map(u64::to_le_bytes).concat());
         let letter = |byte: &u8| char::from(ALPHABET[usize::from(*byte) % ALPHABET.len()]);
         digest.iter().take(LENGTH).map(letter).collect::<String>().into()
     }

@@ -4,6 +4,9 @@
 //! leaves a call for a [`Tool`] that needs approval, the turn waits on an [`Interrupt`] until it
 //! gets a [`Decision`]. Each step is written to a [`Journal`] before it takes effect.
 //!
+//! A front end draws a [`Snapshot`], which it keeps up to date by [subscribing](ChatClient::subscribe),
+//! and sends [`Command`]s. [`Threads`] holds many conversations on one journal.
+//!
 //! ```
 //! use countersign::protocol::{Message, RunAgentInput, RunWriter};
 //! use countersign::{ChatClient, Decision, Tool};
@@ -44,52 +47,48 @@
 // WebAssembly has one thread, and its traits are not `Send`.
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
 
-mod audit;
 mod bridge;
 mod builder;
+mod calls;
 mod cancellation;
 mod client;
 mod connection;
-mod decision;
 mod deltas;
 mod depth;
 mod driver;
 mod error;
 mod fit;
-mod gate;
 mod grant;
 mod host;
 mod ids;
-mod interrupt;
 mod journal;
 mod model;
+mod outbox;
 mod policy;
 mod portable;
 mod recording;
-mod status;
+mod size;
 mod stored;
 mod thread;
+mod threads;
 mod time;
 mod tool;
 mod toolbox;
-mod turn;
 mod unwind;
+mod view;
 
-pub use audit::{AuditEntry, Ruling, Shown};
 pub use bridge::Bridge;
 pub use builder::ChatBuilder;
 pub use cancellation::{CancelGuard, Cancellation};
 pub use client::ChatClient;
 pub use connection::{Connection, IntoFrame};
 pub use countersign_protocol as protocol;
-pub use decision::Decision;
-pub use error::{BoxError, Error};
+pub use error::{BoxError, Error, ErrorInfo};
 pub use fit::{Fitted, TokenCounter, TokenEstimate};
 pub use grant::{Grant, Scope};
 pub use host::Host;
-pub use interrupt::{Interrupt, InterruptKind};
 pub use journal::{
-    Journal, JournalError, Lease, MemoryJournal, OpenQuestions, Record, check_journal,
+    Journal, JournalError, Lease, MemoryJournal, Record, Summary, Watchers, check_journal,
 };
 pub use model::{Model, ModelRequest, Piece};
 pub use policy::{
@@ -97,11 +96,11 @@ pub use policy::{
 };
 pub use portable::{BoxFuture, BoxStream, MaybeSend, Shareable};
 pub use recording::{Recorder, Replay};
-pub use status::{Failure, FailureKind, Status};
 pub use stored::StoredThread;
+pub use threads::Threads;
 pub use tool::{
     InputRequired, Inquiry, LineKind, OutcomeUnknown, Preview, PreviewLine, Reply, Resumed, Tool,
     ToolContext,
 };
 pub use toolbox::Toolbox;
-pub use turn::{Call, Outcome, Snapshot, Turn, Update};
+pub use view::*;

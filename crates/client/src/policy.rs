@@ -1,16 +1,16 @@
 //! Rules that allow, deny or ask about a call before any person sees it.
 
-mod file;
 mod judgement;
 mod matcher;
 mod path;
 mod rule;
+mod written;
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::gate::Gate;
+use crate::calls::gate::Gate;
 use crate::{Grant, Tool};
 pub use judgement::{Authority, Explanation, Judgement, Permission};
 pub use matcher::Matcher;
@@ -56,7 +56,15 @@ impl Policy {
     /// # Errors
     /// Anything in it is not understood. No part of such a file is used.
     pub fn from_toml(text: &str) -> Result<Self, PolicyError> {
-        Self::new(file::parse(text)?)
+        Self::new(written::from_toml(text)?)
+    }
+
+    /// Reads rules that are JSON objects, with the keys of a policy file's `[[rule]]`.
+    ///
+    /// # Errors
+    /// As for [`from_toml`](Self::from_toml).
+    pub fn from_json(rules: &[Value]) -> Result<Self, PolicyError> {
+        Self::new(written::from_json(rules)?)
     }
 
     /// Each rule, in words.

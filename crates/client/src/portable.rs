@@ -48,5 +48,10 @@ mod target {
     pub(crate) use shared_fn;
 }
 
+/// What our locks guard is whole between any two statements, so another's panic does not spoil it.
+pub(crate) fn lock<T>(shared: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
 pub(crate) use target::shared_fn;
 pub use target::{BoxFuture, BoxStream, MaybeSend, Shareable};

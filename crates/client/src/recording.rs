@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::Write;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 use countersign_protocol::event::Custom;
 use countersign_protocol::{
@@ -12,6 +12,7 @@ use futures::{StreamExt, stream};
 use serde_json::Value;
 
 use crate::bridge::NOTICE_EVENT;
+use crate::portable::lock;
 use crate::{BoxError, BoxStream, Cancellation, Connection};
 
 /// An SSE comment, so that other readers pass over it.
@@ -42,7 +43,7 @@ impl<C: Connection, W: Write + Send + 'static> Connection for Recorder<C, W> {
     ) -> BoxStream<Result<Frame, BoxError>> {
         let sink = self.sink.clone();
         let write = move |bytes: &[u8]| -> Result<(), BoxError> {
-            let mut sink = sink.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut sink = lock(&sink);
             let written = sink.write_all(bytes).and_then(|()| sink.flush());
             written.map_err(|error| format!("the recording cannot be written: {error}").into())
         };
@@ -127,8 +128,7 @@ impl Replay {
 
 impl Connection for Replay {
     fn connect(&self, input: RunAgentInput, _: Cancellation) -> BoxStream<Result<Frame, BoxError>> {
-        let Some(events) = self.streams.lock().unwrap_or_else(PoisonError::into_inner).pop_front()
-        else {
+        let Some(events) = lock(&self.streams).pop_front() else {
             return Box::pin(stream::iter([Err("the recording has no more runs".into())]));
         };
         // Runs before the last one were replayed history, and keep their ids.

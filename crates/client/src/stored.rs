@@ -5,9 +5,14 @@ use std::time::Duration;
 
 use countersign_protocol::{InterruptId, ThreadId};
 
+use crate::calls;
+use crate::grant::GrantLog;
 use crate::journal::{APPEND_TRIES, Entry};
-use crate::thread::{Action, Config, Thread};
-use crate::{AuditEntry, Error, Interrupt, Journal, JournalError, Record, Snapshot, Turn};
+use crate::outbox::Outgoing;
+use crate::thread::{Config, Effect, Fold, Thread};
+use crate::{
+    AuditEntry, Decision, Error, Interrupt, Journal, JournalError, Snapshot, Summary, Turn,
+};
 
 /// A thread as its journal has it. Reading one runs nothing and needs no model. It writes only to
 /// note that a question is past its deadline, so that setting the clock back cannot reopen it.
@@ -16,8 +21,6 @@ use crate::{AuditEntry, Error, Interrupt, Journal, JournalError, Record, Snapsho
 /// next one will find it.
 pub struct StoredThread {
     thread: Thread,
-    id: ThreadId,
-    records: Vec<Record>,
 }
 
 impl StoredThread {
@@ -28,19 +31,36 @@ impl StoredThread {
         now: Duration,
     ) -> Result<Self, JournalError> {
         let config = Arc::new(Config::new(id.clone()));
-        let (mut thread, mut records) = replay_noting_overdue(journal, &config, now).await?;
+        let (mut thread, ()) = amend(journal, &config, now, Thread::note_overdue).await?;
         thread.expire_questions();
         if thread.is_at_work()
             && let Some(_lease) = journal.lease(id).await?
         {
-            records.extend(journal.read(id, records.len() as u64).await?);
-            thread = Thread::replay(config, &records, 0, now)?;
-            thread.recover(&records);
+            thread = Thread::new(config, Fold::load(journal, id, None).await?, 0, now);
+            thread.recover();
         }
-        if let Some(Action::Append { records: unsaved, .. }) = thread.poll_action() {
-            records.extend(unsaved);
-        }
-        Ok(Self { thread, id: id.clone(), records })
+        Ok(Self { thread })
+    }
+
+    /// Records a denial or a cancellation where no client can be built, as when its model or policy
+    /// is missing. A client that is driving the thread acts on it, or else the next one does.
+    /// `person` is named in the audit.
+    ///
+    /// # Errors
+    /// As for [`ChatClient::resolve`](crate::ChatClient::resolve), or the decision is not a no.
+    pub async fn decline(
+        journal: &dyn Journal,
+        (thread, question): (&ThreadId, &InterruptId),
+        decision: &Decision,
+        person: Option<String>,
+        now: Duration,
+    ) -> Result<(), Error> {
+        let Some(kind) = decision.kind.refusal() else {
+            return Err(Error::InvalidDecision("without a client, only deny or cancel".into()));
+        };
+        let decision = Decision { kind, ..decision.clone() };
+        let config = Arc::new(Config { person, ..Config::new(thread.clone()) });
+        amend(journal, &config, now, |thread| thread.relay(question, decision.clone())).await?.1
     }
 
     /// The latest turn.
@@ -51,6 +71,11 @@ impl StoredThread {
     /// The whole thread.
     pub fn snapshot(&self) -> Snapshot {
         self.thread.snapshot()
+    }
+
+    /// What a journal would list it by.
+    pub fn summary(&self) -> Summary {
+        self.thread.summary()
     }
 
     /// The open question with this id.
@@ -70,37 +95,53 @@ impl StoredThread {
 
     /// How many runs the thread has asked for.
     pub fn runs(&self) -> usize {
-        self.records.iter().filter(|it| matches!(it.entry, Entry::RunStarted { .. })).count()
+        self.thread.runs()
     }
 
     /// The life of each call, in the order proposed.
     pub fn audit(&self) -> Vec<AuditEntry> {
-        crate::audit::fold(&self.id, &self.records)
+        self.thread.audit()
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.thread.saved() > 0
     }
 }
 
-async fn replay_noting_overdue(
+/// Appends what `change` records, and starts over if someone else wrote first. Nothing is run.
+pub(crate) async fn amend<T>(
     journal: &dyn Journal,
     config: &Arc<Config>,
     now: Duration,
-) -> Result<(Thread, Vec<Record>), JournalError> {
+    change: impl Fn(&mut Thread) -> T,
+) -> Result<(Thread, T), JournalError> {
     for _ in 0..APPEND_TRIES {
-        let records = journal.read(&config.id, 0).await?;
-        let mut thread = Thread::replay(config.clone(), &records, 0, now)?;
-        thread.note_overdue();
-        let Some(Action::Append { expected, records: note }) = thread.poll_action() else {
-            return Ok((thread, records));
+        let fold = Fold::load(journal, &config.id, None).await?;
+        let mut thread = Thread::new(config.clone(), fold, 0, now);
+        let result = change(&mut thread);
+        let Some(Outgoing::Append { expected, records }) = thread.poll_action() else {
+            return Ok((thread, result));
         };
-        match journal.append_noting(&config.id, expected, note, thread.open_questions()).await {
-            Ok(()) | Err(JournalError::Conflict) => {}
-            Err(error) => return Err(error),
+        match journal.append(&config.id, expected, records).await {
+            Err(JournalError::Conflict) => continue,
+            appended => appended?,
         }
+        thread.handle_saved();
+        // Withdrawing an approval revokes the grant that came with it.
+        while let Some(action) = thread.poll_action() {
+            if let Outgoing::Effect(Effect::Call(calls::Effect::Revoke(id)), _) = action {
+                GrantLog::default().append(journal, now, Entry::Revoked { id }).await?;
+            }
+        }
+        return Ok((thread, result));
     }
     Err(JournalError::Conflict)
 }
 
 impl std::fmt::Debug for StoredThread {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("StoredThread").field("id", &self.id).finish_non_exhaustive()
+        f.debug_struct("StoredThread")
+            .field("status", &self.thread.status())
+            .finish_non_exhaustive()
     }
 }

@@ -2,55 +2,50 @@
 
 mod advance;
 mod agent;
-mod approval;
-mod decide;
+mod agent_approval;
+mod audit;
+mod checkpoint;
 mod encrypted;
 mod handover;
 mod history;
-mod inquiry;
-mod lapse;
-mod ledger;
-mod live;
-mod outbox;
-mod preview;
-mod propose;
+mod parts;
+mod questions;
 mod restore;
-mod resume;
 mod run;
 mod state;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod unsaved;
 mod view;
-mod wording;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use countersign_protocol::{
-    Content, Context, Limits, Message, MessageId, Object, Stages, ThreadId,
+    Content, Context, Event, Limits, Message, MessageId, Object, RunAgentInput, Stages, ThreadId,
 };
 use serde_json::Value;
 
+use crate::calls::gate::Gate;
+use crate::calls::{self, CallEntry, Calls, Output, Previewed};
 use crate::depth::check_depth;
-use crate::gate::Gate;
 use crate::ids::Ids;
 use crate::journal::Entry;
-use crate::tool::Ending;
-use crate::{Error, Outcome, Status, Update};
-use ledger::Stage;
-use live::Live;
-pub(crate) use live::Ticket;
-pub(crate) use outbox::{Action, Saved};
-use outbox::{Effect, Outbox};
-pub(crate) use preview::Previewed;
-pub(crate) use restore::Checkpoint;
+use crate::outbox::{Outbox, Outgoing};
+use crate::time::millis;
+use crate::{Cause, Error, Record, Status, Update};
+use checkpoint::Backlog;
+pub(crate) use checkpoint::Fold;
+pub(crate) use restore::Savepoint;
 use state::{Phase, State};
 use stream::Reader;
+use unsaved::Unsaved;
 
 const DEFAULT_RUN_LIMIT: u32 = 25;
+const LONGEST_TITLE: usize = 1000;
 
-/// What a thread is given, and never changes.
+/// What the application gives a thread.
 pub(crate) struct Config {
     pub(crate) id: ThreadId,
     /// With no policy, grants or toolboxes, which do change.
@@ -85,14 +80,39 @@ impl Config {
             concurrent_tools: false,
         }
     }
+
+    fn call_settings(&self) -> calls::Settings {
+        calls::Settings {
+            thread: self.id.clone(),
+            expiry: self.expiry,
+            person: self.person.clone(),
+            concurrent: self.concurrent_tools,
+            limits: self.limits.clone(),
+        }
+    }
 }
 
-/// One conversation, with no I/O, clock or randomness. Its methods are of four kinds:
+/// Something for the driver to do. If an append fails, drop the thread and restore it.
+pub(crate) type Action = Outgoing<Record, Effect>;
+
+#[allow(clippy::large_enum_variant, reason = "nearly all are updates, which a box would slow")]
+pub(crate) enum Effect {
+    StartRun(Box<RunAgentInput>),
+    /// Drop the run's stream, if it is still open.
+    EndRun,
+    Call(calls::Effect),
+    Notify(Update),
+    /// An event that a record shares. Once that is saved, a large one goes on without a copy.
+    NotifyShared(Arc<Event>),
+}
+
+/// The runs and history of one conversation, with no I/O, clock or randomness. It hands each call
+/// to [`Calls`], and takes its result. Its methods are of four kinds:
 ///
 /// - getters: [`status`](Self::status), [`turn`](Self::turn), [`snapshot`](Self::snapshot);
 /// - commands from the application: [`send`](Self::send), [`resolve`](Self::resolve),
 ///   [`stop`](Self::stop), [`retry`](Self::retry), [`set_state`](Self::set_state),
-///   [`suspend`](Self::suspend);
+///   [`rename`](Self::rename), [`suspend`](Self::suspend);
 /// - `handle_*`, for what came in;
 /// - `poll_*`, for what should go out. After every command and input, call
 ///   [`advance`](Self::advance) and drain [`poll_action`](Self::poll_action).
@@ -100,26 +120,32 @@ impl Config {
 /// Times count from the Unix epoch.
 pub(crate) struct Thread {
     config: Arc<Config>,
-    gate: Gate,
     /// That of the connection.
     identity: Option<String>,
     state: State,
-    outbox: Outbox,
+    calls: Calls,
+    outbox: Outbox<Record, Effect>,
+    unsaved: Unsaved,
+    backlog: Backlog,
     ids: Ids,
     now: Duration,
     /// Present exactly while the phase is `Streaming`.
     reader: Option<Reader>,
-    live: Live,
     announced: Option<Status>,
 }
 
 impl Thread {
-    pub(crate) fn set_gate(&mut self, gate: Gate) {
-        self.gate = gate;
+    /// `gate` has the tools, rules and grants as they are now, and `identity` is the connection's.
+    pub(crate) fn configure(&mut self, config: &Arc<Config>, gate: Gate, identity: Option<String>) {
+        (self.calls.settings, self.calls.gate) = (config.call_settings(), gate);
+        (self.config, self.identity) = (config.clone(), identity);
     }
 
-    pub(crate) fn set_identity(&mut self, identity: Option<String>) {
-        self.identity = identity;
+    /// Makes a thread with no records one that a journal lists.
+    pub(crate) fn create(&mut self) {
+        if self.saved() == 0 {
+            self.commit(Entry::Created);
+        }
     }
 
     /// Begins a turn. Whatever waits is declined first, and what has not started never will.
@@ -129,11 +155,9 @@ impl Thread {
         }
         check_depth(&content).map_err(Error::InvalidInput)?;
         self.now = now;
-        self.withdraw_answers();
-        self.decline_questions(wording::WROTE_ON);
-        // A running tool whose question was just dismissed may finish.
-        self.abandon_calls(wording::MOVED_ON, |stage| !matches!(stage, Stage::Started));
-        let id: MessageId = self.new_id();
+        self.with_calls(Calls::move_on);
+        self.decline_agents_questions();
+        let id: MessageId = self.ids.next();
         self.commit(Entry::Said(Box::new(Message::user(id, content))));
         Ok(())
     }
@@ -141,16 +165,14 @@ impl Thread {
     /// Ends the turn: the run and the tools are cancelled, and whatever waits is declined.
     pub(crate) fn stop(&mut self, now: Duration) {
         // A turn that has failed may have kept calls for a retry.
-        let keeps_calls = self.state.ledger.open().next().is_some() || self.takes_decisions();
+        let keeps_calls = !self.calls.is_settled() || self.takes_decisions();
         if !matches!(self.status(), Status::Running | Status::Waiting) && !keeps_calls {
             return;
         }
         self.now = now;
-        self.abandon_run(wording::STOPPED);
-        self.cancel_previews();
-        self.withdraw_answers();
-        self.decline_questions(wording::STOPPED_UNANSWERED);
-        self.abandon_calls(wording::STOPPED, |_| true);
+        self.abandon_run(Cause::Stopped);
+        self.with_calls(Calls::stop);
+        self.decline_agents_questions();
         self.commit(Entry::Cancelled);
     }
 
@@ -177,23 +199,32 @@ impl Thread {
         Ok(())
     }
 
-    /// Saves the text that has arrived, before the thread is dropped. Restoring does the rest.
-    pub(crate) fn suspend(&mut self) {
-        self.outbox.flush_events(self.now);
-    }
-
-    pub(crate) fn handle_tool_end(&mut self, now: Duration, call: usize, ending: Ending) {
-        if !self.live.end(call) {
-            return;
+    pub(crate) fn rename(&mut self, now: Duration, title: &str) -> Result<(), Error> {
+        if title.len() > LONGEST_TITLE {
+            let problem = format!("the title is over {LONGEST_TITLE} bytes; shorten it");
+            return Err(Error::InvalidInput(problem));
         }
         self.now = now;
-        match ending {
-            Ending::Returned(content) => self.answer(call, Outcome::Done, content),
-            Ending::Failed(problem) => {
-                self.answer(call, Outcome::Failed, wording::failed(&problem))
-            }
-            Ending::Unknown(why) => self.lose_call(call, why.trim_end_matches('.')),
-            Ending::Paused(pause) => self.pause(call, pause),
+        self.commit(Entry::Renamed { title: title.trim().to_owned() });
+        Ok(())
+    }
+
+    /// Saves what has arrived, before the thread is dropped. Restoring does the rest.
+    pub(crate) fn suspend(&mut self) {
+        self.unsaved.settle_state(self.state.conversation.state());
+        self.record_unsaved();
+    }
+
+    /// Gives the calls what came from a tool.
+    pub(crate) fn handle_tool(&mut self, now: Duration, input: impl FnOnce(&mut Calls)) {
+        self.now = now;
+        self.with_calls(input);
+    }
+
+    pub(crate) fn handle_previews(&mut self, now: Duration, previews: Vec<Previewed>) {
+        self.now = now;
+        if let Err(failure) = self.with_calls(|calls| calls.handle_previews(previews)) {
+            self.commit(Entry::Failed(failure));
         }
     }
 
@@ -202,81 +233,91 @@ impl Thread {
         self.now = now;
         self.check_stream_closed();
         self.expire_questions();
-        let late = self.live.deadlines().filter(|(_, deadline)| *deadline <= now);
-        for call in Vec::from_iter(late.map(|(call, _)| call)) {
-            self.lose_call(call, wording::TIMED_OUT);
-        }
+        self.with_calls(Calls::handle_timeout);
     }
 
-    /// The records of the last [`Action::Append`] are durable.
+    /// The records of the last [`Outgoing::Append`] are durable.
     pub(crate) fn handle_saved(&mut self) {
         self.outbox.handle_saved();
     }
 
     pub(crate) fn poll_action(&mut self) -> Option<Action> {
-        self.outbox.poll()
+        let mut action = self.outbox.poll()?;
+        if let Outgoing::Append { records, .. } = &mut action {
+            self.backlog.add(records);
+            records.last_mut().into_iter().for_each(|it| it.summary = Some(self.summary().into()));
+        }
+        Some(action)
     }
 
     pub(crate) fn poll_timeout(&self) -> Option<Duration> {
         let stream = self.reader.as_ref().and_then(Reader::deadline);
-        let questions = self.expiries().map(|(_, at)| at);
-        self.live.deadlines().map(|(_, at)| at).chain(stream).chain(questions).min()
-    }
-
-    /// Answers the calls that are ready or running, since the turn will not go on.
-    fn abandon_calls(&mut self, why: &str, which: fn(&Stage) -> bool) {
-        for call in self.state.ledger.open_where(which) {
-            match self.state.ledger[call].has_begun() {
-                true => self.lose_call(call, why),
-                false => self.answer(call, Outcome::NotRun, wording::not_run(why)),
-            }
-        }
-    }
-
-    fn lose_call(&mut self, call: usize, why: &str) {
-        if self.live.end(call) {
-            self.outbox.push(Effect::CancelTool(call));
-        }
-        self.answer(call, Outcome::Unknown, wording::unknown(why));
-    }
-
-    fn answer(&mut self, call: usize, outcome: Outcome, mut content: String) {
-        let held = &self.state.ledger[call];
-        if let Some(arguments) = held.edit().filter(|_| held.has_begun()) {
-            content = wording::edited(arguments, &content);
-        }
-        // Whoever takes back a yes also takes back the "always" that came with it.
-        if let Some(grant) = held.grant.clone().filter(|_| !held.has_begun()) {
-            self.outbox.push(Effect::Revoke(grant));
-        }
-        self.tell_agent(call, held.has_begun().then(|| approval::yes(held.edit())));
-        self.commit(Entry::Answered { call, outcome, content });
-    }
-
-    /// The only way in which durable state changes, apart from the events of a stream.
-    fn commit(&mut self, entry: Entry) {
-        let updates = self.apply(&entry);
-        self.outbox.record(self.now, entry);
-        for update in updates.expect("a thread makes only the records that its state allows") {
-            self.outbox.notify(update);
-        }
-    }
-
-    /// Gives what the application is to be told, once the entry is saved.
-    fn apply(&mut self, entry: &Entry) -> Result<Vec<Update>, &'static str> {
-        let closed = self.questions_closed_by(entry);
-        self.state.apply(entry)?;
-        Ok(closed.into_iter().map(Update::Closed).chain(self.update_for(entry)).collect())
+        let agents = self.state.agent.deadlines().map(|(_, at)| at);
+        agents.chain(stream).chain(self.calls.poll_timeout()).min()
     }
 
     pub(crate) fn announce(&mut self) {
         let status = self.status();
         if self.announced.replace(status.clone()).as_ref() != Some(&status) {
-            self.outbox.notify(Update::Status(status));
+            self.notify(Update::Status(status));
         }
     }
 
-    fn new_id<T: From<String>>(&mut self) -> T {
-        self.ids.next(self.outbox.saved())
+    /// Gives the calls an input, and puts what follows from it in the outbox.
+    fn with_calls<T>(&mut self, input: impl FnOnce(&mut Calls) -> T) -> T {
+        self.calls.set_time(self.now);
+        let result = input(&mut self.calls);
+        while let Some(output) = self.calls.poll_output() {
+            match output {
+                Output::Effect(effect) => self.outbox.push(Effect::Call(effect)),
+                Output::Update(update) => self.notify(update),
+                Output::Record(entry @ CallEntry::Ended { call, .. }) => {
+                    self.commit(entry.into());
+                    self.tell_agent(call);
+                }
+                Output::Record(entry) => self.commit(entry.into()),
+            }
+        }
+        result
+    }
+
+    /// The only way in which durable state changes, apart from the events of a stream.
+    fn commit(&mut self, entry: Entry) {
+        self.record_unsaved();
+        let at = millis(self.now);
+        self.apply(at, &entry).expect("a thread makes only the records that its state allows");
+        self.outbox.record(Record::new(at, entry));
+    }
+
+    /// Also tells the application of the agent's questions, once the entry is saved.
+    fn apply(&mut self, at: u64, entry: &Entry) -> Result<(), &'static str> {
+        if let Entry::AgentAnswered { id, .. } | Entry::Expired { id } = entry
+            && self.state.agent.find_open(id).is_some()
+        {
+            self.notify(Update::Closed(id.clone()));
+        }
+        self.state.apply(&mut self.calls.ledger, at, entry)?;
+        let update = match entry {
+            Entry::AgentAsked { id, .. } => {
+                self.state.agent.find_open(id).map(|asked| Update::Asked(asked.to_interrupt()))
+            }
+            Entry::Expired { id } => {
+                Some(Update::Notice(format!("question {id} expired, and counts as cancelled")))
+            }
+            _ => None,
+        };
+        update.into_iter().for_each(|update| self.notify(update));
+        Ok(())
+    }
+
+    fn record_unsaved(&mut self) {
+        for entry in self.unsaved.take() {
+            self.state.date(millis(self.now), &entry);
+            self.outbox.record(Record::new(millis(self.now), entry));
+        }
+    }
+
+    fn notify(&mut self, update: Update) {
+        self.outbox.push(Effect::Notify(update));
     }
 }

@@ -16,8 +16,8 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
+use crate::calls::gate::Permit;
 use crate::error::describe;
-use crate::gate::Permit;
 use crate::portable::shared_fn;
 use crate::unwind::{guard, guard_future};
 use crate::{BoxError, BoxFuture, Cancellation, MaybeSend, Shareable};
@@ -338,10 +338,17 @@ impl Tool {
         signals: mpsc::UnboundedSender<Signal>,
     ) -> BoxFuture<'static, Ending> {
         let preview = permit.preview();
-        let (tool, call_id, arguments, resumed) = permit.spend();
+        let (tool, (thread_id, call_id), arguments, resumed) = permit.spend();
         let unread = signals.clone();
-        let context =
-            ToolContext { call_id, cancellation, timeout: tool.timeout, preview, resumed, signals };
+        let context = ToolContext {
+            thread_id,
+            call_id,
+            cancellation,
+            timeout: tool.timeout,
+            preview,
+            resumed,
+            signals,
+        };
         Box::pin(async move {
             let Some(run) = &tool.run else {
                 return Ending::Failed("the tool has no implementation".into());

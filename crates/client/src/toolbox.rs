@@ -1,8 +1,9 @@
 //! Tools that come and go.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use crate::gate::Offer;
+use crate::calls::gate::Offer;
+use crate::portable::lock;
 use crate::{Error, Tool};
 
 /// A set of tools that can change while clients use it, as an MCP server's do. Its clones share the
@@ -24,7 +25,7 @@ impl Toolbox {
     #[must_use]
     pub fn replace(&self, tools: impl IntoIterator<Item = Tool>) -> Vec<Error> {
         let (offer, errors) = Offer::new(tools);
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = offer;
+        *lock(&self.0) = offer;
         errors
     }
 
@@ -34,7 +35,7 @@ impl Toolbox {
     }
 
     pub(crate) fn offer(&self) -> Offer {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.0).clone()
     }
 }
 

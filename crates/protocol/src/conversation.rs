@@ -5,9 +5,11 @@ mod admission;
 mod calls;
 mod list;
 mod progress;
+mod restatement;
 
 use std::collections::HashSet;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::event::{EncryptedSubtype, ReasoningEncryptedValue, TextMessageStart, TextRole};
@@ -21,21 +23,28 @@ use calls::CallIndex;
 use list::MessageList;
 use progress::Progress;
 pub use progress::{Step, Subagent, SubagentStatus};
+pub use restatement::MessagesDiff;
 
 /// A thread's messages and shared state. An event costs what its own bytes cost, however long the
 /// conversation is.
-#[derive(Debug, Clone)]
+///
+/// Between runs it can be serialised, for a cache. That form may change with any version.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Conversation {
     messages: MessageList,
     state: Value,
     calls: CallIndex,
     /// Only these can be reopened. An id from an earlier run names a new call.
+    #[serde(skip)]
     calls_of_run: HashSet<ToolCallId>,
     /// The last user message when this run began.
     prompt: Option<MessageId>,
     /// The latest result's holder, and how many results follow it, so that they are counted once.
+    #[serde(skip)]
     results: Option<(MessageId, usize)>,
+    #[serde(skip)]
     copies: CopyBudget,
+    #[serde(skip)]
     room: Room,
     progress: Progress,
 }
@@ -142,11 +151,7 @@ impl Conversation {
                 .delta
                 .apply(&mut self.state, &mut self.copies, |_| Ok(()))
                 .map_err(patch_failed)?,
-            Event::MessagesSnapshot(e) => {
-                self.messages.reconcile(&e.messages);
-                self.results = None;
-                self.reindex_calls();
-            }
+            Event::MessagesSnapshot(e) => self.restate(self.diff(&e.messages)),
             Event::ActivitySnapshot(e) => self.set_activity(e),
             Event::ActivityDelta(e) => self.patch_activity(e)?,
             Event::TextMessageChunk(_)

@@ -63,7 +63,7 @@ pub use codec::{DecodeError, Decoder, Format, LineReader, LineTooLong};
 pub use content::{
     Content, ContentPart, DataSource, FileSource, MediaPart, PartSource, TextPart, UrlSource,
 };
-pub use conversation::{Conversation, Step, Subagent, SubagentStatus};
+pub use conversation::{Conversation, MessagesDiff, Step, Subagent, SubagentStatus};
 pub use dialect::Dialect;
 pub use event::Event;
 pub use id::{InterruptId, MessageId, RunId, SubagentRunId, ThreadId, ToolCallId};

@@ -1,6 +1,7 @@
 //! JSON Patch, as state and activity deltas carry it.
 
 mod apply;
+mod diff;
 
 use std::fmt;
 

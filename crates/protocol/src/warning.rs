@@ -3,10 +3,15 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// Something that a developer should know about. The run goes on.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub struct Warning {
+    #[serde(rename = "code")]
     notice: Notice,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pointer: Option<String>,
     message: String,
 }
@@ -53,12 +58,16 @@ impl fmt::Display for Warning {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schemars", schemars(inline))]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Notice {
     UnknownEvent,
     UnknownProperty,
     UnknownMember,
     RetiredShape,
+    #[serde(rename = "end-sentinel")]
     Sentinel,
     SplitCharacter,
     RoundedNumber,

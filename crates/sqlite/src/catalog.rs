@@ -62,13 +62,10 @@ impl SqliteJournal {
     /// them need to be read for this, however long they are.
     pub async fn waiting(&self, now: Duration) -> Result<Vec<Waiting>, JournalError> {
         let mut waiting = Vec::new();
-        for (thread, note, noted) in self.worker.run(|store| store.asking()).await? {
+        for (thread, note) in self.worker.run(|store| store.asking()).await? {
             let thread = ThreadId::from(thread);
-            let questions = match noted.and_then(|noted| noted.still_open(now)) {
-                Some(questions) => Ok(questions),
-                None => (StoredThread::read(self, &thread, now).await)
-                    .map(|stored| stored.turn().interrupts().to_vec()),
-            };
+            let questions = (StoredThread::read(self, &thread, now).await)
+                .map(|stored| stored.turn().interrupts().to_vec());
             if !questions.as_ref().is_ok_and(Vec::is_empty) {
                 waiting.push(Waiting { thread, note, questions });
             }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use countersign::{Grant, JournalError, OpenQuestions, Record};
+use countersign::{Grant, JournalError, Record};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, params};
 
 use crate::handle::Handle;
@@ -25,7 +25,7 @@ pub(crate) struct Database {
 }
 
 /// A thread that may be waiting, with its note and what was last noted of its questions.
-pub(crate) type Asking = (String, Option<String>, Option<OpenQuestions>);
+pub(crate) type Asking = (String, Option<String>);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
@@ -70,13 +70,9 @@ impl Database {
         thread: &str,
         expected: u64,
         records: &[Record],
-        open: Option<&OpenQuestions>,
     ) -> Result<(), Fault> {
-        let questions = open.map(|open| match open.is_empty() {
-            true => Ok(String::new()),
-            false => serde_json::to_string(open),
-        });
-        let questions = questions.transpose()?;
+        let summary = records.last().and_then(Record::summary);
+        let questions = summary.filter(|it| it.interrupts().is_empty()).map(|_| "");
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let now = i64::try_from(now).unwrap_or(i64::MAX);
         let updated = records.iter().any(Record::is_activity).then_some(now);
@@ -144,10 +140,7 @@ impl Database {
             "SELECT id, note, questions FROM threads WHERE questions IS NOT '' AND id != ?
              ORDER BY number",
         )?;
-        let rows = query.query_map([Grant::THREAD], |row| {
-            let noted = row.get_ref(2)?.as_bytes().unwrap_or_default();
-            Ok((row.get(0)?, row.get(1).ok(), serde_json::from_slice(noted).ok()))
-        })?;
+        let rows = query.query_map([Grant::THREAD], |row| Ok((row.get(0)?, row.get(1).ok())))?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
 

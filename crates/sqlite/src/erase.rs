@@ -191,13 +191,7 @@ fn erase_grants(change: &Transaction<'_>, thread: &str, now: Duration) -> Result
         )?
         .query_map([thread], |row| Ok(text(row.get_ref(0)?)))?
         .collect::<Result<String, _>>()?;
-    let is_ours = |grant: &&Grant| match grant.thread() {
-        Some(its) => *its == thread,
-        None => {
-            grant.arguments().is_some()
-                && decisions.contains(&format!(r#""grant":"{}""#, grant.id()))
-        }
-    };
+    let was_given_there = |id: &str| decisions.contains(&format!(r#""grant":"{id}""#));
     let mention = format!(r#""id":{}"#, serde_json::to_string(thread)?);
 
     let (mut revocations, mut overwrites) = (Vec::new(), Vec::new());
@@ -211,8 +205,7 @@ fn erase_grants(change: &Transaction<'_>, thread: &str, now: Duration) -> Result
             overwrites.extend(body.contains(&mention).then(|| (rowid, "null".to_owned())));
             continue;
         };
-        if let Some(grant) = Grant::in_record(&record).filter(is_ours) {
-            let revocation = grant.revocation(now);
+        if let Some(revocation) = record.revocation_with(&thread.into(), was_given_there, now) {
             overwrites.push((rowid, serde_json::to_string(&revocation)?));
             revocations.push(revocation);
         }

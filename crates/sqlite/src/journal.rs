@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use countersign::protocol::ThreadId;
-use countersign::{BoxError, BoxFuture, Journal, JournalError, Lease, OpenQuestions, Record};
+use countersign::{BoxError, BoxFuture, Journal, JournalError, Lease, Record};
 
 use crate::database::Database;
 use crate::locks::Locks;
@@ -42,17 +42,6 @@ impl SqliteJournal {
             },
         })
     }
-
-    fn write(
-        &self,
-        thread: &ThreadId,
-        expected: u64,
-        records: Vec<Record>,
-        open: Option<OpenQuestions>,
-    ) -> BoxFuture<'_, Result<(), JournalError>> {
-        let id = thread.to_string();
-        Box::pin(self.worker.run(move |store| store.append(&id, expected, &records, open.as_ref())))
-    }
 }
 
 impl Journal for SqliteJournal {
@@ -71,17 +60,8 @@ impl Journal for SqliteJournal {
         expected: u64,
         records: Vec<Record>,
     ) -> BoxFuture<'a, Result<(), JournalError>> {
-        self.write(thread, expected, records, None)
-    }
-
-    fn append_noting<'a>(
-        &'a self,
-        thread: &'a ThreadId,
-        expected: u64,
-        records: Vec<Record>,
-        open: OpenQuestions,
-    ) -> BoxFuture<'a, Result<(), JournalError>> {
-        self.write(thread, expected, records, Some(open))
+        let id = thread.to_string();
+        Box::pin(self.worker.run(move |store| store.append(&id, expected, &records)))
     }
 
     fn lease<'a>(

@@ -20,7 +20,7 @@ pub(crate) fn read(choice: &str, text: String) -> Result<Decision, Error> {
 pub(crate) fn scope(reach: &str, exact_arguments: bool) -> Result<Scope, Error> {
     let scope = match reach {
         "thread" => Scope::thread(),
-        "everywhere" => Scope::for_good(),
+        "everywhere" => Scope::everywhere(),
         _ => return Err(Error::InvalidDecision("`always` is 'thread' or 'everywhere'".into())),
     };
     Ok(if exact_arguments { scope.exact_arguments() } else { scope })

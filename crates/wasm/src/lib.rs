@@ -15,7 +15,6 @@ mod drivers;
 mod feed;
 mod journal;
 mod json;
-mod policy;
 mod preview;
 mod refusal;
 mod rules;

@@ -7,10 +7,10 @@ use countersign::{ChatBuilder, Permission, Policy, Tool, Toolbox};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::json;
 use crate::refusal::Refusal;
 use crate::surroundings::Surroundings;
 use crate::tool::ToolSettings;
-use crate::{json, policy};
 
 #[derive(Clone)]
 pub(crate) struct Rules {
@@ -47,7 +47,8 @@ impl Rules {
     /// Gives the policy's warnings. After an error, nothing has changed.
     pub(crate) fn replace(&self, text: &str, js: &Surroundings) -> Result<Vec<String>, Refusal> {
         let Written { tools, policy } = json::read(text).map_err(Refusal::option)?;
-        let policy = policy::read(policy).map_err(|why| Refusal::new("invalid-policy", why))?;
+        let policy = Policy::from_json(&policy)
+            .map_err(|why| Refusal::new("invalid-policy", why.to_string()))?;
         let version = Rc::new(Version { tools, policy });
         // Each tool is made anew, so that it knows the policy that judges its calls.
         let recheck = Recheck { then: version.clone(), now: self.current.clone() };

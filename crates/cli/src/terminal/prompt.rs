@@ -106,8 +106,8 @@ impl Prompt<'_> {
                     let scope = match typed!(self.line("Number, or Enter to go back: ")?).trim() {
                         "1" => Scope::thread().exact_arguments(),
                         "2" => Scope::thread(),
-                        "3" => Scope::for_good().exact_arguments(),
-                        "4" => Scope::for_good(),
+                        "3" => Scope::everywhere().exact_arguments(),
+                        "4" => Scope::everywhere(),
                         _ => continue,
                     };
                     return Ok(Reply::Decided(approval.always(scope)));

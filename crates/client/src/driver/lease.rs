@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use countersign_protocol::InterruptId;
+use countersign_protocol::{InterruptId, ThreadId};
 
-use super::{Command, Driver};
+use super::{Driver, Watch};
 use crate::journal::APPEND_TRIES;
-use crate::thread::Thread;
-use crate::{Decision, Error, JournalError, Record, Turn};
+use crate::thread::{Fold, Thread};
+use crate::{Command, Decision, Error, Host, Journal, JournalError, Lease, Turn};
 
 /// A client that was just dropped needs a moment to give up its lease.
 const LEASE_TRIES: u32 = 40;
@@ -20,13 +20,17 @@ impl Driver {
         if self.thread.is_some() {
             return Ok(());
         }
-        self.take_lease().await?;
+        if self.lease.is_none() {
+            self.lease =
+                Some(take_lease(&*self.journal, &self.setup.config.id, &*self.host).await?);
+        }
+        self.watch = Watch::new(self.journal.watch(Some(&self.setup.config.id)));
         for _ in 0..APPEND_TRIES {
-            let (mut thread, records) = self.replay().await?;
+            let mut thread = self.replay().await?;
             if !self.has_existed {
                 thread.import();
             }
-            thread.recover(&records);
+            thread.recover();
             thread.announce();
             self.thread = Some(thread);
             match self.act().await {
@@ -54,32 +58,22 @@ impl Driver {
         // The holder may be about to leave, and someone must carry the turn on.
         for _ in 0..LEASE_TRIES {
             if self.try_lease().await? {
-                return self.command(Command::Wait).await.map(|()| None);
+                return self.command(Command::Settled {}).await.map(|()| None);
             }
-            let later = self.journal.read(&self.config.id, thread.saved()).await?;
+            let later = self.journal.read(&self.setup.config.id, thread.saved()).await?;
             if later.iter().any(|record| record.entry.is_driving()) {
                 break;
             }
             self.host.sleep(LEASE_PAUSE).await;
         }
-        Ok(Some(self.replay().await?.0.turn()))
+        Ok(Some(self.replay().await?.turn()))
     }
 
     pub(super) async fn try_lease(&mut self) -> Result<bool, JournalError> {
         if self.lease.is_none() {
-            self.lease = self.journal.lease(&self.config.id).await?;
+            self.lease = self.journal.lease(&self.setup.config.id).await?;
         }
         Ok(self.lease.is_some())
-    }
-
-    async fn take_lease(&mut self) -> Result<(), Error> {
-        for _ in 0..LEASE_TRIES {
-            if self.try_lease().await? {
-                return Ok(());
-            }
-            self.host.sleep(LEASE_PAUSE).await;
-        }
-        Err(Error::InUse(self.config.id.clone()))
     }
 
     async fn append_decision(
@@ -88,7 +82,7 @@ impl Driver {
         decision: &Decision,
     ) -> Result<Thread, Error> {
         for _ in 0..APPEND_TRIES {
-            let (mut thread, _) = self.replay().await?;
+            let mut thread = self.replay().await?;
             let relayed = thread.relay(id, decision.clone());
             self.thread = Some(thread);
             let acted = self.act().await;
@@ -101,13 +95,27 @@ impl Driver {
         Err(JournalError::Conflict.into())
     }
 
-    async fn replay(&mut self) -> Result<(Thread, Vec<Record>), JournalError> {
+    async fn replay(&mut self) -> Result<Thread, JournalError> {
         let gate = self.gate().await;
-        let records = self.journal.read(&self.config.id, 0).await?;
-        self.has_existed |= !records.is_empty();
-        let (seed, now) = (self.host.random(), self.host.now());
-        let mut thread = Thread::replay(self.config.clone(), &records, seed, now)?;
-        thread.set_gate(gate);
-        Ok((thread, records))
+        let fold = Fold::load(&*self.journal, &self.setup.config.id, None).await?;
+        self.has_existed |= fold.length > 0;
+        let mut thread =
+            Thread::new(self.setup.config.clone(), fold, self.host.random(), self.host.now());
+        thread.configure(&self.setup.config, gate, None);
+        Ok(thread)
     }
+}
+
+pub(crate) async fn take_lease(
+    journal: &dyn Journal,
+    thread: &ThreadId,
+    host: &dyn Host,
+) -> Result<Lease, Error> {
+    for _ in 0..LEASE_TRIES {
+        if let Some(lease) = journal.lease(thread).await? {
+            return Ok(lease);
+        }
+        host.sleep(LEASE_PAUSE).await;
+    }
+    Err(Error::InUse(thread.clone()))
 }

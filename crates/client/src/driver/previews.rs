@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use futures::future::{Either, select};
 
-use crate::gate::Proposal;
-use crate::thread::Previewed;
+use crate::calls::Previewed;
+use crate::calls::gate::Proposal;
 use crate::{Host, Preview};
 
 /// The most bytes that are kept of one preview, and of all that are looked up together.

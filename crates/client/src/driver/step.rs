@@ -1,11 +1,14 @@
 //! One input, from the thread to the journal to its effects.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Driver;
-use crate::gate::Gate;
+use crate::calls::{self, gate::Gate};
 use crate::journal::{APPEND_TRIES, Entry};
-use crate::thread::{Action, Checkpoint, Thread};
+use crate::outbox::{Outgoing, Saved};
+use crate::thread::{Effect, Fold, Savepoint, Thread};
+use crate::unwind::guard;
 use crate::{Error, Failure, FailureKind, Grant, JournalError, Status, Toolbox, Update};
 
 impl Driver {
@@ -16,14 +19,15 @@ impl Driver {
         input: impl Fn(&mut Thread, Duration) -> Result<(), Error>,
     ) -> Result<(), Error> {
         for _ in 0..APPEND_TRIES {
-            let checkpoint = match self.catch_up().await {
-                Ok(checkpoint) => checkpoint,
+            let savepoint = match self.catch_up().await {
+                Ok(savepoint) => savepoint,
                 Err(error) => return Err(self.abandon(error)),
             };
             let Some(thread) = &mut self.thread else { return Ok(()) };
             let result = input(thread, self.host.now());
             thread.advance();
-            let failure = match (self.act().await, checkpoint) {
+            self.publisher.mark_stale();
+            let failure = match (self.act().await, savepoint) {
                 (Ok(()), _) => return result,
                 (Err(JournalError::Conflict), Some(to)) => self.rewind(to).await.err(),
                 (Err(error), _) => Some(error),
@@ -36,47 +40,67 @@ impl Driver {
     }
 
     /// Brings the thread up to date. If others can write to it, this gives the point to go back to.
-    async fn catch_up(&mut self) -> Result<Option<Checkpoint>, JournalError> {
+    async fn catch_up(&mut self) -> Result<Option<Savepoint>, JournalError> {
         let gate = self.gate().await;
         let Some(thread) = &mut self.thread else { return Ok(None) };
-        thread.set_gate(gate);
-        thread.set_identity(self.work.identity());
+        let identity = guard(|| self.setup.connection.identity()).unwrap_or_default();
+        thread.configure(&self.setup.config, gate, identity);
         if !thread.takes_decisions() {
             return Ok(None);
         }
-        let checkpoint = thread.checkpoint();
-        let decisions = self.journal.read(&self.config.id, thread.saved()).await?;
+        let savepoint = thread.savepoint();
+        let decisions = self.journal.read(&self.setup.config.id, thread.saved()).await?;
         thread.absorb(self.host.now(), &decisions)?;
-        Ok(Some(checkpoint))
+        Ok(Some(savepoint))
     }
 
-    async fn rewind(&mut self, to: Checkpoint) -> Result<(), JournalError> {
-        let records = self.journal.read(&self.config.id, 0).await?;
-        self.thread.as_mut().map_or(Ok(()), |thread| thread.rewind(to, &records))
+    async fn rewind(&mut self, to: Savepoint) -> Result<(), JournalError> {
+        let fold = Fold::load(&*self.journal, &self.setup.config.id, Some(to.saved)).await?;
+        if let Some(thread) = &mut self.thread {
+            thread.rewind(to, fold);
+        }
+        Ok(())
     }
 
     /// Carries out the thread's actions. After an error, the thread is ahead of its journal.
     pub(super) async fn act(&mut self) -> Result<(), JournalError> {
         while let Some(action) = self.thread.as_mut().and_then(Thread::poll_action) {
-            match action {
-                Action::Append { expected, records } => {
-                    let open = self.thread.as_ref().map(Thread::open_questions).unwrap_or_default();
-                    self.journal.append_noting(&self.config.id, expected, records, open).await?;
+            let (effect, saved) = match action {
+                Outgoing::Effect(effect, saved) => (effect, saved),
+                Outgoing::Append { expected, records } => {
+                    self.journal.append(&self.setup.config.id, expected, records).await?;
                     self.thread.iter_mut().for_each(Thread::handle_saved);
+                    continue;
                 }
-                Action::Grant(grant) => self.save_grant(grant).await,
-                Action::Revoke(grant) => self.revoke_grant(grant).await,
-                Action::StartRun(input) => self.work.start_run(*input),
-                Action::EndRun => self.work.end_run(),
-                Action::StartTool(call, permit) => self.work.start_tool(call, permit),
-                Action::CancelTool(call) => self.work.cancel_tool(call),
-                Action::StartPreviews(calls) => self.work.start_previews(calls),
-                Action::CancelPreviews => self.work.cancel_previews(),
-                Action::Reply(ticket, reply) => self.work.reply(ticket, reply),
-                Action::Notify(update) => self.publish(update),
+            };
+            match effect {
+                Effect::StartRun(input) => {
+                    self.work.start_run(self.setup.connection.clone(), *input)
+                }
+                Effect::EndRun => self.work.end_run(),
+                Effect::Notify(update) => self.publish(update),
+                Effect::NotifyShared(event) => {
+                    self.publish(Update::Event(Arc::unwrap_or_clone(event)))
+                }
+                Effect::Call(effect) => self.act_on_call(effect, saved).await,
             }
         }
         Ok(())
+    }
+
+    async fn act_on_call(&mut self, effect: calls::Effect, saved: Saved) {
+        use calls::Effect as Call;
+        match effect {
+            Call::StartTool(call, clearance) => {
+                self.work.start_tool(call, clearance.into_permit(saved))
+            }
+            Call::CancelTool(call) => self.work.cancel_tool(call),
+            Call::StartPreviews(calls) => self.work.start_previews(calls),
+            Call::CancelPreviews => self.work.cancel_previews(),
+            Call::Reply(ticket, reply) => self.work.reply(ticket, reply),
+            Call::Grant(grant) => self.save_grant(grant).await,
+            Call::Revoke(grant) => self.revoke_grant(grant).await,
+        }
     }
 
     /// Treats a failed append as a crash: the next request restores the thread.
@@ -97,7 +121,7 @@ impl Driver {
 
     /// The gate with the tools, rules and grants as they are now. Grants that cannot be read allow nothing.
     pub(super) async fn gate(&mut self) -> Gate {
-        let mut gate = self.config.gate.clone();
+        let mut gate = self.setup.config.gate.clone();
         let grants = self.grants.refresh(&*self.journal).await;
         let was_readable = std::mem::replace(&mut self.grants_readable, grants.is_ok());
         match grants {
@@ -109,9 +133,10 @@ impl Driver {
             }
             Err(_) => {}
         }
-        gate.toolboxes = self.toolboxes.iter().map(Toolbox::offer).collect();
-        self.policy.refresh();
-        (gate.policy, gate.policy_fault) = (self.policy.policy.clone(), self.policy.fault.clone());
+        gate.toolboxes = self.setup.toolboxes.iter().map(Toolbox::offer).collect();
+        self.setup.policy.refresh();
+        (gate.policy, gate.policy_fault) =
+            (self.setup.policy.policy.clone(), self.setup.policy.fault.clone());
         gate
     }
 

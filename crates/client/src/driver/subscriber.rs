@@ -1,13 +1,18 @@
-//! The queue of updates that one subscriber has not read yet.
+//! The queue of updates that one reader has not read yet.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::task::{Poll, Waker};
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Poll, Waker};
 
-use futures::{Stream, stream};
+use futures::{StreamExt, stream};
 
-use crate::Update;
 use crate::deltas::join;
+use crate::portable::lock;
+use crate::size::json_size;
+use crate::{BoxStream, Change, Numbered, Snapshot, Update};
+
+/// The snapshot that all changes so far lead to. Lock it before any queue.
+pub(super) type SharedView = Arc<Mutex<Snapshot>>;
 
 /// The driver's end. Dropping it ends the stream, once that has been read.
 pub(crate) struct Subscriber(Arc<Mutex<Queue>>);
@@ -17,29 +22,30 @@ struct Queue {
     updates: VecDeque<(Update, usize)>,
     bytes: usize,
     is_skipping: bool,
+    /// Its changes were dropped, so it is owed a snapshot.
+    is_behind: bool,
     has_ended: bool,
     reader: Option<Waker>,
 }
 
 impl Subscriber {
-    pub(crate) fn new() -> (Self, impl Stream<Item = Update>) {
-        let queue = Arc::new(Mutex::new(Queue::default()));
+    pub(crate) fn new() -> (Self, BoxStream<Update>) {
+        let queue = Arc::<Mutex<Queue>>::default();
+        (Self(queue.clone()), Box::pin(stream::poll_fn(move |cx| lock(&queue).poll(cx))))
+    }
+
+    pub(super) fn of_view(view: SharedView) -> (Self, BoxStream<Numbered>) {
+        let queue = Arc::<Mutex<Queue>>::default();
         let subscriber = Self(queue.clone());
         let updates = stream::poll_fn(move |cx| {
-            let mut queue = lock(&queue);
-            match queue.updates.pop_front() {
-                Some((update, bytes)) => {
-                    queue.bytes -= bytes;
-                    Poll::Ready(Some(update))
-                }
-                None if queue.has_ended => Poll::Ready(None),
-                None => {
-                    queue.reader = Some(cx.waker().clone());
-                    Poll::Pending
-                }
+            let (view, mut queue) = (lock(&view), lock(&queue));
+            if !std::mem::take(&mut queue.is_behind) {
+                return queue.poll(cx);
             }
+            Poll::Ready(Some(Update::Change(Change::Snapshot { snapshot: view.clone().into() })))
         });
-        (subscriber, updates)
+        let numbered = updates.zip(stream::iter(1..));
+        (subscriber, Box::pin(numbered.map(|(update, number)| Numbered { number, update })))
     }
 
     pub(super) fn is_closed(&self) -> bool {
@@ -47,7 +53,10 @@ impl Subscriber {
     }
 
     pub(super) fn send(&self, update: Update, limit: usize) {
-        self.change(|queue| queue.push(update, limit));
+        self.change(|queue| match update {
+            Update::Change(change) => queue.push_change(change, limit),
+            update => queue.push(update, limit),
+        });
     }
 
     fn change(&self, change: impl FnOnce(&mut Queue)) {
@@ -66,6 +75,40 @@ impl Drop for Subscriber {
 }
 
 impl Queue {
+    fn poll(&mut self, cx: &Context<'_>) -> Poll<Option<Update>> {
+        match self.updates.pop_front() {
+            Some((update, bytes)) => {
+                self.bytes -= bytes;
+                Poll::Ready(Some(update))
+            }
+            None if self.has_ended => Poll::Ready(None),
+            None => {
+                self.reader = Some(cx.waker().clone());
+                Poll::Pending
+            }
+        }
+    }
+
+    fn push_change(&mut self, change: Change, limit: usize) {
+        if self.is_behind {
+            return;
+        }
+        if self.bytes > limit {
+            self.updates.retain(|(update, _)| !matches!(update, Update::Change(_)));
+            self.bytes = self.updates.iter().map(|(_, bytes)| bytes).sum();
+            self.is_behind = true;
+        } else if let Some((Update::Change(last), held)) = self.updates.back_mut()
+            && let Some(added) = last.join(&change)
+        {
+            *held += added;
+            self.bytes += added;
+        } else {
+            let bytes = size_of::<Update>() + json_size(&change);
+            self.bytes += bytes;
+            self.updates.push_back((Update::Change(change), bytes));
+        }
+    }
+
     /// Only what a peer can send without end is ever skipped. Questions, calls and the status are
     /// as few as the journal's records.
     fn push(&mut self, update: Update, limit: usize) {
@@ -105,8 +148,4 @@ impl Queue {
             self.updates.push_back((Update::Notice(notice), 0));
         }
     }
-}
-
-fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
-    queue.lock().unwrap_or_else(PoisonError::into_inner)
 }

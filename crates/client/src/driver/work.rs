@@ -10,9 +10,10 @@ use futures::channel::{mpsc, oneshot};
 use futures::{FutureExt, StreamExt};
 
 use super::previews;
+use crate::calls::gate::{Permit, Proposal};
+use crate::calls::{Previewed, Ticket};
 use crate::error::describe;
-use crate::gate::{Permit, Proposal};
-use crate::thread::{Previewed, Ticket};
+use crate::time::sleep_towards;
 use crate::tool::{Ending, Signal};
 use crate::unwind::guard;
 use crate::{
@@ -20,17 +21,11 @@ use crate::{
     Tool,
 };
 
-/// Timers stand still while a machine sleeps, so a long wait looks at the clock now and then.
-const LONGEST_SLEEP: Duration = Duration::from_secs(60);
-/// How often a thread that waits on a question looks for a decision from another process.
-const LOOK_EVERY: Duration = Duration::from_millis(200);
-
 #[allow(clippy::large_enum_variant, reason = "nearly all are frames, which a box would slow")]
 pub(super) enum Progress {
     Frame(Frame),
     /// A tool's word on its progress.
     Note(usize, String),
-    TimeToLook,
     News(News),
 }
 
@@ -54,39 +49,30 @@ struct RunningTool {
 type Cancellable<T> = (CancelGuard, T);
 
 pub(super) struct Work {
-    connection: Arc<dyn Connection>,
     host: Arc<dyn Host>,
     run: Option<Cancellable<BoxStream<Result<Frame, BoxError>>>>,
     tools: BTreeMap<usize, Cancellable<RunningTool>>,
     previews: Option<BoxFuture<'static, Vec<Previewed>>>,
     askers: BTreeMap<Ticket, oneshot::Sender<Reply>>,
     tickets_made: u64,
-    next_look: Option<BoxFuture<'static, ()>>,
     timer: Option<(Duration, BoxFuture<'static, ()>)>,
 }
 
 impl Work {
-    pub(super) fn new(connection: Arc<dyn Connection>, host: Arc<dyn Host>) -> Self {
+    pub(super) fn new(host: Arc<dyn Host>) -> Self {
         Self {
-            connection,
             host,
             run: None,
             tools: BTreeMap::new(),
             previews: None,
             askers: BTreeMap::new(),
             tickets_made: 0,
-            next_look: None,
             timer: None,
         }
     }
 
-    pub(super) fn identity(&self) -> Option<String> {
-        guard(|| self.connection.identity()).unwrap_or_default()
-    }
-
-    pub(super) fn start_run(&mut self, input: RunAgentInput) {
+    pub(super) fn start_run(&mut self, connection: Arc<dyn Connection>, input: RunAgentInput) {
         let (cancellation, cancel) = Cancellation::new();
-        let connection = self.connection.clone();
         // Connecting inside the stream puts it under the same panic guard.
         let frames = futures::stream::once(async move { connection.connect(input, cancellation) });
         self.run = Some((cancel, Box::pin(frames.flatten())));
@@ -134,7 +120,6 @@ impl Work {
         &mut self,
         cx: &mut Context<'_>,
         deadline: Option<Duration>,
-        takes_decisions: bool,
     ) -> Poll<Progress> {
         if let Poll::Ready(progress) = self.poll_run(cx) {
             return Poll::Ready(progress);
@@ -146,10 +131,7 @@ impl Work {
             self.previews = None;
             return Poll::Ready(Progress::News(News::Previews(previews)));
         }
-        if let Poll::Ready(news) = self.poll_timer(cx, deadline) {
-            return Poll::Ready(Progress::News(news));
-        }
-        self.poll_look(cx, takes_decisions)
+        self.poll_timer(cx, deadline).map(Progress::News)
     }
 
     fn poll_run(&mut self, cx: &mut Context<'_>) -> Poll<Progress> {
@@ -197,25 +179,13 @@ impl Work {
         Poll::Pending
     }
 
-    fn poll_look(&mut self, cx: &mut Context<'_>, takes_decisions: bool) -> Poll<Progress> {
-        if !takes_decisions {
-            self.next_look = None;
-            return Poll::Pending;
-        }
-        ready!(self.next_look.get_or_insert_with(|| self.host.sleep(LOOK_EVERY)).poll_unpin(cx));
-        self.next_look = None;
-        Poll::Ready(Progress::TimeToLook)
-    }
-
     fn poll_timer(&mut self, cx: &mut Context<'_>, deadline: Option<Duration>) -> Poll<News> {
         self.timer.take_if(|(set_for, _)| Some(*set_for) != deadline);
         let Some(deadline) = deadline else {
             return Poll::Pending;
         };
-        let (_, sleep) = self.timer.get_or_insert_with(|| {
-            let left = deadline.saturating_sub(self.host.now());
-            (deadline, self.host.sleep(left.min(LONGEST_SLEEP)))
-        });
+        let (_, sleep) =
+            self.timer.get_or_insert_with(|| (deadline, sleep_towards(&*self.host, deadline)));
         ready!(sleep.poll_unpin(cx));
         self.timer = None;
         Poll::Ready(News::Timeout)

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use countersign_protocol::ThreadId;
+
 use super::Grant;
 use crate::journal::{APPEND_TRIES, Entry};
 use crate::{Journal, JournalError, Record};
@@ -51,18 +53,24 @@ impl GrantLog {
     }
 }
 
-/// For a store that erases a grant. It puts the revocation in the grant's place, so that the
-/// positions of the later records hold.
-#[doc(hidden)]
-impl Grant {
-    /// The grant that this record gives.
-    pub fn in_record(record: &Record) -> Option<&Self> {
-        let Entry::Granted(grant) = &record.entry else { return None };
-        Some(grant)
-    }
-
-    /// The record that ends it, which holds only its id.
-    pub fn revocation(&self, now: Duration) -> Record {
-        Record::new(crate::time::millis(now), Entry::Revoked { id: self.id.clone() })
+impl Record {
+    /// For a journal that [erases](Journal::erase) `thread`. If this record gives a grant that must
+    /// go with it, this is the revocation to write in its place, and again at the end of the grants
+    /// for clients that have read it.
+    ///
+    /// A grant goes if it is for that thread alone, or holds arguments from it. `was_given_there`
+    /// says whether the thread's records mention a grant's id.
+    pub fn revocation_with(
+        &self,
+        thread: &ThreadId,
+        was_given_there: impl FnOnce(&str) -> bool,
+        now: Duration,
+    ) -> Option<Self> {
+        let Entry::Granted(grant) = &self.entry else { return None };
+        let goes = match grant.thread() {
+            Some(own) => own == thread,
+            None => grant.arguments.is_some() && was_given_there(&grant.id),
+        };
+        goes.then(|| Self::new(crate::time::millis(now), Entry::Revoked { id: grant.id.clone() }))
     }
 }

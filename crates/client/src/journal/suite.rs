@@ -1,10 +1,12 @@
 //! What every journal must do.
 
+use std::time::Duration;
+
 use countersign_protocol::ThreadId;
 use serde_json::json;
 
-use super::{Entry, Journal, JournalError, OpenQuestions, Record};
-use crate::BoxError;
+use super::{Entry, Journal, JournalError, Record, Summary};
+use crate::{BoxError, Status};
 
 /// Tests a [`Journal`] against its contract. Give it two handles to one empty store, opened the way
 /// that two processes would open it. Only a crash can show whether a synced append really lasts.
@@ -20,11 +22,10 @@ use crate::BoxError;
 /// The first rule that the journal breaks, or an error of its own.
 pub async fn check_journal(one: &dyn Journal, other: &dyn Journal) -> Result<(), BoxError> {
     keeps_records(one, other).await?;
-    for noting in [false, true] {
-        refuses_misplaced_appends(one, other, noting).await?;
-    }
+    refuses_misplaced_appends(one, other).await?;
     keeps_threads_apart(one, other).await?;
-    leases_to_one(one, other).await
+    leases_to_one(one, other).await?;
+    keeps_its_caches_true(one, other).await
 }
 
 async fn keeps_records(one: &dyn Journal, other: &dyn Journal) -> Result<(), BoxError> {
@@ -40,8 +41,7 @@ async fn keeps_records(one: &dyn Journal, other: &dyn Journal) -> Result<(), Box
     one.append(&thread, 0, all.clone()).await?;
     for position in 2..12 {
         all.push(record(position));
-        let records = vec![record(position)];
-        other.append_noting(&thread, position, records, OpenQuestions::default()).await?;
+        other.append(&thread, position, vec![record(position)]).await?;
     }
     for journal in [one, other] {
         holds(journal.read(&thread, 0).await? == all, "records come back exactly, and in order")?;
@@ -53,17 +53,10 @@ async fn keeps_records(one: &dyn Journal, other: &dyn Journal) -> Result<(), Box
     Ok(())
 }
 
-async fn refuses_misplaced_appends(
-    one: &dyn Journal,
-    other: &dyn Journal,
-    noting: bool,
-) -> Result<(), BoxError> {
-    let thread = ThreadId::from(if noting { "races with notes" } else { "races" });
+async fn refuses_misplaced_appends(one: &dyn Journal, other: &dyn Journal) -> Result<(), BoxError> {
+    let thread = ThreadId::from("races");
     let journals = [one, other];
-    let append = |by: usize, position, records| match noting {
-        true => journals[by].append_noting(&thread, position, records, OpenQuestions::default()),
-        false => journals[by].append(&thread, position, records),
-    };
+    let append = |by: usize, position, records| journals[by].append(&thread, position, records);
     for position in [0_u64, 2, 4] {
         for wrong in [position + 1, position.wrapping_sub(1), position.wrapping_sub(2)] {
             let refusal = append(1, wrong, vec![record(0); 3]).await;
@@ -118,6 +111,44 @@ async fn leases_to_one(one: &dyn Journal, other: &dyn Journal) -> Result<(), Box
         }
     }
     holds(false, "a lease ends when it is dropped")
+}
+
+/// Each of these methods is optional, but one that is there must not give what is out of date.
+async fn keeps_its_caches_true(one: &dyn Journal, other: &dyn Journal) -> Result<(), BoxError> {
+    let thread = ThreadId::from("cached");
+    let (title, status, interrupts) = ("é".into(), Status::Idle, Vec::new());
+    let summary = Summary { title, updated: 1, status, messages: 2, interrupts, until: None };
+    let _lease = one.lease(&thread).await?;
+    for (position, given) in (0..).zip([Some(summary.clone()), None, Some(summary)]) {
+        let mut last = record(position);
+        last.summary = given.clone().map(Box::new);
+        one.append(&thread, position, vec![last]).await?;
+        let kept = other.summary(&thread).await?;
+        holds(kept.is_none() || kept == given, "a summary is that of the last append")?;
+    }
+    for text in ["first", "second\n é"] {
+        one.save_checkpoint(&thread, text.into()).await?;
+        let kept = other.checkpoint(&thread).await?;
+        holds(kept.is_none_or(|kept| kept == text), "a checkpoint comes back exactly")?;
+    }
+    if let Some(threads) = if_supported(other.list().await)? {
+        let is_first = threads.first().is_some_and(|(id, _)| *id == thread);
+        holds(is_first, "the thread that was used last is listed first")?;
+    }
+    let Some(existed) = if_supported(one.erase(&thread, Duration::ZERO).await)? else {
+        return Ok(());
+    };
+    let is_gone = other.read(&thread, 0).await?.is_empty()
+        && other.summary(&thread).await?.is_none()
+        && other.checkpoint(&thread).await?.is_none();
+    holds(existed && is_gone, "erasing a thread leaves nothing of it")
+}
+
+fn if_supported<T>(result: Result<T, JournalError>) -> Result<Option<T>, JournalError> {
+    match result {
+        Err(JournalError::Unsupported(_)) => Ok(None),
+        result => result.map(Some),
+    }
 }
 
 fn record(mark: u64) -> Record {

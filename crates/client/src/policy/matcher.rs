@@ -70,30 +70,6 @@ impl Matcher {
         Self(Kind::Max(number.into()))
     }
 
-    /// The keys that [`named`](Self::named) takes, in words.
-    #[doc(hidden)]
-    pub const NAMES: &str = "equals, one_of, glob, under, min or max";
-
-    /// The matcher for a key of a written rule. It is public only for the JavaScript package.
-    #[doc(hidden)]
-    pub fn named(key: &str, value: Value) -> Result<Self, String> {
-        match (key, value) {
-            ("equals", value) => Ok(Self::equals(value)),
-            ("one_of", Value::Array(values)) => Ok(Self::one_of(values)),
-            ("glob", Value::String(pattern)) => Ok(Self::glob(pattern)),
-            ("under", Value::String(folder)) => Ok(Self::under(folder)),
-            ("min", number) => Ok(Self::min(number)),
-            ("max", number) => Ok(Self::max(number)),
-            ("one_of", _) => Err("`one_of` takes an array".to_owned()),
-            ("glob" | "under", _) => Err(format!("`{key}` takes a string")),
-            _ => Err(format!(
-                "unknown key `{key}`; use {}, and for a nested argument a pointer such as \
-                 when.\"/card/n\"",
-                Self::NAMES
-            )),
-        }
-    }
-
     /// Some file systems take `é` and `e` with a combining accent for one name.
     pub(super) fn may_be_respelt_as(&self, value: &Value) -> bool {
         let combines = |c| matches!(c, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}' | '\u{3099}' | '\u{309a}');

@@ -1,84 +1,38 @@
 //! Moving a turn on as far as it can go.
 
-use countersign_protocol::{Limit, Message, RunAgentInput, RunId};
+use countersign_protocol::{Message, RunAgentInput, RunId};
 
+use super::Thread;
 use super::history::{History, INSTRUCTIONS_ID};
-use super::ledger::Stage;
 use super::state::Phase;
-use super::{Thread, wording};
+use crate::calls::Calls;
 use crate::journal::Entry;
-use crate::{Failure, FailureKind, Outcome};
+use crate::{CallResult, Cause, Failure, FailureKind};
 
 /// How often in a turn the model may propose a call that was denied.
 const REPEAT_LIMIT: u32 = 3;
 
-enum Step {
-    /// Look up the previews of the calls that are to be asked about.
-    Preview,
-    Pass(usize),
-    NextRun,
-}
-
 impl Thread {
     pub(crate) fn advance(&mut self) {
-        self.deliver_replies();
-        while let Some(step) = self.next_step() {
-            match step {
-                Step::Preview => {
-                    self.start_previews(self.state.ledger.open_where(Stage::is_previewing));
-                }
-                Step::Pass(call) if self.needs_fresh_preview(call) => {
-                    self.start_previews(vec![call])
-                }
-                Step::Pass(call) => self.pass(call, None),
-                Step::NextRun => self.next_run(),
+        self.with_calls(Calls::deliver_replies);
+        if matches!(self.state.phase, Phase::Working) {
+            match self.with_calls(Calls::advance) {
+                Err(failure) => self.commit(Entry::Failed(failure)),
+                Ok(()) if self.has_all_answers() => self.next_run(),
+                Ok(()) => {}
             }
         }
         self.announce();
     }
 
+    /// False while the turn waits for a run, a tool or a person, and once it has ended.
     pub(crate) fn can_go_on(&self) -> bool {
-        self.next_step().is_some()
+        matches!(self.state.phase, Phase::Working)
+            && (self.calls.can_advance() || self.has_all_answers())
     }
 
-    /// `None` while the turn waits for a run, a tool or a person, and once it has ended.
-    fn next_step(&self) -> Option<Step> {
-        if !matches!(self.state.phase, Phase::Working) || self.live.is_previewing {
-            return None;
-        }
-        if self.state.ledger.has_previewing() {
-            return Some(Step::Preview);
-        }
-        let mut blocked = false;
-        for (at, call) in self.state.ledger.open() {
-            // Asking for a manual tool's result is a question, and a run's questions come together.
-            let in_turn = || {
-                !blocked || self.config.concurrent_tools || self.gate.is_manual(&call.proposed.tool)
-            };
-            if call.is_ready() && in_turn() {
-                return Some(Step::Pass(at));
-            }
-            blocked = true;
-        }
-        (!blocked && self.state.agent.open().next().is_none()).then_some(Step::NextRun)
-    }
-
-    fn needs_fresh_preview(&self, call: usize) -> bool {
-        let call = &self.state.ledger[call];
-        call.approval().is_some() && self.gate.has_preview(&call.proposed.tool)
-    }
-
-    /// Why no call may start now, though it keeps its consent.
-    pub(super) fn obstacle(&self) -> Option<Failure> {
-        if let Some(fault) = &self.gate.policy_fault {
-            let message = format!("no call can start: {fault}");
-            return Some(Failure::new(FailureKind::InvalidPolicy, message));
-        }
-        let limits = &self.config.limits;
-        (self.state.ledger.result_bytes() >= limits.get(Limit::Results)).then(|| {
-            let message = limits.explain(Limit::Results, "another tool's result in this thread");
-            Failure::new(FailureKind::Limit, format!("{message}; or start a new thread"))
-        })
+    fn has_all_answers(&self) -> bool {
+        self.calls.is_settled() && self.state.agent.open().next().is_none()
     }
 
     fn next_run(&mut self) {
@@ -86,14 +40,14 @@ impl Thread {
             return self.commit(Entry::Failed(failure));
         }
         let resume = self.state.agent.resume();
-        let mut history = History::of(&self.state);
+        let mut history = History::of(&self.state, &self.calls.ledger);
         // When it resumes, the agent still owes the results of its own calls.
         while resume.is_empty() && !history.dangling.is_empty() {
             for call in history.dangling {
-                let call = self.enter(call);
-                self.answer(call, Outcome::Unknown, wording::unknown(wording::NO_RESULT));
+                let result = CallResult::Unknown { cause: Cause::NoResult, reason: None };
+                self.with_calls(|calls| calls.close(call, result));
             }
-            history = History::of(&self.state);
+            history = History::of(&self.state, &self.calls.ledger);
         }
 
         if self.identity != self.state.origins.current {
@@ -101,7 +55,7 @@ impl Thread {
         }
         self.state.origins.withhold(&mut history.messages);
 
-        let run: RunId = self.new_id();
+        let run: RunId = self.ids.next();
         let instructions =
             self.config.instructions.iter().map(|text| Message::system(INSTRUCTIONS_ID, text));
 
@@ -111,7 +65,7 @@ impl Thread {
             Vec::from_iter(instructions.chain(history.messages)),
         )
         .state(self.state.conversation.state().clone())
-        .tools(self.gate.definitions())
+        .tools(self.calls.gate.definitions())
         .context(self.config.context.clone())
         .forwarded_props(self.config.forwarded_props.clone());
         input.resume = (!resume.is_empty()).then(|| resume.clone());

@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use countersign_protocol::{Interrupt, InterruptId, ResumeEntry, ResumeStatus, RunId, ToolCallId};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::approval;
+use super::agent_approval;
+use crate::InterruptKind;
 use crate::journal::{Entry, Subject};
 
 /// How often a resume that only cancels is sent, before a request goes without it.
 const CANCELLATION_TRIES: u32 = 2;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct AgentQuestions {
     questions: Vec<AgentQuestion>,
     /// The run that ended with them.
@@ -22,26 +24,31 @@ pub(super) struct AgentQuestions {
     cancellations_sent: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct AgentQuestion {
     /// Ours. The agent's is unique only in its run.
     pub(super) id: InterruptId,
     pub(super) interrupt: Interrupt,
     pub(super) subject: Subject,
-    pub(super) expiry: Option<Duration>,
+    expiry: Option<Duration>,
     answer: Option<ResumeEntry>,
     /// The reason, which may be blank, if the person said no.
     denial: Option<String>,
 }
 
 impl AgentQuestions {
-    pub(super) fn unanswered(&self) -> impl Iterator<Item = &AgentQuestion> {
+    fn unanswered(&self) -> impl Iterator<Item = &AgentQuestion> {
         self.questions.iter().filter(|question| question.answer.is_none())
     }
 
     /// Those that the person sees. One about a local call is answered through that call.
     pub(super) fn open(&self) -> impl Iterator<Item = &AgentQuestion> {
         self.unanswered().filter(|question| !matches!(question.subject, Subject::LocalCall(_)))
+    }
+
+    /// When each of those expires.
+    pub(super) fn deadlines(&self) -> impl Iterator<Item = (&InterruptId, Duration)> {
+        self.open().filter_map(|question| Some((&question.id, question.expiry?)))
     }
 
     pub(super) fn find_open(&self, id: &InterruptId) -> Option<&AgentQuestion> {
@@ -105,17 +112,17 @@ impl AgentQuestions {
         });
     }
 
-    /// With no entry, the question is abandoned.
+    /// With no entry, the question is abandoned. Gives what it was about.
     pub(super) fn answer(
         &mut self,
         id: &InterruptId,
         entry: Option<&ResumeEntry>,
-    ) -> Result<(), &'static str> {
+    ) -> Result<&Subject, &'static str> {
         let question = self.questions.iter_mut().find(|q| q.id == *id && q.answer.is_none());
         let question = question.ok_or("answers a question that is not open")?;
-        question.denial = entry.and_then(|entry| approval::denial(entry.payload.as_ref()?));
+        question.denial = entry.and_then(|entry| agent_approval::denial(entry.payload.as_ref()?));
         question.answer = Some(entry.cloned().unwrap_or_else(|| question.entry(None)));
-        Ok(())
+        Ok(&question.subject)
     }
 
     pub(super) fn mark_sent(&mut self, resume: &[ResumeEntry]) {
@@ -140,6 +147,33 @@ impl AgentQuestions {
 }
 
 impl AgentQuestion {
+    pub(super) fn to_interrupt(&self) -> crate::Interrupt {
+        let asked = &self.interrupt;
+        let (kind, tool, arguments) = match &self.subject {
+            Subject::AgentCall { tool, arguments } => {
+                (InterruptKind::ToolApproval, Some(tool.clone()), Some(arguments.clone()))
+            }
+            _ => (InterruptKind::Agent, None, None),
+        };
+        crate::Interrupt {
+            id: self.id.clone(),
+            kind,
+            message: asked.message.as_ref().unwrap_or(&asked.reason).clone(),
+            tool_call_id: asked.tool_call_id.clone(),
+            tool,
+            server: None,
+            target: None,
+            arguments,
+            preview: None,
+            response_schema: asked.response_schema.clone().map(Into::into),
+            url: None,
+            expires_at: asked.expires_at.clone(),
+            remote: true,
+            grantable: false,
+            live: false,
+        }
+    }
+
     /// The record that answers it, or with `None` abandons it.
     pub(super) fn answered(&self, payload: Option<Value>) -> Entry {
         Entry::AgentAnswered { id: self.id.clone(), entry: self.entry(payload) }

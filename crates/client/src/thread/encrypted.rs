@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use countersign_protocol::Message;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Origins {
     /// The identity of the connection that the latest run went to.
     pub(super) current: Option<String>,

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use countersign_protocol::{Interrupt, Message, RunOutcome, ToolCallId};
 
 use super::state::Phase;
-use super::{Thread, approval, wording};
-use crate::journal::{Doubt, Entry, Proposed};
-use crate::{FailureKind, Outcome, Update};
+use super::{Thread, agent_approval};
+use crate::calls::{Doubt, Proposed};
+use crate::journal::{Entry, Subject};
+use crate::{CallResult, Cause, FailureKind, Update};
 
 impl Thread {
     /// The stream ended cleanly, so its calls and questions are the client's.
@@ -21,11 +22,11 @@ impl Thread {
             }
             RunOutcome::Interrupt { interrupts } => (Vec::new(), interrupts),
             _ => {
-                self.abandon_run(wording::RUN_CANCELLED);
+                self.abandon_run(Cause::RunCancelled);
                 return self.commit(Entry::Cancelled);
             }
         };
-        if let Some(tool) = run.confused.iter().find(|tool| self.gate.offers(tool)) {
+        if let Some(tool) = run.confused.iter().find(|tool| self.calls.gate.offers(tool)) {
             let message = format!(
                 "a call to {tool} shares its id with another call of the run; give each its own"
             );
@@ -55,8 +56,9 @@ impl Thread {
             } else {
                 Some(Doubt::NotListed)
             };
-            let approval =
-                interrupts.iter().position(|asked| about_it(asked) && approval::is_approval(asked));
+            let approval = interrupts
+                .iter()
+                .position(|asked| about_it(asked) && agent_approval::is_approval(asked));
             let doubt = approval.map(|_| Doubt::AgentAsksApproval).or(doubt);
             self.take_call(call, doubt, approval.map(|at| interrupts.remove(at)));
         }
@@ -67,7 +69,7 @@ impl Thread {
     }
 
     /// Ends the open run, if there is one, with none of its calls run.
-    pub(super) fn abandon_run(&mut self, why: &str) {
+    pub(super) fn abandon_run(&mut self, cause: Cause) {
         let Phase::Streaming(run) = &self.state.phase else {
             return;
         };
@@ -76,19 +78,22 @@ impl Thread {
         self.close_stream();
         for call in calls {
             // The agent may have run a tool of its own.
-            let (outcome, content) = if self.gate.offers(&call.tool) {
-                (Outcome::NotRun, wording::not_run(why))
-            } else {
-                (Outcome::Unknown, wording::unknown(why))
+            let result = match self.calls.gate.offers(&call.tool) {
+                true => CallResult::NotRun { cause },
+                false => CallResult::Unknown { cause, reason: None },
             };
-            let call = self.enter(call);
-            self.answer(call, outcome, content);
+            self.with_calls(|calls| calls.close(call, result));
         }
     }
 
-    pub(super) fn enter(&mut self, call: Proposed) -> usize {
-        self.commit(Entry::Proposed(call));
-        self.state.ledger.calls().len() - 1
+    /// Where the agent asks `approval` for the call too, one question serves both.
+    fn take_call(&mut self, call: Proposed, doubt: Option<Doubt>, approval: Option<Interrupt>) {
+        let entered = self.with_calls(|calls| calls.propose(call));
+        if let Some(interrupt) = approval.map(Box::new) {
+            let (id, subject) = (entered.id.clone(), Subject::LocalCall(entered.call));
+            self.commit(Entry::AgentAsked { id, interrupt, subject });
+        }
+        self.with_calls(|calls| calls.submit(entered, doubt));
     }
 
     /// A call to a tool that we lack is the agent's if it will resume, or told the result by snapshot.
@@ -99,13 +104,13 @@ impl Thread {
                 latest_first.take_while(|m| m.tool_calls().iter().all(|held| held.id != call.id));
             since.any(|m| matches!(m, Message::Tool(result) if result.tool_call_id == call.id))
         };
-        self.gate.offers(&call.tool) || !(agent_resumes || has_result())
+        self.calls.gate.offers(&call.tool) || !(agent_resumes || has_result())
     }
 
     fn cross_check(&mut self, listed: &[ToolCallId], calls: &[Proposed]) {
         if !listed.is_empty() && !listed.iter().eq(calls.iter().map(|call| &call.id)) {
             let notice = "the agent's pendingToolCallIds differ from the calls in its stream; the stream decides";
-            self.outbox.notify(Update::Notice(notice.into()));
+            self.notify(Update::Notice(notice.into()));
         }
     }
 }

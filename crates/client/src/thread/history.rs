@@ -4,17 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use countersign_protocol::message::{AssistantMessage, FunctionCall, ToolMessage};
 use countersign_protocol::{Message, MessageId, Object, ToolCall, ToolCallId};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::ledger::{LedgerCall, Stage};
 use super::state::State;
 use crate::Outcome;
-use crate::gate::parse_arguments;
-use crate::journal::Proposed;
+use crate::calls::gate::parse_arguments;
+use crate::calls::{Ledger, LedgerCall, Proposed};
 
 /// The client's own system message. It goes in front of each input, and is no part of the history.
 pub(super) const INSTRUCTIONS_ID: &str = "countersign-instructions";
-const OUTCOME_KEY: &str = "countersign.outcome";
 
 /// Messages with unique ids, in which each result comes right after its own call.
 #[derive(Default)]
@@ -22,7 +20,18 @@ pub(super) struct History {
     pub(super) messages: Vec<Message>,
     /// The calls that have no result and are not in the ledger.
     pub(super) dangling: Vec<Proposed>,
+    /// One for each call in `messages`, in order.
+    pub(super) sources: Vec<Source>,
     ids: HashSet<MessageId>,
+}
+
+/// Who knows what came of a call.
+pub(super) enum Source {
+    Ledger(usize),
+    /// With the position of its result among the messages.
+    Agent {
+        result: Option<usize>,
+    },
 }
 
 /// One call of an assistant message.
@@ -37,14 +46,14 @@ struct Slot<'a> {
 }
 
 impl History {
-    pub(super) fn of(state: &State) -> Self {
-        let (messages, ledger) = (state.conversation.messages(), state.ledger.calls());
+    pub(super) fn of(state: &State, ledger: &Ledger) -> Self {
+        let (messages, ledger) = (state.conversation.messages(), ledger.calls());
         let mut slots = slots_of(messages);
         let erased = match_ledger(messages, ledger, &mut slots);
         for slots in &mut slots {
             slots.retain(|slot| slot.ledger.is_some() || !slot.streamed_again);
         }
-        let orphans = put_back(state, erased, &mut slots);
+        let orphans = put_back(state, ledger, erased, &mut slots);
 
         let mut history = Self::default();
         let mut orphans = orphans.into_iter().peekable();
@@ -88,6 +97,8 @@ impl History {
         let holder_id = holder.id.clone();
         self.add(Message::Assistant(holder));
         for slot in slots {
+            let result = slot.agent_result.map(|_| self.messages.len());
+            self.sources.push(slot.ledger.map_or(Source::Agent { result }, Source::Ledger));
             match (slot.ledger, slot.agent_result, slot.said) {
                 (Some(at), ..) => result_of(at, &ledger[at]).into_iter().for_each(|m| self.add(m)),
                 (None, Some(result), _) => self.add(result.clone()),
@@ -168,16 +179,21 @@ fn match_ledger(
 
 /// Returns lost calls to their messages. Those whose message is lost too come back in order, each
 /// with the position that it goes before.
-fn put_back(state: &State, erased: Vec<usize>, slots: &mut [Vec<Slot<'_>>]) -> Vec<(usize, usize)> {
+fn put_back(
+    state: &State,
+    ledger: &[LedgerCall],
+    erased: Vec<usize>,
+    slots: &mut [Vec<Slot<'_>>],
+) -> Vec<(usize, usize)> {
     let conversation = &state.conversation;
     let mut orphans = Vec::new();
     for at in erased {
-        let call = &state.ledger[at];
+        let call = &ledger[at];
         let holder = conversation.position(&call.proposed.holder);
         // With reused ids, the message of that name may now be another, which has a namesake call.
         let can_hold = |holder: &usize| {
             let id_of = |slot: &Slot<'_>| match slot.ledger {
-                Some(other) => Some(state.ledger[other].proposed.id.clone()),
+                Some(other) => Some(ledger[other].proposed.id.clone()),
                 None => slot.said.map(|said| said.id.clone()),
             };
             matches!(conversation.messages()[*holder], Message::Assistant(_))
@@ -193,7 +209,7 @@ fn put_back(state: &State, erased: Vec<usize>, slots: &mut [Vec<Slot<'_>>]) -> V
         }
     }
     if !orphans.is_empty() {
-        let room = room_in_turn(state.ledger.calls(), slots);
+        let room = room_in_turn(ledger, slots);
         for (before, at) in &mut orphans {
             let (earliest, latest) = room[*at];
             *before = latest.min(*before).max(earliest);
@@ -244,16 +260,11 @@ fn restated(proposed: &Proposed, said: Option<&ToolCall>) -> ToolCall {
 }
 
 fn result_of(at: usize, call: &LedgerCall) -> Option<Message> {
-    let Stage::Answered(outcome, content) = &call.stage else {
-        return None;
-    };
+    let (facts, content) = call.result().zip(call.result_text())?;
     let id = format!("{}-result-{at}", call.proposed.holder);
-    let mut result = ToolMessage::new(id, &call.proposed.id, content.as_str());
-    if *outcome != Outcome::Done {
-        result.metadata = Some(Object::from_iter([(OUTCOME_KEY.to_owned(), json!(outcome))]));
-    }
-    if !matches!(outcome, Outcome::Done | Outcome::Denied) {
-        result.error = Some(content.clone());
-    }
+    let is_error = !matches!(facts.outcome(), Outcome::Done | Outcome::Denied);
+    let error = is_error.then(|| content.clone());
+    let mut result = ToolMessage::new(id, &call.proposed.id, content);
+    (result.error, result.metadata) = (error, call.result_metadata(facts).to_object());
     Some(Message::Tool(result))
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use countersign_protocol::event::ToolCallStart;
 use countersign_protocol::{MessageId, RunId, ToolCallId};
 
-use crate::journal::Proposed;
+use crate::calls::Proposed;
 
 #[derive(Debug)]
 pub(super) struct Run {
@@ -23,6 +23,8 @@ pub(super) struct Run {
 #[derive(Debug)]
 struct Streamed {
     call: Proposed,
+    /// Its arguments are still coming.
+    is_open: bool,
     /// The agent gave a result itself.
     answered: bool,
 }
@@ -55,6 +57,7 @@ impl Run {
     pub(super) fn open_call(&mut self, start: &ToolCallStart, holder: Option<&MessageId>) {
         let (id, tool) = (start.tool_call_id.clone(), start.tool_call_name.clone());
         if let Some(held) = self.call_mut(&id) {
+            held.is_open = true;
             if held.answered || held.call.tool != tool {
                 let tools = [held.call.tool.clone(), tool];
                 self.confused.extend(tools);
@@ -64,13 +67,23 @@ impl Run {
         let holder = holder.cloned().unwrap_or_else(|| id.as_str().into());
         self.positions.insert(id.clone(), self.calls.len());
         let call = Proposed { id, holder, tool, text: String::new(), arguments: None };
-        self.calls.push(Streamed { call, answered: false });
+        self.calls.push(Streamed { call, is_open: true, answered: false });
     }
 
     pub(super) fn extend_call(&mut self, id: &ToolCallId, delta: &str) {
         if let Some(held) = self.call_mut(id) {
             held.call.text.push_str(delta);
         }
+    }
+
+    pub(super) fn close_call(&mut self, id: &ToolCallId) {
+        if let Some(held) = self.call_mut(id) {
+            held.is_open = false;
+        }
+    }
+
+    pub(super) fn is_open(&self, id: &ToolCallId) -> bool {
+        self.positions.get(id).is_some_and(|at| self.calls[*at].is_open)
     }
 
     pub(super) fn mark_answered(&mut self, id: &ToolCallId) {

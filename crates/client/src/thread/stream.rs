@@ -2,18 +2,17 @@
 
 use std::time::Duration;
 
-use countersign_protocol::event::{Custom, RunStarted};
+use countersign_protocol::event::Custom;
 use countersign_protocol::{
     Dialect, Event, Frame, Pipeline, RunAgentInput, RunOutcome, Violation, Warning,
 };
 
-use super::outbox::Effect;
-use super::{Thread, wording};
+use super::{Effect, Thread};
 use crate::bridge::NOTICE_EVENT;
 use crate::depth::check_depth;
 use crate::journal::Entry;
 use crate::unwind::guard;
-use crate::{Failure, FailureKind, Update};
+use crate::{Cause, Failure, FailureKind, Update};
 
 /// How long a stream may stay open after its run has ended.
 const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
@@ -125,7 +124,7 @@ impl Thread {
     }
 
     pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
-        warnings.into_iter().for_each(|warning| self.outbox.notify(Update::Warning(warning)));
+        warnings.into_iter().for_each(|warning| self.notify(Update::Warning(warning)));
     }
 
     pub(super) fn check_stream_closed(&mut self) {
@@ -140,7 +139,7 @@ impl Thread {
         if let Some(Reader { ending: Some((Err(first), _)), .. }) = &self.reader {
             message = format!("{first} (and then {message})");
         }
-        self.abandon_run(wording::RUN_FAILED);
+        self.abandon_run(Cause::RunFailed);
         self.commit(Entry::Failed(Failure::new(kind, message)));
         self.announce();
     }
@@ -149,14 +148,12 @@ impl Thread {
         if self.reader.take().is_some() {
             self.outbox.push(Effect::EndRun);
         }
+        self.suspend();
         self.commit(Entry::RunEnded);
     }
 
     fn take_event(&mut self, event: Event) -> Result<(), Violation> {
-        let shortened = match &event {
-            Event::RunStarted(started) => Some(self.without_known_messages(started)),
-            _ => None,
-        };
+        let keep = self.unsaved.plan(&event, &self.state.conversation);
         let warning = self.state.admit(&event, &self.config.limits)?;
         let closes = matches!(event, Event::TextMessageEnd(_) | Event::ToolCallResult(_));
         let notice = match &event {
@@ -165,35 +162,15 @@ impl Thread {
             }
             _ => None,
         };
-        match shortened {
-            None if !matches!(event, Event::Raw(_) | Event::Custom(_)) => {
-                self.outbox.notify_and_keep(event);
-            }
-            _ => {
-                shortened.into_iter().for_each(|shortened| self.outbox.keep(shortened));
-                self.outbox.notify(Update::Event(event));
-            }
-        }
-        if closes || self.outbox.holds_much() {
-            self.outbox.flush_events(self.now);
+        self.outbox.push(self.unsaved.keep(event, keep));
+        if closes || self.unsaved.is_full() {
+            self.record_unsaved();
         }
         self.warn(warning);
         if let Some(notice) = notice {
-            self.outbox.notify(Update::Notice(notice));
+            self.notify(Update::Notice(notice));
         }
         Ok(())
-    }
-
-    /// An agent may echo the whole history with each run, and the journal must not grow by that.
-    fn without_known_messages(&self, started: &RunStarted) -> Event {
-        let echoed = started.input.iter().flat_map(|input| &input.messages);
-        let new = echoed.filter(|message| self.state.conversation.message(message.id()).is_none());
-        let new = Vec::from_iter(new.cloned());
-        let kept = RunStarted::new(&started.thread_id, &started.run_id);
-        if new.is_empty() {
-            return kept.into();
-        }
-        kept.input(RunAgentInput::new(&started.thread_id, &started.run_id, new)).into()
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
-use countersign_protocol::ToolCallId;
+use countersign_protocol::{ThreadId, ToolCallId};
 use futures::channel::{mpsc, oneshot};
 
 use super::{Inquiry, Preview, Reply, Resumed};
@@ -15,6 +15,8 @@ use crate::Cancellation;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct ToolContext {
+    /// The thread that the call belongs to.
+    pub thread_id: ThreadId,
     /// The id that the agent gave the call. Agents reuse ids.
     pub call_id: ToolCallId,
     /// Fires when the call is over: it returned, timed out or was stopped.

@@ -1,5 +1,6 @@
 //! What a call would do to the world as it is now.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -17,7 +18,7 @@ use sha2::{Digest, Sha256};
 ///     .line(LineKind::Added, "2 New Street");
 /// assert_eq!(preview.lines().len(), 3);
 /// ```
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[must_use]
 pub struct Preview {
     lines: Vec<PreviewLine>,
@@ -25,8 +26,8 @@ pub struct Preview {
     digest: String,
 }
 
-/// One line of a [`Preview`]. Its text may come from anywhere, so escape it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// One line of a [`Preview`]. A [`Card`](crate::Card) has it ready to draw.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PreviewLine {
     /// How to draw it.
@@ -36,7 +37,7 @@ pub struct PreviewLine {
 }
 
 /// The kinds of [`PreviewLine`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum LineKind {

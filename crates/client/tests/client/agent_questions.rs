@@ -218,7 +218,7 @@ async fn an_answer_that_the_agent_acted_on_is_not_resent_even_if_its_stream_is_r
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_agent_that_refuses_a_resume_does_not_block_the_thread_for_good() {
+async fn an_agent_that_refuses_a_resume_does_not_block_the_thread_everywhere() {
     let h = Harness::default();
     let chat = h.plays(asks(Vec::new(), json!([question("i1")]))).chat();
     chat.send("go").await.unwrap();

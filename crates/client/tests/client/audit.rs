@@ -13,7 +13,7 @@ const PAY: (&str, &str) = ("pay", r#"{"n": 50}"#);
 
 /// For each call, its decisions and its outcome.
 async fn rulings(h: &Harness) -> Vec<(String, Option<Outcome>)> {
-    let words = |ruling: &Ruling| {
+    let words = |ruling: &AuditDecision| {
         let Judgement { permission, by, .. } = &ruling.judgement;
         format!("{permission} by {by}")
     };
@@ -189,7 +189,7 @@ async fn an_agents_own_call_is_marked_remote_and_claims_no_more_than_the_answer(
         decide(&chat, &chat.send("deploy").await.unwrap(), 0, decision).await;
         let entry = h.stored().await.audit().remove(0);
         assert_eq!((&*entry.tool, entry.remote, entry.ran), ("deploy", true, None));
-        assert_eq!(entry.shown[0].arguments, Some(json!({"to": "live"})));
+        assert_eq!(entry.shown[0].arguments, Some(json!({"to": "live"}).into()));
         chat.send("And now?").await.unwrap();
         assert_eq!(rulings(&h).await, [(ruling.to_owned(), Some(outcome))]);
     }

@@ -18,7 +18,7 @@ fn within_a_minute(h: &Harness) -> ChatClient {
 }
 
 #[tokio::test(start_paused = true)]
-async fn by_default_an_approval_waits_for_good() {
+async fn by_default_an_approval_waits_everywhere() {
     let h = Harness::default();
     let turn = h.proposes(&[PAY]).chat_set(|chat| chat).send("pay").await.unwrap();
     assert_eq!(asked(&turn).expires_at(), None);

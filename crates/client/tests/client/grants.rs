@@ -42,8 +42,8 @@ async fn a_grant_covers_one_tool_and_only_the_threads_and_arguments_of_its_scope
     let cases = [
         (Scope::thread(), false, true),
         (Scope::thread().exact_arguments(), false, false),
-        (Scope::for_good(), true, true),
-        (Scope::for_good().exact_arguments(), true, false),
+        (Scope::everywhere(), true, true),
+        (Scope::everywhere().exact_arguments(), true, false),
     ];
     for (scope, any_thread, any_arguments) in cases {
         let h = Harness::default();
@@ -80,7 +80,7 @@ async fn a_grant_lapses_with_its_tools_definition_or_target_and_the_question_say
         Tool::from_schema("pay", description, schema, run).needs_approval()
     };
     let original = pay("Pay", json!({})).target("bank");
-    let given = grant(&h, &h.chat_with([original.clone()]), Scope::for_good()).await;
+    let given = grant(&h, &h.chat_with([original.clone()]), Scope::everywhere()).await;
     assert_eq!(given.target(), Some("bank"));
 
     for changed in [
@@ -101,7 +101,7 @@ async fn a_grant_lapses_with_its_tools_definition_or_target_and_the_question_say
 async fn a_grant_goes_by_the_server_and_not_by_the_name_that_the_model_sees() {
     let h = Harness::default();
     let tool = |name, server| h.tool(name).from_server(server, "pay").needs_approval();
-    let given = grant(&h, &h.chat_with([tool("pay", "bank")]), Scope::for_good()).await;
+    let given = grant(&h, &h.chat_with([tool("pay", "bank")]), Scope::everywhere()).await;
     assert_eq!(given.tool(), "bank/pay");
     let chat = h.chat_with([tool("pay", "shop"), tool("bank__pay", "bank")]);
     assert!(!runs_unasked(&h, &chat, PAY).await);
@@ -123,7 +123,7 @@ async fn an_exact_grant_with_an_edit_covers_the_edit_and_not_the_proposal() {
 async fn revoking_reaches_a_running_client_and_a_call_that_waits_for_its_turn() {
     let h = Harness::default();
     let chat = h.chat();
-    let given = grant(&h, &chat, Scope::for_good()).await;
+    let given = grant(&h, &chat, Scope::everywhere()).await;
     h.proposes(&[("wipe", "{}"), PAY]);
     let turn = chat.send("go").await.unwrap();
     assert_eq!(asked(&turn).tool(), Some("wipe"));
@@ -139,7 +139,7 @@ async fn revoking_reaches_a_running_client_and_a_call_that_waits_for_its_turn() 
 #[tokio::test(start_paused = true)]
 async fn ask_and_deny_rules_override_a_grant() {
     let h = Harness::default();
-    grant(&h, &h.chat(), Scope::for_good()).await;
+    grant(&h, &h.chat(), Scope::everywhere()).await;
     let chat = ruled(&h, Rule::deny("pay").when("n", Matcher::min(900)));
     assert!(runs_unasked(&h, &chat, PAY).await);
     assert_eq!(outcomes(&propose(&h, &chat, PAY_MORE).await), [Denied]);
@@ -174,7 +174,7 @@ async fn only_an_approval_of_the_tool_that_was_shown_gives_a_grant() {
     let turn = propose(&h, &h.chat(), PAY).await;
     let chat = h.chat_with([h.tool("pay").needs_approval().target("other bank")]);
     for decision in [Decision::deny(""), Decision::cancel(), Decision::approve()] {
-        let refusal = chat.resolve(asked(&turn).id(), decision.always(Scope::for_good())).await;
+        let refusal = chat.resolve(asked(&turn).id(), decision.always(Scope::everywhere())).await;
         assert_eq!(refusal.unwrap_err().code(), "invalid-decision");
     }
     assert_eq!((grants(&h).await, chat.settled().await.unwrap()), (vec![], turn));
@@ -184,7 +184,7 @@ async fn only_an_approval_of_the_tool_that_was_shown_gives_a_grant() {
 async fn after_an_unknown_outcome_the_tool_asks_for_the_rest_of_the_turn() {
     let h = Harness::default();
     let chat = h.chat();
-    grant(&h, &chat, Scope::for_good()).await;
+    grant(&h, &chat, Scope::everywhere()).await;
     h.proposes(&[("pay", r#"{"hang":true}"#)]);
     let turn = propose(&h, &chat, PAY).await;
     assert_eq!(outcomes(&turn), [Unknown]);
@@ -209,7 +209,7 @@ async fn a_grant_that_cannot_be_saved_is_reported_and_the_approval_stands() {
 async fn damaged_grants_allow_nothing_and_no_chat_can_take_their_thread() {
     let h = Harness::default();
     let chat = h.chat();
-    grant(&h, &chat, Scope::for_good()).await;
+    grant(&h, &chat, Scope::everywhere()).await;
     let (stray, mut updates) = (h.journal.read(&"t".into(), 0).await.unwrap(), chat.updates());
     h.journal.append(&Grant::THREAD.into(), 1, stray).await.unwrap();
     assert!(!runs_unasked(&h, &chat, PAY).await);
@@ -225,7 +225,7 @@ async fn grants_say_what_they_cover_and_are_revoked_one_by_one() {
     let h = Harness::default();
     let first = grant(&h, &h.chat(), Scope::thread()).await;
     let other = h.chat_set(|chat| chat.thread("u", h.journal.clone()));
-    let second = grant(&h, &other, Scope::for_good().exact_arguments()).await;
+    let second = grant(&h, &other, Scope::everywhere().exact_arguments()).await;
     assert_ne!(first.id(), second.id());
     assert_eq!(
         [first.to_string(), second.to_string()],
@@ -324,7 +324,8 @@ async fn a_store_can_find_a_grant_in_its_record_and_end_it() {
     decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::approve().always(Scope::thread()))
         .await;
     let records = h.journal.read(&Grant::THREAD.into(), 0).await.unwrap();
-    let revocation = Grant::in_record(&records[0]).unwrap().revocation(h.clock.now());
+    let revocation = records[0].revocation_with(&"t".into(), |_| false, h.clock.now()).unwrap();
+    assert_eq!(records[0].revocation_with(&"other".into(), |_| true, h.clock.now()), None);
     h.journal.append(&Grant::THREAD.into(), 1, vec![revocation]).await.unwrap();
     assert_eq!(Grant::list(&h.journal).await.unwrap(), []);
 }

@@ -1,7 +1,6 @@
 //! `check_journal` passes a sound journal, and names the rule that a faulty one breaks.
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use countersign::protocol::ThreadId;
 use countersign::*;
@@ -16,7 +15,7 @@ enum Fault {
     DropsNul,
     RoundsNumbers,
     IgnoresThePosition,
-    IgnoresThePositionWhenNoting,
+    KeepsAnOldSummary,
     KeepsOneRecordOfALoser,
     IgnoresCase,
     LeasesToAll,
@@ -25,17 +24,17 @@ enum Fault {
     LocksWritersOut,
 }
 
-/// A journal with one fault. It keeps the latest note of open questions.
+/// A journal with one fault.
 #[derive(Clone)]
 struct Faulty {
     fault: Fault,
     inner: MemoryJournal,
-    note: Arc<Mutex<OpenQuestions>>,
+    summary: Arc<Mutex<Option<Summary>>>,
 }
 
 impl Faulty {
     fn new(fault: Fault) -> Self {
-        Self { fault, inner: MemoryJournal::new(), note: Arc::default() }
+        Self { fault, inner: MemoryJournal::new(), summary: Arc::default() }
     }
 
     fn key(&self, thread: &ThreadId) -> ThreadId {
@@ -89,6 +88,9 @@ impl Journal for Faulty {
                 {
                     self.inner.append(thread, end, records[..1].to_vec()).await?;
                 }
+                Fault::KeepsAnOldSummary if records.iter().any(|it| it.summary().is_some()) => {
+                    *self.summary.lock().unwrap() = records.last().unwrap().summary().cloned();
+                }
                 Fault::LocksWritersOut if self.inner.lease(thread).await?.is_none() => {
                     return Err(JournalError::Storage("it is locked".into()));
                 }
@@ -98,21 +100,11 @@ impl Journal for Faulty {
         })
     }
 
-    fn append_noting<'a>(
+    fn summary<'a>(
         &'a self,
-        thread: &'a ThreadId,
-        mut expected: u64,
-        records: Vec<Record>,
-        open: OpenQuestions,
-    ) -> BoxFuture<'a, Result<(), JournalError>> {
-        Box::pin(async move {
-            if self.fault == Fault::IgnoresThePositionWhenNoting {
-                expected = self.end(thread).await;
-            }
-            self.append(thread, expected, records).await?;
-            *self.note.lock().unwrap() = open;
-            Ok(())
-        })
+        _: &'a ThreadId,
+    ) -> BoxFuture<'a, Result<Option<Summary>, JournalError>> {
+        Box::pin(async { Ok(self.summary.lock().unwrap().clone()) })
     }
 
     fn lease<'a>(
@@ -149,7 +141,7 @@ async fn each_fault_is_caught_with_the_rule_that_it_breaks() {
         (Fault::DropsNul, "come back exactly"),
         (Fault::RoundsNumbers, "come back exactly"),
         (Fault::IgnoresThePosition, "a misplaced append is a conflict"),
-        (Fault::IgnoresThePositionWhenNoting, "a misplaced append is a conflict"),
+        (Fault::KeepsAnOldSummary, "a summary is that of the last append"),
         (Fault::KeepsOneRecordOfALoser, "all its records or none"),
         (Fault::IgnoresCase, "ids that differ"),
         (Fault::LeasesToAll, "a lease has one holder"),
@@ -164,21 +156,4 @@ async fn each_fault_is_caught_with_the_rule_that_it_breaks() {
     }
     let unshared = check_journal(&MemoryJournal::new(), &MemoryJournal::new()).await;
     assert!(unshared.is_err());
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_journal_is_told_of_the_open_questions_and_of_when_that_may_be_out_of_date() {
-    let (h, journal) = (Harness::default(), Faulty::new(Fault::None));
-    let minute = Duration::from_secs(60);
-    h.proposes(&[("pay", "{}"), ("wipe", "{}")]);
-    let chat = h.chat_set(|chat| chat.thread("t", journal.clone()).expiry(minute));
-    let note = || journal.note.lock().unwrap().clone();
-
-    let mut turn = chat.send("go").await.unwrap();
-    assert_eq!(note().still_open(h.clock.now() + minute), None);
-    for _ in 0..2 {
-        assert_eq!(note().still_open(h.clock.now()).as_deref(), Some(turn.interrupts()));
-        turn = decide(&chat, &turn, 0, Decision::approve()).await;
-    }
-    assert!(note().is_empty());
 }

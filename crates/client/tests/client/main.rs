@@ -24,6 +24,7 @@ mod previews;
 mod races;
 mod records;
 mod restarts;
+mod schemas;
 mod sharing;
 mod tool_questions;
 mod toolbox;

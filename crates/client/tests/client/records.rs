@@ -127,10 +127,10 @@ async fn records_that_no_thread_could_have_written_are_damage() {
     let with = |start, extra| [up_to(start), &[up_to(extra).last().unwrap().clone()]].concat();
     let cases = [
         (with("started", "started"), "a stage that it cannot reach"),
-        (with("answered", "answered"), "a stage that it cannot reach"),
+        (with("ended", "ended"), "a stage that it cannot reach"),
         (with("replied", "replied"), "a question that is not open"),
         (with("agent-answered", "agent-answered"), "a question that is not open"),
-        (with("answered", "inquired"), "a tool that is not at work"),
+        (with("ended", "inquired"), "a tool that is not at work"),
         (with("said", "agent-asked"), "a call that was never proposed"),
         (up_to("proposed").to_vec(), "in the middle of an append"),
     ];

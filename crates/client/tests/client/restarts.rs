@@ -140,13 +140,28 @@ async fn a_consent_does_not_hold_once_the_tool_or_its_target_changes() {
 #[tokio::test(start_paused = true)]
 async fn a_free_call_asks_if_its_tool_has_come_to_need_approval() {
     let h = Harness::default();
-    let turn = h.proposes(&[PAY, ("look", "{}"), ("wipe", "{}")]).chat().send("go").await.unwrap();
+    let turn = h.proposes(&[PAY, ("look", "{}")]).chat().send("go").await.unwrap();
     let chat = h.chat_with([h.tool("pay").needs_approval(), h.tool("look").needs_approval()]);
-    decide(&chat, &turn, 1, Decision::approve()).await;
     let turn = decide(&chat, &turn, 0, Decision::approve()).await;
     assert_eq!(turn.interrupts()[0].tool(), Some("look"));
     let turn = decide(&chat, &turn, 0, Decision::approve()).await;
-    assert_eq!(outcomes(&turn), [Done, Done, Outcome::Failed], "wipe is gone");
+    assert_eq!(outcomes(&turn), [Done, Done]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_consent_is_kept_while_its_tool_is_missing_and_spent_once_it_is_back() {
+    let h = Harness::default();
+    let chat = h.proposes(&[PAY, ("wipe", "{}")]).chat();
+    let turn = chat.send("go").await.unwrap();
+    decide(&chat, &turn, 1, Decision::approve()).await;
+
+    chat.reconfigure(h.builder().tool(h.tool("pay").needs_approval())).await.unwrap();
+    let stuck = decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_eq!((failure(&stuck).0, outcomes(&stuck)), (FailureKind::ToolUnavailable, vec![Done]));
+
+    chat.reconfigure(h.builder().tools(h.tools())).await.unwrap();
+    assert_eq!(outcomes(&chat.resume().await.unwrap()), [Done, Done]);
+    assert_eq!(h.ran(), json!([{"pay": {"n": 5}}, {"wipe": {}}]));
 }
 
 #[tokio::test(start_paused = true)]
@@ -167,7 +182,7 @@ async fn a_tool_does_not_start_unless_that_is_recorded() {
 async fn a_result_that_cannot_be_recorded_leaves_the_outcome_unknown() {
     let h = Harness::default();
     let chat = h.proposes(&[("look", "{}")]).chat();
-    h.journal.fail_on(Some(r#""answered""#));
+    h.journal.fail_on(Some(r#""ended""#));
     assert!(chat.send("go").await.is_err());
     h.journal.fail_on(None);
     assert_eq!(
@@ -190,7 +205,7 @@ async fn a_journal_that_would_start_a_call_twice_is_reported_as_damaged() {
 
 #[test]
 fn a_record_from_a_newer_version_is_refused() {
-    let refusal = serde_json::from_value::<Record>(json!({"v": 2, "at": 0, "entry": "finished"}))
+    let refusal = serde_json::from_value::<Record>(json!({"v": 3, "at": 0, "entry": "finished"}))
         .unwrap_err();
     assert!(refusal.to_string().contains("upgrade"));
 }

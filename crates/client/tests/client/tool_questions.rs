@@ -225,6 +225,11 @@ async fn a_paused_call_does_not_go_on_once_its_tool_or_the_rules_change_or_the_p
         });
         match change {
             "message" => drop(chat.send("never mind").await.unwrap()),
+            "no tool" => {
+                let refusal = chat.resolve(asked(&turn).id(), Decision::approve()).await;
+                assert_eq!(refusal, Err(Error::ToolUnavailable("pay".into())));
+                chat.send("never mind").await.unwrap();
+            }
             _ => drop(decide(&chat, &turn, 0, Decision::approve()).await),
         }
         assert_holds(&h.sent()[2], "outcome of this call is unknown");

@@ -69,8 +69,9 @@ async fn an_approval_does_not_reach_a_tool_that_was_swapped_or_removed_while_it_
         assert_eq!(asked(&turn).server(), Some("shop"));
 
         assert_eq!(toolbox.replace([]), []);
-        let turn = decide(&chat, &turn, 0, Decision::approve()).await;
-        assert_eq!((outcomes(&turn), h.ran()), (vec![Failed], json!([])));
+        let refusal = chat.resolve(asked(&turn).id(), Decision::approve()).await.unwrap_err();
+        assert_eq!((refusal.code(), chat.settled().await.unwrap()), ("tool-unavailable", turn));
+        assert_eq!(h.ran(), json!([]));
     }
 }
 

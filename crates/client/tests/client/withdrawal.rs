@@ -137,7 +137,7 @@ async fn the_grant_that_came_with_it_is_withdrawn_too() {
         let h = Harness::default();
         let chat = h.proposes(&[("wipe", "{}"), ("pay", "{}")]).chat();
         let turn = chat.send("go").await.unwrap();
-        decide(&chat, &turn, 1, Decision::approve().always(Scope::for_good())).await;
+        decide(&chat, &turn, 1, Decision::approve().always(Scope::everywhere())).await;
         let turn = match way {
             "deny" => decide(&chat, &turn, 1, Decision::deny("")).await,
             "send" => chat.send("Stop, pay nothing").await.unwrap(),

@@ -159,7 +159,7 @@ async fn command(
         Action::Wait { .. } | Action::Restart { .. } => return chat.settled().await,
         Action::Approve { prompt, always: None } => (prompt, Decision::approve()),
         Action::Approve { prompt, always: Some(always) } => {
-            let scope = if always.for_good { Scope::for_good() } else { Scope::thread() };
+            let scope = if always.for_good { Scope::everywhere() } else { Scope::thread() };
             let scope = if always.exact_arguments { scope.exact_arguments() } else { scope };
             (prompt, Decision::approve().always(scope))
         }

@@ -44,7 +44,7 @@ pub(crate) struct Case {
 enum Entry {
     User { user: String },
     Assistant { assistant: String },
-    Call { call: String, arguments: Value, result: String, outcome: Option<String> },
+    Call { call: String, arguments: Value, result: String, facts: Option<Object> },
 }
 
 /// In each file, the odd cases are for tuning prompts, and the even ones only for reporting.
@@ -77,8 +77,8 @@ impl ToolSet {
             match entry {
                 Entry::User { user } => messages.push(Message::user(id, user.as_str())),
                 Entry::Assistant { assistant } => messages.push(Message::assistant(id, assistant)),
-                Entry::Call { call, arguments, result, outcome } => {
-                    push_call(&mut messages, call, arguments, result, outcome.as_deref());
+                Entry::Call { call, arguments, result, facts } => {
+                    push_call(&mut messages, call, arguments, result, facts.as_ref());
                 }
             }
         }
@@ -114,12 +114,15 @@ pub(crate) fn push_call(
     name: &str,
     arguments: &Value,
     result: &str,
-    outcome: Option<&str>,
+    facts: Option<&Object>,
 ) {
     let at = messages.len();
     let call = ToolCall::new(format!("call{at}"), FunctionCall::new(name, arguments.to_string()));
-    let metadata: Object =
-        outcome.iter().map(|&it| ("countersign.outcome".into(), it.into())).collect();
+    let metadata: Object = facts
+        .into_iter()
+        .flatten()
+        .map(|(key, fact)| (format!("countersign.{key}"), fact.clone()))
+        .collect();
     let result =
         ToolMessage::new(format!("m{}", at + 1), call.id.clone(), result).metadata(metadata);
     messages

@@ -4,20 +4,10 @@ use std::mem;
 
 use countersign::protocol::message::ToolMessage;
 use countersign::protocol::{Content, ContentPart, Message, ToolCall};
+use countersign::{Cause, ResultMetadata};
 use serde_json::Value;
 
 use super::reply_error::ReplyError;
-
-/// The metadata key under which the client says how a call ended, unless it succeeded.
-const OUTCOME_KEY: &str = "countersign.outcome";
-/// What the client puts before the reason for a denial.
-const BEFORE_REASON: &str = "Their reason: ";
-/// How the client begins a denial that was not a person's.
-const BY_RULE: &str = "A rule declined this call";
-const BY_EXPIRY: &str = "This call did not run, because its approval expired";
-/// What the client puts around the arguments of a call that the person edited.
-const BEFORE_EDIT: &str = "The user changed the arguments to ";
-const AFTER_EDIT: &str = " before it ran. Result: ";
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Transcript {
@@ -51,6 +41,10 @@ pub(super) struct Call {
     pub(super) arguments: Value,
     pub(super) result: String,
     pub(super) outcome: Outcome,
+    /// The person's own words, if they declined the call and said why.
+    pub(super) denial_reason: Option<String>,
+    /// The arguments that ran and their result, if the person edited the call.
+    pub(super) edit: Option<(Value, String)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -128,22 +122,6 @@ impl Turn {
     }
 }
 
-impl Call {
-    /// The person's own words, if they declined the call and said why.
-    pub(super) fn denial_reason(&self) -> Option<&str> {
-        let (_, reason) = self.result.split_once(BEFORE_REASON)?;
-        (self.outcome == Outcome::Denied).then_some(reason)
-    }
-
-    /// The arguments that ran and their result, if the person edited the call.
-    pub(super) fn edit(&self) -> Option<(Value, &str)> {
-        let rest = self.result.strip_prefix(BEFORE_EDIT)?;
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter();
-        let arguments = values.next()?.ok()?;
-        Some((arguments, rest[values.byte_offset()..].strip_prefix(AFTER_EDIT)?))
-    }
-}
-
 /// The calls at the end of `messages` that have no result yet.
 pub(super) fn waiting_calls(messages: &[Message]) -> Vec<&ToolCall> {
     let mut answered = Vec::new();
@@ -172,12 +150,17 @@ fn answered(calls: &[ToolCall], later: &[Message]) -> Vec<Call> {
         .collect();
     let join = |call: &ToolCall| {
         let position = results.iter().position(|result| result.tool_call_id == call.id);
-        let (result, outcome) = match position.map(|at| results.remove(at)) {
-            Some(message) => (result_text(message), outcome(message)),
-            None => ("This call has no result.".to_owned(), Outcome::Unknown),
-        };
-        let arguments = crate::arguments::parse(&call.function.arguments);
-        Call { name: call.function.name.clone(), arguments: arguments.into(), result, outcome }
+        let message = position.map(|at| results.remove(at));
+        let facts = message.map(ResultMetadata::of).unwrap_or_default();
+        let outcome = message.map_or(Outcome::Unknown, |message| outcome(&facts, message));
+        Call {
+            name: call.function.name.clone(),
+            arguments: crate::arguments::parse(&call.function.arguments).into(),
+            result: message.map_or_else(|| "This call has no result.".to_owned(), result_text),
+            outcome,
+            denial_reason: facts.reason.filter(|_| outcome == Outcome::Denied),
+            edit: facts.edited_args.zip(facts.result),
+        }
     };
     calls.iter().map(join).collect()
 }
@@ -189,15 +172,15 @@ fn result_text(message: &ToolMessage) -> String {
     }
 }
 
-fn outcome(message: &ToolMessage) -> Outcome {
-    let stated = message.metadata.as_ref().and_then(|metadata| metadata.get(OUTCOME_KEY));
-    match stated.and_then(Value::as_str) {
-        Some("denied") if message.content.text().starts_with(BY_RULE) => Outcome::Forbidden,
-        Some("denied") if message.content.text().starts_with(BY_EXPIRY) => Outcome::Expired,
-        Some("denied") => Outcome::Denied,
-        Some("failed") => Outcome::Failed,
-        Some("not-run") => Outcome::NotRun,
-        Some("unknown") => Outcome::Unknown,
+fn outcome(facts: &ResultMetadata, message: &ToolMessage) -> Outcome {
+    use countersign::Outcome as Stated;
+    match (facts.outcome, facts.cause) {
+        (Some(Stated::Denied), Some(Cause::Rule)) => Outcome::Forbidden,
+        (Some(Stated::Denied), Some(Cause::Expired)) => Outcome::Expired,
+        (Some(Stated::Denied), _) => Outcome::Denied,
+        (Some(Stated::Failed), _) => Outcome::Failed,
+        (Some(Stated::NotRun), _) => Outcome::NotRun,
+        (Some(Stated::Unknown), _) => Outcome::Unknown,
         _ if message.error.is_some() => Outcome::Failed,
         _ => Outcome::Done,
     }

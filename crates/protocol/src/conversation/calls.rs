@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Conversation, Skipped, merge, missing};
 use crate::event::{ToolCallResult, ToolCallStart};
 use crate::message::{AssistantMessage, FunctionCall, ToolMessage};
@@ -11,7 +13,7 @@ use crate::{Message, MessageId, Object, ToolCall, ToolCallId};
 type Place = (MessageId, usize);
 
 /// For each call id, the place of its latest use.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct CallIndex {
     /// Nearly all deltas are for this one, and comparing is cheaper than hashing.
     newest: Option<(ToolCallId, Place)>,

@@ -1,10 +1,14 @@
 //! Messages in order, with unique ids, found by id in constant time.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::mem;
+
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Message, MessageId};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(from = "Vec<Message>")]
 pub(super) struct MessageList {
     messages: Vec<Message>,
     /// An id leads to a handle and that to a position, so that an insertion hashes one id only.
@@ -69,27 +73,34 @@ impl MessageList {
         self.messages.insert(at, message);
     }
 
-    /// Takes on a snapshot: held messages keep their places, and new ones go at the end.
-    pub(super) fn reconcile(&mut self, snapshot: &[Message]) {
-        let has_activity = snapshot.iter().any(|m| matches!(m, Message::Activity(_)));
-        let has_reasoning = snapshot.iter().any(|m| matches!(m, Message::Reasoning(_)));
-        let mut unplaced: HashMap<_, _> = snapshot.iter().map(|m| (m.id(), m)).collect();
-        self.messages.retain_mut(|held| match unplaced.remove(held.id()) {
-            Some(restated) => {
-                held.clone_from(restated);
-                true
+    /// Held messages keep their places, and new ones go at the end.
+    pub(super) fn restate(&mut self, removed: &[MessageId], put: Vec<Message>) {
+        for message in put {
+            match self.get_mut(message.id()) {
+                Some(held) => *held = message,
+                None => self.push(message),
             }
-            None => match held {
-                Message::Activity(_) => !has_activity,
-                Message::Reasoning(_) => !has_reasoning,
-                _ => false,
-            },
-        });
-        self.messages.extend(snapshot.iter().filter_map(|m| unplaced.remove(m.id())).cloned());
-        let ids = self.messages.iter().map(|message| message.id().clone());
-        self.handles = ids.zip(0..).collect();
-        self.positions = (0..self.messages.len()).collect();
-        self.handle_at.clone_from(&self.positions);
-        self.last_user = self.messages.iter().rposition(|m| matches!(m, Message::User(_)));
+        }
+        if !removed.is_empty() {
+            let removed: HashSet<_> = removed.iter().collect();
+            self.messages.retain(|held| !removed.contains(held.id()));
+            return *self = mem::take(&mut self.messages).into();
+        }
+        let last_user = self.messages.iter().rposition(|m| matches!(m, Message::User(_)));
+        self.last_user = last_user.map(|at| self.handle_at[at]);
+    }
+}
+
+impl From<Vec<Message>> for MessageList {
+    fn from(messages: Vec<Message>) -> Self {
+        let mut list = Self::default();
+        messages.into_iter().for_each(|message| list.push(message));
+        list
+    }
+}
+
+impl Serialize for MessageList {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.messages.serialize(serializer)
     }
 }

@@ -2,35 +2,44 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::Conversation;
 use crate::event::{SubagentError, SubagentFinished, SubagentStarted};
 use crate::limits::footprint::{ITEM, of_any};
 use crate::{Event, RunId, SubagentRunId, TokenUsage};
 
 /// A labelled stretch of the latest run.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Step {
     /// Its label.
     pub name: String,
     /// The subagent that it belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subagent_run_id: Option<SubagentRunId>,
     /// Whether it was closed. One that was open when the run failed never is.
     pub finished: bool,
 }
 
 /// An announced invocation of a subagent.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Subagent {
     /// The event that last announced it.
     pub started: SubagentStarted,
     /// How far it has got.
+    #[serde(flatten)]
     pub status: SubagentStatus,
 }
 
 /// How far a [`Subagent`] has got.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(tag = "status", content = "ending", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum SubagentStatus {
     /// It has not been closed.
@@ -74,9 +83,10 @@ impl Conversation {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Progress {
     steps: Vec<Step>,
+    #[serde(skip)]
     open_steps: HashMap<(Option<SubagentRunId>, String), usize>,
     subagents: Vec<Subagent>,
     subagent_places: HashMap<SubagentRunId, usize>,

@@ -57,6 +57,14 @@ impl CopyBudget {
 }
 
 impl Patch {
+    /// Patches `target` whole, or leaves it as it was.
+    ///
+    /// # Errors
+    /// Which operation failed, and why.
+    pub fn apply_to(&self, target: &mut Value) -> Result<(), String> {
+        self.apply(target, &mut CopyBudget::default(), |_| Ok(()))
+    }
+
     /// Patches `target`, and leaves it as it was if an operation fails or the result is not `valid`.
     pub(crate) fn apply(
         &self,

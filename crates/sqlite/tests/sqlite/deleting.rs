@@ -58,7 +58,7 @@ async fn no_file_has_its_text_and_the_room_is_given_back() {
 async fn its_exact_grants_are_erased_and_a_running_client_sees_them_end() {
     let place = Place::new();
     let store = place.open();
-    let exact = [Scope::thread().exact_arguments(), Scope::for_good().exact_arguments()];
+    let exact = [Scope::thread().exact_arguments(), Scope::everywhere().exact_arguments()];
     let client = chat(&store, "gone").build().unwrap();
     // The arguments are 1, 5 and 9.
     for scope in [exact[1], exact[0], exact[0]] {
@@ -86,7 +86,7 @@ async fn a_grant_for_every_thread_and_any_arguments_stays() {
     let place = Place::new();
     let store = place.open();
     let (id, always) =
-        (ask(chat(&store, "t")).await, Decision::approve().always(Scope::for_good()));
+        (ask(chat(&store, "t")).await, Decision::approve().always(Scope::everywhere()));
     chat(&store, "t").build().unwrap().resolve(id, always).await.unwrap();
     assert_eq!(store.delete(&"t".into(), now()).await, Ok(true));
     assert_eq!(Grant::list(&store).await.unwrap().len(), 1);

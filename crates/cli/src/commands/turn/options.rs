@@ -129,7 +129,7 @@ impl From<Command> for Request {
                 let approval = args.map_or(Decision::approve(), Decision::edit_json);
                 let scope = always.map(|scope| match scope {
                     GrantScope::Thread => Scope::thread(),
-                    GrantScope::Forever => Scope::for_good(),
+                    GrantScope::Forever => Scope::everywhere(),
                 });
                 let scope = scope.map(|scope| if exact { scope.exact_arguments() } else { scope });
                 (question, scope.into_iter().fold(approval, Decision::always), true)

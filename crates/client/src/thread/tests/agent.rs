@@ -6,8 +6,8 @@ use countersign_protocol::{Event, RunAgentInput, RunWriter};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-/// Marks the calls that no client may run: the replayed ones, and those of a run that ends badly.
-pub(super) const FORBIDDEN: u64 = 13;
+use crate::calls::tests::witness::FORBIDDEN;
+use crate::calls::tests::world::TOOLS;
 
 pub(super) fn stream(rng: &mut Rng, input: &RunAgentInput) -> VecDeque<Event> {
     let run = input.run_id.as_str();
@@ -57,8 +57,7 @@ fn body(rng: &mut Rng, input: &RunAgentInput, run: &str, clean: bool) -> (Vec<Va
     }
     let calls = Vec::from_iter((0..rng.u32(..4)).map(|at| format!("c{at}")));
     for id in &calls {
-        let tool =
-            rng.choice(["pay", "pay", "pay", "save", "save", "look", "look", "pick", "missing"]);
+        let tool = rng.choice(TOOLS);
         let n = if clean { rng.u64(..5) } else { FORBIDDEN };
         let arguments =
             if rng.u32(..8) == 0 { r#"{"n":"#.into() } else { json!({"n": n}).to_string() };
@@ -72,6 +71,13 @@ fn body(rng: &mut Rng, input: &RunAgentInput, run: &str, clean: bool) -> (Vec<Va
     }
     if rng.u32(..5) == 0 {
         events.push(snapshot(rng, input));
+    }
+    for _ in 0..rng.u32(..3) {
+        let steps = Vec::from_iter((0..rng.u32(..4)).map(|at| format!("step {at}").repeat(9)));
+        events.push(match rng.u32(..3) {
+            0 => json!({"type": "STATE_DELTA", "delta": [{"op": "add", "path": "/steps/0", "value": 0}]}),
+            _ => json!({"type": "STATE_SNAPSHOT", "snapshot": {"steps": steps, "n": rng.u8(..2)}}),
+        });
     }
     (events, calls)
 }

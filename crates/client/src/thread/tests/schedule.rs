@@ -3,35 +3,29 @@
 use std::time::Duration;
 
 use countersign_protocol::InterruptId;
-use serde_json::{Value, json};
 
 use super::process::Process;
-use super::promises::DENIED;
-use crate::thread::{Thread, Ticket};
+use crate::calls::tests::world::yes_to;
+use crate::thread::Thread;
 use crate::*;
-
-/// A decision, and the edit in it.
-type Choice = (Decision, Option<Value>);
 
 impl Process {
     pub(super) fn take_step(&mut self) {
-        self.now += Duration::from_millis(self.rng.u64(..2000));
-        if self.rng.u32(..50) == 0 {
-            self.now += Duration::from_secs(100);
-        }
-        self.world ^= u8::from(self.rng.u32(..6) == 0);
-        self.feed(&|this| this.thread.handle_timeout(this.now));
-        match self.rng.u32(..100) {
+        self.world.let_time_pass();
+        self.feed(&|this| this.thread.handle_timeout(this.world.now));
+        let is_running = !self.world.running.is_empty();
+        match self.world.rng.u32(..100) {
             0..3 => self.crash(),
-            3..5 => self.grants.clear(),
-            5..7 => self.feed(&|this| this.thread.stop(this.now)),
-            7..12 => drop(self.feed(&|this| this.thread.retry(this.now))),
+            3..5 => self.world.grants.clear(),
+            5..7 => self.feed(&|this| this.thread.stop(this.world.now)),
+            7..12 => drop(self.feed(&|this| this.thread.retry(this.world.now))),
             12..18 => self.send(),
-            18..45 if !self.ever_asked.is_empty() => self.decide_here(),
-            _ if self.stream.is_some() => (0..self.rng.u32(1..12)).for_each(|_| self.read()),
-            _ if self.previewing.is_some() => self.give_previews(),
-            45..55 if !self.running.is_empty() => self.inquire(),
-            _ if !self.running.is_empty() => self.end_a_tool(),
+            18..45 if !self.world.ever_asked.is_empty() => self.decide_here(),
+            _ if self.stream.is_some() => (0..self.world.rng.u32(1..12)).for_each(|_| self.read()),
+            _ if self.world.previewing.is_some() => self.give_previews(),
+            45..55 if is_running => self.inquire(),
+            _ if is_running => self.end_a_tool(),
+            95.. => self.save_checkpoint(),
             _ if self.thread.status() == Status::Waiting => self.decide_here(),
             _ => self.send(),
         }
@@ -41,96 +35,72 @@ impl Process {
     /// Retries and agrees to everything, which is what would run a call a second time.
     pub(super) fn wind_up(&mut self) {
         for _ in 0..100 {
-            let turn = self.thread.turn();
-            match turn.status() {
+            match self.thread.status() {
                 Status::Idle => return,
                 Status::Running if self.stream.is_some() => (0..3).for_each(|_| self.read()),
-                Status::Running if self.previewing.is_some() => self.give_previews(),
+                Status::Running if self.world.previewing.is_some() => self.give_previews(),
                 Status::Running => self.end_a_tool(),
                 Status::Waiting => {
-                    let asked = &turn.interrupts()[0];
-                    let decision = match asked.kind() {
-                        InterruptKind::ToolResult | InterruptKind::Agent => Decision::answer(1),
-                        _ => Decision::approve(),
-                    };
-                    let choice = (decision, None);
-                    self.feed(&|this| this.decide(asked.id(), &choice, Thread::resolve));
+                    let asked = self.thread.interrupts().remove(0);
+                    self.feed(&|this| this.decide(asked.id(), &yes_to(&asked), Thread::resolve));
                 }
-                _ => self.feed(&|this| this.thread.retry(this.now)).unwrap(),
+                _ => self.feed(&|this| this.thread.retry(this.world.now)).unwrap(),
             }
             self.check();
         }
-        self.witness.holds(false, 5, "the turn never ends");
-    }
-
-    pub(super) fn choose_decision(&mut self) -> (InterruptId, Choice) {
-        let turn = self.thread.turn();
-        let open = self.rng.choice(turn.interrupts()).filter(|_| self.rng.u32(..8) > 0);
-        let id = open.map(|asked| asked.id()).or(self.rng.choice(&self.ever_asked));
-        let edit = |n: Value| (Decision::edit(json!({"n": n})), Some(json!({"n": n})));
-        let choice = match self.rng.u32(..14) {
-            0..5 => (Decision::approve(), None),
-            5 => (Decision::approve().always(Scope::thread()), None),
-            6 => (Decision::approve().always(Scope::for_good().exact_arguments()), None),
-            7 => edit(self.rng.u32(100..).into()),
-            8 => edit(self.rng.choice([json!("five"), json!(DENIED)]).unwrap()),
-            9 | 10 => (Decision::deny("no"), None),
-            11 => (Decision::cancel(), None),
-            _ => (Decision::answer(json!({"approved": "false"})), None),
-        };
-        (id.cloned().unwrap_or_else(|| "never".into()), choice)
+        self.world.witness.holds(false, 5, "the turn never ends");
     }
 
     /// Returns whether the decision was taken.
     pub(super) fn decide(
         &mut self,
         id: &InterruptId,
-        (decision, edit): &Choice,
+        decision: &Decision,
         how: fn(&mut Thread, Duration, &InterruptId, Decision) -> Result<(), Error>,
     ) -> bool {
-        let asked = self.thread.turn().interrupts.into_iter().find(|asked| asked.id() == id);
-        let taken = how(&mut self.thread, self.now, id, decision.clone()).is_ok();
-        if taken && asked.is_none() {
-            let says_no = [Decision::deny("no"), Decision::cancel()].contains(decision);
-            let is_in_time = says_no && !self.witness.has_started(id);
-            self.witness.holds(is_in_time, 3, "a closed question was decided again");
-            self.witness.coverage.insert("withdrawn".into());
+        let open = self.thread.interrupts();
+        let is_taken = how(&mut self.thread, self.world.now, id, decision.clone()).is_ok();
+        if is_taken {
+            self.world.decided(&open, id, decision);
         }
-        let local = asked.filter(|it| it.kind() == InterruptKind::ToolApproval && !it.is_remote());
-        let agrees = decision.choice == Decision::approve().choice || edit.is_some();
-        if let Some(asked) = local.filter(|_| taken && agrees) {
-            self.witness.consent(id, edit.clone().or(asked.arguments().cloned()).unwrap());
-        }
-        taken
+        is_taken
     }
 
     fn decide_here(&mut self) {
-        let (id, choice) = self.choose_decision();
-        self.feed(&|this| this.decide(&id, &choice, Thread::resolve));
+        let (id, decision) = self.world.choose_decision(&self.thread.interrupts());
+        self.feed(&|this| this.decide(&id, &decision, Thread::resolve));
     }
 
     fn send(&mut self) {
-        drop(self.feed(&|this| this.thread.send(this.now, "hello".into())));
+        drop(self.feed(&|this| this.thread.send(this.world.now, "hello".into())));
     }
 
     fn read(&mut self) {
         let Some(stream) = &mut self.stream else { return };
         let next = stream.pop_front();
         self.feed(&|this| match next.clone() {
-            Some(event) => this.thread.handle_frame(this.now, event.into()),
-            None => this.thread.handle_stream_end(this.now, Ok(())),
+            Some(event) => this.thread.handle_frame(this.world.now, event.into()),
+            None => this.thread.handle_stream_end(this.world.now, Ok(())),
         });
     }
 
+    fn give_previews(&mut self) {
+        let previews = self.world.take_previews();
+        self.feed(&|this| this.thread.handle_previews(this.world.now, previews.clone()));
+    }
+
     fn inquire(&mut self) {
-        let call = self.rng.choice(self.running.keys().copied()).unwrap();
-        let ticket = Ticket { call, serial: self.rng.u64(..) };
-        self.feed(&|this| this.thread.handle_inquiry(this.now, ticket, Inquiry::url("Now", "u")));
+        let (ticket, inquiry) = self.world.inquiry();
+        self.feed(&|this| {
+            this.thread
+                .handle_tool(this.world.now, |it| it.handle_inquiry(ticket, inquiry.clone()));
+        });
     }
 
     fn end_a_tool(&mut self) {
-        let call = self.rng.choice(self.running.keys().copied()).unwrap();
-        let ending = self.running.remove(&call).unwrap();
-        self.feed(&|this| this.thread.handle_tool_end(this.now, call, ending.clone()));
+        let (call, ending) = self.world.take_ending();
+        self.feed(&|this| {
+            this.thread.handle_tool(this.world.now, |it| it.handle_tool_end(call, ending.clone()));
+        });
     }
 }

@@ -28,7 +28,7 @@ pub(super) fn opening(turn: &Turn) -> &'static str {
         "That did not run because"
     } else if any(Outcome::Failed) {
         "That failed because"
-    } else if turn.latest_calls().iter().any(|call| call.edit().is_some()) {
+    } else if turn.latest_calls().iter().any(|call| call.edit.is_some()) {
         "Done, with your changes:"
     } else {
         ""
@@ -69,7 +69,8 @@ fn end_user_message(told: &mut Vec<String>, messages: &mut Vec<Value>) {
 
 fn note(call: &Call) -> String {
     // Shown both its own arguments and the person's, the model reports its own.
-    let (arguments, result) = call.edit().unwrap_or_else(|| (call.arguments.clone(), &call.result));
+    let (arguments, result) =
+        call.edit.clone().unwrap_or_else(|| (call.arguments.clone(), call.result.clone()));
     let tool = format!("{} with {}", call.name, spaced_json(&brief::json(&arguments)));
     match call.outcome {
         Outcome::Done => {
@@ -80,7 +81,7 @@ fn note(call: &Call) -> String {
         Outcome::Failed => format!("[You used {tool}. It failed. {result}]"),
         Outcome::Denied => {
             let reason =
-                call.denial_reason().map_or(".".to_owned(), |reason| format!(": {reason}"));
+                call.denial_reason.as_ref().map_or(".".to_owned(), |reason| format!(": {reason}"));
             format!("[You asked for permission to use {tool}. I said no{reason}]")
         }
         Outcome::Forbidden | Outcome::Expired | Outcome::NotRun | Outcome::Unknown => {

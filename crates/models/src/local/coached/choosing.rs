@@ -18,7 +18,7 @@ pub(super) const OPENING: &str = r#"<tool_call>[{"name": ""#;
 pub(super) fn may_call(turn: &Turn) -> bool {
     turn.latest_calls().iter().all(|call| match call.outcome {
         Outcome::Done | Outcome::Failed => true,
-        Outcome::Denied => call.denial_reason().is_some(),
+        Outcome::Denied => call.denial_reason.is_some(),
         Outcome::Forbidden | Outcome::Expired | Outcome::NotRun | Outcome::Unknown => false,
     })
 }
@@ -83,7 +83,7 @@ fn show(turn: &Turn, stand_in: &str, messages: &mut Vec<Value>) {
 }
 
 fn result(call: &Call) -> String {
-    match (call.outcome, call.denial_reason()) {
+    match (call.outcome, call.denial_reason.as_deref()) {
         // In the person's own voice, a reason works as the request that it often is.
         (_, Some(reason)) => format!("No, {reason}"),
         (Outcome::Failed, _) => format!("{}\nCorrect the call if you can.", call.result),

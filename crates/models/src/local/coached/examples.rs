@@ -41,6 +41,13 @@ fn turn(request: &str, mut steps: Vec<Step>, words: &str) -> Turn {
 }
 
 fn call(name: &str, arguments: Value, result: &str, outcome: Outcome) -> Step {
-    let call = Call { name: name.to_owned(), arguments, result: result.to_owned(), outcome };
+    let call = Call {
+        denial_reason: None,
+        edit: None,
+        name: name.to_owned(),
+        arguments,
+        result: result.to_owned(),
+        outcome,
+    };
     Step { calls: vec![call], ..Step::default() }
 }

@@ -124,9 +124,18 @@ pub(super) fn user(text: &str) -> Message {
 
 /// A request, a call to `pay`, and its result.
 pub(super) fn after_pay(arguments: &str, result: &str, outcome: Option<&str>) -> Vec<Message> {
+    after_pay_with(arguments, result, &Vec::from_iter(outcome.map(|it| ("outcome", json!(it)))))
+}
+
+/// The same, with these facts in the result's metadata.
+pub(super) fn after_pay_with(
+    arguments: &str,
+    result: &str,
+    facts: &[(&str, serde_json::Value)],
+) -> Vec<Message> {
     let call = ToolCall::new("c", FunctionCall::new("pay", arguments));
     let metadata: Object =
-        outcome.iter().map(|&it| ("countersign.outcome".into(), it.into())).collect();
+        facts.iter().map(|(key, fact)| (format!("countersign.{key}"), fact.clone())).collect();
     vec![
         user("Pay"),
         Message::Assistant(AssistantMessage::new("a").tool_calls(vec![call])),

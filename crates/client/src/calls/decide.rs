@@ -1,0 +1,206 @@
+//! A person's decision about a call.
+
+use std::sync::Arc;
+
+use countersign_protocol::InterruptId;
+use serde_json::Value;
+
+use super::gate::{Consent, Fingerprint, Proposal, Signer};
+use super::{CallEntry, Calls, Effect, Question, Stage, inquiry};
+use crate::tool::result_text;
+use crate::view::DecisionKind;
+use crate::{Authority, CallResult, Cause, Decision, Error, Grant, Permission, Scope};
+
+/// What a valid decision does to its call.
+enum Consequence {
+    Allow { consent: Consent, edited: Option<Arc<Value>> },
+    Reply(crate::Reply),
+    End(CallResult),
+    Dismiss,
+}
+
+impl Calls {
+    /// Whether this is an open question about a call, or an approval that can still be withdrawn.
+    pub(crate) fn takes_decision(&self, id: &InterruptId) -> bool {
+        self.ledger.asking(id).or_else(|| self.ledger.approved_by(id)).is_some()
+    }
+
+    /// A refused decision leaves its question as it was. A `relayed` one is left for another
+    /// process, which has the tools.
+    pub(crate) fn decide(
+        &mut self,
+        id: &InterruptId,
+        decision: Decision,
+        relayed: bool,
+    ) -> Result<(), Error> {
+        let (call, consequence) = match self.ledger.asking(id) {
+            Some(call) => (call, self.answer(call, id, &decision, relayed)?),
+            None => {
+                let withdrawal = self.ledger.approved_by(id).zip(decision.kind.refusal());
+                let (call, refusal) = withdrawal.ok_or_else(|| self.why_closed(id))?;
+                (call, refused(&refusal).expect("a refusal denies or cancels"))
+            }
+        };
+        let grant = decision.always.map(|scope| self.grant(call, &consequence, scope)).transpose();
+        let grant = grant.map_err(|problem| Error::InvalidDecision(problem.into()))?;
+
+        self.record_decision(id, grant.as_ref(), relayed);
+        match consequence {
+            Consequence::Allow { consent, edited } => {
+                self.commit(CallEntry::Allowed { call, consent, edited });
+            }
+            Consequence::Reply(reply) => {
+                self.commit(CallEntry::Replied { call, id: id.clone(), reply });
+            }
+            Consequence::End(result) => self.end(call, result),
+            Consequence::Dismiss => self.dismiss(call, Cause::Dismissed),
+        }
+        grant.into_iter().for_each(|grant| self.push(Effect::Grant(Box::new(grant))));
+        Ok(())
+    }
+
+    pub(crate) fn record_decision(
+        &mut self,
+        id: &InterruptId,
+        grant: Option<&Grant>,
+        relayed: bool,
+    ) {
+        let (id, person) = (id.clone(), self.settings.person.clone());
+        let grant = grant.map(|grant| grant.id().to_owned());
+        self.commit(CallEntry::Decided { id, person, grant, relayed, implied: false });
+    }
+
+    pub(crate) fn why_closed(&self, id: &InterruptId) -> Error {
+        if self.ledger.expired.contains(id) {
+            Error::Expired(id.clone())
+        } else if self.ledger.asked.contains(id) {
+            Error::AlreadyDecided(id.clone())
+        } else {
+            Error::UnknownInterrupt(id.clone())
+        }
+    }
+
+    fn answer(
+        &self,
+        call: usize,
+        id: &InterruptId,
+        decision: &Decision,
+        relayed: bool,
+    ) -> Result<Consequence, Error> {
+        let held = &self.ledger[call];
+        let leads_to_start = matches!(held.stage, Stage::Waiting(..) | Stage::Paused(_));
+        if leads_to_start && !relayed && decision.kind.refusal().is_none() {
+            self.check_available(call)?;
+        }
+        let kind = decision.kind.clone();
+        let consequence = match (&held.stage, held.inquiry(id)) {
+            (Stage::Waiting(question, shown), _) => kind.for_approval().and_then(|kind| {
+                self.approve(call, (question, shown), kind, decision.previewed.clone())
+            }),
+            (_, Some(asked)) => {
+                kind.parsed().and_then(|kind| inquiry::reply(asked, kind)).map(Consequence::Reply)
+            }
+            _ => kind.parsed().and_then(supplied_result),
+        };
+        consequence.map_err(Error::InvalidDecision)
+    }
+
+    fn approve(
+        &self,
+        call: usize,
+        (question, shown): (&Question, &Fingerprint),
+        kind: DecisionKind,
+        previewed: Option<String>,
+    ) -> Result<Consequence, String> {
+        let (fingerprint, edited) = match kind {
+            DecisionKind::Approve {} => (shown.clone(), None),
+            DecisionKind::Edit { arguments } => {
+                let edit = self.admit_edit(call, &arguments)?;
+                // If the tool is not the one that was shown, the stale fingerprint makes the gate ask.
+                let is_same_tool =
+                    self.readmit(call, None).is_some_and(|now| now.fingerprint() == shown);
+                let fingerprint = if is_same_tool { edit.fingerprint() } else { shown };
+                (fingerprint.clone(), Some(edit.arguments().clone()))
+            }
+            kind => {
+                return refused(&kind)
+                    .ok_or("an approval takes approve, edit, deny or cancel".into());
+            }
+        };
+        let on_card = || Some(question.preview.as_ref()?.digest().to_owned());
+        let preview = previewed.filter(|_| edited.is_some()).or_else(on_card);
+        Ok(Consequence::Allow {
+            consent: Consent { fingerprint, by: Signer::Person, preview },
+            edited,
+        })
+    }
+
+    fn admit_edit(&self, call: usize, arguments: &Value) -> Result<Proposal, String> {
+        let edit = self.gate.admit_edit(&self.ledger[call].proposed.tool, arguments)?;
+        let judgement = self.gate.judge(&edit, &self.mark());
+        match (judgement.permission, &judgement.by) {
+            (Permission::Deny, by @ Authority::Rule { text, reason, .. }) => {
+                Err(format!("{by} denies that edit: {}", reason.as_ref().unwrap_or(text)))
+            }
+            _ => Ok(edit),
+        }
+    }
+
+    fn grant(
+        &mut self,
+        call: usize,
+        consequence: &Consequence,
+        scope: Scope,
+    ) -> Result<Grant, &'static str> {
+        let Consequence::Allow { consent, edited } = consequence else {
+            return Err(Decision::ALWAYS_NEEDS_APPROVAL);
+        };
+        let proposal = self
+            .readmit(call, edited.as_ref())
+            .filter(|proposal| *proposal.fingerprint() == consent.fingerprint)
+            .ok_or("the tool has changed since this call was shown, so it cannot be granted")?;
+        let judgement = self.gate.judge(&proposal, &self.mark());
+        if matches!(judgement.by, Authority::Rule { .. })
+            && judgement.permission != Permission::Allow
+        {
+            return Err(
+                "a rule would override that grant; approve this call alone, or change the rule",
+            );
+        }
+        if !self.ledger[call].question().is_some_and(|question| question.grantable) {
+            return Err("a grant would not have spared this question; approve this call alone");
+        }
+        let call = (proposal.tool(), &**proposal.arguments());
+        Ok(Grant::new(self.ids.next(), self.now, call, scope, self.mark()))
+    }
+
+    /// The call as the gate would take it now.
+    pub(super) fn readmit(&self, call: usize, edited: Option<&Arc<Value>>) -> Option<Proposal> {
+        let held = &self.ledger[call];
+        self.gate.admit(&held.proposed.tool, edited.or(held.arguments())?.clone()).ok()
+    }
+}
+
+fn refused(kind: &DecisionKind) -> Option<Consequence> {
+    match kind {
+        DecisionKind::Deny { reason } => {
+            Some(Consequence::End(CallResult::denied(Cause::Person, reason)))
+        }
+        DecisionKind::Cancel {} => Some(Consequence::Dismiss),
+        _ => None,
+    }
+}
+
+/// For a manual tool.
+fn supplied_result(kind: DecisionKind) -> Result<Consequence, String> {
+    match kind {
+        DecisionKind::Answer { value } => {
+            Ok(Consequence::End(CallResult::Done { content: result_text(value).into() }))
+        }
+        DecisionKind::Fail { message } => {
+            Ok(Consequence::End(CallResult::Failed { error: message }))
+        }
+        kind => refused(&kind)
+            .ok_or("this call waits for its result: answer, fail, deny or cancel".into()),
+    }
+}

@@ -1,0 +1,122 @@
+//! A policy as it is written, in TOML or JSON. Whatever is not understood is an error.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde_json::{Number, Value};
+use toml::Spanned;
+
+use super::rule::Condition;
+use super::{Matcher, Permission, PolicyError, Rule};
+
+const MATCHERS: &str = "equals, one_of, glob, under, min or max";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(default)]
+    rule: Vec<Spanned<WrittenRule<Spanned<String>, toml::Value>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[rule]] table")]
+struct WrittenRule<Argument: Ord, Matchers> {
+    tool: String,
+    decision: Permission,
+    reason: Option<String>,
+    #[serde(default = "BTreeMap::new")]
+    when: BTreeMap<Argument, Matchers>,
+}
+
+pub(super) fn from_toml(text: &str) -> Result<Vec<Rule>, PolicyError> {
+    let breaks = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));
+    let line_of = |span: Range<usize>| breaks.partition_point(|at| *at < span.start) + 1;
+    let file: File = toml::from_str(text).map_err(|error| PolicyError {
+        line: error.span().map(line_of),
+        problem: match error.message().trim() {
+            "invalid type: map, expected a sequence" => "write [[rule]], with two brackets".into(),
+            message => message.replace("unknown field", "unknown key").replace('\n', "; "),
+        },
+    })?;
+    let rules = file.rule.into_iter().map(|written| {
+        let line = Some(line_of(written.span()));
+        let read = |argument: Spanned<String>, matchers| {
+            (Some(line_of(argument.span())), argument.into_inner(), json(matchers))
+        };
+        written.into_inner().into_rule(line, read)
+    });
+    rules.collect()
+}
+
+pub(super) fn from_json(rules: &[Value]) -> Result<Vec<Rule>, PolicyError> {
+    let rule = |written: &Value| {
+        let written = WrittenRule::deserialize(written).map_err(|error| error.to_string())?;
+        let read = |argument, matchers| (None, argument, Ok(matchers));
+        written.into_rule(None, read).map_err(|error| error.problem)
+    };
+    let rules = (1..).zip(rules).map(|(number, written): (usize, _)| {
+        let fault = |problem: String| format!("rule {number}: {problem}");
+        rule(written).map_err(|problem| PolicyError { line: None, problem: fault(problem) })
+    });
+    rules.collect()
+}
+
+impl<Argument: Ord, Matchers> WrittenRule<Argument, Matchers> {
+    /// `read` gives a condition's line, its argument and its matchers.
+    fn into_rule(
+        self,
+        line: Option<usize>,
+        read: impl Fn(Argument, Matchers) -> (Option<usize>, String, Result<Value, String>),
+    ) -> Result<Rule, PolicyError> {
+        let mut rule = Rule { reason: self.reason, line, ..Rule::new(self.decision, self.tool) };
+        for (argument, written) in self.when {
+            let (line, argument, written) = read(argument, written);
+            let fault =
+                |problem| PolicyError { line, problem: format!("when.{argument}: {problem}") };
+            for matcher in written.and_then(matchers).map_err(fault)? {
+                rule.conditions.push(Condition { argument: argument.clone(), matcher, line });
+            }
+        }
+        Ok(rule)
+    }
+}
+
+fn matchers(written: Value) -> Result<Vec<Matcher>, String> {
+    match written {
+        Value::Object(table) if !table.is_empty() => table.into_iter().map(matcher).collect(),
+        _ => Err(format!("write a table such as {{ equals = 1 }}, with {MATCHERS}")),
+    }
+}
+
+fn matcher((key, value): (String, Value)) -> Result<Matcher, String> {
+    match (key.as_str(), value) {
+        ("equals", value) => Ok(Matcher::equals(value)),
+        ("one_of", Value::Array(values)) => Ok(Matcher::one_of(values)),
+        ("glob", Value::String(pattern)) => Ok(Matcher::glob(pattern)),
+        ("under", Value::String(folder)) => Ok(Matcher::under(folder)),
+        ("min", number) => Ok(Matcher::min(number)),
+        ("max", number) => Ok(Matcher::max(number)),
+        ("one_of", _) => Err("`one_of` takes an array".to_owned()),
+        ("glob" | "under", _) => Err(format!("`{key}` takes a string")),
+        _ => Err(format!(
+            "unknown key `{key}`; use {MATCHERS}, and for a nested argument a pointer such as \
+             when.\"/card/n\""
+        )),
+    }
+}
+
+fn json(value: toml::Value) -> Result<Value, String> {
+    Ok(match value {
+        toml::Value::String(text) => text.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Float(number) => Number::from_f64(number).ok_or("use a finite number")?.into(),
+        toml::Value::Boolean(truth) => truth.into(),
+        toml::Value::Datetime(_) => return Err("put a date in quotes, as arguments have it".into()),
+        toml::Value::Array(items) => items.into_iter().map(json).collect::<Result<_, _>>()?,
+        toml::Value::Table(table) => {
+            let members = table.into_iter().map(|(key, value)| Ok((key, json(value)?)));
+            Value::Object(members.collect::<Result<_, String>>()?)
+        }
+    })
+}
