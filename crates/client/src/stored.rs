@@ -21,6 +21,8 @@ use crate::{
 /// next one will find it.
 pub struct StoredThread {
     thread: Thread,
+    /// What reading it found, such as an expiry, is no use of it.
+    used_at: u64,
 }
 
 impl StoredThread {
@@ -32,6 +34,7 @@ impl StoredThread {
     ) -> Result<Self, JournalError> {
         let config = Arc::new(Config::new(id.clone()));
         let (mut thread, ()) = amend(journal, &config, now, Thread::note_overdue).await?;
+        let used_at = thread.used_at();
         thread.expire_questions();
         if thread.is_at_work()
             && let Some(_lease) = journal.lease(id).await?
@@ -39,7 +42,7 @@ impl StoredThread {
             thread = Thread::new(config, Fold::load(journal, id, None).await?, 0, now);
             thread.recover();
         }
-        Ok(Self { thread })
+        Ok(Self { thread, used_at })
     }
 
     /// Records a denial or a cancellation where no client can be built, as when its model or policy
@@ -75,7 +78,7 @@ impl StoredThread {
 
     /// What a journal would list it by.
     pub fn summary(&self) -> Summary {
-        self.thread.summary()
+        Summary { updated: self.used_at, ..self.thread.summary() }
     }
 
     /// The open question with this id.

@@ -85,14 +85,10 @@ impl Publisher {
     }
 
     fn follow(&mut self, event: &Event, thread: &Thread) {
-        let changes_nothing = match event {
-            Event::TextMessageEnd(end) => end.metadata.is_none(),
-            event => matches!(event, Event::Raw(_) | Event::Custom(_)),
-        };
         let view = self.view.as_ref().filter(|_| self.missed == 0);
         match view.and_then(|view| as_change(event, &lock(view), thread)) {
             Some(change) => self.change(change),
-            None if changes_nothing => {}
+            None if matches!(event, Event::Raw(_) | Event::Custom(_)) => {}
             None => self.mark_stale(),
         }
     }

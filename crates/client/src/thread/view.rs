@@ -54,6 +54,11 @@ impl Thread {
         self.state.runs
     }
 
+    /// In Unix milliseconds.
+    pub(crate) fn used_at(&self) -> u64 {
+        self.state.used_at
+    }
+
     pub(crate) fn shared_state(&self) -> &Value {
         self.state.conversation.state()
     }

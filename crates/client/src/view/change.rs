@@ -99,7 +99,7 @@ impl Change {
         changes.into_iter().flatten()
     }
 
-    /// `None` if it does not fit.
+    /// `None` if it does not fit, and then nothing has changed.
     pub(crate) fn apply(&self, to: &mut Snapshot) -> Option<()> {
         match self {
             Self::Snapshot { snapshot } => to.clone_from(snapshot),
@@ -133,6 +133,10 @@ impl Change {
                     return None;
                 };
                 patch.apply_to(content).ok()?;
+                if !content.is_object() {
+                    *content = message.content.clone().into();
+                    return None;
+                }
                 let mut own = Value::Object(std::mem::take(&mut message.content));
                 patch.apply_to(&mut own).ok()?;
                 message.content = std::mem::take(own.as_object_mut()?);

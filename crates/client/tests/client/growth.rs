@@ -1,0 +1,112 @@
+//! A thread takes room, and reading to open, in proportion to what it holds.
+
+use std::time::Duration;
+
+use countersign::protocol::{Message, RunAgentInput};
+use countersign::*;
+use futures::stream;
+use serde_json::{Value, json};
+
+use crate::counting::CountingJournal;
+use crate::harness::*;
+
+/// Restates the whole conversation in each run, in the messages and in the state, as LangGraph does.
+fn restating_agent(
+    input: RunAgentInput,
+    _: Cancellation,
+) -> impl futures::Stream<Item = protocol::Event> {
+    let (id, text) = (format!("a{}", input.messages.len()), "word ".repeat(200));
+    let mut messages = input.messages.clone();
+    messages.push(Message::assistant(id.as_str(), text.as_str()));
+    let state = |messages: &[Message]| json!({"type": "STATE_SNAPSHOT", "snapshot": {"messages": messages}});
+    let mut body = vec![state(&messages[messages.len() - 1..]), chunk(&id, &text)];
+    body.extend([state(&messages), snapshot(json!(messages))]);
+    if matches!(input.messages.last(), Some(Message::User(_))) && input.messages.len() % 5 == 0 {
+        body.extend(call("c1", "look", "{}"));
+    }
+    stream::iter(typed(&input, &run(body, Value::Null)))
+}
+
+async fn converse(h: &Harness, journal: &CountingJournal, turns: usize) -> Snapshot {
+    let builder = ChatClient::builder(restating_agent).tool(h.tool("look"));
+    let chat = h.spawn(builder.thread("t", journal.clone()));
+    for turn in 0..turns {
+        assert_eq!(chat.send(format!("Turn {turn}")).await.unwrap().status(), &Status::Idle);
+    }
+    let snapshot = chat.snapshot().await.unwrap();
+    chat.release().await.unwrap();
+    snapshot
+}
+
+async fn read(journal: &dyn Journal) -> StoredThread {
+    StoredThread::read(journal, &"t".into(), Duration::ZERO).await.unwrap()
+}
+
+async fn records(journal: &CountingJournal) -> Vec<Record> {
+    journal.inner.read(&"t".into(), 0).await.unwrap()
+}
+
+#[tokio::test(start_paused = true)]
+async fn snapshots_are_stored_as_what_they_changed_and_opening_reads_only_the_latest_records() {
+    let journal = CountingJournal::default();
+    let live = converse(&Harness::default(), &journal, 80).await;
+    let all = records(&journal).await;
+    let (stored, said) = (json!(all).to_string().len(), json!(live.messages).to_string().len());
+    assert!(stored < 4 * said, "{stored} bytes for a conversation of {said}");
+
+    journal.take_counts();
+    let from_checkpoint = read(&journal).await;
+    let (_, count) = journal.take_counts();
+    assert!(count < all.len() / 3, "{count} of {} records were read", all.len());
+
+    let plain = Harness::default();
+    plain.append(all).await;
+    let from_records = read(&plain.journal).await;
+    assert_eq!([from_checkpoint.snapshot(), from_records.snapshot()], [live.clone(), live]);
+    assert!(!from_records.audit().is_empty() && from_checkpoint.audit() == from_records.audit());
+    assert_eq!(from_checkpoint.runs(), from_records.runs());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_checkpoint_that_is_damaged_or_of_other_records_is_passed_over() {
+    let (h, journal, thread) = (Harness::default(), CountingJournal::default(), "t".into());
+    let live = converse(&h, &journal, 30).await;
+    let checkpoint = journal.checkpoint(&thread).await.unwrap().unwrap();
+    let damaged = [
+        checkpoint.replace("Turn 1", "Turn 9"),
+        checkpoint[..checkpoint.len() / 2].to_owned(),
+        checkpoint.replacen("checkpoint", "newer", 1),
+        String::new(),
+    ];
+    for text in damaged {
+        journal.save_checkpoint(&thread, text).await.unwrap();
+        assert_eq!(read(&journal).await.snapshot(), live);
+    }
+
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    for turns in [2, 40] {
+        let other = CountingJournal::default();
+        let live = converse(&h, &other, turns).await;
+        other.save_checkpoint(&thread, checkpoint.clone()).await.unwrap();
+        assert_eq!(read(&other).await.snapshot(), live);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_state_that_shrank_is_kept_with_its_patches_when_its_run_ends_or_its_client_does() {
+    for ends in [true, false] {
+        let h = Harness::default();
+        let state = |value| json!({"type": "STATE_SNAPSHOT", "snapshot": value});
+        let patch =
+            json!({"type": "STATE_DELTA", "delta": [{"op": "add", "path": "/b", "value": 2}]});
+        let body = [state(json!({"log": "x".repeat(999)})), state(json!({"a": 1})), patch];
+        let chat = match ends {
+            true => h.plays(run(body, Value::Null)),
+            false => h.plays_then_hangs([&[started()], &body[..]].concat()),
+        }
+        .chat();
+        start(chat.send("go")).await;
+        drop(chat);
+        assert_eq!(h.chat().snapshot().await.unwrap().state, json!({"a": 1, "b": 2}));
+    }
+}
