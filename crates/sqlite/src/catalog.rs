@@ -1,12 +1,15 @@
 //! Finding, listing and deleting the threads of a store.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use countersign::protocol::{InterruptId, ThreadId, ToolCallId};
-use countersign::{Error, Interrupt, Journal, JournalError, Lease, StoredThread};
-use futures::channel::oneshot;
+use countersign::{
+    Error, FailureKind, Interrupt, Journal, JournalError, Lease, Status, StoredThread, ThreadInfo,
+};
 
 use crate::SqliteJournal;
+use crate::worker::sleep;
 
 /// A client that was just dropped needs a moment to give up its lease.
 const LEASE_TRIES: u32 = 80;
@@ -54,23 +57,30 @@ impl SqliteJournal {
 
     /// The thread's calls as they were proposed, for merging the audits of several threads.
     pub async fn proposals(&self, thread: &ThreadId) -> Result<Vec<Proposal>, JournalError> {
-        let id = thread.to_string();
-        self.worker.run(move |store| store.proposals(&id)).await
+        self.run(thread, |store, id| store.proposals(id)).await
     }
 
     /// The threads with a question that is open at `now` since the Unix epoch, oldest first. Few of
     /// them need to be read for this, however long they are.
     pub async fn waiting(&self, now: Duration) -> Result<Vec<Waiting>, JournalError> {
-        let mut waiting = Vec::new();
-        for (thread, note) in self.worker.run(|store| store.asking()).await? {
-            let thread = ThreadId::from(thread);
-            let questions = (StoredThread::read(self, &thread, now).await)
-                .map(|stored| stored.turn().interrupts().to_vec());
+        let mut asking = HashMap::new();
+        for ThreadInfo { id, status, interrupts, .. } in ThreadInfo::list(self, now).await? {
+            let questions = match status {
+                Status::Failed(failure) if failure.kind() == FailureKind::Journal => {
+                    let stored = StoredThread::read(self, &id, now).await;
+                    stored.map(|stored| stored.turn().interrupts().to_vec())
+                }
+                _ => Ok(interrupts),
+            };
             if !questions.as_ref().is_ok_and(Vec::is_empty) {
-                waiting.push(Waiting { thread, note, questions });
+                asking.insert(id, questions);
             }
         }
-        Ok(waiting)
+        let notes = self.worker.run(|store| store.notes()).await?;
+        let waiting = notes.into_iter().filter_map(|(thread, note)| {
+            Some(Waiting { questions: asking.remove(&thread)?, thread, note })
+        });
+        Ok(waiting.collect())
     }
 
     /// The thread that asked this question, whether or not it is still open. Failing that, it is a
@@ -97,14 +107,13 @@ impl SqliteJournal {
 
     /// The application's own text about a thread, such as its settings.
     pub async fn note(&self, thread: &ThreadId) -> Result<Option<String>, JournalError> {
-        let id = thread.to_string();
-        self.worker.run(move |store| store.note(&id)).await
+        self.run(thread, |store, id| store.note(id)).await
     }
 
     /// Replaces the [note](Self::note). It is on the disk before any later step takes effect.
     pub async fn set_note(&self, thread: &ThreadId, note: &str) -> Result<(), JournalError> {
-        let (id, note) = (thread.to_string(), note.to_owned());
-        self.worker.run(move |store| store.set_note(&id, &note)).await
+        let note = note.to_owned();
+        self.run(thread, move |store, id| store.set_note(id, &note)).await
     }
 
     /// Erases a thread, damaged or not, with its note and its audit, and gives its room back to the
@@ -119,8 +128,7 @@ impl SqliteJournal {
     /// another program keeps reading the store.
     pub async fn delete(&self, thread: &ThreadId, now: Duration) -> Result<bool, Error> {
         let _lease = self.wait_for_lease(thread).await?;
-        let id = thread.to_string();
-        Ok(self.worker.run(move |store| store.delete(&id, now)).await?)
+        Ok(self.erase(thread, now).await?)
     }
 
     async fn wait_for_lease(&self, thread: &ThreadId) -> Result<Lease, Error> {
@@ -128,19 +136,8 @@ impl SqliteJournal {
             if let Some(lease) = self.lease(thread).await? {
                 return Ok(lease);
             }
-            pause().await;
+            sleep(LEASE_PAUSE).await;
         }
         Err(Error::InUse(thread.clone()))
     }
-}
-
-/// Sleeps on a thread of its own. The client that is leaving needs both the caller's thread and the
-/// store's, and the caller may have no timer.
-async fn pause() {
-    let (wake, woken) = oneshot::channel();
-    let _ = std::thread::Builder::new().spawn(move || {
-        std::thread::sleep(LEASE_PAUSE);
-        wake.send(())
-    });
-    let _ = woken.await;
 }

@@ -3,16 +3,24 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use countersign::protocol::ThreadId;
 use countersign::{Grant, JournalError, Record};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, params};
 
+use crate::caches;
 use crate::handle::Handle;
-use crate::mark::Mark;
+use crate::leases::Leases;
 use crate::schema::PATIENCE;
+use crate::watch::Seen;
 use crate::{Proposal, ThreadEntry};
 
 /// How long a store that was written waits, as it closes, for others to let go of the log.
 const CLOSING_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Orders rows of `threads`, whatever the clock has done. See [`insert`].
+pub(crate) const LAST_USED_FIRST: &str = "(
+    SELECT rowid FROM records WHERE thread = number AND +rowid > 0 ORDER BY position DESC LIMIT 1
+) DESC, number DESC";
 
 pub(crate) struct Database {
     pub(crate) connection: Connection,
@@ -22,10 +30,10 @@ pub(crate) struct Database {
     pub(crate) has_written: bool,
     /// Whether this connection has made the file say that [its log](crate::log) has more.
     pub(crate) has_flagged: bool,
+    pub(crate) leases: Leases,
+    /// `None` until someone watches.
+    pub(crate) seen: Option<Seen>,
 }
-
-/// A thread that may be waiting, with its note and what was last noted of its questions.
-pub(crate) type Asking = (String, Option<String>);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
@@ -71,13 +79,11 @@ impl Database {
         expected: u64,
         records: &[Record],
     ) -> Result<(), Fault> {
-        let summary = records.last().and_then(Record::summary);
-        let questions = summary.filter(|it| it.interrupts().is_empty()).map(|_| "");
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let now = i64::try_from(now).unwrap_or(i64::MAX);
         let updated = records.iter().any(Record::is_activity).then_some(now);
         let must_sync = records.iter().any(Record::must_sync);
-        let appends = self.write(must_sync, |change| {
+        self.change_threads(must_sync, |change, appends| {
             let add = || change.prepare("INSERT INTO threads (id) VALUES (?)")?.insert([thread]);
             let (number, length) = match find(change, thread)? {
                 Some(found) => found,
@@ -86,29 +92,20 @@ impl Database {
             if u64::try_from(length) != Ok(expected) {
                 return Err(JournalError::Conflict.into());
             }
-            let length = insert(change, number, length, records)?;
-            change
-                .prepare_cached(
-                    "UPDATE threads SET length = ?, updated = ifnull(?, updated), questions = ?
-                     WHERE number = ?",
-                )?
-                .execute(params![length, updated, questions, number])?;
-            Ok(count_append(change)?)
+            let bytes = insert(change, number, length, records, appends)?;
+            let touch = "UPDATE threads SET updated = ifnull(?, updated) WHERE number = ?";
+            change.prepare_cached(touch)?.execute(params![updated, number])?;
+            let summary = records.last().and_then(Record::summary);
+            Ok(caches::replace_summary(change, number, summary, bytes)?)
         })?;
         tracing::debug!(?thread, at = expected, records = records.len(), must_sync, "appended");
-        if must_sync {
-            Mark::of(&self.path).write(appends);
-        }
         Ok(())
     }
 
     pub(crate) fn threads(&self) -> Result<Vec<ThreadEntry>, Fault> {
-        let mut query = self.connection.prepare(
-            "SELECT id, updated FROM threads WHERE length > 0 AND id != ? ORDER BY (
-                 SELECT rowid FROM records WHERE thread = number AND +rowid > 0
-                 ORDER BY position DESC LIMIT 1
-             ) DESC, number DESC",
-        )?;
+        let mut query = self.connection.prepare(&format!(
+            "SELECT id, updated FROM threads WHERE length > 0 AND id != ? ORDER BY {LAST_USED_FIRST}"
+        ))?;
         let entries = query.query_map([Grant::THREAD], |row| {
             Ok(ThreadEntry { id: row.get::<_, String>(0)?.into(), updated: time(row.get(1)?) })
         })?;
@@ -135,20 +132,21 @@ impl Database {
         Ok(proposals.collect::<Result<_, _>>()?)
     }
 
-    pub(crate) fn asking(&self) -> Result<Vec<Asking>, Fault> {
-        let mut query = self.connection.prepare(
-            "SELECT id, note, questions FROM threads WHERE questions IS NOT '' AND id != ?
-             ORDER BY number",
-        )?;
-        let rows = query.query_map([Grant::THREAD], |row| Ok((row.get(0)?, row.get(1).ok())))?;
+    /// Every thread with its note, the oldest first.
+    pub(crate) fn notes(&self) -> Result<Vec<(ThreadId, Option<String>)>, Fault> {
+        let query =
+            "SELECT id, body FROM threads LEFT JOIN notes ON thread = number ORDER BY number";
+        let mut query = self.connection.prepare(query)?;
+        let rows =
+            query.query_map([], |row| Ok((row.get::<_, String>(0)?.into(), row.get(1).ok())))?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    /// The thread that has a question with this id among those last noted as open.
+    /// The thread whose summary has an open question with this id.
     pub(crate) fn noted_as_asking(&self, id: &str) -> Result<Option<String>, Fault> {
-        let query = "SELECT threads.id
-             FROM threads, json_each(iif(json_valid(questions), questions, NULL), '$.interrupts')
-             WHERE instr(questions, ?1) AND type = 'object' AND value ->> 'id' = ?1";
+        let query = "SELECT threads.id FROM summaries JOIN threads ON thread = number,
+                 json_each(iif(json_valid(body), body, NULL), '$.interrupts')
+             WHERE instr(body, ?1) AND type = 'object' AND value ->> 'id' = ?1";
         Ok(self.connection.query_row(query, [id], |row| row.get(0)).optional()?)
     }
 
@@ -163,14 +161,16 @@ impl Database {
     }
 
     pub(crate) fn note(&self, thread: &str) -> Result<Option<String>, Fault> {
-        let query = "SELECT note FROM threads WHERE id = ?";
-        Ok(self.connection.query_row(query, [thread], |row| row.get(0)).optional()?.flatten())
+        let query = "SELECT body FROM notes JOIN threads ON thread = number WHERE id = ?";
+        Ok(self.connection.query_row(query, [thread], |row| row.get(0)).optional()?)
     }
 
     pub(crate) fn set_note(&mut self, thread: &str, note: &str) -> Result<(), Fault> {
-        let upsert =
-            "INSERT INTO threads (id, note) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET note = ?2";
-        self.write(false, |change| Ok(change.execute(upsert, [thread, note]).map(drop)?))
+        self.write(false, |change| {
+            change.execute("INSERT OR IGNORE INTO threads (id) VALUES (?)", [thread])?;
+            let keep = "REPLACE INTO notes SELECT number, ? FROM threads WHERE id = ?";
+            Ok(change.execute(keep, [note, thread]).map(drop)?)
+        })
     }
 
     pub(crate) fn explain(&self, fault: Fault) -> JournalError {
@@ -209,7 +209,7 @@ pub(crate) fn find(connection: &Connection, thread: &str) -> rusqlite::Result<Op
     query.query_row([thread], |row| row.try_into()).optional()
 }
 
-/// Adds records to a thread of this length, and gives its new length.
+/// Adds records to a thread of this length, as the append with this count, and gives their bytes.
 ///
 /// Rowids rise, so they order the records of all threads whatever the clock does. A record that is
 /// no activity gets one below zero, and so stays out of that order.
@@ -218,25 +218,24 @@ pub(crate) fn insert(
     thread: i64,
     mut length: i64,
     records: &[Record],
-) -> Result<i64, Fault> {
+    appends: i64,
+) -> Result<usize, Fault> {
     let mut insert = change.prepare_cached(
         "INSERT INTO records (rowid, thread, position, body) VALUES (iif(?,
              max(ifnull((SELECT max(rowid) FROM records), 0), 0) + 1,
              min(ifnull((SELECT min(rowid) FROM records), 0), 0) - 1
          ), ?, ?, ?)",
     )?;
+    let mut bytes = 0;
     for record in records {
         let body = serde_json::to_string(record)?;
         insert.execute(params![record.is_activity(), thread, length, body])?;
         length += 1;
+        bytes += body.len();
     }
-    Ok(length)
-}
-
-/// Gives the new count, for the [`Mark`].
-pub(crate) fn count_append(change: &Transaction<'_>) -> rusqlite::Result<i64> {
-    let count = "UPDATE clock SET appends = appends + 1 RETURNING appends";
-    change.prepare_cached(count)?.query_row([], |row| row.get(0))
+    let grow = "UPDATE threads SET length = ?, changed = ? WHERE number = ?";
+    change.prepare_cached(grow)?.execute([length, appends, thread])?;
+    Ok(bytes)
 }
 
 fn time(millis: i64) -> Duration {

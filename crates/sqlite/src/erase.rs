@@ -12,7 +12,6 @@ use sha2::{Digest, Sha256};
 use crate::database::{self, Database, Fault};
 use crate::locks::Locks;
 use crate::log::{self, Fold, LOG_BYTES};
-use crate::mark::Mark;
 use crate::schema::PATIENCE;
 use crate::scrub;
 
@@ -37,16 +36,18 @@ impl Database {
             return Err(JournalError::Storage("another thread is being deleted".into()).into());
         };
         let tombstone = format!("{TOMBSTONE}{:x}.", Sha256::digest(thread));
-        let is_there = database::find(&self.connection, thread)?.is_some();
-        if !is_there && self.tombstones(&tombstone)?.is_empty() {
+        let number = database::find(&self.connection, thread)?.map(|(number, _)| number);
+        if number.is_none() && self.tombstones(&tombstone)?.is_empty() {
             return Ok(false);
         }
         self.fold_unless_full(READER_PATIENCE)?;
-        if is_there {
-            let appends = self.write(true, |change| bury(change, thread, &tombstone, now))?;
-            Mark::of(&self.path).write(appends);
+        if let Some(number) = number {
+            self.change_threads(true, |change, appends| {
+                erase_grants(change, thread, now, appends)?;
+                Ok(bury(change, number, &tombstone)?)
+            })?;
         }
-        self.erase(READER_PATIENCE).map_err(|fault| {
+        self.erase_tombstones(READER_PATIENCE).map_err(|fault| {
             let cause = match self.explain(fault) {
                 JournalError::Storage(cause) | JournalError::Damaged(cause) => cause,
                 other => other.to_string(),
@@ -64,12 +65,12 @@ impl Database {
             && let Some(_alone) = Locks::of(&self.path).take(LOCK)?
         {
             self.fold_unless_full(Duration::ZERO)?;
-            self.erase(Duration::ZERO)?;
+            self.erase_tombstones(Duration::ZERO)?;
         }
         Ok(())
     }
 
-    fn erase(&mut self, patience: Duration) -> Result<(), Fault> {
+    fn erase_tombstones(&mut self, patience: Duration) -> Result<(), Fault> {
         let tombstones = self.tombstones(TOMBSTONE)?;
         for &number in &tombstones {
             // The latest first, as those are at the end of the file, which can be cut off.
@@ -168,20 +169,24 @@ impl Database {
     }
 }
 
-/// Gives the count of appends.
-fn bury(change: &Transaction<'_>, id: &str, tombstone: &str, now: Duration) -> Result<i64, Fault> {
-    erase_grants(change, id, now)?;
-    change.execute(
-        "UPDATE threads SET id = ? || number, length = -1, questions = '', note = NULL WHERE id = ?",
-        [tombstone, id],
-    )?;
-    Ok(database::count_append(change)?)
+fn bury(change: &Transaction<'_>, number: i64, tombstone: &str) -> rusqlite::Result<()> {
+    for table in ["notes", "summaries", "checkpoints"] {
+        change.execute(&format!("DELETE FROM {table} WHERE thread = ?"), [number])?;
+    }
+    let rename = "UPDATE threads SET id = ? || number, length = -1 WHERE number = ?";
+    change.execute(rename, params![tombstone, number])?;
+    change.execute("UPDATE clock SET deletions = deletions + 1", []).map(drop)
 }
 
 /// Ends the grants for this thread, and the exact ones that were given from it, whose arguments
 /// are its text. Clients read the grants by position, so each is overwritten with its revocation.
 /// That is appended too, for the clients that are past it.
-fn erase_grants(change: &Transaction<'_>, thread: &str, now: Duration) -> Result<(), Fault> {
+fn erase_grants(
+    change: &Transaction<'_>,
+    thread: &str,
+    now: Duration,
+    appends: i64,
+) -> Result<(), Fault> {
     let Some((grants, length)) = database::find(change, Grant::THREAD)? else { return Ok(()) };
     // As text, so that a damaged thread is searched too.
     let decisions = change
@@ -213,9 +218,7 @@ fn erase_grants(change: &Transaction<'_>, thread: &str, now: Duration) -> Result
     for (rowid, body) in overwrites {
         change.execute("UPDATE records SET body = ? WHERE rowid = ?", params![body, rowid])?;
     }
-    let length = database::insert(change, grants, length, &revocations)?;
-    change.execute("UPDATE threads SET length = ? WHERE number = ?", [length, grants])?;
-    Ok(())
+    database::insert(change, grants, length, &revocations, appends).map(drop)
 }
 
 fn text(body: rusqlite::types::ValueRef<'_>) -> String {

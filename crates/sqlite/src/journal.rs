@@ -3,12 +3,13 @@
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use countersign::protocol::ThreadId;
-use countersign::{BoxError, BoxFuture, Journal, JournalError, Lease, Record};
+use countersign::{BoxError, BoxFuture, BoxStream, Journal, JournalError, Lease, Record, Summary};
 
-use crate::database::Database;
-use crate::locks::Locks;
+use crate::database::{Database, Fault};
+use crate::watch::Changes;
 use crate::worker::Worker;
 use crate::{OpenError, schema};
 
@@ -20,8 +21,11 @@ use crate::{OpenError, schema};
 #[derive(Clone)]
 pub struct SqliteJournal {
     pub(crate) worker: Worker,
+    changes: Changes,
     path: Arc<Path>,
 }
+
+pub(crate) type Answer<'a, T> = BoxFuture<'a, Result<T, JournalError>>;
 
 impl SqliteJournal {
     /// Opens the store, or makes it and its folder, for their owner alone. A store of an older
@@ -32,7 +36,8 @@ impl SqliteJournal {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let open = || -> Result<Self, BoxError> {
             let database = schema::open(path.as_ref())?;
-            Ok(Self { path: database.path.as_path().into(), worker: Worker::spawn(database)? })
+            let (path, worker) = (Arc::from(database.path.as_path()), Worker::spawn(database)?);
+            Ok(Self { changes: Changes::new(&path, worker.queue()), worker, path })
         };
         open().map_err(|error| OpenError {
             path: path.as_ref().to_owned(),
@@ -42,16 +47,21 @@ impl SqliteJournal {
             },
         })
     }
+
+    /// Does a job for one thread, off the caller's.
+    pub(crate) fn run<T: Send + 'static>(
+        &self,
+        thread: &ThreadId,
+        job: impl FnOnce(&mut Database, &str) -> Result<T, Fault> + Send + 'static,
+    ) -> Answer<'_, T> {
+        let id = thread.to_string();
+        Box::pin(self.worker.run(move |store| job(store, &id)))
+    }
 }
 
 impl Journal for SqliteJournal {
-    fn read<'a>(
-        &'a self,
-        thread: &'a ThreadId,
-        from: u64,
-    ) -> BoxFuture<'a, Result<Vec<Record>, JournalError>> {
-        let id = thread.to_string();
-        Box::pin(self.worker.run(move |store| store.read(&id, from)))
+    fn read<'a>(&'a self, thread: &'a ThreadId, from: u64) -> Answer<'a, Vec<Record>> {
+        self.run(thread, move |store, id| store.read(id, from))
     }
 
     fn append<'a>(
@@ -59,18 +69,38 @@ impl Journal for SqliteJournal {
         thread: &'a ThreadId,
         expected: u64,
         records: Vec<Record>,
-    ) -> BoxFuture<'a, Result<(), JournalError>> {
-        let id = thread.to_string();
-        Box::pin(self.worker.run(move |store| store.append(&id, expected, &records)))
+    ) -> Answer<'a, ()> {
+        self.run(thread, move |store, id| store.append(id, expected, &records))
     }
 
-    fn lease<'a>(
-        &'a self,
-        thread: &'a ThreadId,
-    ) -> BoxFuture<'a, Result<Option<Lease>, JournalError>> {
-        let id = thread.to_string();
-        let take = move |store: &mut Database| Ok(Locks::of(&store.path).thread(&id)?);
-        Box::pin(async move { Ok(self.worker.run(take).await?.map(Lease::new)) })
+    fn lease<'a>(&'a self, thread: &'a ThreadId) -> Answer<'a, Option<Lease>> {
+        self.run(thread, |store, id| Ok(store.leases.take(&store.path, id)?))
+    }
+
+    /// A stream for one thread starts the system's file watcher only once it has been waited on for
+    /// a moment, and ends if the system then refuses.
+    fn watch(&self, thread: Option<&ThreadId>) -> Option<BoxStream<ThreadId>> {
+        self.changes.watch(thread)
+    }
+
+    fn list(&self) -> Answer<'_, Vec<(ThreadId, Option<Summary>)>> {
+        Box::pin(self.summaries())
+    }
+
+    fn summary<'a>(&'a self, thread: &'a ThreadId) -> Answer<'a, Option<Summary>> {
+        self.run(thread, |store, id| store.summary(id))
+    }
+
+    fn erase<'a>(&'a self, thread: &'a ThreadId, now: Duration) -> Answer<'a, bool> {
+        self.run(thread, move |store, id| store.delete(id, now))
+    }
+
+    fn checkpoint<'a>(&'a self, thread: &'a ThreadId) -> Answer<'a, Option<String>> {
+        self.run(thread, |store, id| store.checkpoint(id))
+    }
+
+    fn save_checkpoint<'a>(&'a self, thread: &'a ThreadId, checkpoint: String) -> Answer<'a, ()> {
+        self.run(thread, move |store, id| store.save_checkpoint(id, &checkpoint))
     }
 }
 

@@ -23,17 +23,20 @@
 //! # }
 //! ```
 
+mod caches;
 mod catalog;
 mod database;
 mod erase;
 mod files;
 mod handle;
 mod journal;
+mod leases;
 mod locks;
 mod log;
 mod mark;
 mod schema;
 mod scrub;
+mod watch;
 mod worker;
 
 pub use catalog::{Proposal, ThreadEntry, Waiting};

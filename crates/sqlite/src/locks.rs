@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use countersign_io::private;
-use sha2::{Digest, Sha256};
 
 use crate::files;
 
@@ -23,9 +22,8 @@ impl Locks {
         Self(files::beside(database, "-locks"))
     }
 
-    /// A digest names the file, since a thread's id can be any text.
-    pub(crate) fn thread(&self, id: &str) -> io::Result<Option<Lock>> {
-        self.take(&format!("{:x}", Sha256::digest(id)))
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.join(name)
     }
 
     /// Blocks until it has the lock, or for this long.
@@ -41,7 +39,7 @@ impl Locks {
 
     pub(crate) fn take(&self, name: &str) -> io::Result<Option<Lock>> {
         private::make_folder(&self.0)?;
-        let path = self.0.join(name);
+        let path = self.path(name);
         loop {
             let file = private::file().create(true).open(&path)?;
             match file.try_lock() {

@@ -15,6 +15,7 @@ use crate::files;
 use crate::locks::Locks;
 use crate::mark::Mark;
 use crate::schema::PATIENCE;
+use crate::watch::Signal;
 
 /// The first process to open the store reads the whole log, so it is kept short.
 pub(crate) const LOG_BYTES: u64 = 2 << 20;
@@ -37,6 +38,26 @@ pub(crate) enum Fold {
 }
 
 impl Database {
+    /// Changes threads in one transaction, and tells whoever watches. `work` is given the count of
+    /// appends, this one included.
+    pub(crate) fn change_threads(
+        &mut self,
+        must_sync: bool,
+        work: impl FnOnce(&Transaction<'_>, i64) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let _signal = Signal::new(&self.path);
+        let appends = self.write(must_sync, |change| {
+            let count = "UPDATE clock SET appends = appends + 1 RETURNING appends";
+            let appends = change.prepare_cached(count)?.query_row([], |row| row.get(0))?;
+            work(change, appends).map(|()| appends)
+        })?;
+        if must_sync {
+            Mark::of(&self.path).write(appends);
+        }
+        self.tell_watchers();
+        Ok(())
+    }
+
     /// Does `work` as one transaction.
     pub(crate) fn write<T>(
         &mut self,
@@ -57,7 +78,7 @@ impl Database {
         let mut is_synced = false;
         if let Some(_lock) = lock {
             // The write stands whether or not these work, and the next one tries again.
-            is_synced = self.checkpoint("PASSIVE").is_ok_and(|fold| fold == Fold::Done);
+            is_synced = self.copy_log("PASSIVE").is_ok_and(|fold| fold == Fold::Done);
             self.has_flagged = self.connection.execute(UNFLAG, []).is_ok() && is_synced;
         }
         if must_sync && !is_synced {
@@ -83,7 +104,7 @@ impl Database {
             if is_flagged(&self.connection)? {
                 self.connection.execute(UNFLAG, [])?;
             }
-            self.checkpoint("TRUNCATE")
+            self.copy_log("TRUNCATE")
         };
         let folded = fold();
         self.connection.busy_timeout(PATIENCE)?;
@@ -91,7 +112,7 @@ impl Database {
     }
 
     /// Syncs the log, copies it into the file, and syncs that.
-    fn checkpoint(&self, mode: &str) -> Result<Fold, Fault> {
+    fn copy_log(&self, mode: &str) -> Result<Fold, Fault> {
         let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
         let size: i64 = self.connection.query_row(size, [], |row| row.get(0))?;
         let growth = size.unsigned_abs().saturating_sub(self.path.metadata()?.len());

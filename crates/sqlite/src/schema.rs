@@ -23,7 +23,9 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 const APPLICATION_ID: i64 = 0x4353_474e;
 
 /// Step `n` takes a store from format `n` to `n + 1`. Add steps, and never change one.
-const STEPS: &[&str] = &["
+const STEPS: &[&str] = &[FORMAT_1, FORMAT_2];
+
+const FORMAT_1: &str = "
     CREATE TABLE threads (
         number INTEGER PRIMARY KEY,
         id TEXT NOT NULL UNIQUE,
@@ -43,7 +45,33 @@ const STEPS: &[&str] = &["
     -- One row, which counts the appends.
     CREATE TABLE clock (appends INTEGER NOT NULL) STRICT;
     INSERT INTO clock VALUES (0);
-"];
+";
+
+/// No record is rewritten. A process of format 1 that has the store open cannot see the new leases,
+/// so each of its writes must fail: on a column that is gone, or on the trigger.
+const FORMAT_2: &str = "
+    -- Each is apart from `threads`, so that an append does not write it again.
+    CREATE TABLE notes (thread INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT;
+    CREATE TABLE summaries (thread INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT;
+    CREATE TABLE checkpoints (thread INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT;
+    INSERT INTO notes SELECT number, note FROM threads WHERE note NOT NULL;
+    ALTER TABLE threads RENAME TO old_threads;
+    CREATE TABLE threads (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        length INTEGER NOT NULL DEFAULT 0,
+        -- Unix milliseconds.
+        updated INTEGER NOT NULL DEFAULT 0,
+        -- The store's count of appends at this thread's last one.
+        changed INTEGER NOT NULL DEFAULT 0
+    ) STRICT;
+    INSERT INTO threads SELECT number, id, length, updated, 0 FROM old_threads;
+    DROP TABLE old_threads;
+    CREATE INDEX threads_by_change ON threads (changed);
+    ALTER TABLE clock ADD COLUMN deletions INTEGER NOT NULL DEFAULT 0;
+    CREATE TRIGGER only_tombstones_go BEFORE DELETE ON threads WHEN old.length >= 0
+    BEGIN SELECT raise(ABORT, 'the store has a newer format; upgrade Countersign'); END;
+";
 
 /// Why a store cannot be opened. Nothing in it was changed.
 #[derive(Debug, thiserror::Error)]
@@ -72,16 +100,30 @@ pub(crate) fn open(path: &Path) -> Result<Database, BoxError> {
     if has_log(&connection)? && format(&connection, STEPS)? == 0 {
         mark.pass(0)?;
     }
-    migrate(&mut connection, &Locks::of(&path), STEPS)?;
     // Deleting a thread scrubs the free pages in place. Doing it in the log could fill the disk.
     connection.execute_batch(
-        "PRAGMA synchronous = NORMAL; PRAGMA checkpoint_fullfsync = ON;
-         PRAGMA wal_autocheckpoint = 0; PRAGMA secure_delete = FAST;",
+        "PRAGMA checkpoint_fullfsync = ON; PRAGMA wal_autocheckpoint = 0; PRAGMA secure_delete = FAST",
     )?;
-    log::notice_loss(&connection, &path)?;
+    // Migrating starts a log, which would hide that the file was parted from its own.
+    let is_new = format(&connection, STEPS)? == 0;
+    if !is_new {
+        refuse_if_behind(&connection, &path)?;
+    }
+    migrate(&mut connection, &Locks::of(&path), STEPS)?;
+    if is_new {
+        refuse_if_behind(&connection, &path)?;
+    }
+    connection.execute_batch("PRAGMA synchronous = NORMAL")?;
+    let (has_written, has_flagged, leases, seen) = Default::default();
+    Ok(Database { connection, handle, path, has_written, has_flagged, leases, seen })
+}
+
+fn refuse_if_behind(connection: &Connection, path: &Path) -> Result<(), BoxError> {
+    log::notice_loss(connection, path)?;
+    let mark = Mark::of(path);
     let reached = mark.read();
-    mark.check(reached, connection.query_row("SELECT appends FROM clock", [], |row| row.get(0))?)?;
-    Ok(Database { connection, handle, path, has_written: false, has_flagged: false })
+    Ok(mark
+        .check(reached, connection.query_row("SELECT appends FROM clock", [], |row| row.get(0))?)?)
 }
 
 /// SQLite would let everyone read the file. Its log takes the permissions that we give it.
@@ -152,21 +194,21 @@ mod tests {
     use super::*;
 
     fn note(connection: &Connection, column: &str) -> rusqlite::Result<String> {
-        connection.query_row(&format!("SELECT {column} FROM threads"), [], |row| row.get(0))
+        connection.query_row(&format!("SELECT {column} FROM notes"), [], |row| row.get(0))
     }
 
     #[test]
     fn a_later_step_keeps_the_data_and_a_failing_one_changes_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let Database { connection, path, .. } = &mut open(&folder.path().join("store.db")).unwrap();
-        connection.execute("INSERT INTO threads (id, note) VALUES ('t', 'kept')", []).unwrap();
+        connection.execute("INSERT INTO notes VALUES (1, 'kept')", []).unwrap();
         let locks = Locks::of(path);
-        let rename = [STEPS, &["ALTER TABLE threads RENAME note TO memo"]].concat();
+        let rename = [STEPS, &["ALTER TABLE notes RENAME body TO memo"]].concat();
 
         let broken = [&rename[..], &["DROP TABLE missing"]].concat();
         assert!(migrate(connection, &locks, &broken).is_err());
         assert_eq!(format(connection, &broken).unwrap(), STEPS.len());
-        assert_eq!(note(connection, "note").unwrap(), "kept");
+        assert_eq!(note(connection, "body").unwrap(), "kept");
 
         migrate(connection, &locks, &rename).unwrap();
         assert_eq!(format(connection, &rename).unwrap(), STEPS.len() + 1);

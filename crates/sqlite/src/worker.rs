@@ -1,8 +1,9 @@
 //! The thread that owns the connection, so that no async task waits for the disk.
 
 use std::io;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Weak, mpsc};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use countersign::JournalError;
 use futures::channel::oneshot;
@@ -17,9 +18,13 @@ pub(crate) struct Worker(Arc<Thread>);
 
 /// The fields are dropped in this order, so the thread knows that no more jobs will come.
 struct Thread {
-    jobs: mpsc::Sender<Job>,
+    jobs: Arc<mpsc::Sender<Job>>,
     _end: Join,
 }
+
+/// Gives the thread jobs without keeping the store open.
+#[derive(Clone)]
+pub(crate) struct Queue(Weak<mpsc::Sender<Job>>);
 
 /// Keeps the process from ending before the store is closed.
 struct Join(Option<JoinHandle<()>>);
@@ -37,7 +42,11 @@ impl Worker {
         let (jobs, queue) = mpsc::channel::<Job>();
         let work = move || queue.into_iter().for_each(|job| job(&mut database));
         let thread = std::thread::Builder::new().name("countersign-store".into()).spawn(work)?;
-        Ok(Self(Arc::new(Thread { jobs, _end: Join(Some(thread)) })))
+        Ok(Self(Arc::new(Thread { jobs: jobs.into(), _end: Join(Some(thread)) })))
+    }
+
+    pub(crate) fn queue(&self) -> Queue {
+        Queue(Arc::downgrade(&self.0.jobs))
     }
 
     pub(crate) async fn run<T: Send + 'static>(
@@ -52,4 +61,20 @@ impl Worker {
         let _ = self.0.jobs.send(Box::new(job));
         replied.await.unwrap_or_else(|_| Err(JournalError::Storage("its thread has ended".into())))
     }
+}
+
+impl Queue {
+    pub(crate) fn push(&self, job: impl FnOnce(&mut Database) + Send + 'static) {
+        let _ = self.0.upgrade().map(|jobs| jobs.send(Box::new(job)));
+    }
+}
+
+/// Sleeps on a thread of its own, since the caller may have no timer and the store's has work.
+pub(crate) async fn sleep(time: Duration) {
+    let (wake, woken) = oneshot::channel();
+    let _ = std::thread::Builder::new().spawn(move || {
+        std::thread::sleep(time);
+        wake.send(())
+    });
+    let _ = woken.await;
 }

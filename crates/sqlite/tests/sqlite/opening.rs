@@ -49,7 +49,7 @@ async fn a_link_to_the_store_leads_to_the_same_leases() {
 fn a_newer_store_and_any_other_file_are_refused_untouched() {
     type Change = fn(&Place);
     let cases: [(Change, &str); 3] = [
-        (|place| place.alter("PRAGMA user_version = 2"), "upgrade Countersign"),
+        (|place| place.alter("PRAGMA user_version = 3"), "upgrade Countersign"),
         (|place| place.alter("PRAGMA application_id = 0"), "another program"),
         (|place| fs::write(place.path(), "text ".repeat(100)).unwrap(), "not a database"),
     ];

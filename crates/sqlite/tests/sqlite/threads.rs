@@ -7,7 +7,7 @@ use countersign::{Decision, Error, Grant, Journal, JournalError, Scope, StoredTh
 use crate::harness::*;
 
 #[tokio::test]
-async fn what_waits_is_the_same_with_or_without_the_noted_questions() {
+async fn what_waits_is_the_same_with_or_without_the_summaries() {
     let place = Place::new();
     let store = place.open();
     let first = ask(chat(&store, "first")).await;
@@ -17,8 +17,9 @@ async fn what_waits_is_the_same_with_or_without_the_noted_questions() {
 
     let noted = store.waiting(now()).await.unwrap();
     assert_eq!(Vec::from_iter(noted.iter().map(|it| it.thread.as_str())), ["first", "brief"]);
-    for lost in ["NULL", "'{'"] {
-        place.alter(&format!("UPDATE threads SET questions = {lost}"));
+    for loss in ["DELETE FROM summaries", "UPDATE summaries SET body = '{'"] {
+        place.alter(loss);
+        assert_eq!(store.thread_of(&first).await.unwrap(), Some("first".into()));
         assert_eq!(store.waiting(now()).await.unwrap(), noted);
         assert_eq!(store.thread_of(&first).await.unwrap(), Some("first".into()));
     }
@@ -36,7 +37,7 @@ async fn a_lost_or_spoilt_record_is_damage_to_that_thread_alone() {
         "DELETE FROM records WHERE thread = 1",
         "UPDATE threads SET length = 1 WHERE number = 1",
         "UPDATE records SET body = '[]' WHERE thread = 1 AND position = 0",
-        r#"UPDATE records SET body = replace(body, '"v":1', '"v":2') WHERE thread = 1"#,
+        r#"UPDATE records SET body = replace(body, '"v":2', '"v":3') WHERE thread = 1"#,
     ] {
         let place = Place::new();
         let store = place.open();
