@@ -1,7 +1,7 @@
-// Builds dist/: the WebAssembly module, its glue, and the TypeScript in js/.
+// Builds dist/: the WebAssembly module, its glue, the types from spec/, and the TypeScript in js/.
 
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 const TARGET = "wasm32-unknown-unknown";
@@ -38,11 +38,14 @@ function compile() {
 
 process.chdir(import.meta.dirname);
 ensureTarget();
-if (!existsSync("node_modules/typescript")) run(["npm", "ci", "--ignore-scripts"]);
+if (!existsSync("node_modules/json-schema-to-typescript")) run(["npm", "ci", "--ignore-scripts"]);
 const module = compile();
 for (const folder of ["dist", "js/core"]) rmSync(folder, { recursive: true, force: true });
 run(["cargo", "run", "--locked", "--manifest-path=bindgen/Cargo.toml", "--", module, "js/core"]);
 
+// Its generator may only just have been installed.
+const { generateTypes } = await import("./types.js");
+writeFileSync("js/generated.ts", await generateTypes());
 run([process.execPath, "node_modules/typescript/bin/tsc", "--project", "js"]);
 cpSync("js/core", "dist/core", { recursive: true });
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"])

@@ -1,17 +1,18 @@
 import { Configuration } from "./configuration.js";
 import { Core } from "./core/core.js";
 import { CountersignError, describe, fromCore, guard } from "./errors.js";
-import { type Decision, type DecisionOptions, bind, decisionOf } from "./interrupts.js";
+import type { Command, Decision, Update } from "./generated.js";
+import { Host } from "./host.js";
+import { type DecisionOptions, bind, decisionOf } from "./interrupts.js";
 import { inputJson } from "./json.js";
 import { loadWasm } from "./load.js";
 import { Notices } from "./notices.js";
-import { type ChatOptions, type OptionChanges, openingOf } from "./options.js";
+import { type ChatOptions, type OptionChanges, threadOf } from "./options.js";
 import type { Content, Json } from "./protocol.js";
 import { Publisher, needsDriver } from "./publisher.js";
 import type { InputSchema } from "./schema.js";
 import type { AuditEntry, Grant, Snapshot } from "./snapshot.js";
-import { type Changes, Store } from "./store.js";
-import { Surroundings } from "./surroundings.js";
+import { Store } from "./store.js";
 import { keepAlive, startTimer } from "./timer.js";
 
 /** How many milliseconds the journal gets to finish its work, once the client is closed. */
@@ -36,10 +37,12 @@ export interface ChatClient {
   readonly retry: () => Promise<Snapshot>;
   /** Replaces the state that is shared with the agent. It goes out with the next request. */
   readonly setState: (state: Json) => Promise<Snapshot>;
+  /** Gives the thread a title. A blank one brings back the start of the first message. */
+  readonly rename: (title: string) => Promise<Snapshot>;
   /**
    * Replaces some options. The policy, the tools, the connection and the callbacks change at once,
-   * even for a call that is already approved. The others change with the next command that finds no
-   * run or tool at work. If this throws, no call starts until the options are mended.
+   * even for a call that is already approved. The others change once no run or tool is at work.
+   * If this throws, no call starts until a later change is valid.
    */
   readonly updateOptions: <const Schemas extends readonly InputSchema[]>(
     changes: OptionChanges<Schemas>,
@@ -77,13 +80,11 @@ export async function createChatClient<const Schemas extends readonly InputSchem
   }
 }
 
-type Start = (core: Core) => Promise<string>;
-
 class Client implements ChatClient {
   readonly #configuration: Configuration;
   readonly #notices: Notices;
   readonly #core: Core;
-  readonly #surroundings: Surroundings;
+  readonly #host: Host;
   readonly #publisher: Publisher;
   readonly #subscribers = new Set<(snapshot: Snapshot) => unknown>();
   #snapshot: Snapshot;
@@ -91,31 +92,25 @@ class Client implements ChatClient {
   #waiters: (() => void)[] = [];
   #commands = 0;
   #latestCommand?: unknown;
-  /** Those that the core's driver has. */
-  #settings: string;
-  /** Settles once the commands that wait for a restart have all reached the core. */
-  #queued?: Promise<void>;
   #releasing?: Promise<unknown>;
   #unwatch?: () => void;
   #closing?: Promise<void>;
 
   constructor(configuration: Configuration) {
     const { options, settings } = configuration;
-    const { threadId, json } = openingOf(options);
+    const { threadId, json } = threadOf(options);
     const store = new Store(threadId, (interrupt) => bind(interrupt, this.#decide));
     this.#configuration = configuration;
-    this.#settings = settings;
     this.#notices = new Notices(() => this.#options, this.#report);
     this.#snapshot = store.snapshot();
-    this.#surroundings = new Surroundings(configuration, this.#notices, this.#report);
-    this.#core = new Core(json, settings, this.#surroundings);
+    this.#host = new Host(configuration, this.#notices, this.#report);
+    this.#core = new Core(json, settings, this.#host);
     this.#publisher = new Publisher({
       core: this.#core,
       store,
-      surroundings: this.#surroundings,
+      host: this.#host,
       notices: this.#notices,
-      hasJournal: options.journal !== undefined,
-      deliver: (snapshot, changes) => this.#deliver(snapshot, changes),
+      deliver: (snapshot, updates) => this.#deliver(snapshot, updates),
     });
   }
 
@@ -125,39 +120,39 @@ class Client implements ChatClient {
 
   async open(): Promise<void> {
     this.#apply();
-    // The thread is there already. If it is deleted later, the first messages must not return.
-    if (!(await this.#publisher.open())) await this.#restart();
-    this.#surroundings.changed = () => this.#publisher.soon();
+    await this.#publisher.open();
+    // This drops `initialMessages`, which must not return if the thread is deleted later.
+    await this.#core.reconfigure(this.#configuration.settings);
+    this.#host.changed = () => this.#publisher.soon();
     const { threadId } = this.#snapshot;
-    this.#unwatch = this.#options.journal?.watch?.(threadId, () => this.#publisher.look());
+    this.#unwatch = this.#options.journal?.watch?.(threadId, () =>
+      this.#publisher.journalChanged(),
+    );
     await this.#releasing;
     // The thread may have gone on before anyone listened.
     this.#publisher.soon();
-    if (needsDriver(this.#snapshot)) this.#publisher.look();
+    if (needsDriver(this.#snapshot)) this.#publisher.journalChanged();
   }
 
   sendMessage = async (content: Content) => {
-    const whole = typeof content === "string" ? content.toWellFormed() : content;
-    const json = inputJson(whole, "invalid-input");
     if (this.#configuration.fault) throw this.#configuration.fault;
-    return this.#command((core) => core.send(json));
+    const whole = typeof content === "string" ? content.toWellFormed() : content;
+    return this.#settle(this.#execute({ type: "send", content: whole }));
   };
 
   resolveInterrupt = async (id: string, value: Json, options?: DecisionOptions) => {
     const kind = this.#snapshot.interrupts.find((open) => open.id === id)?.kind;
-    return this.#decide(String(id), decisionOf(kind ?? "tool-approval", value, options));
+    return this.#decide(
+      String(id).toWellFormed(),
+      decisionOf(kind ?? "tool-approval", value, options),
+    );
   };
 
-  stop = () => {
-    const stopped = this.#surroundings.holdTools(
-      this.#callWithLatestSettings((core) => core.stop()),
-    );
-    return this.#settle(stopped);
-  };
+  stop = () => this.#settle(this.#host.holdTools(this.#execute({ type: "stop" })));
 
   retry = async () => {
     if (this.#configuration.fault) throw this.#configuration.fault;
-    return this.#command((core) => core.retry());
+    return this.#settle(this.#execute({ type: "retry" }));
   };
 
   updateOptions = (changes: OptionChanges) => {
@@ -165,10 +160,9 @@ class Client implements ChatClient {
     this.#apply(changes);
   };
 
-  setState = async (state: Json) => {
-    const json = inputJson(state, "invalid-input");
-    return this.#command((core) => core.setState(json));
-  };
+  setState = (state: Json) => this.#settle(this.#execute({ type: "set-state", state }));
+
+  rename = (title: string) => this.#settle(this.#execute({ type: "rename", title }));
 
   getSnapshot = () => this.#snapshot;
 
@@ -188,19 +182,20 @@ class Client implements ChatClient {
 
   close = () => (this.#closing ??= this.#close());
 
-  #decide = async (id: string, { choice, text = "", always, exactArgs }: Decision) => {
-    if (choice === "approve" || choice === "edit") this.#checkRelay(id, choice);
-    return this.#command((core) => core.decide(id, choice, text, always, Boolean(exactArgs)));
+  #decide = async (id: string, decision: Decision) => {
+    const { type } = decision;
+    if (type === "approve" || type === "edit-json") this.#checkRelay(id, type);
+    return this.#settle(this.#execute({ type: "submit", id, decision }));
   };
 
   /** Another client would run the call under its own policy, so this one's must speak now. */
-  #checkRelay(id: string, choice: "approve" | "edit"): void {
-    if (this.#closing || this.#surroundings.isDriving || !needsDriver(this.#snapshot)) return;
+  #checkRelay(id: string, type: Decision["type"]): void {
+    if (this.#closing || this.#host.isDriving || !needsDriver(this.#snapshot)) return;
     const asked = this.#snapshot.interrupts.find((open) => open.id === id);
     if (asked?.kind !== "tool-approval" || asked.remote) return;
     if (this.#configuration.fault) throw this.#configuration.fault;
     // The core judges an edit itself.
-    if (choice === "approve" && this.#core.denies(asked.tool, JSON.stringify(asked.arguments))) {
+    if (type === "approve" && this.#core.denies(asked.tool, JSON.stringify(asked.arguments))) {
       const problem = `a rule denies this call to ${asked.tool}; deny it, or change the policy`;
       throw new CountersignError("invalid-decision", problem);
     }
@@ -211,31 +206,8 @@ class Client implements ChatClient {
     for (const warning of warnings) this.#notices.warn("policy", warning);
   }
 
-  #command(start: Start): Promise<Snapshot> {
-    return this.#settle(this.#callWithLatestSettings(start));
-  }
-
-  /** Commands keep their order, so each waits for a restart that an earlier one has begun. */
-  #callWithLatestSettings(start: Start): Promise<string> {
-    const isStale = () => this.#settings !== this.#configuration.settings;
-    if (!this.#queued && !isStale()) return this.#call(start);
-    const ready = Promise.resolve(this.#queued).then(() =>
-      isStale() ? this.#restart() : undefined,
-    );
-    const called = ready.then(() => this.#call(start));
-    const leave = () => void (this.#queued === queued && (this.#queued = undefined));
-    const queued = (this.#queued = ready.then(leave, leave));
-    return called;
-  }
-
-  #restart(): Promise<void> {
-    const { settings } = this.#configuration;
-    return this.#publisher.between(async () => {
-      // Another command may be about to take the lease.
-      const mayDrive = this.#surroundings.isDriving || this.#commands > 1;
-      const hasRestarted = await this.#call((core) => core.restart(settings, mayDrive));
-      if (hasRestarted === "true") this.#settings = settings;
-    });
+  #execute(command: Command): Promise<string> {
+    return this.#call((core) => core.execute(inputJson(command, "invalid-input")));
   }
 
   #settle(command: Promise<unknown>): Promise<Snapshot> {
@@ -243,16 +215,18 @@ class Client implements ChatClient {
       this.#commands++;
       this.#latestCommand = command;
       this.#publisher.hurry();
+      let wasRefused = true;
       try {
         await command;
+        wasRefused = false;
       } finally {
         this.#commands--;
-        await this.#publisher.now();
+        await this.#publisher.now(wasRefused);
         await this.#releasing;
       }
       // Another client may be finishing the turn. Or the core has settled on a question that its
       // tool did not wait for. A turn that a later command began here is that command's own.
-      const isOurs = () => this.#latestCommand === command || !this.#surroundings.isDriving;
+      const isOurs = () => this.#latestCommand === command || !this.#host.isDriving;
       while (this.#snapshot.status === "running" && isOurs() && !this.#closing) {
         await new Promise<void>((resolve) => this.#waiters.push(resolve));
         await this.#releasing;
@@ -262,7 +236,7 @@ class Client implements ChatClient {
     return keepAlive(settle());
   }
 
-  async #call(start: Start): Promise<string> {
+  async #call(start: (core: Core) => Promise<string>): Promise<string> {
     if (this.#closing) throw closed();
     try {
       return await start(this.#core);
@@ -271,14 +245,11 @@ class Client implements ChatClient {
     }
   }
 
-  #deliver(snapshot: Snapshot, changes: Changes[]): void {
+  #deliver(snapshot: Snapshot, updates: Update[]): void {
     const isNew = snapshot !== this.#snapshot;
     this.#snapshot = snapshot;
     this.#releaseIfAtRest();
-    for (const { events, notices } of changes) {
-      for (const event of events) guard(() => this.#options.onEvent?.(event), this.#report);
-      for (const notice of notices) this.#notices.tell(notice);
-    }
+    for (const update of updates) this.#notices.forward(update);
     if (!isNew) return;
     // One that is added meanwhile waits for the next snapshot.
     for (const subscriber of Array.from(this.#subscribers)) {
@@ -289,7 +260,7 @@ class Client implements ChatClient {
 
   /** With the lease free, whichever tab the person turns to can drive. */
   #releaseIfAtRest(): void {
-    const isHeld = this.#options.journal && this.#surroundings.isDriving;
+    const isHeld = this.#host.isShared && this.#host.isDriving;
     if (!isHeld || this.#commands > 0 || needsDriver(this.#snapshot)) return;
     this.#releasing = this.#core.release().catch(() => {});
   }
@@ -309,11 +280,11 @@ class Client implements ChatClient {
     guard(() => this.#unwatch?.(), this.#report);
     for (const wake of this.#waiters.splice(0)) wake();
     const stopWaiting = startTimer(LAST_WRITE, () => {
-      this.#surroundings.abandonJournal();
+      this.#host.abandonJournal();
       const problem = `the journal was still busy ${LAST_WRITE / 1000} s after close()`;
       this.#tell(new CountersignError("journal", `${problem}; its last write may be lost`));
     });
-    await keepAlive(this.#surroundings.holdTools(this.#core.close()));
+    await keepAlive(this.#host.holdTools(this.#core.close()));
     stopWaiting();
     this.#core.free();
   }

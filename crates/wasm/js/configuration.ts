@@ -1,6 +1,6 @@
 // A client's options as they are now, and how a change reaches the core.
 
-import { Core } from "./core/core.js";
+import type { Core } from "./core/core.js";
 import { type CountersignError, fromCore } from "./errors.js";
 import { type CheckedTool, checkTool } from "./tools.js";
 import { refusing, toJson } from "./json.js";
@@ -49,7 +49,9 @@ export class Configuration {
   #adopt(core: Core, options: ChatOptions): string[] {
     checkOptions(options);
     const settings = settingsJson(options);
-    if (settings !== this.settings) Core.check(settings);
+    // Its promise fails only if the client is closed first.
+    if (settings !== this.settings) core.reconfigure(settings).catch(() => {});
+    this.settings = settings;
     const tools = (options.tools ?? []).map((tool) => checkTool(tool, this.tools.get(tool?.name)));
     const written = { tools: tools.map((it) => it.settings), policy: options.policy ?? [] };
     const rules = refusing("invalid-input", () => toJson(written));
@@ -57,7 +59,7 @@ export class Configuration {
     core.wantEvents(options.onEvent !== undefined);
 
     this.tools = new Map(tools.map((checked) => [checked.settings.name, checked]));
-    [this.options, this.settings, this.#rules] = [options, settings, rules];
+    [this.options, this.#rules] = [options, rules];
     return warnings;
   }
 }

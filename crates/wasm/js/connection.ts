@@ -5,7 +5,7 @@ import { describe } from "./errors.js";
 import { toJson } from "./json.js";
 import type { Notices } from "./notices.js";
 import type { AgUiEvent, Message, RunAgentInput } from "./protocol.js";
-import type { Job } from "./surroundings.js";
+import type { Job } from "./host.js";
 
 /** A source of runs. It needs to know nothing about approvals. */
 export interface Connection {

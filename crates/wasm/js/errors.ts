@@ -7,6 +7,7 @@ export type ErrorCode =
   | "invalid-input"
   | "invalid-policy"
   | "invalid-tool"
+  | "tool-unavailable"
   | "nothing-to-retry"
   | "unknown-grant"
   | "in-use"

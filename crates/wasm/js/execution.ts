@@ -3,10 +3,10 @@
 import { confirm } from "./arguments.js";
 import type { RunningCall } from "./core/core.js";
 import { describe, isOutcomeUnknown } from "./errors.js";
+import type { Json, Reply } from "./generated.js";
 import { exactJson, isPlain, toJson } from "./json.js";
-import type { Json } from "./protocol.js";
 import { validatorOf } from "./schema.js";
-import type { Job } from "./surroundings.js";
+import type { Job } from "./host.js";
 import type { CheckedTool, Tool, ToolContext } from "./tools.js";
 
 /**
@@ -23,6 +23,7 @@ export function execute(
   const stop = new AbortController();
   let [hasEnded, isOver] = [false, false];
   const context: ToolContext = {
+    threadId: call.threadId(),
     toolCallId: call.id(),
     signal: stop.signal,
     progress: (text) => (isOver ? undefined : call.progress(String(text))),
@@ -31,7 +32,7 @@ export function execute(
       const text = await call.ask(toJson(inquiry)).catch((problem: string) => {
         throw new TypeError(`the inquiry cannot be used: ${problem}`);
       });
-      const reply: "declined" | "dismissed" | { accepted: Json } = JSON.parse(text);
+      const reply: Reply = JSON.parse(text);
       if (typeof reply === "string") return { action: reply };
       return { action: "accepted", value: reply.accepted };
     },
@@ -87,7 +88,7 @@ async function ending(run: () => unknown, outputSchema: unknown) {
 /** The job gives what src/preview.rs reads, or fails with a string. */
 export function preview(tool: Tool | undefined, json: string): Job {
   const stop = new AbortController();
-  const look = async () => {
+  const lookUp = async () => {
     const given = await tool?.preview?.(JSON.parse(json), { signal: stop.signal });
     if (!isPlain(given) || !Array.isArray(given.lines)) {
       throw new TypeError("the tool's `preview` must give an object with `lines`");
@@ -97,7 +98,7 @@ export function preview(tool: Tool | undefined, json: string): Job {
     );
     return wellFormed(JSON.parse(exactJson({ ...given, lines })));
   };
-  const done = Promise.resolve().then(look);
+  const done = Promise.resolve().then(lookUp);
   return { done: done.catch((why) => Promise.reject(describe(why))), cancel: () => stop.abort() };
 }
 

@@ -1,6 +1,7 @@
-import { identityOf, redact, shown } from "./address.js";
+import { identityOf, quote, shown } from "./address.js";
 import type { Connection } from "./connection.js";
 import { CountersignError, describe } from "./errors.js";
+import { loadWasm } from "./load.js";
 import { startTimer } from "./timer.js";
 
 export interface FetchOptions {
@@ -15,7 +16,6 @@ export interface FetchOptions {
 }
 
 const OPTIONS = ["headers", "credentials", "timeout", "identity", "fetch"];
-const LONGEST_QUOTE = 300;
 
 /** A connection to an AG-UI endpoint, which may answer in SSE, NDJSON or protobuf. */
 export function fetchConnection(url: string | URL, options: FetchOptions = {}): Connection {
@@ -30,15 +30,15 @@ export function fetchConnection(url: string | URL, options: FetchOptions = {}): 
     },
 
     async connect(_messages, _data, signal, { body }) {
+      await loadWasm();
       const address = resolve(url);
       const headers = await headersOf(options);
       const silence = new AbortController();
       const complain = () => silence.abort(new Error(`it was silent for ${timeout / 1000} s`));
       let stopTimer = startTimer(timeout, complain);
-      const failure = (problem: string, quote: string) => {
+      const failure = (problem: string, text: string) => {
         stopTimer();
-        const text = redact(quote, address, headers).slice(0, LONGEST_QUOTE);
-        return new Error(`${shown(address)}: ${problem}${text}`.trim());
+        return new Error(`${shown(address)}: ${problem}${quote(text, address, headers)}`.trim());
       };
       const lost = (thrown: unknown) => Promise.reject(failure("", describe(thrown)));
 

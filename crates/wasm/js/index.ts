@@ -8,6 +8,7 @@ export { type Journal, memoryJournal } from "./journal.js";
 export { type WasmSource, loadWasm } from "./load.js";
 export type { ChatOptions, Matchers, OptionChanges, Rule } from "./options.js";
 export type * from "./protocol.js";
+export { safeJson, safeProse, safeText } from "./safe-text.js";
 export type { AiSdkSchema, ArgumentsOf, InputSchema, StandardSchema } from "./schema.js";
 export type * from "./snapshot.js";
 export {

@@ -10,14 +10,16 @@ export interface IndexedDbJournal extends Journal {
   /** The ids of the stored threads. */
   threads(): Promise<string[]>;
   /**
-   * Deletes a thread, with the grants that were for it alone or hold arguments from it. It is refused
-   * while a client drives the thread.
+   * Deletes a thread, with its checkpoint and the grants that were for it alone or hold arguments
+   * from it. It is refused while a client drives the thread.
    */
   delete(thread: string): Promise<void>;
 }
 
 /** Its keys are `[thread, position]`. Users keep this layout, so it can only be added to. */
 const RECORDS = "records";
+/** The position under which a thread's checkpoint is kept, before its records. */
+const CHECKPOINT = -1;
 /** Where the core keeps grants. */
 const GRANTS = "countersign.grants";
 
@@ -103,6 +105,14 @@ function makeJournal(name: string): IndexedDbJournal {
       return () => channel.close();
     },
 
+    checkpoint: async (thread) => result((await records("readonly")).get([thread, CHECKPOINT])),
+
+    async saveCheckpoint(thread, checkpoint) {
+      const store = await records("readwrite", { durability: "relaxed" });
+      store.put(checkpoint, [thread, CHECKPOINT]);
+      await committed(store.transaction);
+    },
+
     async threads() {
       const keys = (await result((await records("readonly")).getAllKeys())) as [string, number][];
       return keys.filter(([id, at]) => at === 0 && id !== GRANTS).map(([id]) => id);
@@ -125,7 +135,7 @@ function makeJournal(name: string): IndexedDbJournal {
           for (const [position, text] of erasures(thread, own.result, grants.result)) {
             store.put(text, [GRANTS, position]);
           }
-          store.delete(range(thread, 0));
+          store.delete(range(thread, CHECKPOINT));
         });
         await committed(store.transaction);
       } finally {

@@ -1,33 +1,28 @@
 // The methods of an interrupt.
 
 import { CountersignError } from "./errors.js";
+import type * as generated from "./generated.js";
+import type { Decision, Scope } from "./generated.js";
 import { exactJson, isPlain, refusing } from "./json.js";
 import type { ApprovalOptions, Interrupt, Snapshot } from "./snapshot.js";
-
-/** What src/decision.rs reads. */
-export interface Decision {
-  choice: "approve" | "edit" | "answer" | "deny" | "fail" | "cancel";
-  text?: string;
-  always?: string;
-  exactArgs?: boolean;
-}
 
 type Decide = (id: string, decision: Decision) => Promise<Snapshot>;
 export type DecisionOptions = ApprovalOptions & { reason?: string };
 
 /** The methods are not enumerable, so that a snapshot can be cloned, posted and compared. */
-export function bind(interrupt: Interrupt, decide: Decide): void {
+export function bind(interrupt: generated.Interrupt, decide: Decide): Interrupt {
   const { id, kind } = interrupt;
   const methods = {
     resolveInterrupt: async (value: unknown, options?: DecisionOptions) =>
       decide(id, decisionOf(kind, value, options)),
-    deny: async (reason?: string) => decide(id, { choice: "deny", text: words(reason) }),
-    fail: async (message: string) => decide(id, { choice: "fail", text: words(message) }),
-    cancel: () => decide(id, { choice: "cancel" }),
+    deny: async (reason?: string) => decide(id, { type: "deny", reason: words(reason) }),
+    fail: async (message: string) => decide(id, { type: "fail", message: words(message) }),
+    cancel: () => decide(id, { type: "cancel" }),
   };
   for (const [name, value] of Object.entries(methods)) {
     Object.defineProperty(interrupt, name, { value });
   }
+  return interrupt as Interrupt;
 }
 
 export function decisionOf(
@@ -35,14 +30,14 @@ export function decisionOf(
   value: unknown,
   options?: DecisionOptions,
 ): Decision {
-  if (kind === "tool-approval" && typeof value === "boolean") return verdict(value, options);
+  if (kind === "tool-approval" && typeof value === "boolean") return approvalOf(value, options);
   if (options !== undefined) refuse("only an approval, given as true or false, takes options");
-  if (kind === "elicitation" && value === undefined) return { choice: "approve" };
-  return { choice: "answer", text: json(value) };
+  if (kind === "elicitation" && value === undefined) return { type: "approve" };
+  return { type: "answer-json", text: json(value) };
 }
 
 /** Anything unclear approves nothing. A misspelt `editedArgs` must not run the model's own. */
-function verdict(approved: boolean, options: DecisionOptions = {}): Decision {
+function approvalOf(approved: boolean, options: DecisionOptions = {}): Decision {
   if (!isPlain(options as unknown)) refuse("the options of a decision must be a plain object");
   const known = approved ? ["editedArgs", "always", "exactArgs"] : ["reason"];
   const [stray] =
@@ -51,14 +46,20 @@ function verdict(approved: boolean, options: DecisionOptions = {}): Decision {
   if (stray) refuse(`resolveInterrupt(${approved}) takes ${known.join(", ")}, not ${stray}`);
 
   const { editedArgs, always = false, exactArgs, reason } = options;
-  if (!approved) return { choice: "deny", text: words(reason) };
+  if (!approved) return { type: "deny", reason: words(reason) };
   if (exactArgs !== undefined && typeof exactArgs !== "boolean")
     refuse("`exactArgs` is true or false");
-  const grant =
-    always === false ? {} : { always: always === true ? "thread" : words(always), exactArgs };
-  if (editedArgs === undefined) return { choice: "approve", ...grant };
-  const text = typeof editedArgs === "string" ? editedArgs : json(editedArgs);
-  return { choice: "edit", text, ...grant };
+  const grant = always === false ? {} : { always: scopeOf(always, exactArgs) };
+  if (editedArgs === undefined) return { type: "approve", ...grant };
+  const text = typeof editedArgs === "string" ? words(editedArgs) : json(editedArgs);
+  return { type: "edit-json", text, ...grant };
+}
+
+function scopeOf(always: unknown, exactArguments = false): Scope {
+  if (always !== true && always !== "thread" && always !== "everywhere") {
+    refuse("`always` is 'thread' or 'everywhere'");
+  }
+  return { everywhere: always === "everywhere", exactArguments };
 }
 
 /** What a person decided must arrive whole, so not even an `undefined` member is dropped. */
@@ -67,7 +68,8 @@ function json(value: unknown): string {
 }
 
 function words(text: unknown = ""): string {
-  return typeof text === "string" ? text : refuse(`expected a string, not a ${typeof text}`);
+  if (typeof text !== "string") refuse(`expected a string, not a ${typeof text}`);
+  return text.toWellFormed();
 }
 
 function refuse(problem: string): never {

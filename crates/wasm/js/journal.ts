@@ -14,8 +14,15 @@ export interface Journal {
    * else has it, this gives nothing. The right must end with its page or process.
    */
   lease(thread: string): Promise<(() => void) | undefined>;
-  /** Calls `listener` after anyone appends to the thread, until the function it gives is called. */
+  /**
+   * Calls `listener` after anyone appends to the thread, until the function it gives is called.
+   * Without it, a client that holds the lease while a question is open polls the journal.
+   */
   watch?(thread: string, listener: () => void): () => void;
+  /** The text that `saveCheckpoint` was last given. With it, opening reads only the later records. */
+  checkpoint?(thread: string): Promise<string | undefined>;
+  /** Replaces the thread's checkpoint. It is only a cache, but it has the thread's content in it. */
+  saveCheckpoint?(thread: string, checkpoint: string): Promise<void>;
 }
 
 /** A journal that several clients of one page or process can share, and that ends with it. */

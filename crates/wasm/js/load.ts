@@ -7,6 +7,7 @@ import { CountersignError, describe } from "./errors.js";
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
 let loading: Promise<void> | undefined;
+let isLoaded = false;
 
 /**
  * Loads the WebAssembly module. `createChatClient` does that too, so call this only to load it
@@ -28,6 +29,16 @@ async function load(source: WasmSource = new URL("./core/core_bg.wasm", import.m
   const files = process?.getBuiltinModule?.("node:fs/promises") as Files | undefined;
   const isFile = files && source instanceof URL && source.protocol === "file:";
   await instantiate({ module_or_path: isFile ? await files.readFile(source) : source });
+  isLoaded = true;
+}
+
+/** For a function that cannot wait for the module. */
+export function requireWasm(): void {
+  if (isLoaded) return;
+  throw new CountersignError(
+    "load",
+    "the WebAssembly module is not loaded; await loadWasm() first",
+  );
 }
 
 interface Files {

@@ -1,6 +1,7 @@
 // Telling the application what is no error, and must not pass in silence.
 
 import { guard } from "./errors.js";
+import type { Update } from "./generated.js";
 import { roundedIn } from "./numbers.js";
 import type { ChatOptions } from "./options.js";
 import type { Notice } from "./snapshot.js";
@@ -18,7 +19,15 @@ export class Notices {
     this.#report = report;
   }
 
-  tell(notice: Notice): void {
+  /** Passes on an update that is no change to the snapshot. */
+  forward({ type, value }: Update): void {
+    if (type === "event") guard(() => this.#options().onEvent?.(value), this.#report);
+    if (type === "notice") this.#tell({ kind: type, message: value });
+    if (type === "warning") this.#tell({ kind: type, code: value.code, message: value.message });
+    if (type === "progress") this.#tell({ kind: type, call: value.call, message: value.text });
+  }
+
+  #tell(notice: Notice): void {
     const options = this.#options();
     if (options.onNotice) guard(() => options.onNotice?.(notice), this.#report);
     else if (notice.kind === "warning") console.warn(`countersign: ${notice.message}`);
@@ -30,7 +39,7 @@ export class Notices {
     if (given.has(message) || given.size > MOST_WARNINGS) return;
     this.#warned.set(code, given.add(message));
     const last = given.size > MOST_WARNINGS ? "; no more of these will be reported" : "";
-    queueMicrotask(() => this.tell({ kind: "warning", code, message: message + last }));
+    queueMicrotask(() => this.#tell({ kind: "warning", code, message: message + last }));
   }
 
   /** Parses what the core wrote, and reports each integer that this rounds. */

@@ -124,11 +124,10 @@ export function asChanges(options: ChatOptions): OptionChanges {
   return changes;
 }
 
-/** What `Opening` in src/drivers.rs reads. */
-export function openingOf({ threadId, journal, initialMessages: messages = [] }: ChatOptions) {
+/** What `ThreadOptions` in src/client.rs reads. */
+export function threadOf({ threadId, journal, initialMessages: messages = [] }: ChatOptions) {
   threadId ??= journal ? "default" : randomId();
-  const opening = { threadId, hasJournal: journal !== undefined, messages };
-  return { threadId, json: refusing("invalid-input", () => toJson(opening)) };
+  return { threadId, json: refusing("invalid-input", () => toJson({ threadId, messages })) };
 }
 
 /** What src/settings.rs reads. */

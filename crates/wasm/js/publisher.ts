@@ -1,106 +1,93 @@
-// Decides when the next snapshot is made, and from what.
+// Decides when the next snapshot is made, and from what: the subscription while this client drives
+// the thread, and the journal while it does not.
 
 import type { Core } from "./core/core.js";
 import { fromCore } from "./errors.js";
+import type { Change, Update } from "./generated.js";
+import type { Host } from "./host.js";
 import type { Notices } from "./notices.js";
 import type { Snapshot } from "./snapshot.js";
-import type { Changes, Store } from "./store.js";
-import type { Surroundings } from "./surroundings.js";
+import type { Store } from "./store.js";
 import { startTimer } from "./timer.js";
 
 /**
  * After each snapshot, changes gather for this many times as long as it and its subscribers took.
  * So a slow stream shows every delta, and a burst costs the same for each however long the thread.
  */
-const REST_PER_WORK = 9;
-const LONGEST_REST = 250;
-/** A tab that dies in mid-turn announces nothing, so those that watch it look this often. */
-const LOOK_EVERY = 500;
+const PAUSE_PER_WORK = 9;
+const LONGEST_PAUSE = 250;
+/** A tab that dies in mid-turn announces nothing, so those that watch it read the journal this often. */
+const POLL_EVERY = 500;
 
-interface Parts {
+interface Dependencies {
   core: Core;
   store: Store;
-  surroundings: Surroundings;
+  host: Host;
   notices: Notices;
-  hasJournal: boolean;
-  /** Gets each snapshot, with the changes that led to it. */
-  deliver(snapshot: Snapshot, changes: Changes[]): void;
+  /** Gets each snapshot, with the events and notices since the one before. */
+  deliver(snapshot: Snapshot, updates: Update[]): void;
 }
 
 export class Publisher {
-  readonly #parts: Parts;
+  readonly #dependencies: Dependencies;
   #queue = Promise.resolve();
   #isQueued = false;
-  #needsView = false;
-  #restUntil = 0;
-  #stopResting?: () => void;
-  #stopLooking?: () => void;
+  #isSubscribed = false;
+  #needsReload = false;
+  #pauseUntil = 0;
+  #stopPausing?: () => void;
+  #stopPolling?: () => void;
   #isClosed = false;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
   }
 
-  /** Takes the thread up where it was left, and says so, unless another client is driving it. */
-  async open(): Promise<boolean> {
-    const { core, store, notices } = this.#parts;
-    let isTaken = true;
-    const view = core.view(true).catch((thrown: unknown) => {
+  /** Takes the thread up where it was left, unless another client is driving it. */
+  async open(): Promise<void> {
+    await this.#load("subscribe").catch((thrown: unknown) => {
       if (fromCore(thrown).code !== "in-use") throw thrown;
-      isTaken = false;
-      return core.storedView();
+      return this.#load("readStored");
     });
-    store.replace(notices.parse(await view));
     await this.#enqueue();
-    return isTaken;
-  }
-
-  /** Does work during which no view may be on its way. */
-  between<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.#queue.then(work);
-    this.#queue = done.then(
-      () => {},
-      () => {},
-    );
-    return done;
   }
 
   /** The core has changes. */
   soon(): void {
     if (this.#isQueued) return;
-    const rest = this.#restUntil - performance.now();
-    if (rest <= 0) void this.#enqueue();
-    else this.#stopResting ??= startTimer(rest, () => void this.#enqueue());
+    const pause = this.#pauseUntil - performance.now();
+    if (pause <= 0) void this.#enqueue();
+    else this.#stopPausing ??= startTimer(pause, () => void this.#enqueue());
   }
 
   /** Another client may have written to the journal. */
-  look(): void {
-    if (this.#parts.surroundings.isDriving) return;
-    this.#needsView = true;
+  journalChanged(): void {
+    if (this.#dependencies.host.isDriving) return;
+    this.#needsReload = true;
     this.soon();
   }
 
   /** The person has acted, so the next change is shown without delay. */
   hurry(): void {
-    this.#restUntil = 0;
+    this.#pauseUntil = 0;
   }
 
-  /** Publishes the thread as it is now. */
-  now(): Promise<void> {
-    // The core's changes tell all, unless another client can write.
-    this.#needsView ||= this.#parts.hasJournal;
+  /** Publishes the thread as a command has left it. After a refusal, only the journal is sure. */
+  now(wasRefused: boolean): Promise<void> {
+    const { isShared, isDriving } = this.#dependencies.host;
+    this.#needsReload ||= isShared && (wasRefused || !isDriving);
     return this.#enqueue();
   }
 
   close(): void {
     this.#isClosed = true;
-    this.#stopResting?.();
-    this.#stopLooking?.();
+    this.#stopPausing?.();
+    this.#stopPolling?.();
   }
 
   #enqueue(): Promise<void> {
-    this.#stopResting?.();
-    this.#stopResting = undefined;
+    this.#stopPausing?.();
+    this.#stopPausing = undefined;
     if (!this.#isQueued) this.#queue = this.#queue.then(() => this.#publish());
     this.#isQueued = true;
     return this.#queue;
@@ -109,58 +96,64 @@ export class Publisher {
   async #publish(): Promise<void> {
     this.#isQueued = false;
     if (this.#isClosed) return;
-    const { store, surroundings, deliver } = this.#parts;
+    const { core, store, host, notices, deliver } = this.#dependencies;
     const began = performance.now();
-    // What changes meanwhile must wait for the rest that follows.
-    this.#restUntil = began + LONGEST_REST;
-    const changes: Changes[] = [];
-    if (!this.#applyChanges(changes) || this.#needsView) {
-      this.#needsView = false;
-      await this.#replaceView();
+    // What changes meanwhile must wait for the pause that follows.
+    this.#pauseUntil = began + LONGEST_PAUSE;
+    if (this.#needsReload || (host.isDriving && !this.#isSubscribed)) {
+      await this.#reload();
       if (this.#isClosed) return;
-      if (!this.#applyChanges(changes)) this.#needsView = true;
     }
+    const taken = notices.parse<{ changes: Change[]; updates: Update[] }>(core.takeUpdates());
+    store.apply(taken.changes);
     const snapshot = store.snapshot();
-    deliver(snapshot, changes);
+    deliver(snapshot, taken.updates);
 
     const ended = performance.now();
-    this.#restUntil = ended + Math.min((ended - began) * REST_PER_WORK, LONGEST_REST);
-    this.#stopResting?.();
-    this.#stopResting = undefined;
-    if (this.#needsView) this.soon();
-    this.#stopLooking?.();
-    if (!surroundings.isDriving && needsDriver(snapshot)) {
-      this.#stopLooking = startTimer(LOOK_EVERY, () => this.look());
+    this.#pauseUntil = ended + Math.min((ended - began) * PAUSE_PER_WORK, LONGEST_PAUSE);
+    this.#stopPausing?.();
+    this.#stopPausing = undefined;
+    if (this.#needsReload) this.soon();
+    this.#stopPolling?.();
+    if (!host.isDriving && needsDriver(snapshot)) {
+      this.#stopPolling = startTimer(this.#untilNextRead(snapshot), () => this.journalChanged());
     }
   }
 
-  #applyChanges(taken: Changes[]): boolean {
-    const changes = this.#parts.notices.parse<Changes>(this.#parts.core.changes());
-    taken.push(changes);
+  async #reload(): Promise<void> {
+    const { host, store } = this.#dependencies;
+    this.#needsReload = false;
     try {
-      return this.#parts.store.apply(changes);
-    } catch {
-      // Another client changed what they apply to. With a journal, the next view has everything.
-      return false;
-    }
-  }
-
-  async #replaceView(): Promise<void> {
-    const { core, store, surroundings, notices, hasJournal } = this.#parts;
-    try {
-      let view = surroundings.isDriving ? undefined : await core.storedView();
-      // A command may have taken the lease meanwhile, and its deltas do not lead on from that view.
-      if (view === undefined || surroundings.isDriving) view = await core.view(hasJournal);
-      store.replace(notices.parse(view));
+      if (!host.isDriving) await this.#load("readStored");
+      // A command may have taken the lease meanwhile.
+      if (host.isDriving) await this.#load("subscribe");
     } catch (thrown) {
       const { code, message } = fromCore(thrown);
-      if (code === "in-use") this.#needsView = true;
-      else store.fail({ code: "journal", message });
+      if (code === "in-use") this.#needsReload = true;
+      else store.apply([{ type: "status", status: "failed", error: { code: "journal", message } }]);
     }
+  }
+
+  async #load(method: "subscribe" | "readStored"): Promise<void> {
+    const { core, store, notices } = this.#dependencies;
+    this.#isSubscribed = false;
+    store.apply([notices.parse<Change>(await core[method]())]);
+    this.#isSubscribed = method === "subscribe";
+  }
+
+  /** If the journal tells of writes, a thread that only waits can change unseen only by expiring. */
+  #untilNextRead(snapshot: Snapshot): number {
+    if (!this.#dependencies.host.canWatch || isAtWork(snapshot)) return POLL_EVERY;
+    const deadlines = snapshot.interrupts.map(({ expiresAt = "" }) => Date.parse(expiresAt));
+    return Math.max(Math.min(...deadlines.filter(Number.isFinite)) - Date.now(), POLL_EVERY);
   }
 }
 
 /** Whether the thread can change with nobody deciding anything. */
-export function needsDriver({ status, interrupts }: Snapshot): boolean {
-  return status === "running" || interrupts.some(({ live, expiresAt }) => live || expiresAt);
+export function needsDriver(snapshot: Snapshot): boolean {
+  return isAtWork(snapshot) || snapshot.interrupts.some(({ expiresAt }) => expiresAt);
+}
+
+function isAtWork({ status, interrupts }: Snapshot): boolean {
+  return status === "running" || interrupts.some(({ live }) => live);
 }

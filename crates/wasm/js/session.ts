@@ -9,7 +9,7 @@ import { emptySnapshot } from "./store.js";
 
 export type Commands = Pick<
   ChatClient,
-  "sendMessage" | "resolveInterrupt" | "stop" | "retry" | "setState"
+  "sendMessage" | "resolveInterrupt" | "stop" | "retry" | "setState" | "rename"
 >;
 
 export interface SessionView extends Omit<Snapshot, "error"> {
@@ -19,7 +19,8 @@ export interface SessionView extends Omit<Snapshot, "error"> {
   readonly client?: ChatClient;
 }
 
-interface Opening {
+/** One attempt to open a thread, and its client once there is one. */
+interface Attempt {
   readonly threadId?: string;
   readonly journal?: Journal;
   readonly promise: Promise<ChatClient>;
@@ -34,13 +35,13 @@ export class Session {
   readonly #listeners = new Set<() => void>();
   #options: ChatOptions;
   #view: SessionView;
-  #opening?: Opening;
+  #attempt?: Attempt;
   #isMounted = false;
   /** The journal in use, and the one that the latest render gave. */
   #journal?: Journal;
   #given?: Journal;
   /** Two renders in a row have given the one in use, so the component does not make it anew. */
-  #isSteady = false;
+  #isStable = false;
 
   readonly commands: Commands = {
     sendMessage: async (content) => (await this.#opened()).sendMessage(content),
@@ -48,6 +49,7 @@ export class Session {
     stop: async () => (await this.#opened()).stop(),
     retry: async () => (await this.#opened()).retry(),
     setState: async (state) => (await this.#opened()).setState(state),
+    rename: async (title) => (await this.#opened()).rename(title),
   };
 
   constructor(options: ChatOptions) {
@@ -68,7 +70,7 @@ export class Session {
 
   /** Whether the view is of the thread that these options name. */
   isFor({ threadId, journal }: ChatOptions): boolean {
-    const keepsJournal = journal === this.#journal || !this.#chooses(journal);
+    const keepsJournal = journal === this.#journal || !this.#accepts(journal);
     return threadId === this.#options.threadId && keepsJournal;
   }
 
@@ -76,12 +78,12 @@ export class Session {
   follow(options: ChatOptions): void {
     this.#options = options;
     const { journal } = options;
-    if (this.#chooses(journal))
-      [this.#journal, this.#isSteady] = [journal, journal === this.#given];
+    if (this.#accepts(journal))
+      [this.#journal, this.#isStable] = [journal, journal === this.#given];
     this.#given = journal;
-    const opening = this.#opening;
-    if (opening?.threadId !== options.threadId || opening?.journal !== this.#journal) this.#close();
-    else if (opening) this.#update(opening);
+    const attempt = this.#attempt;
+    if (attempt?.threadId !== options.threadId || attempt?.journal !== this.#journal) this.#close();
+    else if (attempt) this.#update(attempt);
   }
 
   /** Gives the function that unmounts it. */
@@ -97,70 +99,70 @@ export class Session {
   /** Opens the thread if need be, and shows what has changed. */
   refresh(): void {
     if (!this.#isMounted) return;
-    const opening = (this.#opening ??= this.#open());
-    const { client, error } = opening;
+    const attempt = (this.#attempt ??= this.#open());
+    const { client, error } = attempt;
     const hasOtherError =
       (error ?? client?.getSnapshot().error)?.message !== this.#view.error?.message;
-    if (client !== this.#view.client || hasOtherError) this.#show(opening);
-    // Other options may mend what was wrong.
-    if (!client && error?.code.startsWith("invalid-") && opening.options !== this.#options) {
+    if (client !== this.#view.client || hasOtherError) this.#show(attempt);
+    // Other options may fix what was wrong.
+    if (!client && error?.code.startsWith("invalid-") && attempt.options !== this.#options) {
       this.#close();
-      this.#opening = this.#open(error);
+      this.#attempt = this.#open(error);
     }
   }
 
   /** Taking up a journal that is made at every render would reopen the thread without end. */
-  #chooses(journal: Journal | undefined): boolean {
-    return this.#isSteady || journal === this.#given || !journal || !this.#journal;
+  #accepts(journal: Journal | undefined): boolean {
+    return this.#isStable || journal === this.#given || !journal || !this.#journal;
   }
 
   /** `error` stays in view until the outcome is known. */
-  #open(error?: CountersignError): Opening {
+  #open(error?: CountersignError): Attempt {
     const [options, journal] = [this.#options, this.#journal];
     const promise = createChatClient({ ...options, journal });
-    const opening: Opening = { threadId: options.threadId, journal, options, promise, error };
+    const attempt: Attempt = { threadId: options.threadId, journal, options, promise, error };
     promise.then(
       (client) => {
-        if (opening !== this.#opening) return;
-        Object.assign(opening, { client, error: undefined });
-        this.#update(opening);
-        client.subscribe(() => this.#show(opening));
-        this.#show(opening);
+        if (attempt !== this.#attempt) return;
+        Object.assign(attempt, { client, error: undefined });
+        this.#update(attempt);
+        client.subscribe(() => this.#show(attempt));
+        this.#show(attempt);
       },
       (thrown) => {
-        opening.error = fromCore(thrown);
-        if (opening === this.#opening) this.refresh();
+        attempt.error = fromCore(thrown);
+        if (attempt === this.#attempt) this.refresh();
       },
     );
-    return opening;
+    return attempt;
   }
 
-  #update(opening: Opening): void {
-    if (!opening.client || opening.options === this.#options) return;
-    opening.options = this.#options;
+  #update(attempt: Attempt): void {
+    if (!attempt.client || attempt.options === this.#options) return;
+    attempt.options = this.#options;
     try {
-      opening.client.updateOptions(asChanges(this.#options));
-      opening.error = undefined;
+      attempt.client.updateOptions(asChanges(this.#options));
+      attempt.error = undefined;
     } catch (thrown) {
-      opening.error = fromCore(thrown);
+      attempt.error = fromCore(thrown);
     }
   }
 
   #close(): void {
-    const opening = this.#opening;
-    this.#opening = undefined;
-    if (opening?.client) void opening.client.close();
-    else opening?.promise.then((client) => client.close()).catch(() => {});
+    const attempt = this.#attempt;
+    this.#attempt = undefined;
+    if (attempt?.client) void attempt.client.close();
+    else attempt?.promise.then((client) => client.close()).catch(() => {});
   }
 
   async #opened(): Promise<ChatClient> {
     // A child's effect runs before the hook's own, and strict mode replaces the first client.
     await Promise.resolve();
     if (!this.#isMounted) throw new Error("useChat is not mounted");
-    return (this.#opening ??= this.#open()).promise;
+    return (this.#attempt ??= this.#open()).promise;
   }
 
-  #show({ client, error }: Opening): void {
+  #show({ client, error }: Attempt): void {
     const snapshot = client?.getSnapshot() ?? this.emptyView(this.#options);
     const status = error && !client ? "failed" : snapshot.status;
     this.#view = { ...snapshot, status, ...(client && { client }), ...(error && { error }) };

@@ -1,39 +1,25 @@
-// Turns what the core reports into snapshots.
+// Applies the core's changes to a frozen snapshot.
 
-import type { AgUiEvent, Json, Message, PatchOperation } from "./protocol.js";
-import type { Failure, Interrupt, Notice, Snapshot } from "./snapshot.js";
+import type * as generated from "./generated.js";
+import type { Interrupt, Snapshot, Subagent } from "./snapshot.js";
 import { Draft, share } from "./tree.js";
 
-/** The JSON of src/changes.rs. */
-export interface Changes {
-  stale: boolean;
-  edits: Edit[];
-  patches: PatchOperation[][];
-  notices: Notice[];
-  events: AgUiEvent[];
-}
-
-type Edit =
-  | { to: "text" | "arguments"; id: string; delta: string }
-  | { to: "activity"; id: string; kind: string; patch: PatchOperation[] };
-
-/** The JSON of src/view.rs. */
-export interface View extends Pick<Snapshot, "messages" | "interrupts" | "calls"> {
-  state?: Json;
-  rest: Pick<Snapshot, "status" | "error" | "steps" | "subagents" | "usage">;
-}
-
 export function emptySnapshot(threadId: string): Snapshot {
-  const lists = { messages: [], interrupts: [], calls: [], steps: [], subagents: [], usage: [] };
-  return share(undefined, { threadId, status: "idle", state: {}, ...lists });
+  const history = { messages: [], parts: [], steps: [], subagents: [], usage: [] };
+  const turn = { status: "idle", interrupts: [], cards: [], calls: [] } as const;
+  return share(undefined, { threadId, title: "", state: {}, ...history, ...turn });
 }
+
+/** Gives a question its methods, which must not be enumerable. */
+type Bind = (question: generated.Interrupt) => Interrupt;
 
 export class Store {
   #draft: Draft<Snapshot>;
-  readonly #bind: (interrupt: Interrupt) => void;
+  /** The questions as the core has them. Each gets its card, which is a change of its own. */
+  #interrupts: readonly generated.Interrupt[] = [];
+  readonly #bind: Bind;
 
-  /** `bind` gives an interrupt its methods, which must not be enumerable. */
-  constructor(threadId: string, bind: (interrupt: Interrupt) => void) {
+  constructor(threadId: string, bind: Bind) {
     this.#draft = new Draft(emptySnapshot(threadId));
     this.#bind = bind;
   }
@@ -43,53 +29,89 @@ export class Store {
     return this.#draft.seal();
   }
 
-  replace(view: View): void {
-    const last = this.snapshot();
-    const { state = last.state, rest, ...lists } = view;
-    lists.interrupts.forEach(this.#bind);
-    this.#draft = new Draft(share(last, { threadId: last.threadId, ...rest, ...lists, state }));
-  }
-
-  fail(error: Failure): void {
-    const last = this.snapshot();
-    this.#draft = new Draft(share(last, { ...last, status: "failed", error }));
-  }
-
-  /** Says whether that brought the snapshot up to date. If not, it needs a new view. */
-  apply({ stale, edits, patches }: Changes): boolean {
-    for (const patch of patches) this.#draft.patch(["state"], patch);
-    return !stale && edits.every((edit) => this.#edit(edit));
-  }
-
-  // What streams is nearly always in the last message, so the searches are short.
-  #edit(edit: Edit): boolean {
-    const { messages } = this.#draft.root;
-    const isTarget = ({ id }: { id: string }) => id === edit.id;
-    if (edit.to === "arguments") {
-      const at = messages.findLastIndex((message) => callsOf(message).some(isTarget));
-      const calls = callsOf(messages[at]);
-      const place = calls.findLastIndex(isTarget);
-      const text = calls[place]?.function.arguments;
-      if (text === undefined) return false;
-      const path = ["messages", at, "toolCalls", place, "function", "arguments"];
-      this.#draft.set(path, text + edit.delta);
-      return true;
+  apply(changes: readonly generated.Change[]): void {
+    for (const change of changes) this.#apply(change);
+    if (changes.some(({ type }) => type === "interrupts" || type === "cards")) {
+      this.#replace({ interrupts: this.#questions(this.snapshot().cards) });
     }
+  }
 
-    const at = messages.findLastIndex(isTarget);
-    const message = messages[at];
-    if (edit.to === "activity" && message?.role === "activity") {
-      this.#draft.set(["messages", at, "activityType"], edit.kind);
-      this.#draft.patch(["messages", at, "content"], edit.patch);
-    } else if (edit.to === "text" && typeof message?.content === "string") {
-      this.#draft.set(["messages", at, "content"], message.content + edit.delta);
-    } else {
-      return false;
+  #apply(change: generated.Change): void {
+    const draft = this.#draft;
+    switch (change.type) {
+      case "snapshot": {
+        const { turn, subagents, ...rest } = change.snapshot;
+        this.#interrupts = turn.interrupts;
+        return this.#replace({
+          ...rest,
+          ...statusOf(turn),
+          calls: turn.calls as Snapshot["calls"],
+          interrupts: this.#questions(rest.cards),
+          subagents: subagents.map(flatten),
+        });
+      }
+      case "text":
+      case "reasoning":
+        draft.append(["messages", change.message, "content"], change.delta);
+        return draft.append(["parts", change.part, "text"], change.delta);
+      case "arguments": {
+        const call = ["messages", change.message, "toolCalls", change.call];
+        draft.append([...call, "function", "arguments"], change.delta);
+        if (change.arguments === undefined) return;
+        return draft.set(["parts", change.part, "arguments"], change.arguments);
+      }
+      case "activity":
+        draft.patch(["messages", change.message, "content"], change.patch);
+        return draft.patch(["parts", change.part, "content"], change.patch);
+      case "state-patch":
+        return draft.patch(["state"], change.patch);
+      case "state":
+        return this.#replace({ state: change.state });
+      case "title":
+        return this.#replace({ title: change.title });
+      case "status":
+        return this.#replace(statusOf(change));
+      case "turn-text":
+        return;
+      case "interrupts":
+        this.#interrupts = this.#interrupts.toSpliced(change.at, change.remove, ...change.insert);
+        return;
+      case "subagents":
+        return this.#splice(change.type, change, change.insert.map(flatten));
+      default:
+        return this.#splice(change.type, change, change.insert);
     }
-    return true;
+  }
+
+  #splice(name: Lists, { at, remove }: { at: number; remove: number }, insert: readonly object[]) {
+    const list: readonly object[] = this.snapshot()[name];
+    // A splice spans all from its first difference to its last, so some items may be the same.
+    const inserted = share(list.slice(at, at + remove), insert);
+    this.#draft.set(
+      [name],
+      Object.freeze(list.slice(0, at).concat(inserted, list.slice(at + remove))),
+    );
+  }
+
+  /** A member that is `undefined` is taken out. */
+  #replace(members: Partial<Snapshot>): void {
+    const last = this.snapshot();
+    const next = Object.entries({ ...last, ...members }).filter(([, value]) => value !== undefined);
+    this.#draft = new Draft(share(last, Object.fromEntries(next) as unknown as Snapshot));
+  }
+
+  #questions(cards: Snapshot["cards"]): Interrupt[] {
+    return this.#interrupts.map((it, at) => this.#bind(Object.assign({ card: cards[at] }, it)));
   }
 }
 
-function callsOf(message: Message | undefined) {
-  return (message?.role === "assistant" && message.toolCalls) || [];
+type Lists = "messages" | "parts" | "cards" | "calls" | "steps" | "subagents" | "usage";
+
+function statusOf(turn: generated.Status) {
+  return { status: turn.status, error: turn.status === "failed" ? turn.error : undefined };
+}
+
+function flatten({ started, status }: generated.Subagent): Subagent {
+  const { subagentRunId, name, description } = started;
+  return { subagentRunId, name, ...(description !== undefined && { description }), status };
 }

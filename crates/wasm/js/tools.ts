@@ -48,6 +48,8 @@ export interface ToolPreview {
 }
 
 export interface ToolContext {
+  /** The thread that the call belongs to. */
+  readonly threadId: string;
   /** The id that the agent gave the call. */
   readonly toolCallId: string;
   /** Aborts if the call is stopped or times out. */
@@ -122,7 +124,7 @@ export function checkTool(tool: Tool, before?: CheckedTool): CheckedTool {
       schema: schema.json,
       executes: tool.execute !== undefined,
       completes: schema.validate !== undefined,
-      wordsQuestion: tool.question !== undefined,
+      hasQuestion: tool.question !== undefined,
       previews: tool.preview !== undefined,
       needsApproval: typeof needsApproval === "function" ? undefined : needsApproval,
     };

@@ -8,15 +8,18 @@ export type Path = readonly (string | number)[];
 const isBranch = (value: unknown): value is Branch => typeof value === "object" && value !== null;
 
 export function freeze<Value>(value: Value): Value {
-  if (!isBranch(value)) return value;
+  if (!isBranch(value) || Object.isFrozen(value)) return value;
   if (Array.isArray(value)) value.forEach(freeze);
   else for (const key in value) freeze(value[key]);
   return Object.freeze(value);
 }
 
-/** Freezes `next`, with each part that equals its counterpart in `last` replaced by that. */
+/**
+ * Freezes `next`, with each part that equals its counterpart in `last` replaced by that. A part
+ * that is frozen already stays as it is.
+ */
 export function share<Value>(last: unknown, next: Value): Value {
-  if (last === next) return next;
+  if (last === next || (isBranch(next) && Object.isFrozen(next))) return next;
   if (!isBranch(last) || !isBranch(next) || Array.isArray(last) !== Array.isArray(next)) {
     return freeze(next);
   }
@@ -47,11 +50,6 @@ export class Draft<Root extends object> {
     this.#root = root;
   }
 
-  /** The tree so far, to read and not to keep. */
-  get root(): Root {
-    return this.#root;
-  }
-
   /** Freezes the tree so far, and gives it. */
   seal(): Root {
     for (const copy of this.#copies) Object.freeze(copy);
@@ -60,14 +58,19 @@ export class Draft<Root extends object> {
   }
 
   set(path: Path, value: unknown): void {
-    put(this.#open(path.slice(0, -1)), path.at(-1) as string, value);
+    put(this.#open(path.slice(0, -1)), path.at(-1) as string, freeze(value));
+  }
+
+  append(path: Path, text: string): void {
+    const [parent, key] = [this.#open(path.slice(0, -1)), path.at(-1) as string];
+    parent[key] += text;
   }
 
   /** Repeats a patch that the core has applied to the value at `base`, so it is known to fit. */
   patch(base: Path, operations: readonly PatchOperation[]): void {
     for (const operation of operations) {
       const path = follow(base, operation.path);
-      if (operation.op === "replace") this.set(path, freeze(operation.value));
+      if (operation.op === "replace") this.set(path, operation.value);
       else if (operation.op === "add") this.#add(path, freeze(operation.value));
       else if (operation.op === "remove") this.#remove(path);
       else if (

@@ -1,37 +1,48 @@
 //! The one object that JavaScript holds.
 
 use std::cell::RefCell;
+use std::future::poll_fn;
 use std::pin::pin;
 use std::rc::Rc;
 
-use countersign::protocol::Content;
+use countersign::protocol::{Message, ThreadId};
 use countersign::{
-    BoxFuture, CancelGuard, Cancellation, ChatClient, Error, Grant, Host, StoredThread,
+    BoxFuture, CancelGuard, Cancellation, Change, ChatBuilder, ChatClient, Error, Grant, GrantInfo,
+    Host, Snapshot, StoredThread,
 };
 use futures::future::{Either, select};
 use js_sys::Promise;
-use serde_json::Value;
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use crate::drivers::{Drivers, Opening, retire};
-use crate::refusal::Refusal;
+use crate::error::CodedError;
+use crate::host::JsHost;
+use crate::rules::Rules;
 use crate::settings::Settings;
-use crate::surroundings::Surroundings;
-use crate::{decision, json, view};
+use crate::updates::{self, Updates};
+use crate::{command, json};
 
 /// A thread's client. Each promise gives JSON text, or is rejected with `[code, message]`.
 #[wasm_bindgen]
 pub struct Core {
     /// Absent once it is closed.
-    open: Rc<RefCell<Option<(ChatClient, CancelGuard)>>>,
+    open: RefCell<Option<(ChatClient, CancelGuard)>>,
     closed: Cancellation,
-    drivers: Rc<Drivers>,
+    /// Settles when the driver has ended.
+    ended: Promise,
+    js: JsHost,
+    rules: Rules,
+    updates: Rc<RefCell<Updates>>,
 }
 
-struct Handle {
-    client: ChatClient,
-    drivers: Rc<Drivers>,
+/// The options that cannot change.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ThreadOptions {
+    thread_id: ThreadId,
+    #[serde(deserialize_with = "json::strict_items")]
+    messages: Vec<Message>,
 }
 
 #[wasm_bindgen]
@@ -41,12 +52,34 @@ impl Core {
     /// # Errors
     /// An option is invalid.
     #[wasm_bindgen(constructor)]
-    pub fn new(opening: &str, settings: &str, js: Surroundings) -> Result<Self, JsValue> {
-        let opening: Opening = json::read(opening).map_err(Refusal::option)?;
-        let drivers = Rc::new(Drivers::new(&opening, js));
-        let client = drivers.start(Settings::read(settings)?, opening.messages)?;
+    pub fn new(thread: &str, settings: &str, js: JsHost) -> Result<Self, JsValue> {
+        let ThreadOptions { thread_id, messages } =
+            json::read(thread).map_err(CodedError::option)?;
+        let rules = Rules::new();
+        let builder = builder(settings, &rules, &js)?.messages(messages);
+        let built = builder.thread(thread_id, js.clone()).build_with(js.clone());
+        let (client, mut driver) = built.map_err(CodedError::from)?;
+
+        let updates = Rc::new(RefCell::new(Updates::new(client.updates())));
+        let (published, host) = (updates.clone(), js.clone());
+        let ended = future_to_promise(poll_fn(move |cx| {
+            let ended = driver.as_mut().poll(cx);
+            if published.borrow_mut().poll() {
+                host.changed();
+            }
+            ended.map(|()| Ok(JsValue::UNDEFINED))
+        }));
         let (closed, guard) = Cancellation::new();
-        Ok(Self { open: Rc::new(Some((client, guard)).into()), closed, drivers })
+        Ok(Self { open: Some((client, guard)).into(), closed, ended, js, rules, updates })
+    }
+
+    /// Replaces the settings, once no run or tool is at work.
+    ///
+    /// # Errors
+    /// One is invalid.
+    pub fn reconfigure(&self, settings: &str) -> Result<Promise, JsValue> {
+        let builder = builder(settings, &self.rules, &self.js)?;
+        Ok(self.spawn(async move |client, _| done(client.reconfigure(builder).await)))
     }
 
     /// Replaces the tools and the policy, and gives the policy's warnings.
@@ -55,186 +88,125 @@ impl Core {
     /// A tool or a rule is invalid.
     #[wasm_bindgen(js_name = setRules)]
     pub fn set_rules(&self, rules: &str) -> Result<Vec<String>, JsValue> {
-        Ok(self.drivers.rules.replace(rules, &self.drivers.js)?)
+        Ok(self.rules.replace(rules, &self.js)?)
     }
 
     /// Whether a rule denies this call.
     pub fn denies(&self, tool: &str, arguments: &str) -> bool {
-        self.drivers.rules.denies(tool, arguments)
+        self.rules.denies(tool, arguments)
     }
 
     /// Lets no call start until the rules are set again.
     pub fn halt(&self, problem: String) {
-        self.drivers.rules.halt(problem);
+        self.rules.halt(problem);
     }
 
-    /// Says whether the changes are to include each event.
+    /// Says whether the updates are to include each event.
     #[wasm_bindgen(js_name = wantEvents)]
     pub fn want_events(&self, wanted: bool) {
-        self.drivers.feed.wants_events.set(wanted);
+        self.updates.borrow_mut().wants_events = wanted;
     }
 
-    /// Checks settings that a later [`restart`](Self::restart) will be given.
-    ///
-    /// # Errors
-    /// One is invalid.
-    pub fn check(settings: &str) -> Result<(), JsValue> {
-        Ok(Settings::read(settings).map(drop)?)
+    /// Carries out a command.
+    pub fn execute(&self, command: String) -> Promise {
+        self.spawn(async move |client, _| done(client.execute(command::read(&command)?).await))
     }
 
-    /// Hands the thread to a driver with these settings and no first messages, and gives `true`.
-    /// While a run or a tool is at work, it gives `false`. No view may be on its way.
-    pub fn restart(&self, settings: String, may_drive: bool) -> Promise {
-        let open = self.open.clone();
-        self.start(async move |Handle { client, drivers }| {
-            let settings = Settings::read(&settings)?;
-            let has_retired = retire(&client, may_drive).await?;
-            if has_retired && let Some((client, _)) = &mut *open.borrow_mut() {
-                *client = drivers.start(settings, Vec::new())?;
-            }
-            Ok(has_retired.to_string())
+    /// Takes the lease, and gives the change to a whole snapshot. The updates lead on from that.
+    pub fn subscribe(&self) -> Promise {
+        let updates = self.updates.clone();
+        updates.borrow_mut().unsubscribe();
+        self.spawn(async move |client, _| {
+            let subscription = client.subscribe().await?;
+            updates.borrow_mut().subscription = Some(subscription.updates);
+            Ok(replace_with(subscription.snapshot))
         })
     }
 
-    /// The changes since the last time.
-    pub fn changes(&self) -> String {
-        json::write(&self.drivers.feed.changes.borrow_mut().take())
+    /// Gives the change to the thread as its journal has it, and ends the subscription.
+    #[wasm_bindgen(js_name = readStored)]
+    pub fn read_stored(&self) -> Promise {
+        self.updates.borrow_mut().unsubscribe();
+        self.spawn(async |client, js| Ok(replace_with(stored(&client, &js).await?.snapshot())))
     }
 
-    /// The thread as this client drives it. The state is left out if the changes account for it,
-    /// unless `whole` is set.
-    pub fn view(&self, whole: bool) -> Promise {
-        self.start(async move |Handle { client, drivers }| {
-            let (snapshot, with_state) = drivers.feed.snapshot(&client, whole).await?;
-            Ok(view::thread(&snapshot, with_state))
-        })
-    }
-
-    /// The thread as its journal has it, for a client that does not drive it.
-    #[wasm_bindgen(js_name = storedView)]
-    pub fn stored_view(&self) -> Promise {
-        self.drivers.feed.forget();
-        self.start(async |handle| Ok(view::thread(&handle.stored().await?.snapshot(), true)))
-    }
-
-    /// Sends a message, whose content is JSON.
-    pub fn send(&self, content: String) -> Promise {
-        self.start(async move |Handle { client, .. }| {
-            let content: Content = json::read_whole(&content).map_err(Error::InvalidInput)?;
-            done(client.send(content).await)
-        })
-    }
-
-    /// Decides a question, whoever drives the thread.
-    pub fn decide(
-        &self,
-        id: String,
-        choice: String,
-        text: String,
-        always: Option<String>,
-        exact_arguments: bool,
-    ) -> Promise {
-        self.start(async move |Handle { client, .. }| {
-            let mut decision = decision::read(&choice, text)?;
-            if let Some(reach) = always {
-                decision = decision.always(decision::scope(&reach, exact_arguments)?);
-            }
-            done(client.submit(id, decision).await)
-        })
-    }
-
-    /// Ends the turn.
-    pub fn stop(&self) -> Promise {
-        self.start(async |handle| done(handle.client.stop().await))
-    }
-
-    /// Carries on a turn that failed or was stopped.
-    pub fn retry(&self) -> Promise {
-        self.start(async |handle| done(handle.client.retry().await))
+    /// The changes, events and notices since the last time.
+    #[wasm_bindgen(js_name = takeUpdates)]
+    pub fn take_updates(&self) -> String {
+        self.updates.borrow_mut().take()
     }
 
     /// Gives up the lease, once nothing is at work.
     pub fn release(&self) -> Promise {
-        self.start(async |handle| done(handle.client.release().await))
-    }
-
-    /// Replaces the shared state.
-    #[wasm_bindgen(js_name = setState)]
-    pub fn set_state(&self, state: String) -> Promise {
-        self.start(async move |Handle { client, drivers }| {
-            let state: Value = json::read(&state).map_err(Error::InvalidInput)?;
-            json::check_numbers(&state).map_err(Error::InvalidInput)?;
-            let set = client.set_state(state).await;
-            drivers.feed.changes.borrow_mut().outdate_state();
-            done(set)
-        })
+        self.spawn(async |client, _| done(client.release().await))
     }
 
     /// The life of each call.
     pub fn audit(&self) -> Promise {
-        self.start(async |handle| Ok(json::write(&handle.stored().await?.audit())))
+        self.spawn(async |client, js| Ok(json::write(&stored(&client, &js).await?.audit())))
     }
 
     /// The journal's grants.
     pub fn grants(&self) -> Promise {
-        self.start(async |Handle { drivers, .. }| {
-            let grants = Grant::list(drivers.journal()).await?;
-            Ok(json::write(&Value::from_iter(grants.iter().map(view::grant))))
+        self.spawn(async |_, js| {
+            let grants = Grant::list(&js).await?;
+            Ok(json::write(&Vec::from_iter(grants.iter().map(GrantInfo::from))))
         })
     }
 
     /// Ends a grant.
     pub fn revoke(&self, id: String) -> Promise {
-        self.start(async move |Handle { drivers, .. }| {
-            let grants = Grant::list(drivers.journal()).await?;
-            let Some(grant) = grants.iter().find(|grant| grant.id() == id) else {
-                let problem = format!("no grant has the id {id:?}; list them with grants()");
-                return Err(Refusal::new("unknown-grant", problem));
-            };
-            done(grant.revoke(drivers.journal(), drivers.js.now()).await.map_err(Error::from))
+        self.spawn(async move |_, js| {
+            let grants = Grant::list(&js).await?;
+            let grant = grants.iter().find(|grant| grant.id() == id);
+            let revoked = grant.ok_or(Error::UnknownGrant(id))?.revoke(&js, js.now()).await;
+            done(revoked.map_err(Error::from))
         })
     }
 
     /// Cancels what is running, and settles when the driver has ended.
     pub fn close(&self) -> Promise {
         drop(self.open.take());
-        self.drivers.ended.borrow().clone()
+        self.ended.clone()
     }
 }
 
 impl Core {
-    fn start(
+    /// Work starts in the order of these calls, so requests reach the driver in that order.
+    fn spawn(
         &self,
-        work: impl AsyncFnOnce(Handle) -> Result<String, Refusal> + 'static,
+        work: impl AsyncFnOnce(ChatClient, JsHost) -> Result<String, Error> + 'static,
     ) -> Promise {
         let Some(client) = self.open.borrow().as_ref().map(|(client, _)| client.clone()) else {
-            return Promise::reject(&Refusal::closed().into());
+            return Promise::reject(&CodedError::closed().into());
         };
-        let handle = Handle { client, drivers: self.drivers.clone() };
-        until_closed(Box::pin(async move { work(handle).await }), self.closed.clone())
+        let js = self.js.clone();
+        until_closed(Box::pin(async move { work(client, js).await }), self.closed.clone())
     }
 }
 
-impl Handle {
-    async fn stored(&self) -> Result<StoredThread, Refusal> {
-        let drivers = &self.drivers;
-        Ok(StoredThread::read(drivers.journal(), &drivers.thread, drivers.js.now()).await?)
-    }
+fn builder(settings: &str, rules: &Rules, js: &JsHost) -> Result<ChatBuilder, CodedError> {
+    Ok(rules.attach(Settings::read(settings)?.attach(ChatClient::builder(js.clone()))))
+}
+
+async fn stored(client: &ChatClient, js: &JsHost) -> Result<StoredThread, Error> {
+    Ok(StoredThread::read(js, client.thread_id(), js.now()).await?)
+}
+
+fn replace_with(snapshot: Snapshot) -> String {
+    updates::write(&Change::Snapshot { snapshot: snapshot.into() })
 }
 
 /// The driver ends with its last handle, so closing must drop the work that holds one.
-fn until_closed(
-    work: BoxFuture<'static, Result<String, Refusal>>,
-    closed: Cancellation,
-) -> Promise {
+fn until_closed(work: BoxFuture<'static, Result<String, Error>>, closed: Cancellation) -> Promise {
     future_to_promise(async move {
         match select(work, pin!(closed.cancelled())).await {
-            Either::Left((result, _)) => Ok(result?.into()),
-            Either::Right(_) => Err(Refusal::closed().into()),
+            Either::Left((result, _)) => Ok(result.map_err(CodedError::from)?.into()),
+            Either::Right(_) => Err(CodedError::closed().into()),
         }
     })
 }
 
-fn done<T>(result: Result<T, Error>) -> Result<String, Refusal> {
-    Ok(result.map(|_| String::new())?)
+fn done<T>(result: Result<T, Error>) -> Result<String, Error> {
+    result.map(|_| String::new())
 }

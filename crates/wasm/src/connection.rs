@@ -6,10 +6,10 @@ use futures::StreamExt;
 use futures::channel::mpsc;
 use wasm_bindgen::prelude::*;
 
+use crate::host::{JobGuard, JsHost};
 use crate::json;
-use crate::surroundings::{Owned, Surroundings};
 
-impl Connection for Surroundings {
+impl Connection for JsHost {
     fn connect(
         &self,
         mut input: RunAgentInput,
@@ -22,7 +22,7 @@ impl Connection for Surroundings {
         input.forwarded_props.get_or_insert(Object::new().into());
 
         let (frames, received) = mpsc::unbounded();
-        let run = Owned(self.connect(&json::write(&input), RunSink { frames, decoder: None }));
+        let run = JobGuard(self.connect(&json::write(&input), RunSink { frames, decoder: None }));
         Box::pin(received.inspect(move |_| {
             let _lives_as_long_as_the_stream = &run;
         }))

@@ -1,14 +1,15 @@
 //! A journal whose storage is written in JavaScript.
 
 use countersign::protocol::ThreadId;
-use countersign::{BoxFuture, Journal, JournalError, Lease, Record};
+use countersign::{BoxFuture, BoxStream, Journal, JournalError, Lease, Record, Watchers};
+use futures::StreamExt;
 use js_sys::Array;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 
+use crate::host::{JobGuard, JsHost, settle};
 use crate::json;
-use crate::surroundings::{Owned, Surroundings, settle};
 
-impl Journal for Surroundings {
+impl Journal for JsHost {
     fn read<'a>(
         &'a self,
         thread: &'a ThreadId,
@@ -46,7 +47,53 @@ impl Journal for Surroundings {
     ) -> BoxFuture<'a, Result<Option<Lease>, JournalError>> {
         Box::pin(async move {
             let held = settle(self.lease(thread.as_str())).await.map_err(JournalError::Storage)?;
-            Ok(held.is_truthy().then(|| Lease::new(Owned(held.unchecked_into()))))
+            Ok(held.is_truthy().then(|| Lease::new(JobGuard(held.unchecked_into()))))
         })
+    }
+
+    fn watch(&self, thread: Option<&ThreadId>) -> Option<BoxStream<ThreadId>> {
+        let (thread, watchers) = (thread?, Watchers::default());
+        let changes = watchers.watch(Some(thread));
+        let watcher = JournalWatcher { thread: thread.clone(), watchers };
+        let watching = JobGuard(self.watch(thread.as_str(), watcher)?);
+        Some(Box::pin(changes.inspect(move |_| {
+            let _lives_as_long_as_the_stream = &watching;
+        })))
+    }
+
+    fn checkpoint<'a>(
+        &'a self,
+        thread: &'a ThreadId,
+    ) -> BoxFuture<'a, Result<Option<String>, JournalError>> {
+        Box::pin(async move {
+            let text = settle(self.checkpoint(thread.as_str())).await;
+            Ok(text.map_err(JournalError::Storage)?.as_string())
+        })
+    }
+
+    fn save_checkpoint<'a>(
+        &'a self,
+        thread: &'a ThreadId,
+        checkpoint: String,
+    ) -> BoxFuture<'a, Result<(), JournalError>> {
+        Box::pin(async move {
+            let saved = settle(self.save_checkpoint(thread.as_str(), &checkpoint)).await;
+            saved.map(drop).map_err(JournalError::Storage)
+        })
+    }
+}
+
+/// Wakes a driver that waits for a decision from another client.
+#[wasm_bindgen]
+pub struct JournalWatcher {
+    thread: ThreadId,
+    watchers: Watchers,
+}
+
+#[wasm_bindgen]
+impl JournalWatcher {
+    /// Says that the thread's records have changed.
+    pub fn notify(&self) {
+        self.watchers.notify(&self.thread);
     }
 }

@@ -17,13 +17,8 @@ pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T, String> {
         .map_err(|error| error.to_string())
 }
 
-/// Like [`read`], and it refuses an item of a list with a key that `T` would drop.
-pub(crate) fn read_whole<T: DeserializeOwned + Serialize>(text: &str) -> Result<T, String> {
-    whole_items(read::<Value>(text)?).map_err(|error| error.to_string())
-}
-
-/// The same for one field.
-pub(crate) fn whole_items<'de, D, T>(from: D) -> Result<T, D::Error>
+/// Refuses an item of a list with a key that `T` would drop.
+pub(crate) fn strict_items<'de, D, T>(from: D) -> Result<T, D::Error>
 where
     D: Deserializer<'de>,
     T: DeserializeOwned + Serialize,

@@ -3,8 +3,8 @@
 use countersign::{BoxError, LineKind, Preview};
 use serde::Deserialize;
 
+use crate::host::JobGuard;
 use crate::json;
-use crate::surroundings::Owned;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "{ lines, state }")]
@@ -20,7 +20,7 @@ struct Line {
     text: String,
 }
 
-pub(crate) async fn read(job: Owned) -> Result<Preview, BoxError> {
+pub(crate) async fn read(job: JobGuard) -> Result<Preview, BoxError> {
     let Written { lines, state } =
         json::read(&job.done().await?.as_string().unwrap_or_default())
             .map_err(|problem| format!("the tool's preview is malformed: {problem}"))?;

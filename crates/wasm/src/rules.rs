@@ -1,4 +1,4 @@
-//! The tools and the policy, which the application may replace at any moment.
+//! The tools and the policy, whose changes hold at once, even in the middle of a turn.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -7,9 +7,9 @@ use countersign::{ChatBuilder, Permission, Policy, Tool, Toolbox};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::error::CodedError;
+use crate::host::JsHost;
 use crate::json;
-use crate::refusal::Refusal;
-use crate::surroundings::Surroundings;
 use crate::tool::ToolSettings;
 
 #[derive(Clone)]
@@ -45,10 +45,10 @@ impl Rules {
     }
 
     /// Gives the policy's warnings. After an error, nothing has changed.
-    pub(crate) fn replace(&self, text: &str, js: &Surroundings) -> Result<Vec<String>, Refusal> {
-        let Written { tools, policy } = json::read(text).map_err(Refusal::option)?;
+    pub(crate) fn replace(&self, text: &str, js: &JsHost) -> Result<Vec<String>, CodedError> {
+        let Written { tools, policy } = json::read(text).map_err(CodedError::option)?;
         let policy = Policy::from_json(&policy)
-            .map_err(|why| Refusal::new("invalid-policy", why.to_string()))?;
+            .map_err(|why| CodedError::new("invalid-policy", why.to_string()))?;
         let version = Rc::new(Version { tools, policy });
         // Each tool is made anew, so that it knows the policy that judges its calls.
         let recheck = Recheck { then: version.clone(), now: self.current.clone() };

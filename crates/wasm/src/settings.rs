@@ -1,4 +1,4 @@
-//! The options that a driver keeps for its whole life.
+//! The options that change only while no run or tool is at work.
 
 use std::time::Duration;
 
@@ -7,13 +7,13 @@ use countersign::protocol::{Context, Dialect, Stages};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::error::CodedError;
 use crate::json;
-use crate::refusal::Refusal;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Settings {
-    #[serde(deserialize_with = "json::whole_items")]
+    #[serde(deserialize_with = "json::strict_items")]
     context: Vec<Context>,
     concurrent_tools: bool,
     instructions: Option<String>,
@@ -25,11 +25,11 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn read(text: &str) -> Result<Self, Refusal> {
-        let settings: Self = json::read(text).map_err(Refusal::option)?;
+    pub(crate) fn read(text: &str) -> Result<Self, CodedError> {
+        let settings: Self = json::read(text).map_err(CodedError::option)?;
         match settings.dialect.as_deref() {
             None | Some("tanstack") => Ok(settings),
-            Some(other) => Err(Refusal::option(format!(
+            Some(other) => Err(CodedError::option(format!(
                 "there is no dialect {other:?}; the only one is 'tanstack'"
             ))),
         }

@@ -9,8 +9,8 @@ use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
+use crate::host::{JobGuard, JsHost, reason};
 use crate::rules::Recheck;
-use crate::surroundings::{Owned, Surroundings, reason};
 use crate::{json, preview};
 
 /// All of a tool but its functions.
@@ -26,7 +26,7 @@ pub(crate) struct ToolSettings {
     executes: bool,
     /// Whether its schema has defaults and checks of its own.
     completes: bool,
-    words_question: bool,
+    has_question: bool,
     previews: bool,
     /// Absent if a function decides.
     needs_approval: Option<bool>,
@@ -46,7 +46,7 @@ impl ToolSettings {
         self.needs_approval != Some(false)
     }
 
-    pub(crate) fn into_tool(self, js: &Surroundings, recheck: Recheck) -> Tool {
+    pub(crate) fn into_tool(self, js: &JsHost, recheck: Recheck) -> Tool {
         let Self {
             name,
             description,
@@ -55,7 +55,7 @@ impl ToolSettings {
             timeout,
             executes,
             completes,
-            words_question,
+            has_question,
             previews,
             needs_approval,
         } = self;
@@ -65,7 +65,7 @@ impl ToolSettings {
             let (js, own_name) = own();
             Tool::from_schema(&name, description, schema, move |arguments, context| {
                 let call = RunningCall { context, recheck: recheck.clone() };
-                ending(Owned(js.execute(&own_name, &json::write(&arguments), call)))
+                ending(JobGuard(js.execute(&own_name, &json::write(&arguments), call)))
             })
         } else {
             Tool::manual(&name, description, schema)
@@ -92,7 +92,7 @@ impl ToolSettings {
             json::check_numbers(&completed)?;
             Ok(completed)
         });
-        if words_question {
+        if has_question {
             let (js, name) = own();
             tool = tool.question(move |arguments: Value| {
                 let worded = js.question(&name, &json::write(&arguments));
@@ -102,7 +102,7 @@ impl ToolSettings {
         if previews {
             let (js, name) = own();
             tool = tool.preview(move |arguments: Value| {
-                preview::read(Owned(js.preview(&name, &json::write(&arguments))))
+                preview::read(JobGuard(js.preview(&name, &json::write(&arguments))))
             });
         }
         let (js, name) = own();
@@ -116,7 +116,7 @@ impl ToolSettings {
     }
 }
 
-async fn ending(job: Owned) -> Result<String, BoxError> {
+async fn ending(job: JobGuard) -> Result<String, BoxError> {
     match json::read(&job.done().await?.as_string().unwrap_or_default())? {
         Ending::Returned(content) => Ok(content),
         Ending::Failed(problem) => Err(problem.into()),
@@ -136,6 +136,12 @@ impl RunningCall {
     /// The id that the agent gave the call.
     pub fn id(&self) -> String {
         self.context.call_id.to_string()
+    }
+
+    /// The thread that the call belongs to.
+    #[wasm_bindgen(js_name = threadId)]
+    pub fn thread_id(&self) -> String {
+        self.context.thread_id.to_string()
     }
 
     /// Why the call must not start after all, if its tool or the policy has just changed.

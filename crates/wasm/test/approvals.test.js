@@ -124,7 +124,7 @@ test("an option that is not understood is refused, with its name", async () => {
     [{ context: [{ description: "a", value: "b", secret: true }] }, "invalid-input", /secret/],
     [{ dialect: "x" }, "invalid-input", /tanstack/],
     [{ initialMessages: [{ role: "user" }] }, "invalid-input", /id/],
-    [{ policy: [{ ...rule, decision: "no" }] }, "invalid-policy", /rule 1.*"no"/],
+    [{ policy: [{ ...rule, decision: "no" }] }, "invalid-policy", /rule 1.*`no`/],
     [{ policy: [rule, { ...rule, wehn: {} }] }, "invalid-policy", /rule 2.*wehn/],
     [{ policy: [{ ...rule, when: { n: { most: 1 } } }] }, "invalid-policy", /when.n.*most/],
     [{ tools: [null] }, "invalid-tool", /cannot be used/],

@@ -108,7 +108,7 @@ test("no part of a URL or a header that may be a credential is stored", async ()
   const fetch = async () => new Response(refusal, { status: 404 });
   const connection = fetchConnection(url, { headers, fetch });
   const { error } = await (await createChatClient({ connection, journal })).sendMessage("go");
-  assert.match(String(error?.message), /agent.test\/hooks\/\[redacted]\/run: status 404 no route/);
+  assert.match(String(error?.message), /agent.test\/hooks\/\[hidden]\/run: status 404 no route/);
   const stored = (await journal.read("default", 0)).join();
   assert.doesNotMatch(stored, /T0k3n|\bab12|hunter2|\b9137\b|c00kie|long-cred/);
 });
@@ -119,7 +119,7 @@ test("a path token that is made of words is not stored either", async () => {
     const fetch = async () => new Response(`no route ${token}`, { status: 404 });
     const connection = fetchConnection(`https://agent.test/v1/${token}/run`, { fetch });
     const { error } = await (await createChatClient({ connection, journal })).sendMessage("go");
-    assert.match(String(error?.message), /agent.test\/v1\/\[redacted]\/run: status 404 no route/);
+    assert.match(String(error?.message), /agent.test\/v1\/\[hidden]\/run: status 404 no route/);
     const stored = [connection.identity, ...(await journal.read("default", 0))].join();
     assert.ok(!stored.includes(token), token);
   }

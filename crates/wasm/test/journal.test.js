@@ -95,3 +95,33 @@ test("a client that missed another's writes catches up with its next command", a
   await first.setState({ a: { b: [1] } });
   assert.deepEqual((await second.sendMessage("go")).state, { a: { b: [1, 2] } });
 });
+
+for (const canWatch of [true, false]) {
+  const how = canWatch ? "are told of a decision, and never poll" : "poll a journal with no watch";
+  test(`clients that wait ${how}`, async (t) => {
+    t.mock.timers.enable({ apis: ["Date", "setTimeout"], now: 1.8e12 });
+    t.mock.method(performance, "now", () => Date.now());
+    const pass = async (/** @type {number} */ seconds) => {
+      for (let left = seconds; left > 0; left--) {
+        t.mock.timers.tick(1000);
+        await new Promise(setImmediate);
+      }
+    };
+    const memory = memoryJournal();
+    const read = t.mock.fn(memory.read);
+    const journal = { ...memory, read, watch: canWatch ? memory.watch : undefined };
+    const tool = addCards();
+    const options = { connection: agent(call("c1", SOL_RING)), tools: [tool], journal };
+    const other = await createChatClient(options);
+    const holder = await createChatClient({ ...options, expiry: 1e9 });
+    const [{ id }] = (await holder.sendMessage("add it")).interrupts;
+    await pass(1);
+
+    read.mock.resetCalls();
+    await pass(10);
+    assert.equal(read.mock.callCount() === 0, canWatch);
+    const decided = other.resolveInterrupt(id, true);
+    await pass(3);
+    assert.deepEqual([(await decided).status, tool.ran], ["idle", [SOL_RING]]);
+  });
+}

@@ -41,7 +41,7 @@ test("a client's policy holds when another client would run the call", async () 
   await holder.close();
 });
 
-test("nothing runs while the options are broken, and mending them loses no call", async () => {
+test("nothing runs while the options are broken, and fixing them loses no call", async () => {
   /** @type {[any, string, OptionChanges][]} */
   const cases = [
     [{ policy: [{ tool: "*", decision: "no" }] }, "invalid-policy", { policy: undefined }],
@@ -51,7 +51,7 @@ test("nothing runs while the options are broken, and mending them loses no call"
     [{ dialect: "x" }, "invalid-input", { dialect: undefined }],
     [{ tools: [addCards({ inputSchema: { required: 1 } })] }, "invalid-tool", {}],
   ];
-  for (const [broken, code, mended] of cases) {
+  for (const [broken, code, fixed] of cases) {
     const tool = addCards();
     const chat = await createChatClient({ connection: agent(call("c1", SOL_RING)), tools: [tool] });
     await chat.sendMessage("go");
@@ -60,7 +60,7 @@ test("nothing runs while the options are broken, and mending them loses no call"
     assert.deepEqual([error?.code, tool.ran], ["invalid-policy", []]);
     await assert.rejects(chat.retry(), { code });
     await assert.rejects(chat.sendMessage("more"), { code });
-    chat.updateOptions({ ...mended, tools: [tool] });
+    chat.updateOptions({ ...fixed, tools: [tool] });
     await chat.retry();
     assert.deepEqual(tool.ran, [SOL_RING]);
   }
@@ -90,8 +90,9 @@ test("a tool that has changed is asked about again, and one that has gone does n
   }
   const { chat, ran, inputs } = await proposed();
   chat.updateOptions({ tools: [] });
-  const { calls } = await approval(chat).resolveInterrupt(true);
-  assert.deepEqual([calls[0].outcome, ran, inputs[1].tools], ["failed", [], []]);
+  await assert.rejects(approval(chat).resolveInterrupt(true), { code: "tool-unavailable" });
+  const { calls } = await approval(chat).deny();
+  assert.deepEqual([calls[0].outcome, ran, inputs[1].tools], ["denied", [], []]);
 });
 
 test("a schema that is made anew, with a computed default, is the same tool", async () => {

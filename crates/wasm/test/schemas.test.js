@@ -168,7 +168,7 @@ test("what would validate nothing is refused", async () => {
     [flat.shape, /`path`/],
     [{ type: "object", properties: flat.shape }, /\/properties\/path/],
     [{ type: "object", properties: { a: jsonSchema(COUNTED) } }, /wrapper at `a`/],
-    [jsonSchema({ jsonSchema: COUNTED, ...COUNTED }), /`jsonSchema`/],
+    [jsonSchema(/** @type {any} */ ({ jsonSchema: COUNTED, ...COUNTED })), /`jsonSchema`/],
     [jsonSchema(Promise.resolve(COUNTED)), /await/],
     [Promise.resolve(COUNTED), /convert it first/],
     [() => COUNTED, /convert it first/],

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 
-import { createChatClient } from "countersign";
+import { createChatClient, memoryJournal, safeJson, safeProse, safeText } from "countersign";
 
-import { agent, gate, proposed, say, until } from "./harness.js";
+import { addCards, agent, approval, call, gate, proposed, say, until } from "./harness.js";
 
 /** @import { AgUiEvent, Json, PatchOperation, Snapshot } from "countersign" */
 
@@ -51,6 +51,8 @@ test("a delta makes a new snapshot that shares all else with the old, which stay
   assert.deepEqual([a.messages[1].content, b.messages[1].content], ["a", "ab"]);
   assert.deepEqual([b.state, patched.state], [{ rows }, { rows: [{ n: 0 }, { n: 1 }] }]);
   assert.ok(a.messages[0] === b.messages[0] && a.state === b.state && a.calls === b.calls);
+  assert.deepEqual([a.parts[1].text, b.parts[1].text], ["a", "ab"]);
+  assert.ok(a.parts[0] === b.parts[0] && last.parts === b.parts);
   assert.ok(patched.messages === b.messages && patched.state.rows[0] === b.state.rows[0]);
   assert.ok(last.messages === b.messages && last.state === patched.state);
   assert.ok([...seen, last].every(isFrozen));
@@ -63,6 +65,64 @@ test("a snapshot with an interrupt can be cloned, and the interrupt keeps its id
   const after = await chat.setState({ format: "commander" });
   assert.deepEqual(after.state, { format: "commander" });
   assert.ok(after.interrupts === before.interrupts && isFrozen(after));
+});
+
+test("a call's part shows its arguments while they stream", async () => {
+  const { seen } = await watch([
+    { type: "TOOL_CALL_START", toolCallId: "c", toolCallName: "add_cards" },
+    { type: "TOOL_CALL_ARGS", toolCallId: "c", delta: '{"names": ["So' },
+    { type: "TOOL_CALL_ARGS", toolCallId: "c", delta: 'l Ring"]}' },
+    { type: "TOOL_CALL_END", toolCallId: "c" },
+  ]);
+  const shown = seen.map(({ parts: [, it] }) => it.type === "call" && [it.stage, it.arguments]);
+  assert.deepEqual(shown.slice(1), [
+    ["streaming", { names: ["So"] }],
+    ["streaming", { names: ["Sol Ring"] }],
+    ["proposed", { names: ["Sol Ring"] }],
+  ]);
+});
+
+test("a card names a hidden character, and so do the functions for other text", async () => {
+  const command = "echo \u202Etxt.exe";
+  const { chat } = await proposed({}, { args: { command } });
+  const text = [{ text: "echo " }, { text: "⟨U+202E⟩", hidden: true }, { text: "txt.exe" }];
+  const { card } = approval(chat);
+  assert.deepEqual(card.arguments, [{ name: "command", value: { type: "text", text } }]);
+  assert.equal(chat.getSnapshot().cards[0], card);
+  assert.deepEqual(safeText(command), text);
+  assert.equal(safeProse(command), "echo ⟨U+202E⟩txt.exe");
+  assert.equal(safeJson(JSON.stringify(command)), String.raw`"echo \u202etxt.exe"`);
+});
+
+test("the changes of a whole turn lead to the snapshot that the journal gives", async () => {
+  const connection = agent([
+    { type: "STEP_STARTED", stepName: "plan" },
+    { type: "SUBAGENT_STARTED", subagentRunId: "s", name: "scout" },
+    { type: "SUBAGENT_FINISHED", subagentRunId: "s" },
+    { type: "STEP_FINISHED", stepName: "plan" },
+    { type: "REASONING_MESSAGE_CHUNK", messageId: "r", delta: "Hm" },
+    { type: "REASONING_MESSAGE_CHUNK", messageId: "r", delta: "m" },
+    ...call("a", { n: 1 }),
+    ...call("b", { n: 2 }),
+  ]);
+  const tool = addCards({ execute: (_, { threadId }) => threadId });
+  const options = { connection, tools: [tool], journal: memoryJournal(), threadId: "deck" };
+  // An expiry keeps the lease, and so the subscription.
+  const chat = await createChatClient({ ...options, expiry: 1e9 });
+  const asked = await chat.sendMessage("Add two");
+  assert.deepEqual(asked.subagents, [{ subagentRunId: "s", name: "scout", status: "finished" }]);
+  assert.equal(asked.title, "Add two");
+  await approval(chat).resolveInterrupt(true, { editedArgs: { n: 3 } });
+  const last = await chat.rename("Deck");
+  await chat.close();
+
+  assert.equal(last.interrupts[0], asked.interrupts[1]);
+  const edited = last.parts.find((part) => part.type === "call");
+  assert.deepEqual(
+    [last.title, edited?.editedFrom, edited?.arguments, edited?.result],
+    ["Deck", { n: 1 }, { n: 3 }, { outcome: "done", content: "deck" }],
+  );
+  assert.deepEqual((await createChatClient(options)).getSnapshot(), last);
 });
 
 test("a subscriber sees text while it streams, until it unsubscribes", async () => {

@@ -36,7 +36,7 @@ export function App({ journal, storageProblem }: { journal?: Journal; storagePro
   const log = useRef<HTMLDivElement>(null);
   useEffect(() => {
     log.current?.scrollTo({ top: log.current.scrollHeight });
-  }, [chat.messages, chat.interrupts, chat.status, refusal]);
+  }, [chat.parts, chat.cards, chat.status, refusal]);
 
   return (
     <div className="page">
@@ -55,7 +55,7 @@ export function App({ journal, storageProblem }: { journal?: Journal; storagePro
         <section className="chat" aria-label="Chat" data-status={chat.client && chat.status}>
           <div className="log" ref={log}>
             {!hasSource && <SourceChoice />}
-            <Transcript messages={chat.messages} isRunning={chat.isLoading} />
+            <Transcript parts={chat.parts} isRunning={chat.isLoading} />
             {chat.interrupts.map(
               (asked) =>
                 asked.kind === "tool-approval" && <Approval key={asked.id} asked={asked} />,
@@ -78,7 +78,7 @@ export function App({ journal, storageProblem }: { journal?: Journal; storagePro
             <footer>
               <Composer
                 status={chat.status}
-                isFirst={chat.client !== undefined && chat.messages.length === 0}
+                isFirst={chat.client !== undefined && chat.parts.length === 0}
                 send={(text) => attempt(() => chat.sendMessage(text))}
                 stop={() => attempt(chat.stop)}
               />

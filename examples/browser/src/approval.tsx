@@ -1,19 +1,19 @@
-import type { ToolApproval } from "countersign";
+import { type ArgumentValue, type ToolApproval, safeJson, safeProse } from "countersign";
 import { type FormEvent, useEffect, useId, useRef, useState } from "react";
 
-import { visible } from "./visible";
+import { Spans } from "./spans";
 
 export function Approval({ asked }: { asked: ToolApproval }) {
   const [mode, setMode] = useState<"ask" | "edit" | "deny">("ask");
   const [problem, setProblem] = useState<string>();
-  const card = useRef<HTMLElement>(null);
+  const section = useRef<HTMLElement>(null);
   const title = useId();
-  const shown = visible(layOut(asked.arguments));
+  const { card } = asked;
 
   // The card takes the focus, and not a button, so that a key typed ahead approves nothing.
   useEffect(() => {
-    if (mode === "ask") card.current?.focus();
-    card.current?.scrollIntoView({ block: "nearest" });
+    if (mode === "ask") section.current?.focus();
+    section.current?.scrollIntoView({ block: "nearest" });
   }, [mode, problem]);
 
   const show = (next: typeof mode) => {
@@ -32,21 +32,37 @@ export function Approval({ asked }: { asked: ToolApproval }) {
   return (
     <section
       className="approval"
-      ref={card}
+      ref={section}
       tabIndex={-1}
       aria-labelledby={title}
       onKeyDown={({ key }) => key === "Escape" && show("ask")}
     >
       <p className="eyebrow">
-        Waiting for you <code>{asked.tool}</code>
+        Waiting for you{" "}
+        <code>
+          <Spans of={card.title} />
+        </code>
       </p>
-      <h2 id={title}>{visible(asked.message)}</h2>
-      {mode !== "edit" && <pre>{shown}</pre>}
-      {asked.preview && (
+      <h2 id={title}>
+        <Spans of={card.question} />
+      </h2>
+      {mode !== "edit" && (
+        <dl>
+          {card.arguments?.map(({ name, value }, at) => (
+            <div key={at}>
+              <dt>{name}</dt>
+              <dd>
+                <Value of={value} />
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {card.preview.length > 0 && (
         <ul className="preview" aria-label="What this would do">
-          {asked.preview.lines.map(({ kind, text }, at) => (
+          {card.preview.map(({ kind, text }, at) => (
             <li key={at} data-kind={kind}>
-              {visible(text)}
+              <Spans of={text} />
             </li>
           ))}
         </ul>
@@ -56,12 +72,12 @@ export function Approval({ asked }: { asked: ToolApproval }) {
           <button className="primary" onClick={() => decide(asked.resolveInterrupt(true))}>
             Allow
           </button>
-          {asked.grantable && (
+          {card.choices.includes("always") && (
             <button onClick={() => decide(asked.resolveInterrupt(true, { always: "thread" }))}>
               Always allow
             </button>
           )}
-          <button onClick={() => show("edit")}>Edit</button>
+          {card.choices.includes("edit") && <button onClick={() => show("edit")}>Edit</button>}
           <button className="danger" onClick={() => show("deny")}>
             Deny
           </button>
@@ -71,7 +87,13 @@ export function Approval({ asked }: { asked: ToolApproval }) {
           {mode === "edit" ? (
             <label>
               Arguments
-              <textarea name="typed" defaultValue={shown} rows={4} spellCheck={false} autoFocus />
+              <textarea
+                name="typed"
+                defaultValue={safeJson(layOut(asked.arguments))}
+                rows={4}
+                spellCheck={false}
+                autoFocus
+              />
             </label>
           ) : (
             <label>
@@ -91,10 +113,33 @@ export function Approval({ asked }: { asked: ToolApproval }) {
       )}
       {problem && (
         <p className="problem" role="alert">
-          {visible(problem)}
+          {safeProse(problem)}
         </p>
       )}
     </section>
+  );
+}
+
+/** Each kind looks different, so that the text `5` is not taken for the number. */
+function Value({ of: value }: { of: ArgumentValue }) {
+  if (value.type === "json") return <pre>{value.json}</pre>;
+  if (value.type === "text")
+    return (
+      <pre>
+        <q>
+          <Spans of={value.text} />
+        </q>
+      </pre>
+    );
+  const lines = value.endsWithBreak ? [...value.lines, []] : value.lines;
+  return (
+    <ol>
+      {lines.map((line, at) => (
+        <li key={at}>
+          <Spans of={line} />
+        </li>
+      ))}
+    </ol>
   );
 }
 

@@ -1,8 +1,9 @@
+import { safeText } from "countersign";
 import type { CSSProperties } from "react";
 
 import { countCards, deckKey } from "./add-cards";
 import { useSaved } from "./saved";
-import { visible } from "./visible";
+import { Spans } from "./spans";
 
 const LAND_HUES: Record<string, number> = {
   Plains: 90,
@@ -26,7 +27,9 @@ export function Deck({ thread }: { thread: string }) {
           {Array.from(Map.groupBy(names, String), ([name, copies]) => (
             <li key={name} style={artFor(name)} data-stacked={copies.length > 1 || undefined}>
               <span className="art" />
-              <span className="name">{visible(name)}</span>
+              <span className="name">
+                <Spans of={safeText(name)} />
+              </span>
               {copies.length > 1 && <span className="copies">×{copies.length}</span>}
             </li>
           ))}

@@ -1,4 +1,4 @@
-// Reading AG-UI messages.
+// Reading AG-UI messages for the model. Facts come from metadata, since a tool can write any text.
 
 import type { Message, Outcome } from "countersign";
 
@@ -12,10 +12,10 @@ export function outcomeOf(result: Message): Outcome {
 }
 
 /** The person's own words, if they gave a reason for a denial. */
-export function reasonOf(result: Message): string | undefined {
-  return outcomeOf(result) === "denied"
-    ? textOf(result).match(/Their reason: (.*)/s)?.[1]
-    : undefined;
+function reasonOf({ metadata }: Message): string | undefined {
+  const reason = metadata?.["countersign.reason"];
+  const isTheirs = metadata?.["countersign.cause"] === "person";
+  return isTheirs && typeof reason === "string" ? reason : undefined;
 }
 
 /** What the person now wants: their message, or their reason for declining the last call. */

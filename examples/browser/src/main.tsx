@@ -1,4 +1,4 @@
-import { indexedDbJournal } from "countersign";
+import { indexedDbJournal, loadWasm } from "countersign";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 
@@ -9,13 +9,24 @@ import "./styles/approval.css";
 import "./styles/deck.css";
 
 const journal = indexedDbJournal("deck-builder");
-const storageProblem = await journal.open().then(
-  () => undefined,
-  (error: Error) => error.message,
+// The deck is drawn with `safeText`, which needs the module.
+const [loadProblem, storageProblem] = await Promise.all(
+  [loadWasm(), journal.open()].map((step) =>
+    step.then(
+      () => undefined,
+      (error: Error) => error.message,
+    ),
+  ),
 );
 
 createRoot(document.querySelector("#root") as Element).render(
   <StrictMode>
-    <App journal={storageProblem ? undefined : journal} storageProblem={storageProblem} />
+    {loadProblem ? (
+      <p className="problem" role="alert">
+        Failed: {loadProblem}.
+      </p>
+    ) : (
+      <App journal={storageProblem ? undefined : journal} storageProblem={storageProblem} />
+    )}
   </StrictMode>,
 );

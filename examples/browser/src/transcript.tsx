@@ -1,10 +1,7 @@
-import type { Message, Outcome } from "countersign";
+import { type CallPart, type CallResult, type Outcome, type Part, safeProse } from "countersign";
 import { memo } from "react";
 
-import { outcomeOf, reasonOf, textOf } from "./history";
-import { visible } from "./visible";
-
-const VERDICTS: Record<Outcome, string> = {
+const OUTCOMES: Record<Outcome, string> = {
   done: "Ran",
   failed: "Failed",
   denied: "Denied",
@@ -12,35 +9,46 @@ const VERDICTS: Record<Outcome, string> = {
   unknown: "Outcome unknown",
 };
 
-export function Transcript(props: { messages: readonly Message[]; isRunning: boolean }) {
+export function Transcript(props: { parts: readonly Part[]; isRunning: boolean }) {
   return (
     <div className="transcript" role="log" aria-busy={props.isRunning}>
-      {props.messages.map((message) => (
-        <Entry key={message.id} message={message} />
+      {props.parts.map((part, at) => (
+        <Entry key={at} part={part} />
       ))}
       {props.isRunning && <span className="working" role="img" aria-label="Working" />}
     </div>
   );
 }
 
-// A message that did not change is the same object, so only the one that streams is drawn again.
-const Entry = memo(function Entry({ message }: { message: Message }) {
-  if (message.role !== "tool") {
-    const text = textOf(message);
-    return text ? <p className={`said ${message.role}`}>{visible(text)}</p> : null;
-  }
-  const outcome = outcomeOf(message);
-  return (
-    <p className="result" data-outcome={outcome}>
-      <strong>{VERDICTS[outcome]}</strong>
-      <code>add_cards</code>
-      <span>{visible(detail(message, outcome))}</span>
-    </p>
-  );
+// A part that did not change is the same object, so only the one that streams is drawn again.
+const Entry = memo(function Entry({ part }: { part: Part }) {
+  if (part.type === "text") return <p className={`said ${part.role}`}>{safeProse(part.text)}</p>;
+  return part.type === "call" && <Result call={part} />;
 });
 
-function detail(result: Message, outcome: Outcome): string {
-  if (outcome === "denied") return reasonOf(result) ?? "";
-  if (outcome === "unknown") return "It was cut off and will not run again. Check the deck.";
-  return textOf(result);
+function Result({ call: { tool, result, editedFrom } }: { call: CallPart }) {
+  if (!result) return null;
+  return (
+    <p className="result" data-outcome={result.outcome}>
+      <strong>{OUTCOMES[result.outcome]}</strong>
+      <code>{safeProse(tool)}</code>
+      {editedFrom !== undefined && <em>as you edited it</em>}
+      <span>{safeProse(detail(result))}</span>
+    </p>
+  );
+}
+
+function detail(result: CallResult): string {
+  switch (result.outcome) {
+    case "done":
+      return typeof result.content === "string" ? result.content : "";
+    case "failed":
+      return result.error;
+    case "denied":
+      return result.reason ?? "";
+    case "not-run":
+      return "";
+    case "unknown":
+      return "It was cut off and will not run again. Check the deck.";
+  }
 }

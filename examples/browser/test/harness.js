@@ -76,3 +76,20 @@ export async function deckAfter(page, results = 1) {
 /** @type {(page: Page, name: string) => Promise<unknown>} */
 export const photograph = (page, name) =>
   page.screenshot({ path: join(ROOT, "screenshots", `${name}.png`), animations: "disabled" });
+
+/**
+ * Makes a database through IndexedDB's own API.
+ * @param {{ name: string, version: number, stores: Record<string, [[string, number], string][]> }} stored
+ */
+export function plant({ name, version, stores }) {
+  const request = indexedDB.open(name, version);
+  request.addEventListener("upgradeneeded", () => {
+    for (const [storeName, rows] of Object.entries(stores)) {
+      const store = request.result.createObjectStore(storeName);
+      for (const [key, value] of rows) store.add(value, key);
+    }
+  });
+  return new Promise((resolve) => {
+    request.addEventListener("success", () => resolve(request.result.close()));
+  });
+}

@@ -72,7 +72,7 @@ test("the model proposes cards, and they are added once they are allowed", { ski
 
   await send(page, "Add Sol Ring, Counterspell, an Island and a Forest");
   await status(page, "waiting");
-  const { names } = JSON.parse(await page.locator("pre").innerText());
+  const names = JSON.parse(await page.locator("dd").innerText());
   assert.ok(names.includes("Sol Ring"), `it proposed ${names}`);
   assert.equal(await page.locator(".deck li").count(), 0);
   await press(page, "Allow");

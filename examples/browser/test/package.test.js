@@ -9,7 +9,7 @@ import { after, test } from "node:test";
 
 import { createServer as createViteServer } from "vite";
 
-import { BROWSER, ROOT, deckAfter, press, profile, urlOf } from "./harness.js";
+import { BROWSER, ROOT, deckAfter, plant, press, profile, urlOf } from "./harness.js";
 import { approve } from "./plain/approve.js";
 
 /** @import { TestContext } from "node:test" */
@@ -175,25 +175,49 @@ test("a deleted thread leaves no text and no grant, and stays deleted", BROWSER,
   });
 });
 
-/**
- * Makes a database through IndexedDB's own API.
- * @param {{ name: string, version: number, stores: Record<string, [IDBValidKey, string][]> }} stored
- */
-function plant({ name, version, stores }) {
-  const request = indexedDB.open(name, version);
-  request.addEventListener("upgradeneeded", () => {
-    for (const [storeName, rows] of Object.entries(stores)) {
-      const store = request.result.createObjectStore(storeName);
-      for (const [key, value] of rows) store.add(value, key);
-    }
+test("a long thread opens from its checkpoint, which goes with the thread", BROWSER, async (t) => {
+  const seen = (await emptyPage(t)).evaluate(async (file) => {
+    /** @type {typeof import("countersign")} */
+    const { createChatClient, indexedDbJournal } = await import(file);
+    const journal = indexedDbJournal();
+    /** @type {import("countersign").Connection} */
+    const connection = {
+      *connect(_messages, _data, _signal, { threadId, runId }) {
+        yield { type: "RUN_STARTED", threadId, runId };
+        yield { type: "RUN_FINISHED", threadId, runId };
+      },
+    };
+    const writer = await createChatClient({ connection, journal });
+    for (let turn = 0; turn < 25; turn++) await writer.sendMessage(`${turn}`.repeat(4000));
+    await writer.close();
+
+    /** @type {number[]} */
+    const starts = [];
+    /** @type {typeof journal.read} */
+    const read = (id, from) => (id === "default" && starts.push(from), journal.read(id, from));
+    const reader = await createChatClient({ connection, journal: { ...journal, read } });
+    await reader.close();
+    const [before, after] = [writer, reader].map((chat) =>
+      JSON.stringify(chat.getSnapshot().parts),
+    );
+    const held = { threads: await journal.threads(), isSame: before === after };
+    await journal.delete("default");
+    return {
+      ...held,
+      skips: Math.min(...starts) > 60,
+      left: await journal.checkpoint?.("default"),
+    };
+  }, PACKAGE);
+  assert.deepEqual(await seen, {
+    threads: ["default"],
+    isSame: true,
+    skips: true,
+    left: undefined,
   });
-  return new Promise((resolve) => {
-    request.addEventListener("success", () => resolve(request.result.close()));
-  });
-}
+});
 
 test(
-  "a database of the first format opens, with its question and its grant",
+  "a database of the first format opens, with its question, its grant and its audit",
   BROWSER,
   async (t) => {
     const page = await emptyPage(t);
@@ -222,10 +246,18 @@ test(
         threadId: "bills",
       });
       const [asked] = chat.getSnapshot().interrupts;
+      const audit = (await chat.audit()).map(({ proposed, shown, decisions, outcome }) => [
+        proposed,
+        shown.length,
+        decisions.map(({ by }) => by.kind).at(-1),
+        outcome,
+      ]);
       const { status, messages } = await asked.resolveInterrupt(true);
       return {
         threads: await journal.threads(),
         grants: (await chat.grants()).length,
+        card: asked.card.arguments,
+        audit,
         status,
         results: messages.filter(({ role }) => role === "tool").map(({ content }) => content),
       };
@@ -233,6 +265,11 @@ test(
     assert.deepEqual(await seen, {
       threads: ["bills"],
       grants: 1,
+      card: [{ name: "n", value: { type: "json", json: "2" } }],
+      audit: [
+        ['{"n":1}', 1, "person", "done"],
+        ['{"n":2}', 1, "default", null],
+      ],
       status: "idle",
       results: ['{"n":1}', '{"n":2}'],
     });

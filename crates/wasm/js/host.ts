@@ -1,12 +1,12 @@
-// What the core calls. It is the other side of src/surroundings.rs.
+// What the core calls. It is the other side of src/host.rs.
 
 import { complete } from "./arguments.js";
 import type { Configuration } from "./configuration.js";
 import { type Connection, connect } from "./connection.js";
-import type { RunSink, RunningCall } from "./core/core.js";
+import type { JournalWatcher, RunSink, RunningCall } from "./core/core.js";
 import { describe, guard } from "./errors.js";
 import { execute, preview } from "./execution.js";
-import type { Journal } from "./journal.js";
+import { type Journal, memoryJournal } from "./journal.js";
 import type { Notices } from "./notices.js";
 import { startClock, startTimer } from "./timer.js";
 import type { CheckedTool } from "./tools.js";
@@ -20,10 +20,12 @@ export interface Job {
 const ABANDONED = "the client is closed";
 
 /** No method throws but those that the core catches, and those throw a string. */
-export class Surroundings {
+export class Host {
   /** Called when the thread has changed. */
   changed = () => {};
   readonly now = startClock();
+  /** Whether the application gave the journal, so that other clients may use it too. */
+  readonly isShared: boolean;
   #leases = 0;
   /** The stops that the core has not yet acted on. */
   readonly #stops = new Set<Promise<unknown>>();
@@ -33,21 +35,26 @@ export class Surroundings {
   /** The one whose identity the core last read, and so the one that its next request is meant for. */
   #connection: Connection;
   readonly #configuration: Configuration;
-  readonly #journal?: Journal;
+  readonly #journal: Journal;
   readonly #notices: Notices;
   readonly #report: (thrown: unknown) => void;
 
   constructor(configuration: Configuration, notices: Notices, report: (thrown: unknown) => void) {
     this.#configuration = configuration;
     this.#connection = configuration.options.connection;
-    this.#journal = configuration.options.journal;
+    this.#journal = configuration.options.journal ?? memoryJournal();
+    this.isShared = configuration.options.journal !== undefined;
     this.#notices = notices;
     this.#report = report;
   }
 
   /** Whether this client drives the thread, and no other can. */
   get isDriving(): boolean {
-    return !this.#journal || this.#leases > 0;
+    return !this.isShared || this.#leases > 0;
+  }
+
+  get canWatch(): boolean {
+    return this.#journal.watch !== undefined;
   }
 
   /** Starts no tool until `stop` settles, since the core learns of a command only later. */
@@ -148,6 +155,27 @@ export class Surroundings {
     };
   }
 
+  /** With nothing, the core polls. */
+  watch(thread: string, watcher: JournalWatcher): Job | undefined {
+    let isWatching = true;
+    const notify = () => void (isWatching && watcher.notify());
+    const unwatch = this.#attempt(() => this.#journal.watch?.(thread, notify));
+    const cancel = () => {
+      isWatching = false;
+      watcher.free();
+      if (typeof unwatch === "function") guard(() => unwatch(), this.#report);
+    };
+    return unwatch ? { cancel } : void cancel();
+  }
+
+  checkpoint(thread: string): Promise<string | undefined> {
+    return this.#store(async (journal) => journal.checkpoint?.(thread));
+  }
+
+  saveCheckpoint(thread: string, checkpoint: string): Promise<void> {
+    return this.#store(async (journal) => journal.saveCheckpoint?.(thread, checkpoint));
+  }
+
   #tool(name: string): CheckedTool {
     const tool = this.#configuration.tools.get(name);
     if (!tool) throw `the tool ${name} is no longer offered`;
@@ -164,7 +192,7 @@ export class Surroundings {
     if (this.#hasAbandonedJournal) return Promise.reject(ABANDONED);
     return new Promise((resolve, reject) => {
       this.#unsettled.add(reject);
-      work(this.#journal as Journal)
+      work(this.#journal)
         .then(resolve, (thrown: unknown) => reject(describe(thrown)))
         .finally(() => this.#unsettled.delete(reject));
     });

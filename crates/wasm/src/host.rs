@@ -7,50 +7,56 @@ use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use crate::{RunSink, RunningCall};
+use crate::{JournalWatcher, RunSink, RunningCall};
 
 // An exception that passed through Rust would skip its destructors. So whatever reaches the
 // application's code is declared with `catch`, or is a promise, and fails with a string.
 #[wasm_bindgen]
 extern "C" {
-    /// See `js/surroundings.ts`.
+    /// See `js/host.ts`.
     #[derive(Clone)]
-    pub type Surroundings;
+    pub type JsHost;
 
     #[wasm_bindgen(method, js_name = now)]
-    fn clock(this: &Surroundings) -> f64;
+    fn clock(this: &JsHost) -> f64;
     #[wasm_bindgen(method, js_name = sleep)]
-    fn start_timer(this: &Surroundings, milliseconds: f64) -> Job;
+    fn start_timer(this: &JsHost, milliseconds: f64) -> Job;
     #[wasm_bindgen(method)]
-    pub(crate) fn changed(this: &Surroundings);
+    pub(crate) fn changed(this: &JsHost);
     #[wasm_bindgen(method, js_name = identity)]
-    pub(crate) fn connection_identity(this: &Surroundings) -> Option<String>;
+    pub(crate) fn connection_identity(this: &JsHost) -> Option<String>;
     #[wasm_bindgen(method)]
-    pub(crate) fn connect(this: &Surroundings, input: &str, sink: RunSink) -> Job;
+    pub(crate) fn connect(this: &JsHost, input: &str, sink: RunSink) -> Job;
 
     #[wasm_bindgen(method, catch)]
-    pub(crate) fn complete(this: &Surroundings, tool: &str, json: &str) -> Result<String, JsValue>;
+    pub(crate) fn complete(this: &JsHost, tool: &str, json: &str) -> Result<String, JsValue>;
     #[wasm_bindgen(method, catch)]
-    pub(crate) fn asks(this: &Surroundings, tool: &str, json: &str) -> Result<bool, JsValue>;
+    pub(crate) fn asks(this: &JsHost, tool: &str, json: &str) -> Result<bool, JsValue>;
     #[wasm_bindgen(method, catch)]
-    pub(crate) fn question(this: &Surroundings, tool: &str, json: &str) -> Result<String, JsValue>;
+    pub(crate) fn question(this: &JsHost, tool: &str, json: &str) -> Result<String, JsValue>;
     #[wasm_bindgen(method)]
-    pub(crate) fn preview(this: &Surroundings, tool: &str, json: &str) -> Job;
+    pub(crate) fn preview(this: &JsHost, tool: &str, json: &str) -> Job;
     #[wasm_bindgen(method)]
-    pub(crate) fn execute(this: &Surroundings, tool: &str, json: &str, call: RunningCall) -> Job;
+    pub(crate) fn execute(this: &JsHost, tool: &str, json: &str, call: RunningCall) -> Job;
 
     #[wasm_bindgen(method)]
-    pub(crate) fn read(this: &Surroundings, thread: &str, from: f64) -> Promise;
+    pub(crate) fn read(this: &JsHost, thread: &str, from: f64) -> Promise;
     #[wasm_bindgen(method)]
     pub(crate) fn append(
-        this: &Surroundings,
+        this: &JsHost,
         thread: &str,
         expected: f64,
         records: Vec<String>,
         durable: bool,
     ) -> Promise;
     #[wasm_bindgen(method)]
-    pub(crate) fn lease(this: &Surroundings, thread: &str) -> Promise;
+    pub(crate) fn lease(this: &JsHost, thread: &str) -> Promise;
+    #[wasm_bindgen(method)]
+    pub(crate) fn watch(this: &JsHost, thread: &str, watcher: JournalWatcher) -> Option<Job>;
+    #[wasm_bindgen(method)]
+    pub(crate) fn checkpoint(this: &JsHost, thread: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = saveCheckpoint)]
+    pub(crate) fn save_checkpoint(this: &JsHost, thread: &str, checkpoint: &str) -> Promise;
 
     /// Work that goes on in JavaScript.
     pub(crate) type Job;
@@ -62,15 +68,15 @@ extern "C" {
 }
 
 /// Cancels its job when it is dropped, as a Rust future would be.
-pub(crate) struct Owned(pub(crate) Job);
+pub(crate) struct JobGuard(pub(crate) Job);
 
-impl Owned {
+impl JobGuard {
     pub(crate) async fn done(self) -> Result<JsValue, String> {
         settle(self.0.done()).await
     }
 }
 
-impl Drop for Owned {
+impl Drop for JobGuard {
     fn drop(&mut self) {
         self.0.cancel();
     }
@@ -84,13 +90,13 @@ pub(crate) fn reason(thrown: JsValue) -> String {
     thrown.as_string().unwrap_or_else(|| "it threw something that cannot be shown".into())
 }
 
-impl Host for Surroundings {
+impl Host for JsHost {
     fn now(&self) -> Duration {
         Duration::from_millis(self.clock() as u64)
     }
 
     fn sleep(&self, duration: Duration) -> BoxFuture<'static, ()> {
-        let timer = Owned(self.start_timer((duration.as_secs_f64() * 1000.0).ceil()));
+        let timer = JobGuard(self.start_timer((duration.as_secs_f64() * 1000.0).ceil()));
         Box::pin(async move { drop(timer.done().await) })
     }
 

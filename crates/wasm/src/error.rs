@@ -1,15 +1,15 @@
 //! Errors, as JavaScript gets them.
 
-use countersign::{Error, JournalError};
+use countersign::Error;
 use wasm_bindgen::JsValue;
 
 /// Thrown as `[code, message]`, which the package turns into a `CountersignError`.
-pub(crate) struct Refusal {
+pub(crate) struct CodedError {
     code: &'static str,
     message: String,
 }
 
-impl Refusal {
+impl CodedError {
     pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }
@@ -23,20 +23,14 @@ impl Refusal {
     }
 }
 
-impl From<Error> for Refusal {
+impl From<Error> for CodedError {
     fn from(error: Error) -> Self {
         Self::new(error.code(), error.to_string())
     }
 }
 
-impl From<JournalError> for Refusal {
-    fn from(error: JournalError) -> Self {
-        Error::from(error).into()
-    }
-}
-
-impl From<Refusal> for JsValue {
-    fn from(Refusal { code, message }: Refusal) -> Self {
+impl From<CodedError> for JsValue {
+    fn from(CodedError { code, message }: CodedError) -> Self {
         js_sys::Array::of2(&code.into(), &message.into()).into()
     }
 }
