@@ -13,3 +13,6 @@ mod adapters {}
 
 #[doc = include_str!("../docs/models.md")]
 mod models {}
+
+#[doc = include_str!("../docs/app.md")]
+mod app {}

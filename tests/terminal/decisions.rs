@@ -26,6 +26,7 @@ fn a_question_outlasts_its_process_and_needs_only_its_id() {
         "id": id, "thread": "t", "kind": "tool-approval", "message": "Write a.txt?", "toolCallId": "c",
         "tool": "write_file", "arguments": {"path": "a.txt", "content": "hi"},
         "remote": false, "grantable": true, "live": false,
+        "target": place.file("").canonicalize().unwrap(),
     });
     let listed = json!({"tool": "list_files", "arguments": {}, "outcome": "done"});
     let expected = json!({"thread": "t", "status": "waiting", "text": "Writing.", "calls": [listed], "interrupts": [question]});

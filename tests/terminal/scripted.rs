@@ -50,7 +50,9 @@ fn an_overwrite_shows_its_diff_and_honours_no_color() {
         let place = Place::new();
         fs::write(place.file("a.txt"), "same\nold\n").unwrap();
         let mut terminal = chat(&place, &[write("c", "a.txt", "same\nnew\n")], variables);
-        assert!(terminal.enter("go").contains("│     same\n│   - old\n│   + new\n└ Write a.txt?"));
+        let (card, folder) = (terminal.enter("go"), place.file("").canonicalize().unwrap());
+        let end = format!("│   + new\n│ It acts on {}\n└ Write a.txt?", folder.display());
+        assert!(card.contains(&format!("│     same\n│   - old\n{end}")), "{card}");
         assert_eq!(terminal.has_colour(), coloured);
         terminal.enter("n");
         assert!(terminal.enter("").contains("✗ write_file did not run\nDone."));

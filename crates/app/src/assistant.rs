@@ -8,7 +8,7 @@ mod tests;
 use std::sync::Arc;
 
 use countersign::protocol::{RunAgentInput, ThreadId};
-use countersign::{BoxError, Cancellation, ChatBuilder, ChatClient, Connection};
+use countersign::{BoxError, Cancellation, ChatBuilder, ChatClient, Connection, Threads};
 
 use crate::expiry::Expiry;
 use crate::home::Home;
@@ -52,6 +52,14 @@ impl Assistant {
         let toolset = Toolset::new(home, &options)?;
         let source = Source::open(&options)?;
         Ok(Self(Arc::new(Parts { home: home.clone(), given, options, source, toolset })))
+    }
+
+    /// All the threads of its home, each with this assistant. Deleting one also deletes what the
+    /// model has saved of it.
+    pub fn threads(&self) -> Result<Threads, Problem> {
+        let assistant = self.clone();
+        let threads = Threads::new(self.home().clone(), move |thread| assistant.builder(thread));
+        threads.map_err(|error| Problem::of(&error))
     }
 
     /// The settings of a client for `thread`. Add your own tools or the person's name, and build it.

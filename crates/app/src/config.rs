@@ -1,17 +1,27 @@
 //! `config.toml`. Its keys are the names of the program's options, and its values are read as those are.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{self, Path, PathBuf};
 
+use clap::Parser;
+use clap::error::ErrorKind::{MissingRequiredArgument, UnknownArgument};
 use countersign_io::text;
 use toml::{Spanned, Value};
 
-use crate::options::{Dialect, Options};
+use crate::options::Options;
 use crate::parse;
 use crate::problem::Problem;
 
-const LISTS: [&str; 2] = ["limit", "model-option"];
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Config {
+    #[arg(long, value_parser = parse::limit)]
+    limit: Vec<(String, usize)>,
+    #[command(flatten)]
+    options: Options,
+}
 
 /// With no file, no option is set.
 pub(crate) fn read(home: &Path) -> Result<Options, Problem> {
@@ -34,85 +44,59 @@ fn from_toml(text: &str, file: &Path) -> Result<Options, String> {
     };
     let keys: BTreeMap<Spanned<String>, Value> = toml::from_str(text)
         .map_err(|error| at(error.span().map_or(0, |span| span.start), error.message()))?;
-    let (mut options, mut seen) = (Options::default(), BTreeSet::new());
+    let mut words = Vec::new();
     for (key, value) in &keys {
-        let name = key.get_ref().replace('_', "-");
+        let (name, at) = (key.get_ref().replace('_', "-"), |why: &str| at(key.span().start, why));
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         for value in values.iter().filter(|value| value.as_bool() != Some(false)) {
-            let is_allowed = seen.insert(name.clone()) || LISTS.contains(&&*name);
-            let once = is_allowed.then_some(()).ok_or_else(|| format!("--{name}: give it once"));
-            let set = once.and_then(|()| set(&mut options, &name, value, file));
-            set.map_err(|problem| at(key.span().start, &problem))?;
+            words.push(word(&name, value, file).map_err(at)?);
+            // Parsing after each word gives an error its line. What one requires may come later.
+            match Config::try_parse_from(&words).err() {
+                Some(error) if error.kind() == UnknownArgument => {
+                    return Err(at(&format!(
+                        "unknown key `{name}`; `countersign --help` has the names"
+                    )));
+                }
+                Some(error) if error.kind() != MissingRequiredArgument => {
+                    return Err(at(&reason(&error)));
+                }
+                _ => {}
+            }
         }
     }
-    options.checked().map_err(|problem| problem.message)
+    let Config { limit, mut options } = Config::try_parse_from(&words).map_err(|it| reason(&it))?;
+    options.limit.extend(limit);
+    Ok(options)
 }
 
-fn set(options: &mut Options, name: &str, value: &Value, file: &Path) -> Result<(), String> {
-    let text = match value {
-        Value::Boolean(_) => None,
-        Value::String(text) => Some(text.clone()),
-        Value::Integer(number) => Some(number.to_string()),
-        Value::Float(number) => Some(number.to_string()),
-        _ => return Err("write text, a number or true, with no [table] above it".into()),
-    };
-    let key = Key { name, text: text.as_deref() };
-    let path = |text: &str| Ok(resolve(text, file));
-    let model = |text: &str| match text.starts_with(['.', '~']) {
-        true => Ok(resolve(text, file).display().to_string()),
-        false => Ok(text.to_owned()),
-    };
-    let (source, as_is) = (&mut options.source, |text: &str| Ok(text.to_owned()));
-    let server = &mut source.server;
-    match name {
-        "dir" => options.dir = key.value(path)?,
-        "mcp" => options.mcp = key.value(path)?,
-        "policy" => options.policy = key.value(path)?,
-        "expiry" => options.expiry = key.value(parse::expiry)?,
-        "system" => options.system = key.value(as_is)?,
-        "kv-cache" => options.kv_cache = key.value(parse::size)?,
-        "limit" => options.limit.extend(key.value(parse::limit)?),
-        "no-config" => options.no_config = key.flag()?,
-        "dialect" => options.dialect = key.value(dialect)?,
-        "model" => source.model = key.value(model)?,
-        "agent" => source.agent = key.value(as_is)?,
-        "header" => return Err("a header is never stored; use COUNTERSIGN_AGENT_TOKEN".into()),
-        "protobuf" => source.protobuf = key.flag()?,
-        "replay" => source.replay = key.value(path)?,
-        "openai" => server.openai = key.value(parse::openai_url)?,
-        "ollama" => {
-            let key = Key { text: key.text.or(Some(parse::OLLAMA_HOST)), ..key };
-            server.ollama = key.value(parse::ollama_url)?;
+/// The key and its value as a word of a command line.
+fn word(name: &str, value: &Value, file: &Path) -> Result<OsString, &'static str> {
+    let value: OsString = match (name, value) {
+        ("header", _) => return Err("a header is never stored; use COUNTERSIGN_AGENT_TOKEN"),
+        _ if name.is_empty() || name.contains('=') => {
+            return Err("that is not the name of an option");
         }
-        "key-env" => server.key_env = key.value(parse::variable)?,
-        "context-size" => server.context_size = key.value(parse::tokens)?,
-        "reply-limit" => server.reply_limit = key.value(parse::tokens)?,
-        "temperature" => server.temperature = key.value(parse::temperature)?,
-        "top-p" => server.top_p = key.value(parse::probability)?,
-        "seed" => server.seed = key.value(|it| it.parse().or(Err("give a whole number".into())))?,
-        "model-option" => server.model_option.extend(key.value(parse::model_option)?),
-        "recover-calls" => server.recover_calls = key.flag()?,
-        "no-recover-calls" => server.no_recover_calls = key.flag()?,
-        _ => return Err(format!("unknown key `{name}`; `countersign --help` has the names")),
-    }
-    Ok(())
+        (_, Value::Boolean(_)) => return Ok(format!("--{name}").into()),
+        ("dir" | "mcp" | "policy" | "replay", Value::String(path)) => resolve(path, file).into(),
+        ("model", Value::String(path)) if path.starts_with(['.', '~']) => {
+            resolve(path, file).into()
+        }
+        (_, Value::String(text)) => text.into(),
+        ("dir" | "mcp" | "policy" | "replay", Value::Integer(_) | Value::Float(_)) => {
+            return Err("write a path, in quotes");
+        }
+        (_, Value::Integer(number)) => number.to_string().into(),
+        (_, Value::Float(number)) => number.to_string().into(),
+        _ => return Err("write text, a number or true, with no [table] above it"),
+    };
+    Ok(OsString::from_iter([format!("--{name}=").into(), value]))
 }
 
-struct Key<'a> {
-    name: &'a str,
-    /// `None` for `true`.
-    text: Option<&'a str>,
-}
-
-impl Key<'_> {
-    fn value<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
-        let value = self.text.ok_or_else(|| "give it a value, not true".into()).and_then(parse);
-        value.map(Some).map_err(|why| format!("--{}: {why}", self.name))
-    }
-
-    fn flag(&self) -> Result<bool, String> {
-        self.text.map_or(Ok(true), |_| Err(format!("--{}: write true or false", self.name)))
-    }
+/// The error without its advice about command lines.
+fn reason(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let first = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+    Vec::from_iter(first.split_whitespace()).join(" ")
 }
 
 /// A path counts from `~`, or else from the folder of `file`.
@@ -124,10 +108,6 @@ fn resolve(text: &str, file: &Path) -> PathBuf {
     path.unwrap_or_else(|| file.with_file_name(text))
 }
 
-fn dialect(text: &str) -> Result<Dialect, String> {
-    serde_json::from_value(text.to_lowercase().into()).map_err(|error| error.to_string())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -135,11 +115,15 @@ mod tests {
     #[test]
     fn what_cannot_be_meant_is_refused() {
         for (text, advice) in [
-            ("system = true", "line 1: --system: give it a value"),
-            ("\nprotobuf = 'yes'", "line 2: --protobuf: write true or false"),
-            ("policy = ['a', 'b']", "line 1: --policy: give it once"),
-            ("top_p = 1\ntop-p = 0", "--top-p: give it once"),
-            ("agent = 'http://localhost'\nmodel = 'm'", "--agent cannot be used with --model"),
+            ("system = true", "line 1: a value is required for '--system"),
+            ("\nprotobuf = 'yes'", "line 2: unexpected value 'yes' for '--protobuf'"),
+            ("protobuf = true", "not provided: --agent"),
+            (
+                "policy = ['a', 'b']",
+                "line 1: the argument '--policy <FILE>' cannot be used multiple",
+            ),
+            ("top_p = 1\ntop-p = 0", "cannot be used multiple times"),
+            ("agent = 'http://localhost'\nmodel = 'm'", "cannot be used with '--model"),
         ] {
             let error = from_toml(text, Path::new("config.toml")).err().expect(text);
             assert!(error.contains(advice), "{error}");

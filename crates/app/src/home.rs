@@ -1,5 +1,7 @@
 //! The folder that keeps the store, `config.toml` and the model's caches.
 
+mod journal;
+
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -15,6 +17,9 @@ use crate::problem::Problem;
 
 /// The folder that keeps an application's threads. Several processes can share one, and no file
 /// tool can reach it. A clone is cheap.
+///
+/// It is a [`Journal`](countersign::Journal). A thread that is erased through it also leaves the
+/// model's cache and the [`History`](crate::History).
 #[derive(Clone)]
 pub struct Home {
     path: Arc<Path>,
@@ -45,7 +50,7 @@ impl Home {
         &self.path
     }
 
-    /// The journal of all its threads.
+    /// Its store. Delete a thread through the home itself, which has more of it.
     pub fn store(&self) -> &SqliteJournal {
         &self.store
     }

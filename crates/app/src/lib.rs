@@ -48,6 +48,7 @@ mod assistant;
 mod config;
 mod expiry;
 mod files;
+mod history;
 mod home;
 mod image;
 mod options;
@@ -60,8 +61,9 @@ mod toolset;
 
 pub use assistant::Assistant;
 #[cfg(feature = "local")]
-pub use countersign_models::{DEFAULT_MODEL, Progress};
+pub use countersign_models::Progress;
 pub use expiry::Expiry;
+pub use history::History;
 pub use home::Home;
 pub use image::with_images;
 pub use options::{Dialect, Options, ServerOptions, SourceOptions};

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::Not;
 use std::path::{self, PathBuf};
 
+use clap::{Args, ValueEnum};
 use countersign::protocol::{self, Limit, Limits, Stages};
 use serde::{Deserialize, Serialize};
 
@@ -18,49 +19,66 @@ use crate::problem::Problem;
 pub use server::ServerOptions;
 pub use source::SourceOptions;
 
-/// What an [`Assistant`](crate::Assistant) is made of. Each member is named after the option of the
-/// `countersign` program that sets it, and so are the errors about it.
+/// What an [`Assistant`](crate::Assistant) is made of. It is also the command line of the
+/// `countersign` program, as [`clap::Args`], and errors name a member as an option of that.
 ///
 /// As JSON, every member may be left out, and one that is not known is an error. `"version"` names
 /// the format. It is 1 when left out, and that is the only one so far.
 // Stores hold this, so a member can be added and never changed.
-#[derive(Serialize, Deserialize, Clone, Default, PartialEq)]
+#[derive(Args, Serialize, Deserialize, Clone, Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]
+#[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Options {
     #[serde(skip_serializing)]
+    #[arg(skip)]
     version: Version,
     /// The only folder that the file tools can reach. With none, there are no file tools.
+    #[arg(
+        long,
+        help = "The only folder that the file tools can reach [default: the current one; with --mcp, none]"
+    )]
     pub dir: Option<PathBuf>,
     /// A file of MCP servers, as `{"mcpServers": {...}}`.
+    #[arg(long, value_name = "FILE")]
     pub mcp: Option<PathBuf>,
-    /// A file of rules that allow, deny or ask about calls. With none, that of `config.toml` holds.
+    /// Rules that allow, deny or ask about calls, in TOML. By default, those that config.toml names.
+    #[arg(long, value_name = "FILE")]
     pub policy: Option<PathBuf>,
-    /// How long a question may wait before it counts as denied.
+    /// Deny a call that has waited this long, such as 90s, 15m or 2d. By default, never.
+    #[arg(long, value_name = "TIME", value_parser = parse::expiry)]
     pub expiry: Option<Expiry>,
     /// Instructions for the model.
+    #[arg(long, value_name = "TEXT")]
     pub system: Option<String>,
-    /// The most bytes on disk for what a model in this process has read. 0 keeps nothing.
+    /// The most disk space for what a model in this process has read, over all threads. The default
+    /// is 2GiB, and 0 keeps nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[arg(long, value_name = "SIZE", value_parser = parse::size)]
     pub kv_cache: Option<usize>,
     /// The limits that differ from their defaults, each by its [name](Limit::name).
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[arg(skip)]
     pub limit: BTreeMap<String, usize>,
-    /// Take nothing from `config.toml`.
+    /// Take nothing from config.toml.
     #[serde(skip_serializing_if = "Not::not")]
+    #[arg(long)]
     pub no_config: bool,
     /// Repair the streams of an agent that is known to break the rules.
+    #[arg(long, value_name = "NAME", ignore_case = true)]
     pub dialect: Option<Dialect>,
     /// Who answers.
+    #[command(flatten)]
     pub source: SourceOptions,
 }
 
 /// A producer whose streams are repaired; see [`protocol::Dialect`].
-#[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(ValueEnum, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Dialect {
     /// The `chat()` server of TanStack AI.
+    #[value(name = "tanstack", help = None)]
     TanStack,
 }
 

@@ -13,7 +13,8 @@ use jiff::{Span, SpanRelativeTo};
 use serde_json::Value;
 
 use crate::expiry::Expiry;
-pub use address::{OLLAMA_HOST, ollama_url, openai_url};
+pub use address::OLLAMA_HOST;
+pub(crate) use address::{ollama_url, openai_url};
 
 const UNITS: [(&str, usize); 4] = [("KiB", 1 << 10), ("MiB", 1 << 20), ("GiB", 1 << 30), ("", 1)];
 
@@ -57,7 +58,7 @@ pub fn limit(text: &str) -> Result<(String, usize), String> {
 }
 
 /// The name of an environment variable. It must be set, as only then can it be told from a key.
-pub fn variable(name: &str) -> Result<String, String> {
+pub(crate) fn variable(name: &str) -> Result<String, String> {
     if env::vars_os().any(|(set, _)| set == name) {
         return Ok(name.to_owned());
     }
@@ -66,24 +67,24 @@ pub fn variable(name: &str) -> Result<String, String> {
 }
 
 /// A number of tokens, above 0.
-pub fn tokens(text: &str) -> Result<usize, String> {
+pub(crate) fn tokens(text: &str) -> Result<usize, String> {
     Ok(text.parse().ok().filter(|&tokens| tokens > 0).ok_or("give a whole number above 0")?)
 }
 
 /// A number from 0 up.
-pub fn temperature(text: &str) -> Result<f64, String> {
+pub(crate) fn temperature(text: &str) -> Result<f64, String> {
     let number = text.parse().ok().filter(|it| (0.0..=f64::MAX).contains(it));
     Ok(number.ok_or("give a number from 0 up")?)
 }
 
 /// A number from 0 to 1.
-pub fn probability(text: &str) -> Result<f64, String> {
+pub(crate) fn probability(text: &str) -> Result<f64, String> {
     let number = text.parse().ok().filter(|it| (0.0..=1.0).contains(it));
     Ok(number.ok_or("give a number from 0 to 1")?)
 }
 
 /// One of a server's own options, such as `top_k=20`. A value that is not JSON is a string.
-pub fn model_option(text: &str) -> Result<(String, Value), String> {
+pub(crate) fn model_option(text: &str) -> Result<(String, Value), String> {
     let pair = text.split_once('=').filter(|(name, _)| !name.is_empty());
     let (name, value) = pair.ok_or("write it as NAME=VALUE, such as top_k=20")?;
     let json = serde_json::from_str::<Value>(value);

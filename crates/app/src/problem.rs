@@ -10,7 +10,7 @@ use countersign_sqlite::OpenError;
 use serde::Serialize;
 
 /// An error, with a code for programs and a message for people.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Problem {
     /// Such as `invalid-policy`. It stays the same from version to version.

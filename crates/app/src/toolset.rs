@@ -125,7 +125,6 @@ impl Toolset {
             )
             .into());
         }
-        self.policy_file.refresh()?;
-        Ok(self.policy())
+        Ok(self.policy_file.current()?)
     }
 }

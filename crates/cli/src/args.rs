@@ -1,19 +1,17 @@
 //! The arguments that several commands take, and the [`Options`] that they stand for.
 
-mod source;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 use std::path::{self, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use countersign::BoxError;
 use countersign::protocol::{Limit, Limits, Stages, ThreadId};
-use countersign_app::{Dialect, Expiry, Home, Options, StoredOptions, parse};
+use countersign_app::{Dialect, Home, Options, StoredOptions, parse};
 
 use crate::names;
-pub(crate) use source::SourceArgs;
 
 #[derive(Args)]
 pub(crate) struct ChatArgs {
@@ -33,34 +31,10 @@ pub(crate) struct ChatArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Options that a thread remembers")]
 pub(crate) struct OptionArgs {
-    /// The only folder that the file tools can reach [default: the current one; with --mcp, none]
-    #[arg(long)]
-    dir: Option<PathBuf>,
-    /// A file of MCP servers, as {"mcpServers": {...}}
-    #[arg(long, value_name = "FILE")]
-    mcp: Option<PathBuf>,
-    /// Rules that allow, deny or ask about calls, in TOML
-    #[arg(long, value_name = "FILE")]
-    pub(crate) policy: Option<PathBuf>,
-    /// Deny a call that has waited this long, such as 90s, 15m or 2d [default: never]
-    #[arg(long, value_name = "TIME", value_parser = parse::expiry)]
-    expiry: Option<Expiry>,
-    /// Instructions for the model
-    #[arg(long, value_name = "TEXT")]
-    system: Option<String>,
-    /// The most disk space for what a model in this process has read, over all threads; 0 keeps
-    /// nothing [default: 2GiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse::size)]
-    kv_cache: Option<usize>,
     #[command(flatten)]
     limit: LimitArgs,
-    /// Take no defaults from config.toml
-    #[arg(long)]
-    no_config: bool,
     #[command(flatten)]
-    dialect: DialectArg,
-    #[command(flatten)]
-    source: SourceArgs,
+    pub(crate) given: Options,
 }
 
 #[derive(Args)]
@@ -77,12 +51,7 @@ pub(crate) struct LimitArgs {
 pub(crate) struct DialectArg {
     /// Repair the streams of a producer that is known to break the rules
     #[arg(long, value_name = "NAME", ignore_case = true)]
-    dialect: Option<DialectName>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum DialectName {
-    Tanstack,
+    dialect: Option<Dialect>,
 }
 
 impl ChatArgs {
@@ -109,19 +78,9 @@ impl OptionArgs {
 }
 
 impl From<OptionArgs> for Options {
-    fn from(args: OptionArgs) -> Self {
-        let mut options = Self::default();
-        options.dir = args.dir;
-        options.mcp = args.mcp;
-        options.policy = args.policy;
-        options.expiry = args.expiry;
-        options.system = args.system;
-        options.kv_cache = args.kv_cache;
-        options.limit = args.limit.by_name();
-        options.no_config = args.no_config;
-        options.dialect = args.dialect.dialect();
-        options.source = args.source.into();
-        options
+    fn from(mut args: OptionArgs) -> Self {
+        args.given.limit = args.limit.by_name();
+        args.given
     }
 }
 
@@ -139,11 +98,7 @@ impl LimitArgs {
 
 impl DialectArg {
     pub(crate) fn stages(&self) -> Stages {
-        self.dialect().map(Dialect::stages).unwrap_or_default()
-    }
-
-    fn dialect(&self) -> Option<Dialect> {
-        self.dialect.map(|DialectName::Tanstack| Dialect::TanStack)
+        self.dialect.map(Dialect::stages).unwrap_or_default()
     }
 }
 

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use countersign::BoxError;
+use countersign::{BoxError, safe_prose};
 use countersign_conformance::{Report, ReportFormat, Rule, Verdict};
 use serde_json::json;
 use similar::get_close_matches;
 
-use crate::visible;
+use crate::output;
 
 const COULD_NOT_CHECK: u8 = 2;
 
@@ -80,7 +80,7 @@ impl ReportOptions {
             let error =
                 json!({ "error": { "code": "could-not-check", "message": error.to_string() } });
             // The same goes to standard error, should this fail.
-            let _ = print(&(visible::json(&error) + "\n"));
+            let _ = print(&(output::json_text(&error) + "\n"));
         }
         exit_code(report.and_then(|report| self.write(report)))
     }
@@ -142,7 +142,7 @@ pub(crate) fn exit_code(passed: Result<bool, BoxError>) -> ExitCode {
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
             let label = console::style("error:").red().bold().for_stderr();
-            let _ = writeln!(io::stderr(), "{label} {}", visible::prose(&error.to_string()));
+            let _ = writeln!(io::stderr(), "{label} {}", safe_prose(&error.to_string()));
             ExitCode::from(COULD_NOT_CHECK)
         }
     }

@@ -26,7 +26,7 @@ pub(crate) fn start() {
 pub(crate) fn update(thread: &ThreadId, update: &Update) {
     let thread = thread.as_str();
     match update {
-        Update::Status(status) => info!(?thread, status = report::status_name(status)),
+        Update::Status(status) => info!(?thread, status = status.name()),
         Update::Asked(it) => info!(?thread, id = %it.id(), kind = ?it.kind(), "asked"),
         Update::Closed(id) => info!(?thread, %id, "closed"),
         Update::CallStarted(it) => info!(?thread, call = it.number, tool = ?it.tool, "started"),

@@ -14,7 +14,6 @@ mod problem;
 mod report;
 mod session;
 mod terminal;
-mod visible;
 
 use std::process::ExitCode;
 
@@ -40,7 +39,7 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
         Command::Chat(options) => chat::run(options, &runtime()?),
         Command::Turn(command) => turn::run(command, &runtime()?),
         Command::Inspect(command) => {
-            Builder::new_current_thread().build()?.block_on(inspect::run(&command))
+            Builder::new_current_thread().enable_time().build()?.block_on(inspect::run(&command))
         }
         Command::Rules(command) => runtime()?.block_on(rules::run(command)),
         Command::Help(command) => help::run(command, Cli::command()),

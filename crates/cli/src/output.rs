@@ -4,21 +4,25 @@ use std::io::{self, Write};
 use std::time::{Duration, SystemTime};
 
 use console::{Alignment, Term, measure_text_width, pad_str, truncate_str};
+use countersign::{SafeText, safe_json, safe_prose};
 use jiff::Timestamp;
 use serde::Serialize;
-
-use crate::visible;
 
 pub(crate) fn width() -> usize {
     Term::stdout().size_checked().map_or(80, |(_, columns)| columns.into())
 }
 
 pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
-    safe(&visible::json(value))
+    safe(&json_text(value))
+}
+
+/// JSON on one line, with its hidden characters as escapes.
+pub(crate) fn json_text(value: &impl Serialize) -> String {
+    safe_json(&serde_json::to_string(value).expect("our values have only string keys"))
 }
 
 pub(crate) fn line(text: &str) -> io::Result<()> {
-    safe(&visible::exact(text))
+    safe(SafeText::new(text).as_str())
 }
 
 /// Prints text that is already safe.
@@ -34,7 +38,7 @@ pub(crate) fn unless_closed(written: io::Result<()>) -> io::Result<()> {
 }
 
 pub(crate) fn warn(text: &str) -> io::Result<()> {
-    writeln!(io::stderr(), "warning: {}", visible::prose(text))
+    writeln!(io::stderr(), "warning: {}", safe_prose(text))
 }
 
 /// Prints the rows in columns under their headings, or `empty` if there are none.
@@ -43,7 +47,7 @@ pub(crate) fn table<const N: usize>(
     rows: impl IntoIterator<Item = [String; N]>,
     empty: &str,
 ) -> io::Result<()> {
-    let rows = rows.into_iter().map(|row| row.map(|cell| visible::exact(&cell)));
+    let rows = rows.into_iter().map(|row| row.map(|cell| SafeText::new(&cell).to_string()));
     let rows = Vec::from_iter([headings.map(String::from)].into_iter().chain(rows));
     if rows.len() == 1 {
         return safe(empty);
@@ -63,6 +67,18 @@ pub(crate) fn shortened(text: &str, columns: usize) -> String {
     let start = String::from_iter(text.chars().take(columns + 1));
     let plain = start.replace(char::is_control, " ");
     truncate_str(&plain, columns, "…").into_owned()
+}
+
+/// Where a line of so many columns ends: after the last space that fits, or else within the word.
+pub(crate) fn break_at(text: &str, room: usize) -> usize {
+    let mut column = 0;
+    for (at, c) in text.char_indices() {
+        column += measure_text_width(c.encode_utf8(&mut [0; 4]));
+        if column > room && at > 0 {
+            return text[..at].rfind(' ').map_or(at, |space| space + 1);
+        }
+    }
+    text.len()
 }
 
 /// The time since the Unix epoch, as the store counts it.

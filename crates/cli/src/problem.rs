@@ -4,10 +4,10 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use countersign::BoxError;
+use countersign::{BoxError, safe_prose};
 use countersign_app::Problem;
 
-use crate::{output, visible};
+use crate::output;
 
 /// As [`Problem::of`], with this program's own advice about a thread that is in use.
 pub(crate) fn of(error: &(dyn Error + 'static)) -> Problem {
@@ -29,7 +29,7 @@ pub(crate) fn exit_code(problem: &Problem) -> ExitCode {
 pub(crate) fn print(error: &(dyn Error + 'static)) {
     if !reader_left(error) {
         let label = console::style("error:").red().bold().for_stderr();
-        let _ = writeln!(io::stderr(), "{label} {}", visible::prose(&of(error).message));
+        let _ = writeln!(io::stderr(), "{label} {}", safe_prose(&of(error).message));
     }
 }
 

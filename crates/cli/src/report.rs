@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use countersign::protocol::ThreadId;
-use countersign::{Call, Interrupt, Outcome, Status, Turn};
+use countersign::{Interrupt, Outcome, Status, Turn};
 use countersign_app::Problem;
 use serde::Serialize;
 use serde_json::Value;
@@ -44,7 +44,7 @@ impl<'a> Report<'a> {
         let questions = turn.interrupts().iter().map(|interrupt| Question { interrupt, thread });
         Self {
             thread: Some(thread),
-            status: status_name(turn.status()),
+            status: turn.status().name(),
             text: turn.text(),
             calls: calls.collect(),
             interrupts: questions.collect(),
@@ -76,31 +76,15 @@ impl<'a> Report<'a> {
     }
 }
 
-/// The calls that may run, and have no result yet.
-pub(crate) fn allowed(turn: &Turn) -> impl Iterator<Item = &Call> {
-    let asks = |call: &Call| turn.interrupts().iter().any(|it| it.tool_call_id() == Some(&call.id));
-    turn.calls().iter().filter(move |call| call.allowed && call.outcome.is_none() && !asks(call))
-}
-
 /// A line for each call that is allowed, and stands behind a question or a crash.
 pub(crate) fn queued(turn: &Turn) -> impl Iterator<Item = String> {
-    allowed(turn).filter(|_| *turn.status() != Status::Running).map(|call| {
+    turn.allowed_calls().filter(|_| *turn.status() != Status::Running).map(|call| {
         let arguments = call.arguments.as_ref().map(ToString::to_string).unwrap_or_default();
         let shown = output::shortened(&format!("{} {arguments}", call.tool), 60);
         let undo =
             call.approval.as_ref().map(|id| format!(" (to withdraw: countersign deny {id})"));
         format!("Allowed, and runs in its turn: {shown}{}", undo.unwrap_or_default())
     })
-}
-
-pub(crate) fn status_name(status: &Status) -> &'static str {
-    match status {
-        Status::Idle => "idle",
-        Status::Running => "running",
-        Status::Waiting => "waiting",
-        Status::Cancelled => "cancelled",
-        _ => "failed",
-    }
 }
 
 pub(crate) fn exit_code(status: &Status) -> ExitCode {

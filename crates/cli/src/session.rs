@@ -16,7 +16,7 @@ use futures::{FutureExt, StreamExt};
 use tokio::runtime::Runtime;
 
 use crate::args::OptionArgs;
-use crate::terminal::{self, Card, Draft, Keyboard, Prompt, Reply, Screen};
+use crate::terminal::{self, Draft, Keyboard, Prompt, Reply, Screen};
 use crate::{log, names};
 
 /// What a session starts from.
@@ -212,18 +212,13 @@ impl<'a> Session<'a> {
         self.warm_up()?;
         let (chat, id) = (self.chat.clone(), question.id());
         let Self { runtime, screen, assistant, updates, unseen, drafts, .. } = self;
-        let is_closed = &mut || {
-            unseen.extend(std::iter::from_fn(|| updates.next().now_or_never().flatten()));
-            unseen.iter().any(|update| match update {
-                Update::Closed(closed) => closed == id,
-                update => matches!(update, Update::Status(Status::Failed(_))),
-            })
-        };
         let is_asked_about = |tool: &Tool| question.tool() == Some(&tool.definition().name);
         let tool = assistant.toolset().tools().into_iter().find(is_asked_about);
         let preview = &|edit: &_| runtime.block_on(tool.as_ref()?.preview_of(edit));
-        let mut prompt = Prompt { keyboard, screen, preview, is_closed };
-        let result = match prompt.ask(question, more, drafts.entry(id.clone()).or_default())? {
+        let draft = drafts.entry(id.clone()).or_default();
+        let reply = Prompt { keyboard, screen, preview, closed: pin!(closed(id, updates, unseen)) }
+            .ask(question, more, draft)?;
+        let result = match reply {
             Reply::Decided(decision) => self.follow(chat.resolve(id, decision))?,
             Reply::Closed => {
                 self.screen.aside("That question was closed elsewhere, or has expired.")?;
@@ -286,13 +281,27 @@ impl<'a> Session<'a> {
             Update::Status(_) => self.has_driven = true,
             Update::Closed(id) => drop(self.drafts.remove(id)),
             Update::Asked(question) if question.is_live() && self.parks_live_questions => {
-                let card = Card::of(question).park(question);
+                let card = terminal::draw_with_commands(&question.card(), None);
                 let card = console::strip_ansi_codes(&card);
                 self.screen.problem(&format!("{card}\nThis command waits for that answer."))?;
             }
             _ => {}
         }
         self.screen.show(update)
+    }
+}
+
+/// Ends when the question is closed or the turn fails. It keeps the updates to be shown later.
+async fn closed(id: &InterruptId, updates: &mut BoxStream<Update>, unseen: &mut VecDeque<Update>) {
+    while let Some(update) = updates.next().await {
+        let ends_it = match &update {
+            Update::Closed(closed) => closed == id,
+            update => matches!(update, Update::Status(Status::Failed(_))),
+        };
+        unseen.push_back(update);
+        if ends_it {
+            return;
+        }
     }
 }
 

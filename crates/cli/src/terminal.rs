@@ -2,7 +2,6 @@
 
 mod card;
 mod form;
-mod history;
 mod keyboard;
 mod loading;
 mod prompt;
@@ -10,8 +9,7 @@ mod screen;
 mod transcript;
 mod type_ahead;
 
-pub(crate) use card::Card;
-pub(crate) use history::History;
+pub(crate) use card::draw_with_commands;
 pub(crate) use keyboard::{Keyboard, Line};
 pub(crate) use loading::{loading_bar, start_servers};
 pub(crate) use prompt::{Draft, Prompt, Reply};

@@ -6,8 +6,8 @@ mod values;
 
 use countersign::protocol::{DecodeError, Decoder, Format, Limit, Limits, RunAgentInput};
 
+use crate::Report;
 use crate::judge::Judge;
-use crate::{Report, visible};
 pub(crate) use head::Head;
 use lines::Lines;
 use values::Values;
@@ -208,5 +208,5 @@ impl Layout {
 
 fn beginning(body: &[u8]) -> String {
     let text = String::from_utf8_lossy(&body[..body.len().min(200)]);
-    visible::line(&Vec::from_iter(text.split_whitespace()).join(" "))
+    countersign::safe_json(&Vec::from_iter(text.split_whitespace()).join(" "))
 }

@@ -4,15 +4,13 @@ use std::ops::Range;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::visible;
-
 /// How many bytes are shown.
 pub(crate) const WIDTH: usize = 140;
 
 /// The text around the member that `pointer` names, and where in it that member is.
 pub(crate) fn around(text: &[u8], pointer: &str) -> (String, Range<usize>) {
     let text = String::from_utf8_lossy(text);
-    let text = visible::line(&Vec::from_iter(text.lines().map(str::trim)).join(" "));
+    let text = countersign::safe_json(&Vec::from_iter(text.lines().map(str::trim)).join(" "));
     let span = locate(&text, pointer);
     let wanted = span.end.min(span.start + WIDTH * 2 / 3);
     let start = text.floor_char_boundary(if wanted <= WIDTH { 0 } else { wanted + 20 - WIDTH });

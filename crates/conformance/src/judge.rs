@@ -17,7 +17,7 @@ mod values;
 use countersign::protocol::{Event, Frame, Inspector, Observation, Position, RunAgentInput};
 
 use crate::findings::{Breach, Findings};
-use crate::{Place, Report, visible};
+use crate::{Place, Report};
 use producer_rules::ProducerRules;
 use recent_events::RecentEvents;
 use shapes::FrameFaults;
@@ -38,7 +38,7 @@ pub(crate) struct Judge {
 impl Judge {
     pub(crate) fn new(source: &str) -> Self {
         Self {
-            source: visible::line(source),
+            source: countersign::safe_json(source),
             inspector: Inspector::new(),
             producer_rules: ProducerRules::default(),
             recent_events: RecentEvents::default(),

@@ -74,7 +74,7 @@ pub enum ReportFormat {
 
 impl Report {
     pub(crate) fn new(subject: &str, events: u64, findings: Findings, checks: Vec<Check>) -> Self {
-        let (subject, findings) = (visible::line(subject), findings.into_list());
+        let (subject, findings) = (countersign::safe_json(subject), findings.into_list());
         let mut report = Self { subject, events, errors: 0, warnings: 0, findings, checks };
         report.count();
         report

@@ -12,7 +12,7 @@ use crate::source::detached;
 const FOLDER: &str = "kv-cache";
 
 impl Home {
-    /// Deletes what a model in this process has saved of `thread`. Call it when deleting the thread.
+    /// Deletes what a model in this process has saved of `thread`.
     pub fn forget_kv_cache(&self, thread: &ThreadId) -> Result<(), Problem> {
         let folder = self.path().join(FOLDER);
         KvCache::new(&folder).forget(thread).map_err(|error| {

@@ -98,3 +98,21 @@ async fn a_model_that_fails_to_load_fails_the_run_and_is_tried_again() {
     }
     assert_eq!(loads.load(Ordering::SeqCst), 2);
 }
+
+#[tokio::test]
+async fn a_thread_that_is_deleted_through_threads_is_in_none_of_the_homes_files() {
+    let (_folder, home, options) = fixture("write_file", json!({"path": "a", "content": "hi"}));
+    let threads = Assistant::load(&home, options).await.unwrap().threads().unwrap();
+    let chat = threads.create().await.unwrap();
+    chat.send("my PIN").await.unwrap();
+    crate::History::of(&home, chat.thread_id()).add("my PIN").unwrap();
+    let holders = || {
+        let files = fs::read_dir(home.path()).unwrap().flatten();
+        let contents = files.filter_map(|file| fs::read(file.path()).ok());
+        contents.filter(|bytes| String::from_utf8_lossy(bytes).contains("my PIN")).count()
+    };
+    assert!(holders() >= 2);
+
+    threads.delete(chat.thread_id()).await.unwrap();
+    assert_eq!((holders(), threads.list().await.unwrap()), (0, vec![]));
+}

@@ -1,7 +1,11 @@
 //! The options that name a model's server and tune the model.
 
+use std::ffi::OsStr;
 use std::ops::Not;
 
+use clap::builder::TypedValueParser;
+use clap::error::ErrorKind;
+use clap::{Arg, ArgGroup, Args, Command};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -11,32 +15,46 @@ use crate::parse;
 /// A model's server, and how the model is tuned. A model in this process takes `context_size`,
 /// `reply_limit`, `temperature` and `seed`.
 // A thread stores these, so none may hold a secret. Only a URL's path is cleaned first.
-#[derive(Serialize, Deserialize, Clone, Default, PartialEq)]
+#[derive(Args, Serialize, Deserialize, Clone, Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]
+#[command(about = None, long_about = None, group = ArgGroup::new("server"))]
 #[non_exhaustive]
 pub struct ServerOptions {
-    /// The base URL of an OpenAI-compatible server, such as `http://127.0.0.1:8080/v1`.
+    /// An OpenAI-compatible server, by its base URL, such as `http://127.0.0.1:8080/v1`.
+    #[arg(long, value_name = "URL", group = "server", value_parser = NoEcho(parse::openai_url))]
     pub openai: Option<String>,
     /// The URL of Ollama, or [`parse::OLLAMA_HOST`].
+    #[arg(long, value_name = "URL", group = "server", value_parser = NoEcho(parse::ollama_url))]
+    #[arg(num_args = 0..=1, default_missing_value = parse::OLLAMA_HOST)]
+    #[arg(help = "Ollama, at this URL, or else at OLLAMA_HOST, or else on this machine")]
     pub ollama: Option<String>,
-    /// The environment variable that holds the server's key. By default, `COUNTERSIGN_API_KEY`.
+    /// The environment variable that holds the server's key. By default, COUNTERSIGN_API_KEY.
+    #[arg(long, value_name = "NAME", value_parser = NoEcho(parse::variable))]
     pub key_env: Option<String>,
-    /// The most tokens that the model holds at once.
+    /// The most tokens that the model holds at once. By default, 4096 in process and 8192 on Ollama.
+    #[arg(long, value_name = "TOKENS", value_parser = parse::tokens)]
     pub context_size: Option<usize>,
     /// The most tokens in one reply.
+    #[arg(long, value_name = "TOKENS", value_parser = parse::tokens)]
     pub reply_limit: Option<usize>,
     /// How freely words are chosen; 0 always takes the likeliest.
+    #[arg(long, value_name = "NUMBER", value_parser = parse::temperature)]
     pub temperature: Option<f64>,
     /// Choose only among the likeliest tokens that together have this probability.
+    #[arg(long, value_name = "NUMBER", value_parser = parse::probability)]
     pub top_p: Option<f64>,
-    /// Makes replies repeatable.
+    /// Make replies repeatable.
+    #[arg(long, value_name = "NUMBER")]
     pub seed: Option<u64>,
-    /// Any other options, by the server's own names for them.
+    /// Any other options, by the server's own names for them, such as top_k=20.
+    #[arg(long, value_name = "NAME=VALUE", value_parser = NoEcho(parse::model_option))]
     pub model_option: Vec<(String, Value)>,
     /// Take a tool call that the model wrote as text for a real one. It still needs approval.
+    #[arg(long)]
     pub recover_calls: bool,
-    /// Turns off the `recover_calls` of the options that these are laid [over](crate::Options::over).
+    /// Undo --recover-calls, where the thread or config.toml has it.
     #[serde(skip_serializing_if = "Not::not")]
+    #[arg(long, overrides_with = "recover_calls")]
     pub no_recover_calls: bool,
 }
 
@@ -91,4 +109,25 @@ fn reparse<T: ToString>(
         *value = parse(&value.to_string()).map_err(about(option))?;
     }
     Ok(())
+}
+
+/// A parser whose error does not repeat the value, which may be a secret given by mistake.
+#[derive(Clone)]
+struct NoEcho<T>(fn(&str) -> Result<T, String>);
+
+impl<T: Clone + Send + Sync + 'static> TypedValueParser for NoEcho<T> {
+    type Value = T;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        argument: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<T, clap::Error> {
+        self.0(&value.to_string_lossy()).map_err(|why| {
+            let name = argument.and_then(Arg::get_long).unwrap_or_default();
+            clap::Error::raw(ErrorKind::ValueValidation, format!("--{name}: {why}\n"))
+                .with_cmd(command)
+        })
+    }
 }

@@ -3,6 +3,7 @@
 use std::ops::Not;
 use std::path::{self, Path, PathBuf};
 
+use clap::Args;
 use countersign_io::address;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -10,30 +11,44 @@ use url::Url;
 use super::ServerOptions;
 
 /// Who answers: a model on a server, an agent, a recording, or else a model in this process.
-#[derive(Serialize, Deserialize, Clone, Default, PartialEq)]
+#[derive(Args, Serialize, Deserialize, Clone, Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]
+#[command(about = None, long_about = None, next_help_heading = "Who answers")]
 #[non_exhaustive]
 pub struct SourceOptions {
     /// The server's model, or else one to run in this process: a Hugging Face name, a GGUF file or
     /// a folder of safetensors.
+    #[arg(long, value_name = "NAME|PATH")]
+    #[cfg_attr(feature = "local", arg(help = format!(
+        "The server's model, or else one to run in process: a Hugging Face name, a GGUF file or a \
+         folder of safetensors [default: {}]", countersign_models::DEFAULT_MODEL
+    )))]
     pub model: Option<String>,
     /// The model's server, and how the model is tuned.
+    #[command(flatten)]
     pub server: ServerOptions,
-    /// The URL of an AG-UI endpoint. A bearer token is read from `COUNTERSIGN_AGENT_TOKEN`.
+    /// An AG-UI endpoint, in place of a model. A bearer token is read from COUNTERSIGN_AGENT_TOKEN.
+    #[arg(long, value_name = "URL", conflicts_with_all = ["model", "ServerOptions"])]
     pub agent: Option<String>,
-    /// Headers for the agent, each as `Name: value`. They are never stored.
+    /// Headers for the agent, each as "Name: value". They are never stored.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[arg(long, value_name = "NAME: VALUE", requires = "agent")]
     pub header: Vec<String>,
     /// Ask the agent for protobuf.
+    #[arg(long, requires = "agent")]
     pub protobuf: bool,
-    /// A recording, whose runs are played in turn to each thread.
+    /// A recording whose runs are played in turn, in place of a model.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent", "ServerOptions"])]
     pub replay: Option<PathBuf>,
     /// How many of the thread's runs came before it was given the recording.
+    #[arg(skip)]
     pub(crate) runs_before_replay: Option<usize>,
     /// The agent or server was given headers or credentials, which these options lack.
+    #[arg(skip)]
     pub(crate) withheld: bool,
     /// The server has shown that it runs the model itself, so files are read without a question.
     #[serde(skip_serializing_if = "Not::not")]
+    #[arg(skip)]
     pub(crate) ran_here: bool,
 }
 

@@ -10,7 +10,7 @@ pub const OLLAMA_HOST: &str = "$OLLAMA_HOST";
 const OLLAMA_PORT: u16 = 11434;
 
 /// The base URL of an OpenAI-compatible server. With no path, it gets `/v1`.
-pub fn openai_url(text: &str) -> Result<String, String> {
+pub(crate) fn openai_url(text: &str) -> Result<String, String> {
     let mut url =
         checked(text).map_err(|why| format!("{why}. Write it like http://127.0.0.1:8080/v1"))?;
     // Nearly every server has the API there, and few at the root.
@@ -21,7 +21,7 @@ pub fn openai_url(text: &str) -> Result<String, String> {
 }
 
 /// The URL of Ollama, or [`OLLAMA_HOST`].
-pub fn ollama_url(text: &str) -> Result<String, String> {
+pub(crate) fn ollama_url(text: &str) -> Result<String, String> {
     if text == OLLAMA_HOST {
         return ollama_host(&env::var("OLLAMA_HOST").unwrap_or_default());
     }

@@ -3,14 +3,13 @@
 use std::io;
 use std::process::ExitCode;
 
-use countersign::protocol::Message;
-use countersign::{BoxError, Interrupt, Status, Turn};
-use countersign_app::Home;
+use countersign::{BoxError, Interrupt, Part, Role, Status, Turn};
+use countersign_app::{History, Home};
 use tokio::runtime::Runtime;
 
 use crate::args::ChatArgs;
 use crate::session::{Preload, Session, Settings};
-use crate::terminal::{History, Keyboard, Line, Mode, Screen, transcript};
+use crate::terminal::{Keyboard, Line, Mode, Screen, transcript};
 use crate::{names, problem};
 
 const HELP: &str = "\
@@ -25,7 +24,7 @@ pub(crate) fn run(args: ChatArgs, runtime: &Runtime) -> Result<ExitCode, BoxErro
     let _context = runtime.enter();
     let home = Home::open_default()?;
     let thread = runtime.block_on(args.thread(&home))?;
-    let earlier = runtime.block_on(home.read(&thread))?.snapshot().messages;
+    let earlier = runtime.block_on(home.read(&thread))?.snapshot().parts;
     let keyboard = Keyboard::new(Some(History::of(&home, &thread)))?;
     let at_terminal = keyboard.is_terminal();
     let settings = runtime.block_on(Settings::new(&home, thread, args.options, Preload::All))?;
@@ -46,7 +45,7 @@ struct Chat<'a> {
 }
 
 impl Chat<'_> {
-    fn talk(&mut self, earlier: &[Message]) -> Result<(), BoxError> {
+    fn talk(&mut self, earlier: &[Part]) -> Result<(), BoxError> {
         let client = self.session.chat.clone();
         if self.keyboard.is_terminal() {
             self.greet(earlier)?;
@@ -92,7 +91,7 @@ impl Chat<'_> {
         }
     }
 
-    fn greet(&mut self, earlier: &[Message]) -> Result<(), BoxError> {
+    fn greet(&mut self, earlier: &[Part]) -> Result<(), BoxError> {
         let Session { assistant, thread, screen, .. } = &mut self.session;
         let toolset = assistant.toolset();
         let mut lines =
@@ -105,7 +104,8 @@ impl Chat<'_> {
         lines.push("Ctrl-C stops a reply, Ctrl-D leaves, /help says more.".into());
         screen.aside(&lines.join("\n"))?;
 
-        let mut starts = (0..earlier.len()).filter(|&at| matches!(earlier[at], Message::User(_)));
+        let is_said = |at: &usize| matches!(earlier[*at], Part::Text { role: Role::User, .. });
+        let mut starts = (0..earlier.len()).filter(is_said);
         let start = starts.nth_back(RECAP_TURNS - 1).unwrap_or(0);
         if start > 0 {
             screen.aside("`countersign show` has the earlier messages.")?;

@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use countersign::BoxError;
 use countersign::protocol::{Message, RunAgentInput};
+use countersign::{BoxError, SafeText, safe_prose};
 use countersign_io::text;
 use serde_json::json;
 
 use crate::args::{DialectArg, LimitArgs};
-use crate::visible;
+use crate::output;
 use playback::{Ending, Playback};
 
 #[derive(Args)]
@@ -92,22 +92,22 @@ fn transcript(out: &mut impl Write, playback: &Playback) -> io::Result<()> {
         let fields = json!(message);
         let role = fields["role"].as_str().unwrap_or_default();
         let text = match message {
-            Message::Activity(activity) => visible::json(&activity.content),
-            _ => visible::prose(&message.text()).replace('\n', "\n  "),
+            Message::Activity(activity) => output::json_text(&activity.content),
+            _ => safe_prose(&message.text()).replace('\n', "\n  "),
         };
         writeln!(out, "{}", format!("{role}: {text}").trim_end())?;
         for call in message.tool_calls() {
             let call = format!("{} {}", call.function.name, call.function.arguments);
-            writeln!(out, "  → {}", visible::exact(&call))?;
+            writeln!(out, "  → {}", SafeText::new(&call))?;
         }
     }
     if *playback.conversation.state() != json!({}) {
-        writeln!(out, "state: {}", visible::json(playback.conversation.state()))?;
+        writeln!(out, "state: {}", output::json_text(playback.conversation.state()))?;
     }
     playback
         .warnings
         .lines()
-        .try_for_each(|warning| writeln!(out, "warning: {}", visible::exact(&warning)))
+        .try_for_each(|warning| writeln!(out, "warning: {}", SafeText::new(&warning)))
 }
 
 fn summary(playback: &Playback) -> String {
@@ -119,7 +119,7 @@ fn summary(playback: &Playback) -> String {
         playback.delivered
     );
     match &playback.error {
-        Some(error) => format!("{counts}; {}", visible::exact(&error.message)),
+        Some(error) => format!("{counts}; {}", SafeText::new(&error.message)),
         None => counts,
     }
 }

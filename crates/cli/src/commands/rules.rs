@@ -80,7 +80,7 @@ pub(crate) async fn run(command: Command) -> Result<ExitCode, BoxError> {
                 (common, Query::Explain(tool, arguments))
             }
             Action::Check(Check { file, mut common }) => {
-                common.options.policy = file.or(common.options.policy);
+                common.options.given.policy = file.or(common.options.given.policy);
                 (common, Query::Check)
             }
         },

@@ -8,16 +8,15 @@ use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use clap::Args;
-use countersign::BoxError;
 use countersign::protocol::RunId;
 use countersign::protocol::event::RunError;
-use countersign_app::{Options, Source};
+use countersign::{BoxError, SafeText};
+use countersign_app::{Options, Source, SourceOptions};
 use countersign_http::{Endpoint, Guard, Listener};
 use tokio::runtime::Runtime;
 
-use crate::args::{DialectArg, LimitArgs, SourceArgs};
+use crate::args::{DialectArg, LimitArgs};
 use crate::terminal::loading_bar;
-use crate::visible;
 use script::ScriptOptions;
 
 const TOKEN_VARIABLE: &str = "COUNTERSIGN_SERVE_TOKEN";
@@ -43,7 +42,7 @@ pub(crate) struct ServeOptions {
     #[command(flatten)]
     script: ScriptOptions,
     #[command(flatten)]
-    source: SourceArgs,
+    source: SourceOptions,
 }
 
 pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode, BoxError> {
@@ -66,7 +65,7 @@ pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode,
         return Ok(script::play(path, &options.script, limits, listener, runtime));
     }
     let mut served = Options::default();
-    (served.source, served.limit) = (options.source.clone().into(), options.limit.by_name());
+    (served.source, served.limit) = (options.source.clone(), options.limit.by_name());
     let source = Source::open(&served)?;
     source.on_progress(loading_bar());
     runtime.block_on(source.load_model())?;
@@ -86,5 +85,5 @@ pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode,
 
 fn log_failure(run: &RunId, failure: &RunError) {
     let line = format!("run {:.100} failed: {:.2000}", run.as_str(), failure.message);
-    let _ = writeln!(io::stderr(), "{}", visible::exact(&line));
+    let _ = writeln!(io::stderr(), "{}", SafeText::new(&line));
 }

@@ -2,20 +2,19 @@
 
 mod input;
 mod options;
-mod readiness;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use countersign::protocol::{InterruptId, ThreadId};
-use countersign::{BoxError, Decision, Error, Interrupt, Status, Turn};
+use countersign::{BoxError, Decision, Error, Interrupt, Journal, Status, StoredThread, Turn};
 use countersign_app::{Home, Problem, with_images};
 use tokio::runtime::Runtime;
 
 use crate::args::OptionArgs;
 use crate::report::{self, Report};
 use crate::session::{Preload, Session, Settings};
-use crate::terminal::{Card, Keyboard, Mode, Screen};
+use crate::terminal::{Keyboard, Mode, Screen, draw_with_commands};
 use crate::{names, output, problem};
 pub(crate) use options::Command;
 use options::{Question, Request, Resume, Send};
@@ -115,28 +114,20 @@ impl<'a> Runner<'a> {
             .filter(|found| question.thread.as_ref().is_none_or(|named| named == found))
             .ok_or_else(|| Error::UnknownInterrupt(id.clone()))?;
         self.thread = Some(thread.clone());
-        let stored = self.runtime.block_on(self.home.read(&thread))?;
-        let withdraws = !may_approve && stored.can_withdraw(&id);
-        let asked = (!withdraws).then(|| stored.interrupt(&id)).transpose()?;
-
-        let is_live = asked.as_ref().is_some_and(Interrupt::is_live);
+        let is_live = self.runtime.block_on(is_live(self.home, &thread, &id, may_approve))?;
         let preload = if is_live { Preload::Nothing } else { Preload::Servers };
-        let ready = self.settings(thread.clone(), question.options, preload).and_then(|settings| {
-            let session = self.start(settings)?;
-            if preload == Preload::Servers {
-                let approved = asked.as_ref().filter(|_| may_approve);
-                readiness::check(&stored.turn(), approved, session.assistant.toolset())?;
-            }
-            Ok(session)
-        });
-        // The client reads the thread for itself, and large arguments should not be held twice.
-        drop((stored, asked));
-        let mut session = match ready {
+        let settings = self.settings(thread.clone(), question.options, preload);
+        let mut session = match settings.and_then(|settings| self.start(settings)) {
+            // A "no" needs no model, tools or policy.
             Err(cause) if !may_approve => {
-                let recording = readiness::record_only(self.home, &thread, id, decision, cause);
-                return Err(self.runtime.block_on(recording)?.into());
+                let (store, person, now) = (self.home.store(), names::person(), output::now());
+                let declined = StoredThread::decline(store, (&thread, &id), &decision, person, now);
+                self.runtime.block_on(declined)?;
+                let message =
+                    format!("the decision is recorded, but the turn cannot go on: {cause}");
+                return Err(Problem::new(&Problem::of(&*cause).code, message).into());
             }
-            ready => ready?,
+            started => started?,
         };
         let result = session.follow_remembering(session.chat.clone().submit(id, decision))?;
         self.finish(session, result)
@@ -145,21 +136,13 @@ impl<'a> Runner<'a> {
     fn resume(&mut self, resume: Resume) -> Result<ExitCode, BoxError> {
         let thread = self.runtime.block_on(names::existing(self.home, resume.thread.as_ref()))?;
         self.thread = Some(thread.clone());
-        let stored = self.runtime.block_on(self.home.read(&thread))?.turn();
-
+        let was_idle =
+            *self.runtime.block_on(self.home.read(&thread))?.turn().status() == Status::Idle;
         let mut session = self.start(self.settings(thread, resume.options, Preload::Servers)?)?;
-        if *stored.status() != Status::Waiting {
-            readiness::check(&stored, None, session.assistant.toolset())?;
+        let result = session.follow_remembering(session.chat.clone().resume())?;
+        if was_idle && result.is_ok() {
+            session.screen.aside("The turn is complete.")?;
         }
-        drop(stored);
-        let chat = session.chat.clone();
-        let turn = session.follow(chat.settled())??;
-        session.remember_options()?;
-        let result = match turn.status() {
-            Status::Failed(_) | Status::Cancelled => session.follow(chat.retry())?,
-            Status::Idle => session.screen.aside("The turn is complete.").map(|()| Ok(turn))?,
-            _ => Ok(turn),
-        };
         self.finish(session, result)
     }
 
@@ -194,10 +177,15 @@ impl<'a> Runner<'a> {
         {
             ask_live_questions(&mut session, turn)?;
         }
+        // A driver gives the turn again as it leaves, and large arguments should not be held twice.
+        let result = result.map(|turn| (!session.has_driven).then_some(turn));
         // Even after a refusal, a decision from elsewhere may have started a tool here.
         let left = session.finish();
-        let (turn, left) = (result?, left?);
-        let turn = left.unwrap_or(turn);
+        let (answered, left) = (result?, left?);
+        let turn = match left.or(answered) {
+            Some(turn) => turn,
+            None => self.runtime.block_on(self.home.read(&session.thread))?.turn(),
+        };
 
         let thread = session.thread.clone();
         if self.json {
@@ -206,7 +194,7 @@ impl<'a> Runner<'a> {
             return Ok(report::exit_code(turn.status()));
         }
         for question in turn.interrupts() {
-            session.screen.print(&Card::of(question).park(question))?;
+            session.screen.print(&draw_with_commands(&question.card(), None))?;
         }
         report::queued(&turn).try_for_each(|line| session.screen.aside(&line))?;
         session.screen.ending(turn.status())?;
@@ -222,6 +210,23 @@ impl<'a> Runner<'a> {
         session.save_model()?;
         Ok(report::exit_code(turn.status()))
     }
+}
+
+/// Whether a running tool asks the question. A closed one is refused here, before anything loads.
+async fn is_live(
+    home: &Home,
+    thread: &ThreadId,
+    id: &InterruptId,
+    may_approve: bool,
+) -> Result<bool, BoxError> {
+    // The summary saves reading the thread twice, unless time or a crash can have overtaken it.
+    let lasts = |it: &Interrupt| it.id() == id && !it.is_live() && it.expires_at().is_none();
+    if home.summary(thread).await?.is_some_and(|summary| summary.interrupts().iter().any(lasts)) {
+        return Ok(false);
+    }
+    let stored = home.read(thread).await?;
+    let withdraws = !may_approve && stored.can_withdraw(id);
+    Ok(!withdraws && stored.interrupt(id)?.is_live())
 }
 
 /// A running tool's question ends with this process, so it cannot be left for later.

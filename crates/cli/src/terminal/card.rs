@@ -1,88 +1,88 @@
 //! The card that shows a call before it runs. No argument on it is shortened.
 
 use console::{Style, measure_text_width};
-use countersign::{Interrupt, InterruptKind, LineKind, Preview};
-use serde_json::Value;
+use countersign::{
+    ArgumentValue, Card, CardArgument, CardLine, Choice, InterruptKind, LineKind, SafeText,
+};
 
-use crate::visible;
+use crate::output;
 
 const CONTINUED: &str = "│ ↪ ";
-const NO_NEWLINE: &str = "(no line break at the end)";
+
+/// The card, with `note` above its question.
+pub(super) fn draw(card: &Card, note: Option<&str>) -> String {
+    Drawing::of(card, note, output::width())
+}
+
+/// A card that is not answered here, with the commands that answer it.
+pub(crate) fn draw_with_commands(card: &Card, note: Option<&str>) -> String {
+    let (id, takes) = (&card.id, |choice| card.choices.contains(&choice));
+    let yes =
+        if takes(Choice::Approve) { format!("approve {id}") } else { format!("answer {id} JSON") };
+    let no = if takes(Choice::Deny) { "deny" } else { "cancel" };
+    format!("{}\n  countersign {yes}   or   countersign {no} {id}", draw(card, note))
+}
 
 /// Every line has our own margin, so no value can pose as another argument or as a prompt.
-pub(crate) struct Card {
+struct Drawing {
     width: usize,
     lines: Vec<String>,
 }
 
-impl Card {
-    pub(crate) fn of(question: &Interrupt) -> Self {
-        Self::of_call(question, question.arguments(), question.preview())
+impl Drawing {
+    fn of(card: &Card, note: Option<&str>, width: usize) -> String {
+        let mut drawing = Self { width, lines: Vec::new() };
+        let server = card.server.as_ref().map(|name| format!(", of the MCP server {name}"));
+        let title = format!("{}{}", card.title, server.unwrap_or_default());
+        drawing.wrapped("┌ ", &title, &Style::new().bold());
+        match card.arguments.as_deref() {
+            Some([]) => drawing.note("(no arguments)"),
+            arguments => arguments.into_iter().flatten().for_each(|it| drawing.argument(it)),
+        }
+        drawing.preview(&card.preview);
+        if let Some(target) = &card.target {
+            drawing.note(&format!("It acts on {target}"));
+        }
+        if card.kind == InterruptKind::Elicitation {
+            drawing.line("The tool has started, and asks:", &Style::new().yellow());
+        } else if card.remote && card.arguments.is_some() {
+            drawing.line("The agent runs this tool itself.", &Style::new().yellow());
+        }
+        if let Some(url) = &card.url {
+            drawing.line(&format!("Visit: {url}"), &Style::new());
+        }
+        if let Some(schema) = &card.form {
+            drawing.note(&format!("The answer must fit {}", output::json_text(schema)));
+        }
+        if let Some(time) = &card.expires_at {
+            drawing.note(&format!("This expires at {time}."));
+        }
+        if let Some(note) = note {
+            drawing.note(SafeText::new(note).as_str());
+        }
+        // The question comes last, where it is still in view after a long value.
+        drawing.question(card.question.as_str());
+        drawing.lines.join("\n")
     }
 
-    /// The card for a question, with an edit's arguments and preview in place of its own.
-    pub(super) fn of_call(
-        question: &Interrupt,
-        arguments: Option<&Value>,
-        preview: Option<&Preview>,
-    ) -> Self {
-        let title = match (question.server(), question.tool()) {
-            (Some(server), Some(tool)) => format!("{tool}, of the MCP server {server}"),
-            (_, tool) => tool.unwrap_or("The agent asks").to_owned(),
-        };
-        let mut card = Self::new(&title, crate::output::width());
-        arguments.into_iter().for_each(|arguments| card.arguments(arguments));
-        preview.into_iter().for_each(|preview| card.preview(preview));
-        if question.kind() == InterruptKind::Elicitation {
-            card.warning("The tool has started, and asks:");
-        } else if question.is_remote() && arguments.is_some() {
-            card.warning("The agent runs this tool itself.");
-        }
-        if let Some(url) = question.url() {
-            card.line(&format!("Visit: {}", visible::exact(url)), &Style::new());
-        }
-        if let Some(schema) = question.response_schema()
-            && question.kind() != InterruptKind::ToolApproval
-        {
-            card.note(&format!("The answer must fit {}", visible::json(schema)));
-        }
-        if let Some(time) = question.expires_at() {
-            card.note(&format!("This expires at {time}."));
-        }
-        card
-    }
-
-    /// Ends a card that is not answered here, with the commands that answer it.
-    pub(crate) fn park(self, question: &Interrupt) -> String {
-        let id = question.id();
-        let takes_values =
-            question.response_schema().is_some_and(|schema| schema["required"][0].is_string());
-        let (yes, no) = match question.kind() {
-            InterruptKind::ToolApproval => (format!("approve {id}"), "deny"),
-            InterruptKind::Elicitation if !takes_values => (format!("approve {id}"), "deny"),
-            InterruptKind::Agent => (format!("answer {id} JSON"), "cancel"),
-            _ => (format!("answer {id} JSON"), "deny"),
-        };
-        let card = self.finish(question.message());
-        format!("{card}\n  countersign {yes}   or   countersign {no} {id}")
-    }
-
-    fn new(title: &str, width: usize) -> Self {
-        let mut card = Self { width, lines: Vec::new() };
-        card.wrapped("┌ ", &visible::exact(title), &Style::new().bold());
-        card
-    }
-
-    fn arguments(&mut self, arguments: &Value) {
-        match arguments.as_object() {
-            Some(members) if members.is_empty() => self.note("(no arguments)"),
-            Some(members) => members.iter().for_each(|(name, value)| self.argument(name, value)),
-            None => self.line(&visible::json(arguments), &Style::new()),
+    fn argument(&mut self, CardArgument { name, value, .. }: &CardArgument) {
+        let name = name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        let plain = Style::new();
+        match value {
+            ArgumentValue::Text { text } => self.line(&format!("{name}\"{text}\""), &plain),
+            ArgumentValue::Json { json } => self.line(&format!("{name}{json}"), &plain),
+            ArgumentValue::Lines { lines, ends_with_break } => {
+                self.line(name.trim_end(), &plain);
+                lines.iter().for_each(|line| self.line(&format!("  | {line}"), &plain));
+                if !ends_with_break {
+                    self.note("  (no line break at the end)");
+                }
+            }
         }
     }
 
-    fn preview(&mut self, preview: &Preview) {
-        for (at, line) in preview.lines().iter().enumerate() {
+    fn preview(&mut self, lines: &[CardLine]) {
+        for (at, line) in lines.iter().enumerate() {
             let (sign, style) = match line.kind {
                 LineKind::Removed => ("  - ", Style::new().red()),
                 LineKind::Added => ("  + ", Style::new().green()),
@@ -90,51 +90,22 @@ impl Card {
                 LineKind::Note => (if at == 0 { "" } else { "  " }, Style::new().dim()),
                 _ => ("", Style::new().yellow()),
             };
-            self.line(&format!("{sign}{}", visible::exact(&line.text)), &style);
+            self.line(&format!("{sign}{}", line.text), &style);
         }
     }
 
-    pub(crate) fn note(&mut self, text: &str) {
-        self.line(&visible::exact(text), &Style::new().dim());
-    }
-
-    fn warning(&mut self, text: &str) {
-        self.line(&visible::exact(text), &Style::new().yellow());
-    }
-
-    /// The question comes last, where it is still in view after a long value.
-    pub(super) fn finish(mut self, question: &str) -> String {
-        let question = visible::exact(question);
-        let (mut margin, mut rest) = ("└ ", question.as_str());
+    fn question(&mut self, mut rest: &str) {
+        let mut margin = "└ ";
         while margin != CONTINUED || !rest.is_empty() {
             let room = self.width.saturating_sub(measure_text_width(margin));
-            let (line, later) = rest.split_at(visible::break_at(rest, room));
+            let (line, later) = rest.split_at(output::break_at(rest, room));
             self.lines.push(format!("{margin}{}", Style::new().bold().apply_to(line)));
             (margin, rest) = (CONTINUED, later);
         }
-        self.lines.join("\n")
     }
 
-    fn argument(&mut self, name: &str, value: &Value) {
-        let is_plain =
-            !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let name = if is_plain { name.to_owned() } else { visible::json(&name) };
-        let plain = Style::new();
-        match value {
-            Value::String(text) if text.contains('\n') => {
-                self.line(&format!("{name}:"), &plain);
-                for line in text.split_terminator('\n') {
-                    self.line(&format!("  | {}", visible::exact(line)), &plain);
-                }
-                if !text.ends_with('\n') {
-                    self.note(&format!("  {NO_NEWLINE}"));
-                }
-            }
-            Value::String(text) => {
-                self.line(&format!("{name}: \"{}\"", visible::exact(text)), &plain)
-            }
-            other => self.line(&format!("{name}: {}", visible::json(other)), &plain),
-        }
+    fn note(&mut self, text: &str) {
+        self.line(text, &Style::new().dim());
     }
 
     fn line(&mut self, text: &str, style: &Style) {
@@ -157,14 +128,20 @@ impl Card {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use countersign::{Interrupt, Preview};
+    use serde_json::{Value, json};
 
     use super::*;
 
-    fn drawn(width: usize, fill: impl FnOnce(&mut Card)) -> String {
-        let mut card = Card::new("tool", width);
-        fill(&mut card);
-        console::strip_ansi_codes(&card.finish("Run?")).into_owned()
+    /// The card of a question that has these members too.
+    fn drawn(width: usize, members: Value) -> String {
+        let mut question = json!({
+            "id": "i", "kind": "tool-approval", "tool": "tool", "message": "Run?",
+            "remote": false, "grantable": false, "live": false,
+        });
+        question.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
+        let card = serde_json::from_value::<Interrupt>(question).unwrap().card();
+        console::strip_ansi_codes(&Drawing::of(&card, None, width)).into_owned()
     }
 
     #[test]
@@ -180,28 +157,25 @@ mod tests {
 │   (no line break at the end)
 │ "e: 1\n": ["\u200b"]
 └ Run?"#;
-        assert_eq!(drawn(80, |card| card.arguments(&arguments)), expected);
+        assert_eq!(drawn(80, json!({"arguments": arguments})), expected);
     }
 
     #[test]
     fn a_long_value_is_wrapped_inside_the_margin_and_shown_whole() {
         let command = format!("{}; wipe all", "日x".repeat(2500));
-        let card = drawn(40, |card| card.arguments(&json!({"command": command})));
+        let card = drawn(40, json!({"arguments": {"command": command}}));
         assert!(card.lines().all(|line| measure_text_width(line) <= 40));
         assert_eq!(card.replace("\n│ ↪ ", ""), format!("┌ tool\n│ command: \"{command}\"\n└ Run?"));
     }
 
     #[test]
     fn a_long_question_is_wrapped_between_its_words() {
-        let card = Card::new("tool", 16).finish("Run pay on the server bank?");
-        assert_eq!(
-            console::strip_ansi_codes(&card),
-            "┌ tool\n└ Run pay on \n│ ↪ the server \n│ ↪ bank?"
-        );
+        let card = drawn(16, json!({"message": "Run pay on the server bank?"}));
+        assert_eq!(card, "┌ tool\n└ Run pay on \n│ ↪ the server \n│ ↪ bank?");
     }
 
     #[test]
-    fn a_preview_stays_text_inside_the_margin() {
+    fn a_preview_and_a_target_stay_text_inside_the_margin() {
         let preview = Preview::new()
             .line(LineKind::Warning, "This replaces:")
             .line(LineKind::Unchanged, "same")
@@ -214,7 +188,8 @@ mod tests {
 │   - two⟨CR⟩
 │   + x⟨LF⟩└ Run?⟨ESC⟩
 │   (cut)
+│ It acts on a⟨LF⟩b
 └ Run?";
-        assert_eq!(drawn(80, |card| card.preview(&preview)), expected);
+        assert_eq!(drawn(80, json!({"preview": preview, "target": "a\nb"})), expected);
     }
 }

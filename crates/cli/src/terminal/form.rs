@@ -8,7 +8,7 @@ mod sheet;
 mod tests;
 mod visit;
 
-use countersign::{Decision, Interrupt, InterruptKind};
+use countersign::{Choice, Decision, Interrupt, InterruptKind};
 
 use fields::Fields;
 use sheet::Sheet;
@@ -45,7 +45,7 @@ pub(crate) enum Step {
 impl Form {
     /// The form and its first page, for a tool's question or an agent's that has a flat schema.
     pub(crate) fn new(question: &Interrupt, width: usize) -> Option<(Self, Page)> {
-        let can_decline = question.kind() == InterruptKind::Elicitation;
+        let can_decline = question.card().choices.contains(&Choice::Deny);
         let body = match (question.kind(), question.url(), question.response_schema()) {
             (InterruptKind::Elicitation, Some(url), _) => Body::Visit(Visit::new(url, width)),
             (InterruptKind::Elicitation | InterruptKind::Agent, _, Some(schema)) => {

@@ -6,11 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use countersign::BoxError;
 use countersign::protocol::{Limit, Limits};
-use countersign_app::Problem;
+use countersign_app::{History, Problem};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use super::history::History;
 use crate::output;
 
 pub(crate) enum Line {
@@ -58,10 +57,9 @@ impl Keyboard {
         let line = self.answer("> ", "")?;
         if let Line::Text(text) = &line
             && let Err(error) = self.remember(text)
-            && let Some(History { path, .. }) = self.history.take()
         {
-            let path = path.display();
-            say(&format!("Typed messages are not saved, as {path} cannot be written: {error}"))?;
+            self.history = None;
+            say(&format!("Typed messages are not saved, as {error}"))?;
         }
         Ok(line)
     }
@@ -88,7 +86,7 @@ impl Keyboard {
         }
     }
 
-    fn remember(&mut self, text: &str) -> Result<(), ReadlineError> {
+    fn remember(&mut self, text: &str) -> Result<(), BoxError> {
         let Some(editor) = self.editor.as_mut().filter(|_| !text.trim().is_empty()) else {
             return Ok(());
         };

@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use countersign::SafeText;
 use countersign_app::{Progress, Toolset};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-use crate::visible;
 
 const BYTES: &str = "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left";
 const PERCENT: &str = "{msg} {wide_bar} {percent}%";
@@ -40,7 +39,7 @@ impl LoadingBar {
     fn show(&mut self, progress: &Progress) {
         let (step, template, done, total) = match progress {
             Progress::Downloading { file, done, total, .. } => {
-                (format!("Downloading {}", visible::exact(file)), BYTES, *done, *total)
+                (format!("Downloading {}", SafeText::new(file)), BYTES, *done, *total)
             }
             Progress::Quantizing { done, total, .. } => {
                 ("Quantising, just this once".into(), PERCENT, *done, *total)

@@ -2,21 +2,26 @@
 
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::pin::Pin;
 
 use countersign::protocol::exact;
-use countersign::{Decision, Interrupt, InterruptKind, Preview, Scope};
+use countersign::{Card, Choice, Decision, Interrupt, InterruptKind, Preview, SafeText, Scope};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::card::Card;
+use super::card;
 use super::form::{self, Form, Step};
 use super::keyboard::{Keyboard, Line};
 use super::screen::Screen;
 use super::type_ahead;
-use crate::{output, visible};
+use crate::output;
 
-const CHOICES: &str = "[y] allow  [n] deny  [e] edit: ";
-const CHOICES_WITH_ALWAYS: &str = "[y] allow  [n] deny  [e] edit  [a] always: ";
+const KEYS: [(Choice, &str); 4] = [
+    (Choice::Approve, "[y] allow"),
+    (Choice::Deny, "[n] deny"),
+    (Choice::Edit, "[e] edit"),
+    (Choice::Always, "[a] always"),
+];
 const SCOPES: &str = "\
 Allow this call, and from now on this tool
   1  in this thread, with exactly these arguments
@@ -47,7 +52,8 @@ pub(crate) struct Prompt<'a> {
     pub(crate) screen: &'a mut Screen,
     /// What the question's tool would do with other arguments.
     pub(crate) preview: &'a dyn Fn(&Value) -> Option<Preview>,
-    pub(crate) is_closed: &'a mut dyn FnMut() -> bool,
+    /// Ends when the question is no longer open.
+    pub(crate) closed: Pin<&'a mut dyn Future<Output = ()>>,
 }
 
 /// The typed line, or else returns from the function with the reply that a control key stands for.
@@ -67,9 +73,10 @@ impl Prompt<'_> {
         more: usize,
         draft: &mut Draft,
     ) -> io::Result<Reply> {
-        let is_approval = question.kind() == InterruptKind::ToolApproval;
+        let card = question.card();
+        let is_approval = card.kind == InterruptKind::ToolApproval;
         if !self.keyboard.is_terminal() {
-            self.draw(Card::of(question), question.message(), more)?;
+            self.draw(&card, more)?;
             self.screen.problem("Declined, as there is no terminal to ask at.")?;
             let denial = Decision::deny("Nobody can approve calls in this chat.");
             return Ok(Reply::Decided(if is_approval { denial } else { Decision::cancel() }));
@@ -83,9 +90,9 @@ impl Prompt<'_> {
         if let Some((form, prompt)) = &mut draft.form {
             return self.fill(form, prompt);
         }
-        self.draw(Card::of(question), question.message(), more)?;
+        self.draw(&card, more)?;
         match is_approval {
-            true => self.approval(question, more, &mut draft.edit),
+            true => self.approval(question, &card, more, &mut draft.edit),
             false => self.answer(question),
         }
     }
@@ -93,15 +100,18 @@ impl Prompt<'_> {
     fn approval(
         &mut self,
         question: &Interrupt,
+        card: &Card,
         more: usize,
         draft: &mut Option<String>,
     ) -> io::Result<Reply> {
         let mut approval = Decision::approve();
-        let choices = if question.is_grantable() { CHOICES_WITH_ALWAYS } else { CHOICES };
+        let takes = |choice| card.choices.contains(&choice);
+        let keys = KEYS.iter().filter(|(choice, _)| takes(*choice)).map(|(_, key)| *key);
+        let keys = Vec::from_iter(keys).join("  ") + ": ";
         loop {
-            match typed!(self.fresh_line(choices)?).trim().to_lowercase().as_str() {
+            match typed!(self.fresh_line(&keys)?).trim().to_lowercase().as_str() {
                 "y" | "yes" | "allow" => return Ok(Reply::Decided(approval)),
-                "a" | "always" if question.is_grantable() => {
+                "a" | "always" if takes(Choice::Always) => {
                     self.screen.print(SCOPES)?;
                     let scope = match typed!(self.line("Number, or Enter to go back: ")?).trim() {
                         "1" => Scope::thread().exact_arguments(),
@@ -116,9 +126,9 @@ impl Prompt<'_> {
                     let why = typed!(self.line("Why? (the model is told; Enter for no reason): ")?);
                     return Ok(Reply::Decided(Decision::deny(why)));
                 }
-                "e" | "edit" => {
+                "e" | "edit" if takes(Choice::Edit) => {
                     let mut text =
-                        draft.take().unwrap_or_else(|| visible::json(&question.arguments()));
+                        draft.take().unwrap_or_else(|| output::json_text(&question.arguments()));
                     let value = loop {
                         text = typed!(flow(self.keyboard.answer("Arguments: ", &text)?));
                         match exact::parse(&text) {
@@ -129,8 +139,9 @@ impl Prompt<'_> {
                         }
                     };
                     let preview = (self.preview)(&value);
-                    let card = Card::of_call(question, Some(&value), preview.as_ref());
-                    self.draw(card, "Run it as edited?", more)?;
+                    let mut edited = card.clone().edited(&value, preview.as_ref());
+                    edited.question = SafeText::new("Run it as edited?");
+                    self.draw(&edited, more)?;
                     *draft = Some(text);
                     approval = preview.iter().fold(Decision::edit(value), Decision::previewed);
                 }
@@ -176,11 +187,9 @@ impl Prompt<'_> {
         }))
     }
 
-    fn draw(&mut self, mut card: Card, message: &str, more: usize) -> io::Result<()> {
-        if more > 0 {
-            card.note(&format!("Questions after this one: {more}."));
-        }
-        self.screen.print(&card.finish(message))
+    fn draw(&mut self, card: &Card, more: usize) -> io::Result<()> {
+        let note = (more > 0).then(|| format!("Questions after this one: {more}."));
+        self.screen.print(&card::draw(card, note.as_deref()))
     }
 
     /// A line that was begun only after the question was in view.
@@ -193,7 +202,7 @@ impl Prompt<'_> {
 
     fn line(&mut self, prompt: &str) -> io::Result<ControlFlow<Reply, String>> {
         let read = || self.keyboard.answer(prompt, "");
-        Ok(type_ahead::unless_over(prompt, &mut self.is_closed, read)?
+        Ok(type_ahead::unless_over(prompt, self.closed.as_mut(), read)?
             .map_or(Break(Reply::Closed), flow))
     }
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use console::{Style, truncate_str};
 use countersign::protocol::Event;
-use countersign::{Call, Outcome, Status, Update};
+use countersign::{Call, Outcome, SafeText, Status, Update, safe_prose};
 use indicatif::{ProgressBar, ProgressFinish};
 
-use crate::{output, visible};
+use crate::output;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
@@ -92,12 +92,12 @@ impl Screen {
     }
 
     pub(crate) fn aside(&mut self, text: &str) -> io::Result<()> {
-        self.print(&Style::new().dim().apply_to(visible::prose(text)).to_string())
+        self.print(&Style::new().dim().apply_to(safe_prose(text)).to_string())
     }
 
     pub(crate) fn problem(&mut self, text: &str) -> io::Result<()> {
         self.settle()?;
-        let text = Style::new().yellow().for_stderr().apply_to(visible::prose(text));
+        let text = Style::new().yellow().for_stderr().apply_to(safe_prose(text));
         output::unless_closed(writeln!(io::stderr(), "{text}"))
     }
 
@@ -113,14 +113,14 @@ impl Screen {
         }
         self.spinner = None;
         self.mid_line = !delta.ends_with('\n');
-        self.write(&style.apply_to(visible::prose(delta)).to_string())
+        self.write(&style.apply_to(safe_prose(delta)).to_string())
     }
 
     fn spin(&mut self, message: &str) -> io::Result<()> {
         self.settle()?;
         if self.mode == Mode::Interactive {
-            let message =
-                truncate_str(&visible::exact(message), output::width() / 2, "…").into_owned();
+            let message = truncate_str(SafeText::new(message).as_str(), output::width() / 2, "…")
+                .into_owned();
             let spinner = ProgressBar::new_spinner()
                 .with_message(message)
                 .with_finish(ProgressFinish::AndClear);
@@ -146,12 +146,12 @@ impl Screen {
             }
             // It may belong to an earlier turn, which the JSON does not cover.
             Some(Outcome::Unknown) if self.mode == Mode::Quiet => {
-                self.problem(&visible::exact(&format!("! {tool}: {result}")))
+                self.problem(SafeText::new(&format!("! {tool}: {result}")).as_str())
             }
             _ => self.print(
                 &Style::new()
                     .yellow()
-                    .apply_to(visible::exact(&format!("! {tool}: {result}")))
+                    .apply_to(SafeText::new(&format!("! {tool}: {result}")))
                     .to_string(),
             ),
         }
@@ -159,7 +159,7 @@ impl Screen {
 
     /// One line, cut with an ellipsis if it is long.
     fn summary(&mut self, text: &str, style: &Style) -> io::Result<()> {
-        let line = truncate_str(&visible::exact(text), output::width(), "…").into_owned();
+        let line = truncate_str(SafeText::new(text).as_str(), output::width(), "…").into_owned();
         self.print(&style.apply_to(line).to_string())
     }
 }

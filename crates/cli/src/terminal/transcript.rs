@@ -1,47 +1,65 @@
-//! A thread's messages, as a person reads them.
-
-use std::collections::HashMap;
+//! A thread's parts, as a person reads them.
 
 use console::style;
-use countersign::protocol::{Content, ContentPart, Message};
+use countersign::{Authority, CallPart, CallResult, Cause, Part, Role, SafeText, safe_prose};
+use serde_json::json;
 
-use crate::{output, visible};
+use crate::{output, report};
 
-/// The messages for a person. A call or a result takes one line, so it may be shortened.
-pub(crate) fn transcript(messages: &[Message]) -> String {
+/// Each fact about a call takes one line, so it may be shortened.
+pub(crate) fn transcript(parts: &[Part]) -> String {
     let aside = |text: String| {
-        let line = visible::exact(&output::shortened(&text, output::width()));
-        style(line).dim().to_string()
+        style(SafeText::new(&output::shortened(&text, output::width()))).dim().to_string()
     };
     // With a margin on every line, no text can pose as someone else's.
     let said = |first: &str, text: &str| {
-        format!("{first}{}", visible::prose(text.trim_end()).replace('\n', "\n  "))
+        format!("{first}{}", safe_prose(text.trim_end()).replace('\n', "\n  "))
     };
-    let (mut lines, mut tools) = (Vec::new(), HashMap::new());
-    for message in messages {
-        match message {
-            Message::User(user) => {
-                lines.push(style(said("> ", &user.content.text())).bold().to_string());
-                if let Content::Parts(parts) = &user.content {
-                    let images = parts.iter().filter(|part| matches!(part, ContentPart::Image(_)));
-                    lines.extend(images.map(|_| style("  [image]").dim().to_string()));
-                }
-            }
-            Message::Assistant(reply) => {
-                let text = reply.content.as_deref().filter(|text| !text.trim().is_empty());
-                lines.extend(text.map(|text| said("  ", text)));
-                for (id, call) in reply.tool_calls.iter().flatten().map(|it| (&it.id, &it.function))
-                {
-                    tools.insert(id, call.name.as_str());
-                    lines.push(aside(format!("→ {} {}", call.name, call.arguments)));
-                }
-            }
-            Message::Tool(result) => {
-                let tool = tools.get(&result.tool_call_id).unwrap_or(&"a tool");
-                lines.push(aside(format!("← {tool}: {}", result.content.text())));
-            }
-            _ => {}
+    let lines = parts.iter().flat_map(|part| match part {
+        Part::Text { role: Role::User, text, .. } => {
+            vec![style(said("> ", text)).bold().to_string()]
         }
-    }
-    lines.join("\n")
+        Part::Text { role: Role::Assistant, text, .. } if !text.trim().is_empty() => {
+            vec![said("  ", text)]
+        }
+        Part::Media { media, .. } => {
+            vec![aside(format!("  [{}]", report::name_of(&json!(media)["type"])))]
+        }
+        Part::Call(call) => life(call).map(aside).collect(),
+        _ => Vec::new(),
+    });
+    Vec::from_iter(lines).join("\n")
+}
+
+fn life(call: &CallPart) -> impl Iterator<Item = String> {
+    let CallPart { tool, arguments, edited_from, decided_by, result, .. } = call;
+    let arguments = arguments.as_ref().map_or("(not JSON)".into(), ToString::to_string);
+    let is_refused = matches!(result, Some(CallResult::Denied { .. } | CallResult::NotRun { .. }));
+    let allowed_by = decided_by.as_ref().filter(|by| !is_refused && **by != Authority::Default);
+    let lines = [
+        Some(format!("→ {tool} {arguments}")),
+        edited_from.as_ref().map(|proposed| format!("· edited from {proposed}")),
+        allowed_by.map(|by| format!("· allowed by {by}")),
+        result.as_ref().and_then(|result| ending(tool, result, decided_by.as_ref())),
+    ];
+    lines.into_iter().flatten()
+}
+
+fn ending(tool: &str, result: &CallResult, by: Option<&Authority>) -> Option<String> {
+    let why = |cause: &Cause| format!("({})", report::name_of(cause).replace('-', " "));
+    let (what, words) = match result {
+        CallResult::Done { content } => (format!("← {tool}"), Some(content.text().into_owned())),
+        CallResult::Failed { error } => (format!("! {tool} failed"), Some(error.clone())),
+        CallResult::Denied { cause, reason } => {
+            let by = by.filter(|_| matches!(cause, Cause::Person | Cause::Rule));
+            let by = by.map_or(why(cause), |by| format!("by {by}"));
+            (format!("✗ {tool} was denied {by}"), reason.clone())
+        }
+        CallResult::NotRun { cause } => (format!("✗ {tool} did not run {}", why(cause)), None),
+        CallResult::Unknown { cause, reason } => {
+            (format!("! {tool} has an unknown outcome {}", why(cause)), reason.clone())
+        }
+        _ => return None,
+    };
+    Some(words.map_or(what.clone(), |words| format!("{what}: {words}")))
 }

@@ -47,20 +47,17 @@ pub(super) fn discard() -> io::Result<bool> {
 }
 
 /// Shows `prompt` until a key is pressed, and then lets `read` draw it again and take the line.
-/// Gives `None` if `is_over` comes true first.
+/// Gives `None` if `over` ends first.
 #[cfg(unix)]
 pub(super) fn unless_over<T>(
     prompt: &str,
-    mut is_over: impl FnMut() -> bool,
+    over: impl Future<Output = ()>,
     read: impl FnOnce() -> io::Result<T>,
 ) -> io::Result<Option<T>> {
     use std::io::Write;
 
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    use rustix::io::retry_on_intr;
     use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
 
-    const BETWEEN_LOOKS: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
     const BRACKET_PASTES: (&str, &str) = ("\x1b[?2004h", "\x1b[?2004l");
     // The line editor leaves these terminals alone, and reads whole lines from them.
     let term = std::env::var("TERM").unwrap_or_default().to_lowercase();
@@ -76,11 +73,8 @@ pub(super) fn unless_over<T>(
     tcsetattr(&keys, OptionalActions::Drain, &raw)?;
     let wait = || {
         write!(screen, "{}{prompt}", BRACKET_PASTES.0).and_then(|()| screen.flush())?;
-        let look = || poll(&mut [PollFd::new(&keys, PollFlags::IN)], Some(&BETWEEN_LOOKS));
-        while retry_on_intr(look)? == 0 {
-            if is_over() {
-                return writeln!(screen, "{}", BRACKET_PASTES.1).map(|()| None);
-            }
+        if !wait_for_key(over)? {
+            return writeln!(screen, "{}", BRACKET_PASTES.1).map(|()| None);
         }
         read().map(Some)
     };
@@ -89,10 +83,40 @@ pub(super) fn unless_over<T>(
     line
 }
 
+/// Sleeps until a key is pressed or `over` ends, and says whether it was the key.
+#[cfg(unix)]
+fn wait_for_key(over: impl Future<Output = ()>) -> io::Result<bool> {
+    use std::io::{Read, Write};
+    use std::os::unix::net::UnixStream;
+    use std::sync::Arc;
+    use std::task::{Context, Wake, Waker};
+
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    struct WriteOnWake(UnixStream);
+    impl Wake for WriteOnWake {
+        fn wake(self: Arc<Self>) {
+            let _ = (&self.0).write(&[0]);
+        }
+    }
+
+    let (keys, (woken, writer)) = (io::stdin(), UnixStream::pair()?);
+    let (waker, mut over) = (Waker::from(Arc::new(WriteOnWake(writer))), std::pin::pin!(over));
+    while over.as_mut().poll(&mut Context::from_waker(&waker)).is_pending() {
+        let mut watched = [PollFd::new(&keys, PollFlags::IN), PollFd::new(&woken, PollFlags::IN)];
+        rustix::io::retry_on_intr(|| poll(&mut watched, None))?;
+        if !watched[0].revents().is_empty() {
+            return Ok(true);
+        }
+        (&woken).read_exact(&mut [0])?;
+    }
+    Ok(false)
+}
+
 #[cfg(windows)]
 pub(super) fn unless_over<T>(
     _: &str,
-    _: impl FnMut() -> bool,
+    _: impl Future<Output = ()>,
     read: impl FnOnce() -> io::Result<T>,
 ) -> io::Result<Option<T>> {
     read().map(Some)

@@ -1,13 +1,13 @@
 //! `countersign pending`.
 
 use clap::Args;
+use countersign::BoxError;
 use countersign::protocol::ThreadId;
-use countersign::{BoxError, Interrupt};
 use countersign_app::{Home, Problem};
 
 use super::Skipped;
 use crate::report::Question;
-use crate::terminal::Card;
+use crate::terminal::draw_with_commands;
 use crate::{names, output};
 
 #[derive(Args)]
@@ -38,7 +38,10 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Skipped, BoxEr
             Ok(open) if options.json => {
                 questions.extend(open.iter().map(|interrupt| Question { interrupt, thread }));
             }
-            Ok(open) => cards.extend(draw(thread, one.note.as_deref(), open)),
+            Ok(open) => {
+                let note = format!("In thread {thread}");
+                cards.extend(open.iter().map(|it| draw_with_commands(&it.card(), Some(&note))));
+            }
         }
     }
     match cards.is_empty() {
@@ -47,19 +50,4 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Skipped, BoxEr
         false => output::safe(&cards.join("\n\n"))?,
     }
     Ok(skipped)
-}
-
-pub(super) fn draw(thread: &ThreadId, note: Option<&str>, questions: &[Interrupt]) -> Vec<String> {
-    let dir =
-        note.and_then(|note| serde_json::from_str::<countersign_app::Options>(note).ok()?.dir);
-    let card = |question: &Interrupt| {
-        let mut card = Card::of(question);
-        let is_built_in = question.server().is_none() && !question.is_remote();
-        card.note(&match dir.as_ref().filter(|_| is_built_in) {
-            Some(dir) => format!("In thread {thread}, in the folder {}", dir.display()),
-            None => format!("In thread {thread}"),
-        });
-        card.park(question)
-    };
-    questions.iter().map(card).collect()
 }

@@ -7,9 +7,9 @@ use countersign_app::Home;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Skipped, pending};
+use super::Skipped;
 use crate::report::{self, Report};
-use crate::terminal::transcript;
+use crate::terminal::{draw_with_commands, transcript};
 use crate::{names, output};
 
 #[derive(Args)]
@@ -46,15 +46,12 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Skipped, BoxEr
     } else if options.json {
         output::json(&Whole { turn: Report::of(&id, turn), messages, state })?;
     } else {
-        output::safe(&transcript(messages))?;
-        let note = home.store().note(&id).await?;
-        for card in pending::draw(&id, note.as_deref(), turn.interrupts()) {
-            output::safe(&card)?;
-        }
+        output::safe(&transcript(&thread.parts))?;
+        thread.cards.iter().try_for_each(|card| output::safe(&draw_with_commands(card, None)))?;
         report::queued(turn).try_for_each(|line| output::line(&line))?;
         output::line(&match turn.status() {
             Status::Failed(failure) => format!("Thread {id} has failed: {failure}"),
-            status => format!("Thread {id} is {}.", report::status_name(status)),
+            status => format!("Thread {id} is {}.", status.name()),
         })?;
     }
     Ok(Vec::new())

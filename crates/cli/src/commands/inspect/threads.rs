@@ -1,17 +1,14 @@
 //! `countersign threads`.
 
-use std::collections::HashSet;
-
 use clap::{Args, Subcommand};
-use countersign::protocol::{Message, ThreadId};
-use countersign::{BoxError, Error, Grant, Journal};
+use countersign::protocol::ThreadId;
+use countersign::{BoxError, Error, FailureKind, Grant, Status, ThreadInfo, Threads};
 use countersign_app::{Home, Problem};
 use serde::Serialize;
 use serde_json::json;
 
 use super::Skipped;
-use crate::terminal::History;
-use crate::{names, output, report};
+use crate::{names, output};
 
 #[derive(Args)]
 #[group(skip)]
@@ -55,30 +52,11 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Skipped, BoxEr
 }
 
 async fn delete(home: &Home, name: &ThreadId, json: bool) -> Result<(), BoxError> {
-    let history = History::of(home, name);
-    let said = match history.has_unclaimed_lines() {
-        true => said(home, name).await,
-        false => Some(HashSet::new()),
-    };
-    let forget = || {
-        home.forget_kv_cache(name)?;
-        history.forget(said.as_ref()).map_err(|error| {
-            let path = history.path.display();
-            let message = format!("cannot take the typed lines out of {path}: {error}; delete it");
-            Problem::new("journal", message)
-        })
-    };
-    // Before, so that a crash leaves neither without its thread; after, as they may be being saved.
-    if let Some(_lease) = home.store().lease(name).await? {
-        forget()?;
-    }
     let before = Grant::list(home.store()).await.unwrap_or_default();
-    let deleted = home.store().delete(name, output::now()).await;
-    if !matches!(deleted, Err(Error::InUse(_))) {
-        forget()?;
-    }
-    if !deleted? {
-        return Err(names::unknown(Some(name)).into());
+    let threads = Threads::new(home.clone(), |_| async { Err("this command opens none".into()) })?;
+    match threads.delete(name).await {
+        Err(Error::UnknownThread(_)) => return Err(names::unknown(Some(name)).into()),
+        deleted => deleted?,
     }
 
     let after = Grant::list(home.store()).await.unwrap_or_default();
@@ -99,38 +77,14 @@ async fn delete(home: &Home, name: &ThreadId, json: bool) -> Result<(), BoxError
     Ok(())
 }
 
-/// The person's messages, from the records, since an agent can rewrite the conversation.
-async fn said(home: &Home, name: &ThreadId) -> Option<HashSet<String>> {
-    let text = |record| Some(json!(record)["entry"]["said"]["content"].as_str()?.trim().to_owned());
-    Some(home.store().read(name, 0).await.ok()?.into_iter().filter_map(text).collect())
-}
-
 async fn list(home: &Home, json: bool) -> Result<Skipped, BoxError> {
-    let mut rows = Vec::new();
-    for entry in home.store().threads().await? {
-        let stored = home.read(&entry.id).await.map(|stored| stored.snapshot());
-        let mut row = Row {
-            thread: entry.id,
-            updated_at: format!("{:.3}", output::timestamp(entry.updated)),
-            status: "damaged",
-            messages: 0,
-            waiting: 0,
-            title: String::new(),
-            error: stored.as_ref().err().cloned(),
-        };
-        if let Ok(thread) = stored {
-            row.status = report::status_name(thread.turn.status());
-            (row.messages, row.waiting) = (thread.messages.len(), thread.turn.interrupts().len());
-            row.title = thread.messages.iter().find_map(title).unwrap_or_default();
-        }
-        rows.push(row);
-    }
+    let rows = Vec::from_iter(ThreadInfo::list(home, output::now()).await?.into_iter().map(row));
     let cells = rows.iter().map(|row| {
         let Row { thread, updated_at, status, messages, title, .. } = row;
-        let (status, messages) = (status.to_string(), messages.to_string());
-        [thread.to_string(), output::second(updated_at), status, messages, title.clone()]
+        let (updated, title) = (output::second(updated_at), output::shortened(title, 40));
+        [thread.to_string(), updated, status.to_string(), messages.to_string(), title]
     });
-    let headings = ["THREAD", "UPDATED", "STATUS", "MESSAGES", "BEGAN WITH"];
+    let headings = ["THREAD", "UPDATED", "STATUS", "MESSAGES", "TITLE"];
     if json {
         output::json(&rows)
     } else {
@@ -139,7 +93,20 @@ async fn list(home: &Home, json: bool) -> Result<Skipped, BoxError> {
     Ok(rows.into_iter().filter_map(|row| row.error).collect())
 }
 
-fn title(message: &Message) -> Option<String> {
-    let Message::User(said) = message else { return None };
-    Some(output::shortened(&said.content.text(), 40))
+fn row(info: ThreadInfo) -> Row {
+    let error = match &info.status {
+        Status::Failed(failure) if failure.kind() == FailureKind::Journal => {
+            Some(Problem::new("journal", format!("thread {:?}: {failure}", info.id.as_str())))
+        }
+        _ => None,
+    };
+    Row {
+        thread: info.id,
+        updated_at: info.updated_at,
+        status: if error.is_some() { "damaged" } else { info.status.name() },
+        messages: info.messages,
+        waiting: info.interrupts.len(),
+        title: info.title,
+        error,
+    }
 }

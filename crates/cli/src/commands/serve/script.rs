@@ -33,7 +33,7 @@ const LINGER: Duration = Duration::from_millis(500);
 #[command(mut_group("ReportOptions", |group| group.requires("script")))]
 pub(crate) struct ScriptOptions {
     /// Play this script in place of a model, judge the client's requests, and end with a report
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent", "replay", "dialect", "ServerArgs"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "agent", "replay", "dialect", "ServerOptions"])]
     pub(super) script: Option<PathBuf>,
     /// Stop the script after this long, even if runs are left
     #[arg(long, value_name = "SECONDS", requires = "script")]

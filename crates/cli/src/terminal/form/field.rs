@@ -7,7 +7,7 @@ use jsonschema::error::{ValidationError, ValidationErrorKind};
 use serde_json::{Number, Value};
 
 use super::Sheet;
-use crate::visible;
+use crate::output;
 use choices::Choices;
 
 const FORMATS: [(&str, &str); 4] = [
@@ -152,7 +152,7 @@ impl Field {
             (Kind::SomeOf(choices), Value::Array(picked)) if !picked.is_empty() => {
                 Vec::from_iter(picked.iter().map(|value| choices.in_words(value))).join(", ")
             }
-            _ => visible::json(value),
+            _ => output::json_text(value),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The text of a page. Every line has our own margin, so a server's words cannot pose as a prompt.
 
 use console::{Style, measure_text_width};
+use countersign::SafeText;
 
 use super::Page;
-use crate::visible;
+use crate::output;
 
 const MARGIN: &str = "│ ";
 
@@ -46,7 +47,7 @@ impl Sheet {
     /// With no margin and no break, so that it can be copied. With no spaces, it cannot pose as
     /// more lines where the terminal wraps it.
     pub(super) fn url(&mut self, url: &str) {
-        self.lines.push(visible::exact(url).replace(' ', "⟨SP⟩"));
+        self.lines.push(SafeText::new(url).as_str().replace(' ', "⟨SP⟩"));
     }
 
     pub(super) fn finish(self, prompt: &str) -> Page {
@@ -54,11 +55,11 @@ impl Sheet {
     }
 
     fn line(&mut self, mut margin: &str, text: &str, style: &Style) {
-        let text = visible::exact(text);
+        let text = SafeText::new(text);
         let room = self.width.saturating_sub(measure_text_width(MARGIN));
         let mut rest = text.as_str();
         loop {
-            let (line, later) = rest.split_at(visible::break_at(rest, room));
+            let (line, later) = rest.split_at(output::break_at(rest, room));
             self.lines.push(format!("{margin}{}", style.apply_to(line)));
             if later.is_empty() {
                 return;

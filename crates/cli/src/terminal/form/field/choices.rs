@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Sheet;
-use crate::visible;
+use crate::output;
 
 pub(super) struct Choices(Vec<Choice>);
 
@@ -62,7 +62,7 @@ impl Choices {
 
     /// The label, and what would be sent where that differs.
     pub(super) fn in_words(&self, value: &Value) -> String {
-        let sent = visible::json(value);
+        let sent = output::json_text(value);
         match self.0.iter().find(|choice| choice.value == *value) {
             Some(Choice { label, .. }) if *label != plain(value) => format!("{label} ({sent})"),
             _ => sent,

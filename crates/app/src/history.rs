@@ -1,20 +1,24 @@
 //! What the person has typed, for the Up key. Each line has its thread, and is deleted with it.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::PathBuf;
 
+use countersign::Journal;
 use countersign::protocol::ThreadId;
-use countersign_app::Home;
 use countersign_io::private;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::home::Home;
+use crate::problem::Problem;
 
 const MOST_LINES: usize = 100;
 
-/// One thread's use of the file that all threads share, which has a JSON object on each line.
-pub(crate) struct History {
-    pub(crate) path: PathBuf,
+/// The last lines that the person has typed, in any thread of a [`Home`].
+pub struct History {
+    /// It has a JSON object on each line.
+    path: PathBuf,
     thread: ThreadId,
 }
 
@@ -26,41 +30,50 @@ struct Line {
 }
 
 impl History {
-    pub(crate) fn of(home: &Home, thread: &ThreadId) -> Self {
+    /// The history as `thread` adds to it.
+    pub fn of(home: &Home, thread: &ThreadId) -> Self {
         Self { path: home.path().join("history"), thread: thread.clone() }
     }
 
     /// The lines of all threads, the oldest first.
-    pub(super) fn lines(&self) -> Vec<String> {
+    pub fn lines(&self) -> Vec<String> {
         self.stored().into_iter().map(|line| line.text).collect()
     }
 
-    pub(super) fn add(&self, text: &str) -> io::Result<()> {
+    /// Adds a line, which is deleted with the thread.
+    pub fn add(&self, text: &str) -> Result<(), Problem> {
         let line = Line { thread: Some(self.thread.clone()), text: text.into() };
-        rewrite(private::file().read(true).create(true).open(&self.path)?, |lines| {
+        let add = |lines: &mut Vec<Line>| {
             if lines.last() != Some(&line) {
                 lines.push(line);
             }
             lines.drain(..lines.len().saturating_sub(MOST_LINES));
-        })
+        };
+        let file = private::file().read(true).create(true).open(&self.path);
+        file.and_then(|file| rewrite(file, add)).map_err(|error| self.problem(&error))
     }
 
-    /// Whether [`forget`](Self::forget) needs to know what the thread's messages were.
-    pub(crate) fn has_unclaimed_lines(&self) -> bool {
-        self.stored().iter().any(|line| line.thread.is_none())
-    }
-
-    /// Removes the thread's lines. A line of no known thread goes if it is among those that were
-    /// `said` in this one, or if that cannot be told.
-    pub(crate) fn forget(&self, said: Option<&HashSet<String>>) -> io::Result<()> {
-        let stays = |line: &Line| match &line.thread {
-            Some(thread) => *thread != self.thread,
-            None => said.is_some_and(|said| !said.contains(line.text.trim())),
+    /// Removes the thread's lines. A line of no known thread goes if the thread's records hold its
+    /// text, or cannot be read. The messages would not do, since an agent can rewrite them.
+    pub(crate) async fn forget(&self, store: &impl Journal) -> Result<(), Problem> {
+        let records = match self.stored().iter().any(|line| line.thread.is_none()) {
+            true => store.read(&self.thread, 0).await.ok().map(|all| json!(all).to_string()),
+            false => None,
+        };
+        let stays = |line: &Line| match (&line.thread, &records) {
+            (Some(thread), _) => *thread != self.thread,
+            (None, Some(records)) => !records.contains(&json!(line.text.trim()).to_string()),
+            (None, None) => false,
         };
         match private::file().read(true).open(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            file => rewrite(file?, |lines| lines.retain(stays)),
+            file => file.and_then(|file| rewrite(file, |lines| lines.retain(stays))),
         }
+        .map_err(|error| self.problem(&error))
+    }
+
+    fn problem(&self, error: &io::Error) -> Problem {
+        Problem::new("journal", format!("{} cannot be written: {error}", self.path.display()))
     }
 
     /// There is no file on first use.
