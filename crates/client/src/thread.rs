@@ -23,7 +23,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use countersign_protocol::{
-    Content, Context, Event, Limits, Message, MessageId, Object, RunAgentInput, Stages, ThreadId,
+    Content, Context, Event, Limits, Message, MessageId, Object, Patch, RunAgentInput, Stages,
+    ThreadId,
 };
 use serde_json::Value;
 
@@ -195,7 +196,8 @@ impl Thread {
         }
         check_depth(&state).map_err(Error::InvalidInput)?;
         self.now = now;
-        self.commit(Entry::StateSet(state));
+        let patch = Patch::between(self.state.conversation.state(), &state);
+        self.commit(patch.map_or(Entry::StateSet(state), Entry::StatePatched));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use countersign_protocol::{
-    Event, Interrupt, InterruptId, Message, MessagesDiff, ResumeEntry, RunId,
+    Event, Interrupt, InterruptId, Message, MessagesDiff, Patch, ResumeEntry, RunId,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -90,6 +90,8 @@ pub(crate) enum Entry {
     Imported(Vec<Message>),
     /// The application replaced the shared state.
     StateSet(Value),
+    /// The same, where a patch is smaller.
+    StatePatched(Patch),
 
     /// The person's message, which begins a turn.
     Said(Box<Message>),

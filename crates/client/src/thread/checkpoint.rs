@@ -147,3 +147,36 @@ impl Backlog {
 fn seal(thread: &ThreadId, body: &str) -> String {
     format!("{FORM} {:x}", Sha256::new_with_prefix(thread.as_str()).chain_update(body).finalize())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn add_keys(value: &Value, keys: &mut BTreeSet<String>) {
+        for (key, member) in value.as_object().into_iter().flatten() {
+            keys.insert(key.clone());
+            add_keys(member, keys);
+        }
+        value.as_array().into_iter().flatten().for_each(|item| add_keys(item, keys));
+    }
+
+    #[test]
+    fn a_change_to_what_the_fold_holds_comes_with_a_new_form() {
+        let sample = include_str!("../../tests/client/format-1.jsonl").lines();
+        let records = Vec::from_iter(sample.map(|line| serde_json::from_str(line).unwrap()));
+        let Fold { state, ledger, .. } = Fold::default().with(&records).unwrap();
+        let mut keys = BTreeSet::new();
+        add_keys(&json!([state, ledger]), &mut keys);
+        let digest = format!("{:.8x}", Sha256::digest(json!(keys).to_string()));
+        let number = FORM.rsplit('-').next().unwrap();
+        assert_eq!(
+            (number, &*digest),
+            ("1", "4b56cac8"),
+            "raise the number in FORM, then pin both"
+        );
+    }
+}

@@ -1,7 +1,7 @@
 //! A thread's durable state. With the ledger, it is the one fold over the thread's records, from
 //! which the views and the audit are read.
 
-use countersign_protocol::event::StateSnapshot;
+use countersign_protocol::event::{StateDelta, StateSnapshot};
 use countersign_protocol::{
     Conversation, Event, Limits, Message, MessageId, RunId, Violation, Warning,
 };
@@ -78,6 +78,7 @@ impl State {
             Entry::Renamed { title } => self.name.clone_from(title),
             Entry::Imported(messages) => messages.iter().for_each(|message| self.add(message)),
             Entry::StateSet(state) => self.observe(&StateSnapshot::new(state.clone()).into()),
+            Entry::StatePatched(patch) => self.observe(&StateDelta::new(patch.clone()).into()),
 
             Entry::Said(message) => self.begin_turn(ledger, message),
             Entry::Retried => {

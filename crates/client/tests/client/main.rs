@@ -12,6 +12,7 @@ mod endings;
 mod expiry;
 mod fit;
 mod flaky;
+mod formats;
 mod grants;
 mod growth;
 mod handover;

@@ -244,39 +244,6 @@ async fn listeners_learn_the_real_status_once_a_failed_journal_works_again() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_thread_stored_in_format_1_opens_whole_and_goes_on() {
-    let records =
-        include_str!("format-1.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());
-    let h = Harness::default();
-    h.journal.append(&"t".into(), 0, records.collect()).await.unwrap();
-    let chat = h.chat();
-    let snapshot = chat.snapshot().await.unwrap();
-    assert_eq!(snapshot.state, json!({"n": 1}));
-    let history = [
-        "user: earlier",
-        "user: one",
-        "assistant: [c1 look {}][c2 pay {\"n\":5}][c3 pay {\"n\":6}][c4 pick {}]",
-        "c1 = look null",
-        "c2 = The user changed the arguments to {\"n\":4} before it ran. Result: pay 4",
-        "c3 = The user declined this call, so it did not run. Their reason: no",
-        "c4 = red",
-        "assistant: [c1 pay {\"n\":6}]",
-        "c1 = The user declined this call, so it did not run. They declined the same call before. Do not propose it again.",
-        "assistant: ok",
-        "user: two",
-        "assistant: [c1 deploy {}]",
-        "c1 = The user declined this call, so it did not run.",
-        "assistant: [c2 pay {}]",
-        "c2 = The user declined this call, so it did not run. They stopped the turn.",
-        "user: three",
-        "assistant: [c1 pay {\"n\":9}]",
-    ];
-    assert_eq!(outline(&snapshot.messages), history);
-    decide(&chat, &snapshot.turn, 0, Decision::approve()).await;
-    assert_eq!(h.ran(), json!([{"pay": {"n": 9}}]));
-}
-
-#[tokio::test(start_paused = true)]
 async fn a_decision_carries_on_a_turn_that_a_crash_cut_off() {
     let h = Harness::default();
     let calls = [("look", PAY_AND_HANG.1), ("look", "{}"), PAY];
