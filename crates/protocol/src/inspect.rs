@@ -1,6 +1,6 @@
 //! The pipeline's stages, made to go on after a fault.
 
-mod mend;
+mod repair;
 mod order;
 
 use serde_json::Value;
@@ -128,14 +128,14 @@ impl Inspector {
         }
         warnings.take().into_iter().for_each(|warning| observe(Observation::Warning(warning)));
         let lost = match parsed {
-            Ok(event) => match mend::read(event?, observe) {
+            Ok(event) => match repair::read(event?, observe) {
                 Ok(event) => return Some(event),
                 Err(name) => name?,
             },
             Err(violation) => {
                 observe(Observation::Violation(violation, None));
                 let Frame::Json(text) = frame else { return None };
-                mend::type_named_in(text)?
+                repair::type_named_in(text)?
             }
         };
         observe(Observation::Type(lost));

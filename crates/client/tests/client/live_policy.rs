@@ -27,15 +27,15 @@ async fn a_deny_rule_that_is_added_while_a_card_waits_holds() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_broken_policy_runs_nothing_and_keeps_the_calls_for_the_mended_one() {
-    for (mended, outcome) in [("", Done), (DENY, Denied)] {
+async fn a_broken_policy_runs_nothing_and_keeps_the_calls_for_the_repaired_one() {
+    for (repaired, outcome) in [("", Done), (DENY, Denied)] {
         let h = Harness::default();
         let (chat, file) = chat(h.proposes(&[("look", "{}")]));
         *file.lock().unwrap() = "[[rule";
         let (kind, message) = failure(&chat.send("go").await.unwrap());
         assert_eq!((kind, h.ran()), (FailureKind::InvalidPolicy, json!([])));
         assert_holds(&message, "line 1");
-        *file.lock().unwrap() = mended;
+        *file.lock().unwrap() = repaired;
         assert_eq!(outcomes(&chat.retry().await.unwrap()), [outcome]);
     }
 }

@@ -13,7 +13,7 @@ const MOST_FAULTS: usize = 8;
 const IDENTITIES: [&str; 6] =
     ["/messageId", "/toolCallId", "/stepName", "/subagentRunId", "/runId", "/threadId"];
 
-/// The mended event, or else the type of the one that was lost.
+/// The repaired event, or else the type of the one that was lost.
 pub(super) fn read(
     mut event: Value,
     observe: &mut Observe<'_>,
