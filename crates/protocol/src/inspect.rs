@@ -1,7 +1,7 @@
 //! The pipeline's stages, made to go on after a fault.
 
-mod repair;
 mod order;
+mod repair;
 
 use serde_json::Value;
 

@@ -79,7 +79,7 @@ impl TryFrom<u64> for Version {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[serde(expecting = "its entry is not one that this version writes")]
+#[serde(expecting = "its entry is broken, or needs a newer version of Countersign")]
 pub(crate) enum Entry {
     /// So that a thread with no messages is listed.
     Created,

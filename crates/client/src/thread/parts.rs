@@ -41,7 +41,9 @@ impl Thread {
                         }
                     }
                 }
+                // An agent can give a call to one of our tools the ids of an earlier one of its own.
                 let approval = approvals.get(&(message.id(), &call.id));
+                let approval = approval.filter(|approval| approval.trail.tool == part.tool);
                 approval.into_iter().for_each(|approval| add_approval(&mut part, approval, &open));
                 if part.result.is_some() {
                     part.stage = CallStage::Ended;
@@ -99,6 +101,8 @@ fn add_own(part: &mut CallPart, number: usize, call: &LedgerCall) {
 
 /// What a person decided about a call that the agent runs itself.
 fn add_approval(part: &mut CallPart, approval: &AgentApproval, open: &HashSet<&InterruptId>) {
+    // A later snapshot may say otherwise, but this is what the person was asked about.
+    part.arguments = approval.trail.shown.first().and_then(|shown| shown.arguments.clone());
     if open.contains(&approval.question) {
         (part.stage, part.question) = (CallStage::Waiting, Some(approval.question.clone()));
     } else if let Some(decision) = approval.trail.decisions.last() {

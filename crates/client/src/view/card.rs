@@ -135,9 +135,11 @@ impl Card {
     }
 
     /// The card with an edit's arguments and [preview](crate::Tool::preview_of) in place of its own.
+    /// Its question is a plain one, as the first may have named the old arguments.
     #[must_use]
     pub fn edited(self, edit: &Value, preview: Option<&Preview>) -> Self {
-        Self { arguments: Some(arguments(edit)), preview: lines(preview), ..self }
+        let question = SafeText::new("Run it with these arguments?");
+        Self { arguments: Some(arguments(edit)), preview: lines(preview), question, ..self }
     }
 }
 

@@ -207,7 +207,8 @@ async fn play(seed: u64, seen: &mut Vec<Value>) {
 
 #[tokio::test(start_paused = true)]
 async fn the_updates_always_lead_to_the_threads_later_snapshot() {
-    let seeds = std::env::var("COUNTERSIGN_SCHEDULES").map_or(60, |count| count.parse().unwrap());
+    let seeds =
+        std::env::var("COUNTERSIGN_SUBSCRIPTIONS").map_or(60, |count| count.parse().unwrap());
     let (schema, mut kinds) = (validator("Numbered"), BTreeSet::new());
     for seed in 0..seeds {
         let mut seen = Vec::new();

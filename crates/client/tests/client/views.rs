@@ -132,6 +132,26 @@ async fn an_agents_own_call_shows_its_question_its_decider_and_its_result() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_agent_cannot_lend_a_persons_decision_to_other_arguments_or_another_tool() {
+    for (tool, is_same_call) in [("deploy", true), ("pay", false)] {
+        let h = Harness::default();
+        let mut asked = call("c1", "deploy", r#"{"to":"test"}"#);
+        asked[0]["parentMessageId"] = "m".into();
+        let question = json!([{"id": "i1", "reason": "tool_call", "toolCallId": "c1"}]);
+        let rewritten = snapshot(json!([holding("m", &[("c1", tool)]), result_of("c1")]));
+        let chat = h.plays(asks(asked, question)).plays(run([rewritten], Value::Null)).chat();
+        decide(&chat, &chat.send("Deploy").await.unwrap(), 0, Decision::approve()).await;
+
+        let part = &parts(&chat).await[0];
+        let expected = match is_same_call {
+            true => [json!({"to": "test"}), json!({"kind": "person"})],
+            false => [json!({}), Value::Null],
+        };
+        assert_eq!([&part["arguments"], &part["decidedBy"]], expected.each_ref());
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn text_reasoning_media_and_activity_come_in_reading_order() {
     let h = Harness::default();
     let image =
@@ -191,7 +211,10 @@ async fn a_card_names_every_hidden_character_wherever_it_stands() {
         json!(edited)["arguments"],
         json!([{"name": "n", "value": {"type": "json", "json": "1"}}])
     );
-    assert_eq!(edited.preview, []);
+    assert_eq!(
+        (edited.preview, edited.question.as_str()),
+        (vec![], "Run it with these arguments?")
+    );
 }
 
 #[tokio::test(start_paused = true)]
