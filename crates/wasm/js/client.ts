@@ -122,7 +122,7 @@ class Client implements ChatClient {
     this.#apply();
     await this.#publisher.open();
     // This drops `initialMessages`, which must not return if the thread is deleted later.
-    await this.#core.reconfigure(this.#configuration.settings);
+    this.#core.reconfigure(this.#configuration.settings).catch(() => {});
     this.#host.changed = () => this.#publisher.soon();
     const { threadId } = this.#snapshot;
     this.#unwatch = this.#options.journal?.watch?.(threadId, () =>

@@ -155,7 +155,7 @@ export class Host {
     };
   }
 
-  /** With nothing, the core polls. */
+  /** Gives nothing if the journal cannot tell of changes. The core then polls. */
   watch(thread: string, watcher: JournalWatcher): Job | undefined {
     let isWatching = true;
     const notify = () => void (isWatching && watcher.notify());
