@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { OutcomeUnknown, createChatClient } from "countersign";
+import { OutcomeUnknown, createChatClient, memoryJournal } from "countersign";
 import { z } from "zod";
 
 import { agent, approval, call, never, proposed } from "./harness.js";
@@ -131,7 +131,10 @@ test("a running tool reports progress, and asks the person", async () => {
 
 test("an agent's own call with such a number is shown as text", async () => {
   const delta = '{"n":9007199254740993}';
+  const journal = memoryJournal();
   const chat = await createChatClient({
+    journal,
+    onNotice() {},
     connection: {
       *connect(_messages, _data, _signal, { threadId, runId }) {
         const interrupts = [{ id: "q", reason: "tool_call", toolCallId: "c1" }];
@@ -142,5 +145,12 @@ test("an agent's own call with such a number is shown as text", async () => {
     },
   });
   await chat.sendMessage("go");
-  assert.deepEqual([approval(chat).remote, approval(chat).arguments], [true, delta]);
+  for (const client of [
+    chat,
+    await createChatClient({ connection: agent(), journal, onNotice() {} }),
+  ]) {
+    const { remote, arguments: shown, card } = approval(client);
+    assert.deepEqual([remote, shown], [true, delta]);
+    assert.deepEqual(card.arguments?.[0].value, { type: "json", json: "9007199254740993" });
+  }
 });
