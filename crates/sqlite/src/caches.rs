@@ -8,7 +8,7 @@ use countersign::{Grant, Journal, JournalError, Lease, Record, StoredThread, Sum
 use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::SqliteJournal;
-use crate::database::{Database, Fault, LAST_USED_FIRST};
+use crate::database::{Database, LAST_USED_FIRST, StoreError};
 use crate::journal::Answer;
 
 /// An append keeps its summary if that has at most this many bytes, and four more for each byte of
@@ -43,7 +43,7 @@ impl SqliteJournal {
 }
 
 impl Database {
-    fn list(&self) -> Result<Vec<Listed>, Fault> {
+    fn list(&self) -> Result<Vec<Listed>, StoreError> {
         let mut query = self.connection.prepare_cached(&format!(
             "SELECT id, body, changed FROM threads LEFT JOIN summaries ON thread = number
              WHERE length > 0 ORDER BY {LAST_USED_FIRST}"
@@ -54,25 +54,30 @@ impl Database {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    pub(crate) fn summary(&self, thread: &str) -> Result<Option<Summary>, Fault> {
+    pub(crate) fn summary(&self, thread: &str) -> Result<Option<Summary>, StoreError> {
         let query = "SELECT body FROM summaries JOIN threads ON thread = number WHERE id = ?";
         let mut query = self.connection.prepare_cached(query)?;
         Ok(query.query_row([thread], |row| Ok(parse(row.get_ref(0)?))).optional()?.flatten())
     }
 
     /// Says whether the thread is still as it was.
-    fn restore_summary(&mut self, thread: &str, changed: i64, json: &str) -> Result<bool, Fault> {
+    fn restore_summary(
+        &mut self,
+        thread: &str,
+        changed: i64,
+        json: &str,
+    ) -> Result<bool, StoreError> {
         let keep =
             "REPLACE INTO summaries SELECT number, ? FROM threads WHERE id = ? AND changed = ?";
         self.write(false, |change| Ok(change.execute(keep, params![json, thread, changed])? > 0))
     }
 
-    pub(crate) fn checkpoint(&self, thread: &str) -> Result<Option<String>, Fault> {
+    pub(crate) fn checkpoint(&self, thread: &str) -> Result<Option<String>, StoreError> {
         let query = "SELECT body FROM checkpoints JOIN threads ON thread = number WHERE id = ?";
         Ok(self.connection.query_row(query, [thread], |row| row.get(0)).optional()?)
     }
 
-    pub(crate) fn save_checkpoint(&mut self, thread: &str, text: &str) -> Result<(), Fault> {
+    pub(crate) fn save_checkpoint(&mut self, thread: &str, text: &str) -> Result<(), StoreError> {
         let keep = "REPLACE INTO checkpoints SELECT number, ? FROM threads WHERE id = ?";
         self.write(false, |change| Ok(change.execute(keep, [text, thread]).map(drop)?))
     }

@@ -1,19 +1,12 @@
-//! Finding, listing and deleting the threads of a store.
+//! Finding threads, questions and calls across a store.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use countersign::protocol::{InterruptId, ThreadId, ToolCallId};
-use countersign::{
-    Error, FailureKind, Interrupt, Journal, JournalError, Lease, Status, StoredThread, ThreadInfo,
-};
+use countersign::{Error, FailureKind, Interrupt, JournalError, Status, StoredThread, ThreadInfo};
 
 use crate::SqliteJournal;
-use crate::worker::sleep;
-
-/// A client that was just dropped needs a moment to give up its lease.
-const LEASE_TRIES: u32 = 80;
-const LEASE_PAUSE: Duration = Duration::from_millis(25);
 
 /// A thread in a store. [`StoredThread`] reads it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -87,7 +80,7 @@ impl SqliteJournal {
     /// damaged thread that may have.
     pub async fn thread_of(&self, id: &InterruptId) -> Result<Option<ThreadId>, JournalError> {
         let (wanted, mut damaged) = (id.to_string(), None);
-        if let Some(thread) = self.worker.run(move |store| store.noted_as_asking(&wanted)).await? {
+        if let Some(thread) = self.worker.run(move |store| store.asker_of(&wanted)).await? {
             return Ok(Some(thread.into()));
         }
         let text = format!(r#""id":{}"#, serde_json::Value::from(id.as_str()));
@@ -114,30 +107,5 @@ impl SqliteJournal {
     pub async fn set_note(&self, thread: &ThreadId, note: &str) -> Result<(), JournalError> {
         let note = note.to_owned();
         self.run(thread, move |store, id| store.set_note(id, &note)).await
-    }
-
-    /// Erases a thread, damaged or not, with its note and its audit, and gives its room back to the
-    /// disk. Its grants go too: those for it alone, and any exact one that was given from it. Once
-    /// this succeeds, none of their text is in the store's files. Returns whether there was a thread.
-    ///
-    /// If it is cut off, the thread is either whole or gone. What is left of its text is then erased
-    /// by calling this again, or when the store is next closed.
-    ///
-    /// # Errors
-    /// [`Error::InUse`] while a client has its lease, or [`Error::Journal`] if the disk is full or
-    /// another program keeps reading the store.
-    pub async fn delete(&self, thread: &ThreadId, now: Duration) -> Result<bool, Error> {
-        let _lease = self.wait_for_lease(thread).await?;
-        Ok(self.erase(thread, now).await?)
-    }
-
-    async fn wait_for_lease(&self, thread: &ThreadId) -> Result<Lease, Error> {
-        for _ in 0..LEASE_TRIES {
-            if let Some(lease) = self.lease(thread).await? {
-                return Ok(lease);
-            }
-            sleep(LEASE_PAUSE).await;
-        }
-        Err(Error::InUse(thread.clone()))
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Database {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum StoreError {
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
     #[error(transparent)]
@@ -48,7 +48,7 @@ pub(crate) enum Fault {
 }
 
 impl Database {
-    pub(crate) fn read(&mut self, thread: &str, from: u64) -> Result<Vec<Record>, Fault> {
+    pub(crate) fn read(&mut self, thread: &str, from: u64) -> Result<Vec<Record>, StoreError> {
         let view = self.connection.transaction()?;
         let Some((number, length)) = find(&view, thread)? else { return Ok(Vec::new()) };
         let mut next = i64::try_from(from).unwrap_or(i64::MAX);
@@ -78,7 +78,7 @@ impl Database {
         thread: &str,
         expected: u64,
         records: &[Record],
-    ) -> Result<(), Fault> {
+    ) -> Result<(), StoreError> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let now = i64::try_from(now).unwrap_or(i64::MAX);
         let updated = records.iter().any(Record::is_activity).then_some(now);
@@ -102,7 +102,7 @@ impl Database {
         Ok(())
     }
 
-    pub(crate) fn threads(&self) -> Result<Vec<ThreadEntry>, Fault> {
+    pub(crate) fn threads(&self) -> Result<Vec<ThreadEntry>, StoreError> {
         let mut query = self.connection.prepare(&format!(
             "SELECT id, updated FROM threads WHERE length > 0 AND id != ? ORDER BY {LAST_USED_FIRST}"
         ))?;
@@ -112,7 +112,7 @@ impl Database {
         Ok(entries.collect::<Result<_, _>>()?)
     }
 
-    pub(crate) fn proposals(&self, thread: &str) -> Result<Vec<Proposal>, Fault> {
+    pub(crate) fn proposals(&self, thread: &str) -> Result<Vec<Proposal>, StoreError> {
         let mut query = self.connection.prepare_cached(
             "SELECT records.rowid, body ->> 'at', coalesce(
                  body ->> '$.entry.proposed.id',
@@ -133,7 +133,7 @@ impl Database {
     }
 
     /// Every thread with its note, the oldest first.
-    pub(crate) fn notes(&self) -> Result<Vec<(ThreadId, Option<String>)>, Fault> {
+    pub(crate) fn notes(&self) -> Result<Vec<(ThreadId, Option<String>)>, StoreError> {
         let query =
             "SELECT id, body FROM threads LEFT JOIN notes ON thread = number ORDER BY number";
         let mut query = self.connection.prepare(query)?;
@@ -143,7 +143,7 @@ impl Database {
     }
 
     /// The thread whose summary has an open question with this id.
-    pub(crate) fn noted_as_asking(&self, id: &str) -> Result<Option<String>, Fault> {
+    pub(crate) fn asker_of(&self, id: &str) -> Result<Option<String>, StoreError> {
         let query = "SELECT threads.id FROM summaries JOIN threads ON thread = number,
                  json_each(iif(json_valid(body), body, NULL), '$.interrupts')
              WHERE instr(body, ?1) AND type = 'object' AND value ->> 'id' = ?1";
@@ -151,7 +151,7 @@ impl Database {
     }
 
     /// The threads whose records hold this text.
-    pub(crate) fn mentioning(&self, text: &str) -> Result<Vec<String>, Fault> {
+    pub(crate) fn mentioning(&self, text: &str) -> Result<Vec<String>, StoreError> {
         let mut query = self.connection.prepare(
             "SELECT id FROM threads WHERE id != ?2 AND length >= 0
              AND number IN (SELECT thread FROM records WHERE instr(body, ?1))",
@@ -160,12 +160,12 @@ impl Database {
         Ok(ids.collect::<Result<_, _>>()?)
     }
 
-    pub(crate) fn note(&self, thread: &str) -> Result<Option<String>, Fault> {
+    pub(crate) fn note(&self, thread: &str) -> Result<Option<String>, StoreError> {
         let query = "SELECT body FROM notes JOIN threads ON thread = number WHERE id = ?";
         Ok(self.connection.query_row(query, [thread], |row| row.get(0)).optional()?)
     }
 
-    pub(crate) fn set_note(&mut self, thread: &str, note: &str) -> Result<(), Fault> {
+    pub(crate) fn set_note(&mut self, thread: &str, note: &str) -> Result<(), StoreError> {
         self.write(false, |change| {
             change.execute("INSERT OR IGNORE INTO threads (id) VALUES (?)", [thread])?;
             let keep = "REPLACE INTO notes SELECT number, ? FROM threads WHERE id = ?";
@@ -173,11 +173,11 @@ impl Database {
         })
     }
 
-    pub(crate) fn explain(&self, fault: Fault) -> JournalError {
+    pub(crate) fn explain(&self, error: StoreError) -> JournalError {
         let path = self.path.display();
-        let code = match &fault {
-            Fault::Journal(error) => return error.clone(),
-            Fault::Sqlite(error) => error.sqlite_error_code(),
+        let code = match &error {
+            StoreError::Journal(error) => return error.clone(),
+            StoreError::Sqlite(error) => error.sqlite_error_code(),
             _ => None,
         };
         match code {
@@ -185,12 +185,12 @@ impl Database {
                 format!("another program has kept {path} locked for {PATIENCE:?}"),
             ),
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-                JournalError::Damaged(format!("{path}: {fault}"))
+                JournalError::Damaged(format!("{path}: {error}"))
             }
             Some(ErrorCode::SystemIoFailure) => {
-                JournalError::Storage(format!("{path}: {fault}, so the disk may be full"))
+                JournalError::Storage(format!("{path}: {error}, so the disk may be full"))
             }
-            _ => JournalError::Storage(format!("{path}: {fault}")),
+            _ => JournalError::Storage(format!("{path}: {error}")),
         }
     }
 }
@@ -199,7 +199,7 @@ impl Drop for Database {
     /// What cannot be done now is left to the next one to close the store.
     fn drop(&mut self) {
         let _ = self.finish_deleting();
-        let _ = self.fold(if self.has_written { CLOSING_PATIENCE } else { Duration::ZERO });
+        let _ = self.fold_log(if self.has_written { CLOSING_PATIENCE } else { Duration::ZERO });
     }
 }
 
@@ -219,7 +219,7 @@ pub(crate) fn insert(
     mut length: i64,
     records: &[Record],
     appends: i64,
-) -> Result<usize, Fault> {
+) -> Result<usize, StoreError> {
     let mut insert = change.prepare_cached(
         "INSERT INTO records (rowid, thread, position, body) VALUES (iif(?,
              max(ifnull((SELECT max(rowid) FROM records), 0), 0) + 1,

@@ -9,9 +9,9 @@ use countersign::{Grant, JournalError, Record};
 use rusqlite::{Transaction, TransactionBehavior, params};
 use sha2::{Digest, Sha256};
 
-use crate::database::{self, Database, Fault};
+use crate::database::{self, Database, StoreError};
 use crate::locks::Locks;
-use crate::log::{self, Fold, LOG_BYTES};
+use crate::log::{self, FoldOutcome, LOG_BYTES};
 use crate::schema::PATIENCE;
 use crate::scrub;
 
@@ -31,7 +31,7 @@ const LOG_BYTES_FOR_A_STEP: u64 = 16 << 10;
 
 impl Database {
     /// Returns whether there was such a thread, or what an earlier attempt left of one.
-    pub(crate) fn delete(&mut self, thread: &str, now: Duration) -> Result<bool, Fault> {
+    pub(crate) fn delete(&mut self, thread: &str, now: Duration) -> Result<bool, StoreError> {
         let Some(_alone) = Locks::of(&self.path).wait(LOCK, PATIENCE)? else {
             return Err(JournalError::Storage("another thread is being deleted".into()).into());
         };
@@ -47,8 +47,8 @@ impl Database {
                 Ok(bury(change, number, &tombstone)?)
             })?;
         }
-        self.erase_tombstones(READER_PATIENCE).map_err(|fault| {
-            let cause = match self.explain(fault) {
+        self.erase_tombstones(READER_PATIENCE).map_err(|error| {
+            let cause = match self.explain(error) {
                 JournalError::Storage(cause) | JournalError::Damaged(cause) => cause,
                 other => other.to_string(),
             };
@@ -60,7 +60,7 @@ impl Database {
     }
 
     /// Finishes the deletions that were cut off, unless another process is at it.
-    pub(crate) fn finish_deleting(&mut self) -> Result<(), Fault> {
+    pub(crate) fn finish_deleting(&mut self) -> Result<(), StoreError> {
         if !self.tombstones(TOMBSTONE)?.is_empty()
             && let Some(_alone) = Locks::of(&self.path).take(LOCK)?
         {
@@ -70,7 +70,7 @@ impl Database {
         Ok(())
     }
 
-    fn erase_tombstones(&mut self, patience: Duration) -> Result<(), Fault> {
+    fn erase_tombstones(&mut self, patience: Duration) -> Result<(), StoreError> {
         let tombstones = self.tombstones(TOMBSTONE)?;
         for &number in &tombstones {
             // The latest first, as those are at the end of the file, which can be cut off.
@@ -105,7 +105,7 @@ impl Database {
             }
             change.commit()?;
             // The log now holds nothing of the thread.
-            let _ = self.fold(patience);
+            let _ = self.fold_log(patience);
             return Ok(());
         }
         let problem = format!("the log of {} cannot be emptied", self.path.display());
@@ -113,7 +113,7 @@ impl Database {
     }
 
     /// Gives the free pages back to the disk.
-    fn shrink(&self, patience: Duration) -> Result<(), Fault> {
+    fn shrink(&self, patience: Duration) -> Result<(), StoreError> {
         loop {
             let pragma = format!("PRAGMA incremental_vacuum({})", self.next_batch(patience)?);
             let mut moves = self.connection.prepare(&pragma)?;
@@ -127,7 +127,7 @@ impl Database {
 
     /// A store that was made without `auto_vacuum` shrinks only by being copied twice over. With no
     /// room for that, it keeps its free pages for later threads.
-    fn make_shrinkable(&self) -> Result<(), Fault> {
+    fn make_shrinkable(&self) -> Result<(), StoreError> {
         let facts = "SELECT auto_vacuum, (page_count - freelist_count) * page_size
             FROM pragma_auto_vacuum, pragma_page_count, pragma_freelist_count, pragma_page_size";
         let (mode, used): (i64, i64) = self.connection.query_row(facts, [], |it| it.try_into())?;
@@ -138,20 +138,20 @@ impl Database {
     }
 
     /// Keeps the log to a small part of the disk's room, and says how many steps to take next.
-    fn next_batch(&self, patience: Duration) -> Result<i64, Fault> {
+    fn next_batch(&self, patience: Duration) -> Result<i64, StoreError> {
         std::thread::sleep(PAUSE);
         let share = || (self.room() / 4).min(LOG_BYTES);
-        let is_stuck =
-            log::length(&self.path) > share() && self.fold_unless_full(patience)? == Fold::NoRoom;
+        let is_stuck = log::length(&self.path) > share()
+            && self.fold_unless_full(patience)? == FoldOutcome::NoRoom;
         // A log that cannot be emptied lasts longest with large batches, as each repeats some pages.
         let bytes = if is_stuck { LOG_BYTES } else { share() };
         Ok((bytes / LOG_BYTES_FOR_A_STEP).max(1).cast_signed())
     }
 
     /// A log that the file has no room for can wait, since deleting makes room.
-    fn fold_unless_full(&self, patience: Duration) -> Result<Fold, Fault> {
-        let fold = self.fold(patience)?;
-        if fold == Fold::Busy {
+    fn fold_unless_full(&self, patience: Duration) -> Result<FoldOutcome, StoreError> {
+        let fold = self.fold_log(patience)?;
+        if fold == FoldOutcome::Busy {
             let problem = format!("another program keeps {} in use", self.path.display());
             return Err(JournalError::Storage(problem).into());
         }
@@ -186,7 +186,7 @@ fn erase_grants(
     thread: &str,
     now: Duration,
     appends: i64,
-) -> Result<(), Fault> {
+) -> Result<(), StoreError> {
     let Some((grants, length)) = database::find(change, Grant::THREAD)? else { return Ok(()) };
     // As text, so that a damaged thread is searched too.
     let decisions = change

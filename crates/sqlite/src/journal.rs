@@ -8,7 +8,7 @@ use std::time::Duration;
 use countersign::protocol::ThreadId;
 use countersign::{BoxError, BoxFuture, BoxStream, Journal, JournalError, Lease, Record, Summary};
 
-use crate::database::{Database, Fault};
+use crate::database::{Database, StoreError};
 use crate::watch::Changes;
 use crate::worker::Worker;
 use crate::{OpenError, schema};
@@ -52,7 +52,7 @@ impl SqliteJournal {
     pub(crate) fn run<T: Send + 'static>(
         &self,
         thread: &ThreadId,
-        job: impl FnOnce(&mut Database, &str) -> Result<T, Fault> + Send + 'static,
+        job: impl FnOnce(&mut Database, &str) -> Result<T, StoreError> + Send + 'static,
     ) -> Answer<'_, T> {
         let id = thread.to_string();
         Box::pin(self.worker.run(move |store| job(store, &id)))
@@ -91,6 +91,12 @@ impl Journal for SqliteJournal {
         self.run(thread, |store, id| store.summary(id))
     }
 
+    /// Works on a damaged thread too, takes its [note](SqliteJournal::note), and gives its room back
+    /// to the disk. Once this succeeds, none of its text is in the store's files. It fails if the
+    /// disk is full or another program keeps reading the store.
+    ///
+    /// If it is cut off, the thread is either whole or gone. What is left of its text is then erased
+    /// by calling this again, or when the store is next closed.
     fn erase<'a>(&'a self, thread: &'a ThreadId, now: Duration) -> Answer<'a, bool> {
         self.run(thread, move |store, id| store.delete(id, now))
     }

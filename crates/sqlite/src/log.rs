@@ -10,10 +10,10 @@ use std::time::Duration;
 use countersign::BoxError;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
-use crate::database::{Database, Fault};
+use crate::database::{Database, StoreError};
 use crate::files;
 use crate::locks::Locks;
-use crate::mark::Mark;
+use crate::mark::HighWaterMark;
 use crate::schema::PATIENCE;
 use crate::watch::Signal;
 
@@ -30,7 +30,7 @@ const LOCK: &str = "log";
 
 /// How an attempt to empty the log into the file ended. The log stays whole unless it is `Done`.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fold {
+pub(crate) enum FoldOutcome {
     Done,
     /// Another connection is in the way.
     Busy,
@@ -43,8 +43,8 @@ impl Database {
     pub(crate) fn change_threads(
         &mut self,
         must_sync: bool,
-        work: impl FnOnce(&Transaction<'_>, i64) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        work: impl FnOnce(&Transaction<'_>, i64) -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
         let _signal = Signal::new(&self.path);
         let appends = self.write(must_sync, |change| {
             let count = "UPDATE clock SET appends = appends + 1 RETURNING appends";
@@ -52,7 +52,7 @@ impl Database {
             work(change, appends).map(|()| appends)
         })?;
         if must_sync {
-            Mark::of(&self.path).write(appends);
+            HighWaterMark::of(&self.path).write(appends);
         }
         self.tell_watchers();
         Ok(())
@@ -62,8 +62,8 @@ impl Database {
     pub(crate) fn write<T>(
         &mut self,
         must_sync: bool,
-        work: impl FnOnce(&Transaction<'_>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
+        work: impl FnOnce(&Transaction<'_>) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
         let change = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // Whoever emptied the log took the flag out of the file.
         self.has_flagged &= length(&self.path) > 0;
@@ -78,25 +78,25 @@ impl Database {
         let mut is_synced = false;
         if let Some(_lock) = lock {
             // The write stands whether or not these work, and the next one tries again.
-            is_synced = self.copy_log("PASSIVE").is_ok_and(|fold| fold == Fold::Done);
+            is_synced = self.copy_log("PASSIVE").is_ok_and(|fold| fold == FoldOutcome::Done);
             self.has_flagged = self.connection.execute(UNFLAG, []).is_ok() && is_synced;
         }
         if must_sync && !is_synced {
             self.sync()?;
         }
         if must_sync && length(&self.path) > LOG_BYTES {
-            let _ = self.fold(Duration::ZERO);
+            let _ = self.fold_log(Duration::ZERO);
         }
         Ok(done)
     }
 
     /// Moves the log into the file, which then holds everything.
-    pub(crate) fn fold(&self, patience: Duration) -> Result<Fold, Fault> {
+    pub(crate) fn fold_log(&self, patience: Duration) -> Result<FoldOutcome, StoreError> {
         if length(&self.path) == 0 {
-            return Ok(Fold::Done);
+            return Ok(FoldOutcome::Done);
         }
         let Some(_lock) = Locks::of(&self.path).wait(LOCK, patience)? else {
-            return Ok(Fold::Busy);
+            return Ok(FoldOutcome::Busy);
         };
         self.connection.busy_timeout(patience)?;
         let fold = || {
@@ -112,24 +112,24 @@ impl Database {
     }
 
     /// Syncs the log, copies it into the file, and syncs that.
-    fn copy_log(&self, mode: &str) -> Result<Fold, Fault> {
+    fn copy_log(&self, mode: &str) -> Result<FoldOutcome, StoreError> {
         let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
         let size: i64 = self.connection.query_row(size, [], |row| row.get(0))?;
         let growth = size.unsigned_abs().saturating_sub(self.path.metadata()?.len());
         // Trying would take the last of the disk, and give nothing back.
         if growth > 0 && fs4::free_space(&self.path).is_ok_and(|free| free < growth) {
-            return Ok(Fold::NoRoom);
+            return Ok(FoldOutcome::NoRoom);
         }
         let pragma = format!("PRAGMA wal_checkpoint({mode})");
         let (is_busy, frames, copied): (bool, i64, i64) =
             self.connection.query_row(&pragma, [], |row| row.try_into())?;
-        Ok(if is_busy || copied < frames { Fold::Busy } else { Fold::Done })
+        Ok(if is_busy || copied < frames { FoldOutcome::Busy } else { FoldOutcome::Done })
     }
 
     /// Makes every commit so far durable, with one sync. `synchronous = FULL` would sync the log
     /// in the same way, and the folder too, once in each process. SQLite keeps no lock on the log,
     /// so closing it here takes none away.
-    fn sync(&self) -> Result<(), Fault> {
+    fn sync(&self) -> Result<(), StoreError> {
         Ok(File::options().write(true).open(files::beside(&self.path, "-wal"))?.sync_data()?)
     }
 }
@@ -145,7 +145,7 @@ pub(crate) fn notice_loss(connection: &Connection, database: &Path) -> Result<()
     let _lock = Locks::of(database).wait(LOCK, PATIENCE)?;
     if is_parted()? {
         let appends: i64 = connection.query_row("SELECT appends FROM clock", [], |it| it.get(0))?;
-        Mark::of(database).pass(appends)?;
+        HighWaterMark::of(database).pass(appends)?;
         connection.execute(UNFLAG, [])?;
     }
     Ok(())

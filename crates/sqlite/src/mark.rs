@@ -10,9 +10,9 @@ use crate::files;
 
 /// A file beside the database, with a count of appends that were all durable. It is never synced,
 /// so it may be behind. It is ahead only of a store that has lost steps.
-pub(crate) struct Mark(PathBuf);
+pub(crate) struct HighWaterMark(PathBuf);
 
-impl Mark {
+impl HighWaterMark {
     pub(crate) fn of(database: &Path) -> Self {
         Self(files::beside(database, "-mark"))
     }

@@ -14,7 +14,7 @@ use crate::database::Database;
 use crate::handle::Handle;
 use crate::locks::Locks;
 use crate::log;
-use crate::mark::Mark;
+use crate::mark::HighWaterMark;
 
 /// How long a write waits for another process's.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -84,7 +84,7 @@ pub struct OpenError {
 /// The store gets the file's real path, by which every process finds the same locks.
 pub(crate) fn open(path: &Path) -> Result<Database, BoxError> {
     let path = create(path).map_err(|error| format!("{error}; use a place that you can write"))?;
-    let mark = Mark::of(&path);
+    let mark = HighWaterMark::of(&path);
     // SQLite would discard the log of an empty file.
     let reached = mark.read();
     if path.metadata()?.len() == 0 {
@@ -120,7 +120,7 @@ pub(crate) fn open(path: &Path) -> Result<Database, BoxError> {
 
 fn refuse_if_behind(connection: &Connection, path: &Path) -> Result<(), BoxError> {
     log::notice_loss(connection, path)?;
-    let mark = Mark::of(path);
+    let mark = HighWaterMark::of(path);
     let reached = mark.read();
     Ok(mark
         .check(reached, connection.query_row("SELECT appends FROM clock", [], |row| row.get(0))?)?)
@@ -137,7 +137,7 @@ fn create(path: &Path) -> std::io::Result<PathBuf> {
         Err(_) => path.canonicalize(),
         Ok(new) => {
             drop(new);
-            Mark::of(path).forget().and_then(|()| path.canonicalize())
+            HighWaterMark::of(path).forget().and_then(|()| path.canonicalize())
         }
     }
 }

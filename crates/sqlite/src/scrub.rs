@@ -11,14 +11,14 @@ use std::ops::Range;
 
 use rusqlite::Transaction;
 
-use crate::database::Fault;
+use crate::database::StoreError;
 
 /// The first page starts with the file's own header, which names the first page of the free list.
 const FILE_HEADER: usize = 100;
 const FREE_LIST: usize = 32;
 
 /// The log must be empty, and `change` must hold the write lock and have written nothing.
-pub(crate) fn unused_bytes(change: &Transaction<'_>, file: &File) -> Result<(), Fault> {
+pub(crate) fn unused_bytes(change: &Transaction<'_>, file: &File) -> Result<(), StoreError> {
     let size: u32 = change.query_row("PRAGMA page_size", [], |row| row.get(0))?;
     let read = |number| Page::read(file, number, size);
 

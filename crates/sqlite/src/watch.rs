@@ -14,6 +14,7 @@ use std::time::Duration;
 use countersign::protocol::ThreadId;
 use countersign::{BoxError, BoxFuture, BoxStream, Watchers};
 use countersign_io::private;
+use futures::channel::oneshot;
 use futures::future::{FutureExt, Shared};
 use futures::stream::{self, StreamExt};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -21,7 +22,7 @@ use rusqlite::Connection;
 
 use crate::database::Database;
 use crate::locks::Locks;
-use crate::worker::{Queue, sleep};
+use crate::worker::Queue;
 
 /// A command that leaves a question and ends is gone sooner, and so never starts a watcher.
 const START_AFTER: Duration = Duration::from_millis(100);
@@ -177,4 +178,14 @@ fn counts(view: &Connection) -> rusqlite::Result<(i64, i64)> {
 fn changed_since(view: &Connection, appends: i64) -> rusqlite::Result<HashSet<String>> {
     let query = "SELECT id FROM threads WHERE changed > ? AND length > 0";
     view.prepare_cached(query)?.query_map([appends], |row| row.get(0))?.collect()
+}
+
+/// Sleeps on a thread of its own, since the caller may have no timer.
+async fn sleep(time: Duration) {
+    let (wake, woken) = oneshot::channel();
+    let _ = std::thread::Builder::new().spawn(move || {
+        std::thread::sleep(time);
+        wake.send(())
+    });
+    let _ = woken.await;
 }

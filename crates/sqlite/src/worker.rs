@@ -3,12 +3,11 @@
 use std::io;
 use std::sync::{Arc, Weak, mpsc};
 use std::thread::JoinHandle;
-use std::time::Duration;
 
 use countersign::JournalError;
 use futures::channel::oneshot;
 
-use crate::database::{Database, Fault};
+use crate::database::{Database, StoreError};
 
 type Job = Box<dyn FnOnce(&mut Database) + Send>;
 
@@ -51,11 +50,11 @@ impl Worker {
 
     pub(crate) async fn run<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Database) -> Result<T, Fault> + Send + 'static,
+        job: impl FnOnce(&mut Database) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, JournalError> {
         let (reply, replied) = oneshot::channel();
         let job = |database: &mut Database| {
-            let _ = reply.send(job(database).map_err(|fault| database.explain(fault)));
+            let _ = reply.send(job(database).map_err(|error| database.explain(error)));
         };
         // A job that cannot be sent drops its reply.
         let _ = self.0.jobs.send(Box::new(job));
@@ -67,14 +66,4 @@ impl Queue {
     pub(crate) fn push(&self, job: impl FnOnce(&mut Database) + Send + 'static) {
         let _ = self.0.upgrade().map(|jobs| jobs.send(Box::new(job)));
     }
-}
-
-/// Sleeps on a thread of its own, since the caller may have no timer and the store's has work.
-pub(crate) async fn sleep(time: Duration) {
-    let (wake, woken) = oneshot::channel();
-    let _ = std::thread::Builder::new().spawn(move || {
-        std::thread::sleep(time);
-        wake.send(())
-    });
-    let _ = woken.await;
 }

@@ -40,7 +40,7 @@ async fn no_file_has_its_text_and_the_room_is_given_back() {
         let (store, other) = (place.open(), place.open());
         while let Some((id, _)) = threads.pop() {
             let before = place.size();
-            assert_eq!(store.delete(&id, now()).await, Ok(true));
+            assert_eq!(delete(&store, &id).await, Ok(()));
             assert!(place.size() < before, "{id}");
             for (id, records) in &mut threads {
                 assert_eq!(other.read(id, 0).await.as_ref(), Ok(&*records));
@@ -74,7 +74,7 @@ async fn its_exact_grants_are_erased_and_a_running_client_sees_them_end() {
     let kept = chat(&store, "kept").build().unwrap();
     kept.resolve(id, Decision::approve().always(exact[1])).await.unwrap();
 
-    assert_eq!(store.delete(&"gone".into(), now()).await, Ok(true));
+    assert_eq!(delete(&store, &"gone".into()).await, Ok(()));
     assert!(![r#"{"n":1}"#, r#"{"n":5}"#, r#"{"n":9}"#, "gone"].iter().any(|it| place.holds(it)));
     let left = Grant::list(&store).await.unwrap();
     assert_eq!(Vec::from_iter(left.iter().map(Grant::arguments)), [Some(&json!({"n": 2}))]);
@@ -88,7 +88,7 @@ async fn a_grant_for_every_thread_and_any_arguments_stays() {
     let (id, always) =
         (ask(chat(&store, "t")).await, Decision::approve().always(Scope::everywhere()));
     chat(&store, "t").build().unwrap().resolve(id, always).await.unwrap();
-    assert_eq!(store.delete(&"t".into(), now()).await, Ok(true));
+    assert_eq!(delete(&store, &"t".into()).await, Ok(()));
     assert_eq!(Grant::list(&store).await.unwrap().len(), 1);
 }
 
@@ -99,14 +99,14 @@ async fn a_reader_in_the_way_is_an_error_and_the_job_is_finished_later() {
         place.open().append(&thread, 0, vec![record("private")]).await.unwrap();
         let (store, reader) = (place.open(), rusqlite::Connection::open(place.path()).unwrap());
         reader.execute_batch("BEGIN; SELECT count(*) FROM records").unwrap();
-        let error = store.delete(&thread, now()).await.unwrap_err().to_string();
+        let error = delete(&store, &thread).await.unwrap_err().to_string();
         assert!(error.contains("its text is not") && error.contains("another program"), "{error}");
         drop(reader);
 
         assert_eq!(store.threads().await, Ok(vec![]));
         // The name is free, and its new thread gets none of the old records.
         if by_deleting_again {
-            assert_eq!(store.delete(&thread, now()).await, Ok(true));
+            assert_eq!(delete(&store, &thread).await, Ok(()));
         } else {
             store.append(&thread, 0, vec![record("new")]).await.unwrap();
             drop(store);
@@ -123,7 +123,7 @@ async fn delete_right_after_dropping_the_client() {
         let client = chat(&store, "t").build().unwrap();
         client.send("Pay").await.unwrap();
         drop(client);
-        assert_eq!(store.delete(&"t".into(), now()).await, Ok(true));
+        assert_eq!(delete(&store, &"t".into()).await, Ok(()));
     }
 }
 
@@ -149,7 +149,7 @@ async fn noting_an_expiry_does_not_move_a_thread_up_even_once_the_store_is_compa
     assert_eq!(store.read(&brief, 0).await.unwrap().len(), length + 1);
     assert_eq!(store.threads().await.unwrap(), threads);
 
-    store.delete(&threads.pop().unwrap().id, now()).await.unwrap();
+    delete(&store, &threads.pop().unwrap().id).await.unwrap();
     assert_eq!(store.threads().await.unwrap(), threads);
     assert_eq!(fs::metadata(place.path().with_file_name("store.db-wal")).unwrap().len(), 0);
 }
@@ -162,7 +162,7 @@ async fn an_old_handle_does_not_bring_back_the_messages_that_the_thread_began_fr
     let old = chat(&store, "t").messages([first]).build().unwrap();
     assert_eq!(old.snapshot().await.unwrap().messages.len(), 1);
     old.release().await.unwrap();
-    assert!(store.delete(&"t".into(), now()).await.unwrap());
+    delete(&store, &"t".into()).await.unwrap();
     assert_eq!(old.snapshot().await.unwrap().messages, []);
     assert_eq!((store.threads().await.unwrap(), place.holds("sesame")), (vec![], false));
 }

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use countersign::protocol::{Message, RunAgentInput, RunWriter};
-use countersign::{ChatBuilder, ChatClient, Tool};
+use countersign::protocol::{Message, RunAgentInput, RunWriter, ThreadId};
+use countersign::{ChatBuilder, ChatClient, Error, Threads, Tool};
 use countersign_sqlite::SqliteJournal;
 use serde_json::json;
 use tempfile::TempDir;
@@ -82,6 +82,12 @@ pub(crate) fn chat(journal: &SqliteJournal, thread: &str) -> ChatBuilder {
         |arguments: serde_json::Value, _| async move { Ok(format!("paid {}", arguments["n"])) };
     let pay = Tool::from_schema("pay", "Pay", json!({ "type": "object" }), pay).needs_approval();
     ChatClient::builder(agent).tool(pay).thread(thread, journal.clone())
+}
+
+pub(crate) async fn delete(store: &SqliteJournal, thread: &ThreadId) -> Result<(), Error> {
+    Threads::new(store.clone(), |_| async { Err("no thread is opened".into()) })?
+        .delete(thread)
+        .await
 }
 
 /// Leaves the thread waiting, and gives its question's id.

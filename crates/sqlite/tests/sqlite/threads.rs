@@ -60,13 +60,13 @@ async fn deleting_needs_the_lease_and_takes_the_threads_grants_and_note() {
     store.set_note(&thread, "settings").await.unwrap();
     let client = chat(&store, "t").build().unwrap();
     client.resolve(id, Decision::approve().always(Scope::thread())).await.unwrap();
-    assert_eq!(store.delete(&thread, now()).await, Err(Error::InUse(thread.clone())));
+    assert_eq!(delete(&store, &thread).await, Err(Error::InUse(thread.clone())));
     assert_eq!(store.note(&thread).await.unwrap().as_deref(), Some("settings"));
     assert_eq!(store.threads().await.unwrap().len(), 1, "the grants are no thread");
 
     client.release().await.unwrap();
-    assert_eq!(store.delete(&thread, now()).await, Ok(true));
-    assert_eq!(store.delete(&thread, now()).await, Ok(false));
+    assert_eq!(delete(&store, &thread).await, Ok(()));
+    assert_eq!(delete(&store, &thread).await, Err(Error::UnknownThread(thread.clone())));
     assert_eq!((store.note(&thread).await, Grant::list(&store).await), (Ok(None), Ok(vec![])));
     assert_eq!(store.read(&thread, 0).await, Ok(vec![]));
 }
