@@ -21,3 +21,4 @@ mod rules;
 mod scripted;
 mod store;
 mod streams;
+mod upgrade;
