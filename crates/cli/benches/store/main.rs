@@ -1,4 +1,12 @@
 //! What the store costs: `cargo bench --bench store`. Counting syncs needs `strace`.
+//!
+//! Name parts after `--` to run only those: `pending`, `opening`, `syncs`, `snapshots`, `waiting`.
+
+mod snapshots;
+#[allow(dead_code, reason = "the other benchmark uses more of it")]
+#[path = "../streams/usage.rs"]
+mod usage;
+mod waiting;
 
 use std::fs;
 use std::path::Path;
@@ -6,7 +14,7 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
 use countersign::protocol::{Message, RunAgentInput, RunWriter};
-use countersign::{BoxError, ChatClient, Tool};
+use countersign::{BoxError, ChatBuilder, ChatClient, Tool};
 use countersign_sqlite::SqliteJournal;
 use serde_json::{Value, json};
 
@@ -17,10 +25,30 @@ const MESSAGES_IN_A_TURN: usize = 4;
 
 #[tokio::main]
 async fn main() -> Result<ExitCode, BoxError> {
-    let folder = tempfile::tempdir()?;
-    let mut met = pending(&folder.path().join("many")).await?;
+    let arguments = Vec::from_iter(std::env::args().skip(1).filter(|it| it != "--bench"));
+    if let [role, home, url] = &arguments[..]
+        && role == "send"
+    {
+        return snapshots::send(home.as_ref(), url).map(|()| ExitCode::SUCCESS);
+    }
+    let (root, mut met) = (tempfile::tempdir()?, true);
+    let all = ["pending", "opening", "syncs", "snapshots", "waiting"].map(String::from);
+    for part in if arguments.is_empty() { &all[..] } else { &arguments } {
+        let folder = &root.path().join(part);
+        met &= match part.as_str() {
+            "pending" => pending(folder).await?,
+            "opening" => opening(folder).await?,
+            "syncs" => syncs(folder)?,
+            "snapshots" => snapshots::measure(folder).await?,
+            "waiting" => waiting::measure(folder).await?,
+            _ => return Err(format!("there is no part {part:?}; use one of {all:?}").into()),
+        };
+    }
+    Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
 
-    let (small, large) = (folder.path().join("small"), folder.path().join("large"));
+async fn opening(folder: &Path) -> Result<bool, BoxError> {
+    let (small, large) = (folder.join("small"), folder.join("large"));
     let sizes = (grow(&small, 1000).await?, grow(&large, 10_000).await?);
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..ROUNDS {
@@ -29,13 +57,11 @@ async fn main() -> Result<ExitCode, BoxError> {
     }
     let [short, long] = times.map(median);
     let detail = format!("{long:.1?} over {short:.1?}");
-    met &=
+    let met =
         report("opening 10,000 messages over 1,000", long.div_duration_f64(short), 14.0, &detail);
     let detail = format!("{} over {} bytes", sizes.1, sizes.0);
-    met &= report("the store at 10,000 over 1,000", sizes.1 as f64 / sizes.0 as f64, 14.0, &detail);
-
-    met &= syncs(&folder.path().join("traced"))?;
-    Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(met
+        & report("the store at 10,000 over 1,000", sizes.1 as f64 / sizes.0 as f64, 14.0, &detail))
 }
 
 async fn pending(home: &Path) -> Result<bool, BoxError> {
@@ -121,6 +147,10 @@ fn syncs(folder: &Path) -> Result<bool, BoxError> {
 }
 
 fn client(store: &SqliteJournal, thread: &str, asks: bool) -> Result<ChatClient, BoxError> {
+    Ok(builder(asks).thread(thread, store.clone()).build()?)
+}
+
+fn builder(asks: bool) -> ChatBuilder {
     let agent = |input: RunAgentInput, _| {
         let (mut run, n) = (RunWriter::new(&input), input.messages.len());
         match input.messages.last() {
@@ -132,7 +162,7 @@ fn client(store: &SqliteJournal, thread: &str, asks: bool) -> Result<ChatClient,
     let pay =
         Tool::from_schema("pay", "Pay", json!({"type": "object"}), |_, _| async { Ok("paid") });
     let pay = if asks { pay.needs_approval() } else { pay };
-    Ok(ChatClient::builder(agent).tool(pay).thread(thread, store.clone()).build()?)
+    ChatClient::builder(agent).tool(pay)
 }
 
 fn program(home: &Path) -> Command {
