@@ -4,7 +4,7 @@ use countersign_protocol::{Content, InterruptId, ThreadId};
 use futures::channel::{mpsc, oneshot};
 use serde::Serialize;
 
-use crate::driver::{Reply, Request, Subscriber};
+use crate::driver::{Closing, Reply, Request, Subscriber};
 use crate::{
     BoxStream, ChatBuilder, Command, Connection, Decision, Error, Snapshot, Subscription, Turn,
     Update,
@@ -60,7 +60,7 @@ impl ChatClient {
 
     /// Like [`resolve`](Self::resolve), and it also works while another client drives the thread.
     /// The decision is then recorded for that client to act on, and the turn that is returned may
-    /// still be running.
+    /// still be running. An approval is refused if this client's own policy denies the call.
     pub async fn submit(
         &self,
         id: impl Into<InterruptId>,
@@ -167,8 +167,12 @@ impl ChatClient {
     }
 
     /// Ends the driver, whatever other handles there are.
-    pub(crate) async fn close(&self) {
-        let _ = self.request(Request::Close).await;
+    pub(crate) async fn close(&self, when: Closing) {
+        let _ = self.request(|reply| Request::Close(when, reply)).await;
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.requests.is_closed()
     }
 
     async fn request<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Error> {

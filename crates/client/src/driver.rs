@@ -17,11 +17,12 @@ use countersign_protocol::{InterruptId, Limit};
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
 
+use crate::calls::gate::Gate;
 use crate::grant::GrantLog;
 use crate::thread::{Config, Thread};
 use crate::{
-    Command, Connection, Decision, Error, Host, Journal, Lease, Snapshot, Status, Subscription,
-    Toolbox, Turn, Update,
+    Command, Connection, Decision, Error, Host, Journal, Lease, Policy, Shareable, Snapshot,
+    Status, Subscription, Toolbox, Turn, Update,
 };
 pub(crate) use lease::take_lease;
 pub(crate) use policy_source::PolicySource;
@@ -46,8 +47,16 @@ pub(crate) enum Request {
     /// These two are replied to once no run or tool is at work.
     Release(Reply<Option<Turn>>),
     Reconfigure(Box<Setup>, Reply<()>),
-    /// Ends the driver at once, as if the last handle had been dropped.
-    Close(Reply<()>),
+    /// Ends the driver. No later request is served.
+    Close(Closing, Reply<()>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Closing {
+    /// Once no run or tool is at work.
+    WhenIdle,
+    /// At once, cancelling whatever is at work.
+    ToDelete,
 }
 
 /// All that an application gives a thread, but its journal.
@@ -56,6 +65,23 @@ pub(crate) struct Setup {
     pub(crate) connection: Arc<dyn Connection>,
     pub(crate) toolboxes: Vec<Toolbox>,
     pub(crate) policy: PolicySource,
+}
+
+impl Setup {
+    /// Gives the gate with the tools and the policy as they are whenever it is called.
+    fn gate_source(&self) -> impl Fn() -> Gate + Shareable + use<> {
+        let (config, toolboxes, policy) =
+            (self.config.clone(), self.toolboxes.clone(), self.policy.clone());
+        move || {
+            let mut gate = config.gate.clone();
+            gate.toolboxes = toolboxes.iter().map(Toolbox::offer).collect();
+            match policy.read() {
+                Ok(policy) => gate.policy = policy,
+                Err(fault) => gate.policy_fault = Some(fault),
+            }
+            gate
+        }
+    }
 }
 
 #[allow(clippy::large_enum_variant, reason = "nearly all are frames, which a box would slow")]
@@ -72,6 +98,7 @@ pub(crate) struct Driver {
     host: Arc<dyn Host>,
     grants: GrantLog,
     grants_readable: bool,
+    last_policy: Policy,
     work: Work,
     watch: Watch,
     /// Absent until the first request, and after the journal has failed.
@@ -82,6 +109,7 @@ pub(crate) struct Driver {
     waiters: Vec<Reply<Turn>>,
     leavers: Vec<Reply<Option<Turn>>>,
     next_setups: Vec<(Box<Setup>, Reply<()>)>,
+    closers: Vec<(Closing, Reply<()>)>,
     publisher: Publisher,
 }
 
@@ -92,6 +120,7 @@ impl Driver {
             journal,
             grants: GrantLog::default(),
             grants_readable: true,
+            last_policy: Policy::default(),
             work: Work::new(host.clone()),
             watch: Watch::default(),
             host,
@@ -101,28 +130,42 @@ impl Driver {
             waiters: Vec::new(),
             leavers: Vec::new(),
             next_setups: Vec::new(),
+            closers: Vec::new(),
             publisher: Publisher::default(),
         }
     }
 
     pub(crate) async fn run(mut self, mut requests: mpsc::UnboundedReceiver<Request>) {
         let mut streak = 0;
-        let closer = loop {
+        while !self.may_close() {
             match poll_fn(|cx| self.poll_input(cx, &mut requests, &mut streak)).await {
-                Input::Request(None) => break None,
-                Input::Request(Some(Request::Close(reply))) => break Some(reply),
+                Input::Request(None) => break,
                 Input::Request(Some(request)) => self.serve(request).await,
                 Input::Progress(progress) => self.feed(progress).await,
                 Input::JournalChanged => self.look_for_decisions().await,
             }
             self.save_checkpoint().await;
             self.answer_waiters();
-        };
+        }
         self.thread.iter_mut().for_each(Thread::suspend);
         let _ = self.act().await;
         self.refresh_view();
-        drop(self);
-        closer.into_iter().for_each(|reply| drop(reply.send(Ok(()))));
+        for waiter in self.waiters.drain(..) {
+            let _ = waiter.send(Err(Error::Deleted(self.setup.config.id.clone())));
+        }
+        // Whoever closed it may take the lease next, or open the thread again.
+        let closers = std::mem::take(&mut self.closers);
+        drop((self, requests));
+        closers.into_iter().for_each(|(_, reply)| drop(reply.send(Ok(()))));
+    }
+
+    fn may_close(&self) -> bool {
+        let is_due = |when| when == Closing::ToDelete || !self.is_at_work();
+        self.closers.iter().any(|(when, _)| is_due(*when))
+    }
+
+    fn is_at_work(&self) -> bool {
+        self.thread.as_ref().is_some_and(Thread::is_at_work)
     }
 
     fn poll_input(
@@ -184,7 +227,7 @@ impl Driver {
             Request::Listen(listener) => self.publisher.listen(listener),
             Request::Release(reply) => self.leavers.push(reply),
             Request::Reconfigure(setup, reply) => self.next_setups.push((setup, reply)),
-            Request::Close(_) => {}
+            Request::Close(when, reply) => self.closers.push((when, reply)),
         }
     }
 
@@ -301,7 +344,7 @@ impl Driver {
             }
         }
         let is_wanted = !self.leavers.is_empty() || !self.next_setups.is_empty();
-        if !is_wanted || self.thread.as_ref().is_some_and(Thread::is_at_work) {
+        if !is_wanted || self.is_at_work() {
             return;
         }
         for (setup, reply) in std::mem::take(&mut self.next_setups) {

@@ -38,9 +38,16 @@ pub enum Error {
         "the tool {0:?} is not available now, so its call is kept; bring it back, or send a new message"
     )]
     ToolUnavailable(String),
+    /// The [policy](crate::ChatBuilder::policy_from) cannot be read, so this client approves nothing
+    /// for another to run.
+    #[error("{0}; the question is still open")]
+    InvalidPolicy(String),
     /// The journal has no such thread.
     #[error("no thread has the id {:?}; list them, or create one", .0.as_str())]
     UnknownThread(ThreadId),
+    /// The thread was deleted while the command waited for its turn.
+    #[error("thread {:?} was deleted in the middle of its turn; a tool that had started may have had its effect", .0.as_str())]
+    Deleted(ThreadId),
     /// The journal has no such grant.
     #[error("no grant has the id {0:?}; list the grants and use one of their ids")]
     UnknownGrant(String),
@@ -84,7 +91,9 @@ impl Error {
             Self::InvalidInput(_) => "invalid-input",
             Self::InvalidCommand(_) => "invalid-command",
             Self::ToolUnavailable(_) => "tool-unavailable",
+            Self::InvalidPolicy(_) => "invalid-policy",
             Self::UnknownThread(_) => "unknown-thread",
+            Self::Deleted(_) => "deleted",
             Self::UnknownGrant(_) => "unknown-grant",
             Self::Setup(_) => "setup",
             Self::NothingToRetry => "nothing-to-retry",

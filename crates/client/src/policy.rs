@@ -115,6 +115,11 @@ impl Policy {
         self.rules.iter().filter_map(|rule| rule.warning(tools)).collect()
     }
 
+    /// Whether both are copies of one policy.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.rules, &other.rules)
+    }
+
     pub(crate) fn judge<'a>(
         &self,
         tool: &Tool,

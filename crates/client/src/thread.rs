@@ -207,7 +207,7 @@ impl Thread {
             return Err(Error::InvalidInput(problem));
         }
         self.now = now;
-        self.commit(Entry::Renamed { title: title.trim().to_owned() });
+        self.commit(Entry::Renamed { title: title.to_owned() });
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use countersign_protocol::ThreadId;
 
-use crate::driver::take_lease;
+use crate::driver::{Closing, take_lease};
 use crate::error::describe;
 use crate::ids::Ids;
 use crate::portable::{lock, shared_fn};
@@ -17,7 +17,7 @@ use crate::thread::Config;
 use crate::{
     Answer, AuditEntry, BoxError, BoxFuture, BoxStream, ChatBuilder, ChatClient, Command, Error,
     Grant, GrantInfo, Host, Journal, MaybeSend, Shareable, StoredThread, ThreadInfo,
-    ThreadsCommand, ThreadsUpdate,
+    ThreadsCommand, ThreadsUpdate, Turn,
 };
 
 shared_fn!(Configure = Fn(ThreadId) -> BoxFuture<'static, Result<ChatBuilder, BoxError>>);
@@ -152,17 +152,14 @@ impl Threads {
 
     /// Waits until no run or tool of the thread is at work, and then frees its memory and its lease.
     /// Its subscriptions end, and its questions stay open in the journal.
-    pub async fn close(&self, id: &ThreadId) -> Result<(), Error> {
-        let Some(chat) = self.opened(id) else { return Ok(()) };
-        let released = chat.release().await;
-        self.end(id).await;
-        released.map(drop)
+    pub async fn close(&self, id: &ThreadId) {
+        self.end(id, Closing::WhenIdle).await;
     }
 
     /// Closes every thread. Call it before the process ends.
-    pub async fn close_all(&self) -> Result<(), Error> {
+    pub async fn close_all(&self) {
         let open = Vec::from_iter(lock(&self.open).keys().cloned());
-        futures::future::join_all(open.iter().map(|id| self.close(id))).await.into_iter().collect()
+        futures::future::join_all(open.iter().map(|id| self.close(id))).await;
     }
 
     /// Erases a thread with its audit and its grants. Whatever is running in it is cancelled.
@@ -170,7 +167,7 @@ impl Threads {
     /// # Errors
     /// [`Error::UnknownThread`], or [`Error::InUse`] while another process drives it.
     pub async fn delete(&self, id: &ThreadId) -> Result<(), Error> {
-        self.end(id).await;
+        self.end(id, Closing::ToDelete).await;
         let _lease = take_lease(&*self.journal, id, &*self.host).await?;
         let existed = *id != Grant::THREAD && self.journal.erase(id, self.host.now()).await?;
         if existed { Ok(()) } else { Err(Error::UnknownThread(id.clone())) }
@@ -208,9 +205,12 @@ impl Threads {
                 self.rename(&thread, &title).await.map(done)
             }
             ThreadsCommand::Thread { thread, command } => {
-                self.open(&thread).await?.execute(command).await.map(Answer::Turn)
+                self.tell(&thread, command).await.map(Answer::Turn)
             }
-            ThreadsCommand::Close { thread } => self.close(&thread).await.map(done),
+            ThreadsCommand::Close { thread } => {
+                self.close(&thread).await;
+                Ok(Answer::Done)
+            }
             ThreadsCommand::Delete { thread } => self.delete(&thread).await.map(done),
             ThreadsCommand::Audit { thread } => self.audit(&thread).await.map(Answer::Audit),
             ThreadsCommand::Grants {} => self.grants().await.map(Answer::Grants),
@@ -219,7 +219,7 @@ impl Threads {
     }
 
     fn opened(&self, id: &ThreadId) -> Option<ChatClient> {
-        lock(&self.open).get(id).cloned()
+        lock(&self.open).get(id).filter(|chat| !chat.is_closed()).cloned()
     }
 
     async fn check_exists(&self, id: &ThreadId) -> Result<(), Error> {
@@ -238,13 +238,26 @@ impl Threads {
         let (chat, driver) = builder.start(id.clone(), self.journal.clone(), self.host.clone())?;
         (self.spawn)(driver);
         // If another task opened it meanwhile, this client is dropped before it has done anything.
-        Ok(lock(&self.open).entry(id.clone()).or_insert(chat).clone())
+        let mut open = lock(&self.open);
+        let held = open.entry(id.clone()).or_insert_with(|| chat.clone());
+        if held.is_closed() {
+            *held = chat;
+        }
+        Ok(held.clone())
     }
 
-    async fn end(&self, id: &ThreadId) {
-        let chat = lock(&self.open).remove(id);
-        if let Some(chat) = chat {
-            chat.close().await;
+    async fn end(&self, id: &ThreadId, when: Closing) {
+        if let Some(chat) = self.opened(id) {
+            chat.close(when).await;
+        }
+        lock(&self.open).retain(|held, chat| held != id || !chat.is_closed());
+    }
+
+    async fn tell(&self, id: &ThreadId, command: Command) -> Result<Turn, Error> {
+        match self.open(id).await?.execute(command.clone()).await {
+            // The thread closed before it took the command.
+            Err(Error::NoDriver) => self.open(id).await?.execute(command).await,
+            result => result,
         }
     }
 }

@@ -16,7 +16,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::calls::gate::Permit;
+use crate::calls::gate::{Permit, Start};
 use crate::error::describe;
 use crate::portable::shared_fn;
 use crate::unwind::{guard, guard_future};
@@ -337,22 +337,27 @@ impl Tool {
         cancellation: Cancellation,
         signals: mpsc::UnboundedSender<Signal>,
     ) -> BoxFuture<'static, Ending> {
-        let preview = permit.preview();
-        let (tool, (thread_id, call_id), arguments, resumed) = permit.spend();
-        let unread = signals.clone();
+        let Start { tool, arguments, ids: (thread_id, call_id), preview, resumed, recheck } =
+            permit.spend();
+        let (unread, timeout) = (signals.clone(), tool.timeout);
         let context = ToolContext {
             thread_id,
             call_id,
             cancellation,
-            timeout: tool.timeout,
+            timeout,
             preview,
             resumed,
             signals,
+            recheck,
         };
         Box::pin(async move {
             let Some(run) = &tool.run else {
                 return Ending::Failed("the tool has no implementation".into());
             };
+            if let Err(objection) = context.check_still_allowed() {
+                return Ending::Failed(format!("the tool was not started: {objection}"));
+            }
+            let arguments = Arc::unwrap_or_clone(arguments);
             let ending = guard_future(async { Ending::from(run(arguments, context).await) }).await;
             context::be_heard(&unread).await;
             ending.unwrap_or_else(|panic| Ending::Failed(format!("the tool panicked: {panic}")))

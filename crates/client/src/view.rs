@@ -12,6 +12,7 @@ mod result;
 mod safe_text;
 mod snapshot;
 mod status;
+mod strict;
 mod thread_info;
 mod turn;
 mod update;

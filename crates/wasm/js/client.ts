@@ -182,24 +182,8 @@ class Client implements ChatClient {
 
   close = () => (this.#closing ??= this.#close());
 
-  #decide = async (id: string, decision: Decision) => {
-    const { type } = decision;
-    if (type === "approve" || type === "edit-json") this.#checkRelay(id, type);
-    return this.#settle(this.#execute({ type: "submit", id, decision }));
-  };
-
-  /** Another client would run the call under its own policy, so this one's must speak now. */
-  #checkRelay(id: string, type: Decision["type"]): void {
-    if (this.#closing || this.#host.isDriving || !needsDriver(this.#snapshot)) return;
-    const asked = this.#snapshot.interrupts.find((open) => open.id === id);
-    if (asked?.kind !== "tool-approval" || asked.remote) return;
-    if (this.#configuration.fault) throw this.#configuration.fault;
-    // The core judges an edit itself.
-    if (type === "approve" && this.#core.denies(asked.tool, JSON.stringify(asked.arguments))) {
-      const problem = `a rule denies this call to ${asked.tool}; deny it, or change the policy`;
-      throw new CountersignError("invalid-decision", problem);
-    }
-  }
+  #decide = async (id: string, decision: Decision) =>
+    this.#settle(this.#execute({ type: "submit", id, decision }));
 
   #apply(changes?: OptionChanges): void {
     const warnings = this.#configuration.apply(this.#core, changes);

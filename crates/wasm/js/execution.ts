@@ -40,7 +40,7 @@ export function execute(
   const run = (): unknown => {
     if (stops.size > 0) return Promise.allSettled(stops).then(run);
     if (isOver) return undefined;
-    const objection = call.objection(name, json);
+    const objection = call.objection();
     if (objection !== undefined) throw notRun(objection);
     return latest()?.tool.execute?.(JSON.parse(json), context);
   };

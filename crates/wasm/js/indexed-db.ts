@@ -76,7 +76,7 @@ function makeJournal(name: string): IndexedDbJournal {
     });
   }
 
-  return {
+  const journal: IndexedDbJournal = {
     lease,
     open: async () => void (await open()),
 
@@ -108,6 +108,8 @@ function makeJournal(name: string): IndexedDbJournal {
     checkpoint: async (thread) => result((await records("readonly")).get([thread, CHECKPOINT])),
 
     async saveCheckpoint(thread, checkpoint) {
+      // A wrapper that replaces only `append` may be encrypting, and knows nothing of this.
+      if (this.append !== append && this.saveCheckpoint === saveCheckpoint) return;
       const store = await records("readwrite", { durability: "relaxed" });
       store.put(checkpoint, [thread, CHECKPOINT]);
       await committed(store.transaction);
@@ -144,6 +146,8 @@ function makeJournal(name: string): IndexedDbJournal {
       announce(thread);
     },
   };
+  const { append, saveCheckpoint } = journal;
+  return journal;
 }
 
 async function openDatabase(name: string, onClosed: () => void): Promise<IDBDatabase> {

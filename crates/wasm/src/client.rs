@@ -91,11 +91,6 @@ impl Core {
         Ok(self.rules.replace(rules, &self.js)?)
     }
 
-    /// Whether a rule denies this call.
-    pub fn denies(&self, tool: &str, arguments: &str) -> bool {
-        self.rules.denies(tool, arguments)
-    }
-
     /// Lets no call start until the rules are set again.
     pub fn halt(&self, problem: String) {
         self.rules.halt(problem);

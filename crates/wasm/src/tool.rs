@@ -10,11 +10,10 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use crate::host::{JobGuard, JsHost, reason};
-use crate::rules::Recheck;
 use crate::{json, preview};
 
 /// All of a tool but its functions.
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[allow(clippy::struct_excessive_bools, reason = "each says whether a function was given")]
 pub(crate) struct ToolSettings {
@@ -42,11 +41,7 @@ enum Ending {
 }
 
 impl ToolSettings {
-    pub(crate) fn may_ask(&self) -> bool {
-        self.needs_approval != Some(false)
-    }
-
-    pub(crate) fn into_tool(self, js: &JsHost, recheck: Recheck) -> Tool {
+    pub(crate) fn into_tool(self, js: &JsHost) -> Tool {
         let Self {
             name,
             description,
@@ -64,7 +59,7 @@ impl ToolSettings {
         let mut tool = if executes {
             let (js, own_name) = own();
             Tool::from_schema(&name, description, schema, move |arguments, context| {
-                let call = RunningCall { context, recheck: recheck.clone() };
+                let call = RunningCall { context };
                 ending(JobGuard(js.execute(&own_name, &json::write(&arguments), call)))
             })
         } else {
@@ -128,7 +123,6 @@ async fn ending(job: JobGuard) -> Result<String, BoxError> {
 #[wasm_bindgen]
 pub struct RunningCall {
     context: ToolContext,
-    recheck: Recheck,
 }
 
 #[wasm_bindgen]
@@ -145,8 +139,8 @@ impl RunningCall {
     }
 
     /// Why the call must not start after all, if its tool or the policy has just changed.
-    pub fn objection(&self, tool: &str, arguments: &str) -> Option<String> {
-        self.recheck.allows(tool, arguments).err()
+    pub fn objection(&self) -> Option<String> {
+        self.context.check_still_allowed().err()
     }
 
     /// Says how the call is getting on.

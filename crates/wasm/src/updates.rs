@@ -84,8 +84,6 @@ fn ready<T>(stream: &mut BoxStream<T>) -> impl Iterator<Item = T> {
 
 fn ready_changes(subscription: &mut BoxStream<Numbered>) -> impl Iterator<Item = Change> {
     ready(subscription).filter_map(|numbered| match numbered.update {
-        // It repeats the whole turn for each message, and JavaScript's snapshot has no use for it.
-        Update::Change(Change::TurnText { .. }) => None,
         Update::Change(change) => Some(change),
         _ => None,
     })

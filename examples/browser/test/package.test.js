@@ -202,8 +202,17 @@ test("a long thread opens from its checkpoint, which goes with the thread", BROW
     );
     const held = { threads: await journal.threads(), isSame: before === after };
     await journal.delete("default");
+
+    // Such a wrapper may be encrypting the records.
+    /** @type {typeof journal.append} */
+    const append = (...given) => journal.append(...given);
+    const wrapped = { connection, threadId: "wrapped", journal: { ...journal, append } };
+    const secretive = await createChatClient(wrapped);
+    for (let turn = 0; turn < 25; turn++) await secretive.sendMessage(`${turn}`.repeat(4000));
+    await secretive.close();
     return {
       ...held,
+      unwrapped: await journal.checkpoint?.("wrapped"),
       skips: Math.min(...starts) > 60,
       left: await journal.checkpoint?.("default"),
     };
@@ -213,6 +222,7 @@ test("a long thread opens from its checkpoint, which goes with the thread", BROW
     isSame: true,
     skips: true,
     left: undefined,
+    unwrapped: undefined,
   });
 });
 

@@ -9,7 +9,7 @@ use super::gate::{Consent, Fingerprint, Proposal, Signer};
 use super::{CallEntry, Calls, Effect, Question, Stage, inquiry};
 use crate::tool::result_text;
 use crate::view::DecisionKind;
-use crate::{Authority, CallResult, Cause, Decision, Error, Grant, Permission, Scope};
+use crate::{Authority, CallResult, Cause, Decision, Error, Grant, Permission, Scope, Tool};
 
 /// What a valid decision does to its call.
 enum Consequence {
@@ -89,8 +89,12 @@ impl Calls {
     ) -> Result<Consequence, Error> {
         let held = &self.ledger[call];
         let leads_to_start = matches!(held.stage, Stage::Waiting(..) | Stage::Paused(_));
-        if leads_to_start && !relayed && decision.kind.refusal().is_none() {
-            self.check_available(call)?;
+        if leads_to_start && decision.kind.refusal().is_none() {
+            if relayed {
+                self.check_relay(call, &decision.kind)
+            } else {
+                self.check_available(call)
+            }?;
         }
         let kind = decision.kind.clone();
         let consequence = match (&held.stage, held.inquiry(id)) {
@@ -103,6 +107,28 @@ impl Calls {
             _ => kind.parsed().and_then(supplied_result),
         };
         consequence.map_err(Error::InvalidDecision)
+    }
+
+    /// Another client would run the call under its own policy, so this one's must speak now.
+    fn check_relay(&self, call: usize, kind: &DecisionKind) -> Result<(), Error> {
+        if let Some(fault) = &self.gate.policy_fault {
+            return Err(Error::InvalidPolicy(fault.clone()));
+        }
+        // An edit is judged as it is admitted.
+        if let Ok(DecisionKind::Edit { .. }) = kind.clone().for_approval() {
+            return Ok(());
+        }
+        let (held, offered) = (&self.ledger[call], self.readmit(call, None));
+        let by_name = Tool::manual(&held.proposed.tool, "", Value::Null);
+        let tool = offered.as_ref().map_or(&by_name, Proposal::tool);
+        let judgement =
+            self.gate.policy.judge(tool, held.arguments().map_or(&Value::Null, |it| it), []);
+        if judgement.permission != Permission::Deny {
+            return Ok(());
+        }
+        let name = &held.proposed.tool;
+        let problem = format!("a rule denies this call to {name}; deny it, or change the policy");
+        Err(Error::InvalidDecision(problem))
     }
 
     fn approve(

@@ -3,6 +3,7 @@
 mod consent;
 mod offer;
 mod permit;
+mod recheck;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -18,7 +19,9 @@ use crate::{Error, Grant, Judgement, Permission, Policy, Preview, Tool};
 pub(crate) use consent::{Consent, Fingerprint, Signer};
 pub(crate) use offer::Offer;
 use offer::Offered;
-pub(crate) use permit::{Clearance, Permit};
+pub(crate) use permit::{Clearance, Permit, Start};
+use recheck::Passed;
+pub(crate) use recheck::Recheck;
 
 /// Holds the tools. Nothing else can reach them.
 #[derive(Clone, Default)]
@@ -136,6 +139,7 @@ impl Gate {
     /// Sets a proposal's latest judgement against the consent that it has, just before it would
     /// start. `preview` is what the tool says of the call now.
     pub(crate) fn pass(
+        &self,
         proposal: Proposal,
         preview: Option<&Arc<Preview>>,
         judgement: &Judgement,
@@ -155,7 +159,10 @@ impl Gate {
             (Permission::Ask, Signer::Rule) => Passage::Ask(proposal, None),
             (_, Signer::Rule) if changed => Passage::Ask(proposal, None),
             _ if proposal.tool.is_manual() => Passage::Delegate,
-            _ => Passage::Start(Clearance::new(proposal, ids, preview.cloned())),
+            (_, signer) => {
+                let passed = Passed { proposal, policy: self.policy.clone(), signer };
+                Passage::Start(Clearance::new(passed, ids, preview.cloned()))
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use countersign_protocol::InterruptId;
 
-use super::gate::{Consent, Gate, Passage, Proposal, Signer};
+use super::gate::{Consent, Passage, Proposal, Signer};
 use super::{CallEntry, Calls, Doubt, Effect, Proposed, Question};
 use crate::grant::ThreadMark;
 use crate::time::millis;
@@ -87,7 +87,7 @@ impl Calls {
         consent.preview.take_if(|_| resumed.is_some());
         let may_have_run = resumed.is_none() && self.ledger.may_have_run(&held.proposed.tool);
         let ids = (self.settings.thread.clone(), held.proposed.id.clone());
-        match Gate::pass(proposal, preview.as_ref(), &judgement, ids, &consent, may_have_run) {
+        match self.gate.pass(proposal, preview.as_ref(), &judgement, ids, &consent, may_have_run) {
             Passage::Start(clearance) => {
                 self.running.start(call, self.now.saturating_add(clearance.timeout()));
                 self.commit(CallEntry::Started { call });

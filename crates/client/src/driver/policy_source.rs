@@ -9,26 +9,17 @@ use crate::{BoxError, Policy, Shareable};
 
 shared_fn!(Read = Fn() -> Result<Policy, BoxError>);
 
-pub(crate) struct PolicySource {
-    read: Read,
-    /// The last one that could be read.
-    pub(super) policy: Policy,
-    pub(super) fault: Option<String>,
-}
+#[derive(Clone)]
+pub(crate) struct PolicySource(Read);
 
 impl PolicySource {
     pub(crate) fn new(read: impl Fn() -> Result<Policy, BoxError> + Shareable) -> Self {
-        Self { read: Arc::new(read), policy: Policy::default(), fault: None }
+        Self(Arc::new(read))
     }
 
-    pub(super) fn refresh(&mut self) {
-        self.fault = match guard(|| (self.read)()) {
-            Ok(Ok(policy)) => {
-                self.policy = policy;
-                None
-            }
-            Ok(Err(error)) => Some(describe(&*error)),
-            Err(panic) => Some(format!("reading the policy panicked: {panic}")),
-        };
+    pub(super) fn read(&self) -> Result<Policy, String> {
+        let read = guard(|| (self.0)());
+        let read = read.map_err(|panic| format!("reading the policy panicked: {panic}"))?;
+        read.map_err(|error| describe(&*error))
     }
 }

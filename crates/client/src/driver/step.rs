@@ -9,7 +9,7 @@ use crate::journal::{APPEND_TRIES, Entry};
 use crate::outbox::{Outgoing, Saved};
 use crate::thread::{Effect, Fold, Savepoint, Thread};
 use crate::unwind::guard;
-use crate::{Error, Failure, FailureKind, Grant, JournalError, Status, Toolbox, Update};
+use crate::{Error, Failure, FailureKind, Grant, JournalError, Status, Update};
 
 impl Driver {
     /// Gives the open thread an input. While a question is open, another process may append a
@@ -92,7 +92,7 @@ impl Driver {
         use calls::Effect as Call;
         match effect {
             Call::StartTool(call, clearance) => {
-                self.work.start_tool(call, clearance.into_permit(saved))
+                self.work.start_tool(call, clearance.into_permit(saved, self.setup.gate_source()))
             }
             Call::CancelTool(call) => self.work.cancel_tool(call),
             Call::StartPreviews(calls) => self.work.start_previews(calls),
@@ -121,8 +121,8 @@ impl Driver {
 
     /// The gate with the tools, rules and grants as they are now. Grants that cannot be read allow nothing.
     pub(super) async fn gate(&mut self) -> Gate {
-        let mut gate = self.setup.config.gate.clone();
         let grants = self.grants.refresh(&*self.journal).await;
+        let mut gate = self.setup.gate_source()();
         let was_readable = std::mem::replace(&mut self.grants_readable, grants.is_ok());
         match grants {
             Ok(grants) => gate.grants = grants,
@@ -133,10 +133,11 @@ impl Driver {
             }
             Err(_) => {}
         }
-        gate.toolboxes = self.setup.toolboxes.iter().map(Toolbox::offer).collect();
-        self.setup.policy.refresh();
-        (gate.policy, gate.policy_fault) =
-            (self.setup.policy.policy.clone(), self.setup.policy.fault.clone());
+        // While it cannot be read, new calls are judged by the last one, and none starts.
+        match gate.policy_fault {
+            Some(_) => gate.policy.clone_from(&self.last_policy),
+            None => self.last_policy.clone_from(&gate.policy),
+        }
         gate
     }
 

@@ -11,9 +11,9 @@ use super::agent::AgentQuestions;
 use super::audit::AgentApprovals;
 use super::encrypted::Origins;
 use super::run::Run;
-use crate::Failure;
 use crate::calls::{CallEntry, Ledger};
 use crate::journal::{Entry, Subject};
+use crate::{Failure, safe_prose};
 
 /// How many characters of the first message make a title.
 const TITLE_LENGTH: usize = 80;
@@ -75,7 +75,7 @@ impl State {
         self.date(at, entry);
         match entry {
             Entry::Created => {}
-            Entry::Renamed { title } => self.name.clone_from(title),
+            Entry::Renamed { title } => self.name = as_title(title, usize::MAX),
             Entry::Imported(messages) => messages.iter().for_each(|message| self.add(message)),
             Entry::StateSet(state) => self.observe(&StateSnapshot::new(state.clone()).into()),
             Entry::StatePatched(patch) => self.observe(&StateDelta::new(patch.clone()).into()),
@@ -226,12 +226,16 @@ impl State {
 
     fn add(&mut self, message: &Message) {
         if self.first_words.is_none() && matches!(message, Message::User(_)) {
-            let text = message.text();
-            let spaced = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
-            self.first_words = Some(spaced.flat_map(str::chars).take(TITLE_LENGTH).collect());
+            self.first_words = Some(as_title(&message.text(), TITLE_LENGTH));
         }
         self.conversation.push(message.clone());
     }
+}
+
+/// One line of at most so many characters, which is safe to draw as text.
+fn as_title(text: &str, length: usize) -> String {
+    let spaced = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
+    safe_prose(&String::from_iter(spaced.flat_map(str::chars).take(length)))
 }
 
 impl Tally {

@@ -29,7 +29,7 @@ pub(super) struct Unsaved {
 pub(super) enum Keep {
     Nothing,
     Event,
-    Instead(Event),
+    Instead(Arc<Event>),
     Restated(MessagesDiff),
     /// A snapshot of the state, as a patch if it can be one.
     State(Option<Patch>),
@@ -43,7 +43,9 @@ impl Unsaved {
         match event {
             Event::Raw(_) | Event::Custom(_) => Keep::Nothing,
             Event::StateDelta(_) if self.base.is_some() => Keep::Nothing,
-            Event::RunStarted(started) => Keep::Instead(without_known_messages(started, held)),
+            Event::RunStarted(started) => {
+                Keep::Instead(without_known_messages(started, held).into())
+            }
             Event::MessagesSnapshot(it) => Keep::Restated(held.diff(&it.messages)),
             Event::StateSnapshot(StateSnapshot { snapshot, .. }) => {
                 let (base, size) = match &self.base {
@@ -68,7 +70,7 @@ impl Unsaved {
         match keep {
             Keep::Nothing => {}
             Keep::Event | Keep::State(None) => return self.keep_whole(event),
-            Keep::Instead(shorter) => self.push(shorter.into()),
+            Keep::Instead(shorter) => self.push(shorter),
             Keep::State(Some(patch)) => self.push_patch(patch),
             Keep::PartOf(base, size) => self.base = Some((base, size)),
             Keep::Restated(diff) => {

@@ -14,6 +14,9 @@ use crate::{
     StoredThread, Summary, ThreadInfo, ThreadsUpdate,
 };
 
+/// Nothing is appended when the process that runs a thread dies.
+const LOOK_AT_WORK_EVERY: Duration = Duration::from_secs(5);
+
 impl ThreadInfo {
     /// Every thread of a journal as it stands at `now` since the Unix epoch, the last used first.
     pub async fn list(journal: &dyn Journal, now: Duration) -> Result<Vec<Self>, JournalError> {
@@ -44,7 +47,7 @@ impl ThreadInfo {
 
 struct Row {
     info: ThreadInfo,
-    /// When its first question expires, in Unix milliseconds.
+    /// When it may change with no append, in Unix milliseconds.
     until: Option<u64>,
 }
 
@@ -61,7 +64,10 @@ impl Row {
             let (title, updated, messages, interrupts, until) = Default::default();
             Some(Summary { title, updated, status, messages, interrupts, until })
         });
-        let Summary { title, updated, status, messages, interrupts, until } = summary?;
+        let summary = summary?;
+        let next_look = summary.is_at_work().then(|| millis(now + LOOK_AT_WORK_EVERY));
+        let Summary { title, updated, status, messages, interrupts, until } = summary;
+        let until = until.into_iter().chain(next_look).min();
         let (updated_at, cards) =
             (time::text(updated), interrupts.iter().map(Interrupt::card).collect());
         let info = ThreadInfo { id, title, updated_at, status, messages, interrupts, cards };

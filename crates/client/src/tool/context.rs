@@ -10,6 +10,7 @@ use futures::channel::{mpsc, oneshot};
 
 use super::{Inquiry, Preview, Reply, Resumed};
 use crate::Cancellation;
+use crate::calls::gate::Recheck;
 
 /// What a running tool knows about its call.
 #[derive(Debug, Clone)]
@@ -29,6 +30,7 @@ pub struct ToolContext {
     /// Present when the call goes on after [`InputRequired`](super::InputRequired).
     pub resumed: Option<Resumed>,
     pub(super) signals: mpsc::UnboundedSender<Signal>,
+    pub(super) recheck: Recheck,
 }
 
 /// What a running tool tells its driver.
@@ -39,6 +41,15 @@ pub(crate) enum Signal {
 }
 
 impl ToolContext {
+    /// Asks whether the policy and the tool are still such as to let this call through. The client
+    /// does so just before it calls the tool. A tool that waits before it acts can ask again.
+    ///
+    /// # Errors
+    /// What has changed, in words.
+    pub fn check_still_allowed(&self) -> Result<(), String> {
+        self.recheck.run()
+    }
+
     /// Puts a question to the person, as an [`Elicitation`](crate::InterruptKind::Elicitation).
     /// The call's timeout stands still meanwhile, and dropping the future withdraws the question.
     ///

@@ -138,7 +138,7 @@ impl Card {
     /// Its question is a plain one, as the first may have named the old arguments.
     #[must_use]
     pub fn edited(self, edit: &Value, preview: Option<&Preview>) -> Self {
-        let question = SafeText::new("Run it with these arguments?");
+        let question = SafeText::new("Run it as edited?");
         Self { arguments: Some(arguments(edit)), preview: lines(preview), question, ..self }
     }
 }

@@ -55,8 +55,8 @@ pub enum Change {
     Usage(Splice<TokenUsage>),
     /// Replace `title`.
     Title { title: String },
-    /// Replace `turn.text`.
-    TurnText { text: String },
+    /// Add `text` to `turn.text`, or with `replace`, put it in its place.
+    TurnText { text: String, replace: bool },
     /// Replace `turn.status` and `turn.error`.
     Status(Status),
 }
@@ -93,7 +93,11 @@ impl Change {
             Splice::between(&was.calls, &turn.calls).map(Self::Calls),
             Splice::between(&was.interrupts, &turn.interrupts).map(Self::Interrupts),
             Splice::between(&old.cards, &new.cards).map(Self::Cards),
-            (was.text != turn.text).then(|| Self::TurnText { text: turn.text.clone() }),
+            match turn.text.strip_prefix(&was.text) {
+                Some("") => None,
+                Some(more) => Some(Self::TurnText { text: more.into(), replace: false }),
+                None => Some(Self::TurnText { text: turn.text.clone(), replace: true }),
+            },
             (was.status != turn.status).then(|| Self::Status(turn.status.clone())),
         ];
         changes.into_iter().flatten()
@@ -152,7 +156,8 @@ impl Change {
             Self::Subagents(splice) => splice.apply(&mut to.subagents)?,
             Self::Usage(splice) => splice.apply(&mut to.usage)?,
             Self::Title { title } => to.title.clone_from(title),
-            Self::TurnText { text } => to.turn.text.clone_from(text),
+            Self::TurnText { text, replace: true } => to.turn.text.clone_from(text),
+            Self::TurnText { text, replace: false } => to.turn.text.push_str(text),
             Self::Status(status) => to.turn.status.clone_from(status),
         }
         Some(())

@@ -4,8 +4,9 @@ use countersign_protocol::{Content, InterruptId, ThreadId, exact};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::strict::from_object;
 use crate::{AuditEntry, Decision, Error, GrantInfo, ThreadInfo, Turn};
 
 /// What can be asked of one thread. Each does what the [`ChatClient`](crate::ChatClient) method of
@@ -59,7 +60,11 @@ pub enum ThreadsCommand {
     /// Make an empty thread.
     Create {},
     /// Give a command to one thread.
-    Thread { thread: ThreadId, command: Command },
+    Thread {
+        thread: ThreadId,
+        #[serde(deserialize_with = "from_object")]
+        command: Command,
+    },
     /// Let go of a thread, once nothing in it is at work.
     Close { thread: ThreadId },
     /// Erase a thread.
@@ -112,19 +117,7 @@ impl ThreadsCommand {
     }
 }
 
-fn read_exactly<T: DeserializeOwned + Serialize>(text: &str) -> Result<T, Error> {
+fn read_exactly<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     let written = exact::parse(text).map_err(Error::InvalidCommand)?;
-    let read =
-        T::deserialize(&written).map_err(|error| Error::InvalidCommand(error.to_string()))?;
-    match has_array_for_object(&written, &json!(read)) {
-        true => Err(Error::InvalidCommand("it has an array in place of an object".into())),
-        false => Ok(read),
-    }
-}
-
-/// Serde takes an array for a struct's fields, so `"always": []` would give a grant.
-fn has_array_for_object(written: &Value, read: &Value) -> bool {
-    let Value::Object(members) = read else { return false };
-    written.is_array()
-        || members.iter().any(|(key, read)| has_array_for_object(&written[key], read))
+    from_object(written).map_err(|error| Error::InvalidCommand(error.to_string()))
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::strict::from_object;
 use crate::calls::gate::parse_exactly;
 use crate::{Preview, Scope};
 
@@ -12,10 +13,10 @@ use crate::{Preview, Scope};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("unevaluatedProperties" = false))]
 pub struct Decision {
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "from_object")]
     pub(crate) kind: DecisionKind,
     /// Also give a grant.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "from_object", skip_serializing_if = "Option::is_none")]
     pub(crate) always: Option<Scope>,
     /// The digest of the preview that was shown for an edit.
     #[serde(default, skip_serializing_if = "Option::is_none")]

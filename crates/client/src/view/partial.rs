@@ -4,10 +4,15 @@ use serde_json::Value;
 
 use crate::depth::check_argument_depth;
 
-/// How many of the bytes so far are parsed. Past 1 KiB that grows in steps of about 3%, so that a
-/// long argument is parsed a few hundred times, and not once for each delta.
+/// How many of the bytes so far are parsed. That grows in steps, as each parse starts from the
+/// beginning: of up to a sixteenth from 256 bytes on, and a quarter from 16 KiB on.
 pub(crate) fn parsed_length(bytes: usize) -> usize {
-    if bytes < 1 << 10 { bytes } else { bytes - bytes % (1 << (bytes.ilog2() - 5)) }
+    let step = match bytes {
+        ..256 => 1,
+        256..16_384 => 1 << (bytes.ilog2() - 4),
+        _ => 1 << (bytes.ilog2() - 2),
+    };
+    bytes - bytes % step
 }
 
 /// The start of some JSON, with its open strings, arrays and objects closed. A key with no value yet
@@ -90,8 +95,8 @@ mod tests {
 
     #[test]
     fn a_long_argument_is_parsed_seldom_and_never_far_behind() {
-        let steps = (1024..1 << 20).filter(|&bytes| parsed_length(bytes) == bytes).count();
-        assert_eq!(steps, 320);
-        assert!((1..1 << 20).all(|bytes| (bytes - parsed_length(bytes)) * 32 <= bytes));
+        let parsed: usize = (1..=1 << 20).filter(|&bytes| parsed_length(bytes) == bytes).sum();
+        assert!(parsed < 8 << 20, "{parsed} bytes are parsed for 1 MiB");
+        assert!((1..1 << 20).all(|bytes| (bytes - parsed_length(bytes)) * 5 <= bytes));
     }
 }

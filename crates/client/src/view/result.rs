@@ -94,6 +94,8 @@ pub enum Cause {
     NoResult,
     /// The tool itself could not tell.
     Tool,
+    /// The agent or an imported history says so, and this client has no record of it.
+    Reported,
 }
 
 impl CallResult {
@@ -113,16 +115,14 @@ impl CallResult {
         Self::Denied { cause, reason: (!reason.trim().is_empty()).then(|| reason.to_owned()) }
     }
 
-    /// The result that a tool message from elsewhere states.
+    /// The result that a tool message from elsewhere states. An agent can write any metadata, so
+    /// it is not believed about who decided.
     pub(crate) fn stated_by(message: &ToolMessage) -> Self {
-        let ResultMetadata { outcome, cause, reason, .. } = ResultMetadata::of(message);
-        let cause_or = |usual| cause.unwrap_or(usual);
-        match (outcome, message.error.clone()) {
-            (Some(Outcome::Denied), _) => Self::Denied { cause: cause_or(Cause::Person), reason },
-            (Some(Outcome::NotRun), _) => Self::NotRun { cause: cause_or(Cause::NoResult) },
-            (Some(Outcome::Unknown), _) => {
-                Self::Unknown { cause: cause_or(Cause::NoResult), reason }
-            }
+        let (cause, reason) = (Cause::Reported, None);
+        match (ResultMetadata::of(message).outcome, message.error.clone()) {
+            (Some(Outcome::Denied), _) => Self::Denied { cause, reason },
+            (Some(Outcome::NotRun), _) => Self::NotRun { cause },
+            (Some(Outcome::Unknown), _) => Self::Unknown { cause, reason },
             (_, Some(error)) => Self::Failed { error },
             (_, None) => Self::Done { content: message.content.clone() },
         }

@@ -21,7 +21,9 @@ fn restating_agent(
     let state = |messages: &[Message]| json!({"type": "STATE_SNAPSHOT", "snapshot": {"messages": messages}});
     let mut body = vec![state(&messages[messages.len() - 1..]), chunk(&id, &text)];
     body.extend([state(&messages), snapshot(json!(messages))]);
-    if matches!(input.messages.last(), Some(Message::User(_))) && input.messages.len() % 5 == 0 {
+    if matches!(input.messages.last(), Some(Message::User(_)))
+        && input.messages.len().is_multiple_of(5)
+    {
         body.extend(call("c1", "look", "{}"));
     }
     stream::iter(typed(&input, &run(body, Value::Null)))

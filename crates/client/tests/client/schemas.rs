@@ -109,6 +109,9 @@ fn a_command_is_read_as_its_schema_says() {
         submit(json!({"type": "approve", "always": true})),
         submit(json!({"type": "approve", "always": []})),
         submit(json!({"type": "edit"})),
+        submit(json!({"type": 0})),
+        submit(json!({"type": "approve", "always": null})),
+        json!({"type": 2}),
         submit(json!({"approved": true})),
         submit(json!(["approve"])),
         json!({"type": "stop", "thread": "t"}),
@@ -118,6 +121,9 @@ fn a_command_is_read_as_its_schema_says() {
         assert!(!schema.is_valid(&written), "{written}");
         let refusal = Command::from_json(&written.to_string()).expect_err(&written.to_string());
         assert_eq!(refusal.code(), "invalid-command");
+        // An application may use serde alone, as an IPC framework does.
+        let nested = json!({"type": "thread", "thread": "t", "command": written}).to_string();
+        assert!(serde_json::from_str::<ThreadsCommand>(&nested).is_err(), "{nested}");
     }
 }
 

@@ -169,7 +169,8 @@ async fn play(seed: u64, seen: &mut Vec<Value>) {
             Some((random_run(&mut agents_rng.lock().unwrap(), &input), sender));
         events
     };
-    let limits = Limits::new().with(Limit::Updates, if seed % 2 == 0 { 2000 } else { 1 << 30 });
+    let limits =
+        Limits::new().with(Limit::Updates, if seed.is_multiple_of(2) { 2000 } else { 1 << 30 });
     let builder = ChatClient::builder(agent).thread("t", h.journal.clone());
     let chat = h.spawn(builder.tools(h.tools()).limits(limits));
 

@@ -122,7 +122,7 @@ async fn a_sidebar_follows_every_change_whoever_makes_it() {
     assert_eq!(told(&mut changes).await, ["Pay: idle 0"]);
     assert_eq!(h.ran(), json!([{"pay": {"n": 5}}]));
 
-    elsewhere.close(&id).await.unwrap();
+    elsewhere.close(&id).await;
     elsewhere.rename(&id, " Bills ").await.unwrap();
     assert_eq!(told(&mut changes).await, ["Bills: idle 0"]);
     here.rename(&id, "").await.unwrap();
@@ -194,7 +194,7 @@ async fn a_thread_goes_on_with_no_handle_and_its_tool_knows_it() {
     let id = say(&threads, "Slow").await;
     say(&threads, "Quick").await;
     assert_eq!(outline(&threads.list().await.unwrap()), ["Quick: idle 0", "Slow: running 0"]);
-    threads.close_all().await.unwrap();
+    threads.close_all().await;
     assert_eq!(threads.audit(&id).await.unwrap()[0].result.as_deref(), Some(id.as_str()));
 }
 
@@ -223,7 +223,7 @@ async fn the_model_tools_policy_and_instructions_change_between_turns() {
     assert_eq!((h.requests(), h.ran(), &*next.sent()[0]), (1, json!([]), "system: Be brief"));
 
     let truth = chat.snapshot().await.unwrap();
-    threads.close(chat.thread_id()).await.unwrap();
+    threads.close(chat.thread_id()).await;
     while let Some(numbered) = subscription.updates.next().await {
         subscription.snapshot.apply(&numbered.update).unwrap();
     }
@@ -248,7 +248,8 @@ async fn deleting_a_running_thread_ends_it_and_no_old_handle_brings_it_back() {
     let threads = threads(h.proposes(&[("look", r#"{"hang":true}"#)]), &journal);
     let id = say(&threads, "Hang").await;
     let chat = threads.open(&id).await.unwrap();
-    threads.delete(&id).await.unwrap();
+    let (waiter, deleted) = futures::join!(chat.settled(), threads.delete(&id));
+    assert_eq!((waiter, deleted), (Err(Error::Deleted(id.clone())), Ok(())));
     assert_eq!(chat.send("Again").await, Err(Error::NoDriver));
     assert_eq!(threads.list().await.unwrap(), []);
 
@@ -311,4 +312,40 @@ async fn a_journal_with_only_the_required_methods_holds_threads_and_says_what_it
 
     let broken = threads_with(&h, h.journal.clone(), |_| Err("no model".into()));
     assert_eq!(broken.open(&id).await.map(drop), Err(Error::Setup("no model".into())));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_command_that_races_a_close_is_carried_out_whole() {
+    for closes_first in [true, false] {
+        let h = Harness::default();
+        let threads = threads(h.proposes(&[PAY]), &CountingJournal::default());
+        let thread = say(&threads, "Pay").await;
+        let id = threads.list().await.unwrap()[0].cards[0].id.clone();
+        let command = Command::Submit { id, decision: Decision::approve() };
+        let close = ThreadsCommand::Close { thread: thread.clone() };
+        let mut commands = [ThreadsCommand::Thread { thread, command }, close];
+        commands.rotate_left(closes_first.into());
+        let answers = futures::future::join_all(commands.map(|it| threads.execute(it))).await;
+        assert!(answers.iter().all(Result::is_ok), "{answers:?}");
+        assert_eq!(outline(&threads.list().await.unwrap()), ["Pay: idle 0"]);
+        assert_eq!(h.ran(), json!([{"pay": {"n": 5}}]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_sidebar_learns_that_a_holder_died_even_with_a_decision_left_for_it() {
+    let (h, journal) = (Harness::default(), CountingJournal::default());
+    let threads = threads(h.proposes(&[PAY]), &journal);
+    let id = say(&threads, "Pay").await;
+    threads.close(&id).await;
+    let mut changes = threads.changes().await.unwrap();
+    let frozen_holder = journal.lease(&id).await.unwrap();
+    let card = threads.list().await.unwrap()[0].cards[0].id.clone();
+    threads.open(&id).await.unwrap().submit(card, Decision::approve()).await.unwrap();
+    let_pass(30).await;
+    assert_eq!(told(&mut changes).await, [r#"["Pay: waiting 1"]"#, "Pay: running 0"]);
+
+    drop(frozen_holder);
+    let_pass(5).await;
+    assert_eq!((told(&mut changes).await, h.ran()), (vec!["Pay: failed 0".into()], json!([])));
 }

@@ -10,6 +10,7 @@ use crate::time::millis;
 use crate::{CallResult, Cause, Decision, Interrupt};
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are calls")]
 enum Saved {
     NewTurn,
     Call(u64, CallEntry),

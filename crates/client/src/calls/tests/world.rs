@@ -88,7 +88,7 @@ impl World {
     pub(crate) fn perform(&mut self, effect: Effect, saved: Saved) {
         match effect {
             Effect::StartTool(call, clearance) => {
-                self.start_tool(call, clearance.into_permit(saved))
+                self.start_tool(call, clearance.into_permit(saved, || GATE.with(Gate::clone)))
             }
             Effect::CancelTool(call) => drop(self.running.remove(&call)),
             Effect::StartPreviews(calls) => {

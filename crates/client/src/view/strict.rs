@@ -1,0 +1,14 @@
+//! Reading commands no more leniently than their schemas do.
+
+use countersign_protocol::Object;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+/// Serde takes an array for a struct, and in a nested enum a number for a variant. So
+/// `{"type": 0}` would approve, and `"always": []` would give a grant.
+pub(super) fn from_object<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    T::deserialize(Value::Object(Object::deserialize(deserializer)?)).map_err(Error::custom)
+}
