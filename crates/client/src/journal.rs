@@ -1,5 +1,6 @@
 //! Where a thread is kept.
 
+mod entry_json;
 mod memory;
 mod record;
 mod suite;

@@ -54,7 +54,7 @@ async fn wake_ups(home: &Path, what: &str, expiry: Option<Duration>) -> Result<b
     StoredThread::decline(&other, (thread, question), &no, None, now).await?;
     tokio::time::timeout(WATCHED, sidebar).await??;
     let woken = context_switches()? - before - idle;
-    threads.close_all().await?;
+    threads.close_all().await;
 
     let detail = format!("{idle} context switches in {WATCHED:?}, then {woken} for one denial");
     let what = format!("wake-ups a second, {what}");

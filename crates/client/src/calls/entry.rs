@@ -103,6 +103,14 @@ pub(crate) enum CallEntry {
     },
 }
 
+impl CallEntry {
+    /// The names of the variants in JSON.
+    pub(crate) const KINDS: &[&str] = &[
+        "proposed", "judged", "repeated", "previewing", "asked", "decided", "lapsed", "overdue",
+        "allowed", "started", "delegated", "paused", "inquired", "replied", "ended", "answered",
+    ];
+}
+
 /// A call as the agent made it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Proposed {

@@ -58,7 +58,9 @@ impl Ledger {
                 let call =
                     self.step(*call, Stage::Waiting(question.clone(), fingerprint.clone()))?;
                 call.revise(arguments, false);
-                call.trail.show(at, &question.id, &question.message, Some(arguments));
+                // The same value as the entry's. Sharing it saves a copy of what may be large.
+                let shown = call.arguments().cloned();
+                call.trail.show(at, &question.id, &question.message, shown.as_ref());
                 self.asked.insert(question.id.clone());
             }
             CallEntry::Decided { id, person, grant, implied, .. } => {

@@ -79,7 +79,8 @@ impl TryFrom<u64> for Version {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[serde(expecting = "its entry is broken, or needs a newer version of Countersign")]
+// The derived code is only a part of the traits, which are in `entry_json`.
+#[serde(remote = "Self")]
 pub(crate) enum Entry {
     /// So that a thread with no messages is listed.
     Created,
@@ -143,7 +144,7 @@ pub(crate) enum Entry {
         id: String,
     },
 
-    #[serde(untagged)]
+    #[serde(skip)]
     Call(CallEntry),
 }
 
