@@ -52,7 +52,7 @@ pub(crate) async fn main() -> Result<(), BoxError> {
 
     commands.join_all().await;
     // No tool is cut off, and open questions stay in the store. This also ends the subscriptions.
-    threads.close_all().await?;
+    threads.close_all().await;
     subscriptions.join_all().await;
     if let Some(servers) = assistant.toolset().servers() {
         servers.shutdown().await;
@@ -73,7 +73,8 @@ fn parse(line: &[u8]) -> Result<Request, Error> {
     let text = str::from_utf8(line).map_err(|why| invalid(&why))?;
     // Serde alone would round a long number and drop a repeated key, and so change a person's edit.
     let value = exact::parse(text).map_err(|why| invalid(&why))?;
-    let Line { command, subscribe, .. } = Line::deserialize(value).map_err(|why| invalid(&why))?;
+    let object = value.as_object().ok_or_else(|| invalid(&"it is not an object"))?;
+    let Line { command, subscribe, .. } = Line::deserialize(object).map_err(|why| invalid(&why))?;
     match (command, subscribe) {
         (Some(json), None) => ThreadsCommand::from_json(&json.to_string()).map(Request::Command),
         (None, Some(thread)) => Ok(Request::Subscribe(thread)),
@@ -93,6 +94,7 @@ async fn subscribe(
         while let Some(next) = subscription.updates.next().await {
             emit(json!({ "id": id, "number": next.number, "update": next.update }));
         }
+        emit(json!({ "id": id, "end": true }));
     })
 }
 

@@ -218,3 +218,24 @@ fn with_its_folder_gone_a_no_is_recorded_and_a_yes_is_kept_for_later() {
     assert_eq!(place.json(&["resume"]).1["text"], "Done.");
     assert_eq!((place.read("drive/a"), place.read("drive/b")), (None, Some("hi".into())));
 }
+
+#[test]
+fn a_question_can_be_decided_while_an_application_with_no_stored_options_holds_its_thread() {
+    use countersign::{ChatClient, Outcome, Replay, Tool};
+
+    for (command, outcome) in [("approve", Outcome::Done), ("deny", Outcome::Denied)] {
+        let (place, runtime) = (Place::new(), tokio::runtime::Runtime::new().unwrap());
+        let script =
+            place.script(&[run(&[propose("c", "pay", &json!({}))]), run(&[text("m", "Done.")])]);
+        let pay = Tool::from_schema("pay", "Pay", json!({}), |_, _| async { Ok("paid") });
+        let chat = ChatClient::builder(Replay::new(fs::read(script).unwrap()).unwrap())
+            .thread("t", countersign_sqlite::SqliteJournal::open(place.store()).unwrap())
+            .tool(pay.needs_approval());
+        let chat = runtime.block_on(async { chat.build() }).unwrap();
+        let turn = runtime.block_on(chat.send("Pay")).unwrap();
+
+        let (_, report) = place.json(&[command, turn.interrupts()[0].id().as_str()]);
+        assert_eq!(code(&report), "none", "{report}");
+        assert_eq!(runtime.block_on(chat.settled()).unwrap().calls()[0].outcome, Some(outcome));
+    }
+}

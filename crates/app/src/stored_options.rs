@@ -79,6 +79,8 @@ impl StoredOptions {
             Err(Error::InUse(_)) if old.json == Some(to_json(assistant.given_options())?) => {
                 return Ok(None);
             }
+            // An application has it, with options of its own that it does not store.
+            Err(Error::InUse(_)) if old.json.is_none() => return Ok(None),
             Err(Error::InUse(_)) => return Err(self.refusal("in-use", IN_USE)),
             Err(error) => return Err(Problem::of(&error)),
         }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::pin::Pin;
 
 use countersign::protocol::exact;
-use countersign::{Card, Choice, Decision, Interrupt, InterruptKind, Preview, SafeText, Scope};
+use countersign::{Card, Choice, Decision, Interrupt, InterruptKind, Preview, Scope};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -139,9 +139,7 @@ impl Prompt<'_> {
                         }
                     };
                     let preview = (self.preview)(&value);
-                    let mut edited = card.clone().edited(&value, preview.as_ref());
-                    edited.question = SafeText::new("Run it as edited?");
-                    self.draw(&edited, more)?;
+                    self.draw(&card.clone().edited(&value, preview.as_ref()), more)?;
                     *draft = Some(text);
                     approval = preview.iter().fold(Decision::edit(value), Decision::previewed);
                 }

@@ -106,8 +106,22 @@ pub(crate) enum CallEntry {
 impl CallEntry {
     /// The names of the variants in JSON.
     pub(crate) const KINDS: &[&str] = &[
-        "proposed", "judged", "repeated", "previewing", "asked", "decided", "lapsed", "overdue",
-        "allowed", "started", "delegated", "paused", "inquired", "replied", "ended", "answered",
+        "proposed",
+        "judged",
+        "repeated",
+        "previewing",
+        "asked",
+        "decided",
+        "lapsed",
+        "overdue",
+        "allowed",
+        "started",
+        "delegated",
+        "paused",
+        "inquired",
+        "replied",
+        "ended",
+        "answered",
     ];
 }
 

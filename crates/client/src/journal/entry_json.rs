@@ -40,7 +40,11 @@ impl<'de> Visitor<'de> for ByKind {
         let (kind, body): (String, _) = entry.variant()?;
         let is_about_a_call = CallEntry::KINDS.contains(&kind.as_str());
         let entry = EnumAccessDeserializer::new(Opened { kind, body });
-        if is_about_a_call { CallEntry::deserialize(entry).map(Entry::Call) } else { Entry::deserialize(entry) }
+        if is_about_a_call {
+            CallEntry::deserialize(entry).map(Entry::Call)
+        } else {
+            Entry::deserialize(entry)
+        }
     }
 }
 

@@ -68,7 +68,7 @@ pub(crate) fn validator(name: &str) -> Validator {
 #[test]
 fn the_schemas_in_spec_are_those_of_the_types() {
     for (name, mut schema) in [("views", views()), ("commands", commands())] {
-        let path = format!("{}/../../spec/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
+        let path = format!("{}/../../spec/schemas/{name}.json", env!("CARGO_MANIFEST_DIR"));
         if std::env::var_os("COUNTERSIGN_UPDATE_SPEC").is_some() {
             schema.sort_all_objects();
             std::fs::write(&path, format!("{schema:#}\n")).unwrap();
