@@ -184,10 +184,14 @@ impl Work {
         let Some(deadline) = deadline else {
             return Poll::Pending;
         };
-        let (_, sleep) =
-            self.timer.get_or_insert_with(|| (deadline, sleep_towards(&*self.host, deadline)));
-        ready!(sleep.poll_unpin(cx));
+        let new = || (deadline, sleep_towards(&*self.host, deadline));
+        ready!(self.timer.get_or_insert_with(new).1.poll_unpin(cx));
         self.timer = None;
+        // A look at the clock must not cost a step, which reads the journal.
+        if self.host.now() < deadline {
+            cx.waker().wake_by_ref();
+            return Poll::Pending;
+        }
         Poll::Ready(News::Timeout)
     }
 }

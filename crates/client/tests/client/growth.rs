@@ -116,7 +116,7 @@ async fn a_state_that_shrank_is_kept_with_its_patches_when_its_run_ends_or_its_c
 #[tokio::test(start_paused = true)]
 async fn the_applications_state_is_stored_as_what_it_changed_however_deep_that_is() {
     let h = Harness::default();
-    let (chat, text) = (h.chat(), "x".repeat(10_000));
+    let (chat, text) = (h.chat(), "x".repeat(100_000));
     for levels in [0, 1, 98, 99] {
         let state = json!({"text": text, "deep": nested(levels)});
         chat.set_state(&state).await.unwrap();

@@ -137,7 +137,8 @@ async fn a_sidebar_follows_every_change_whoever_makes_it() {
 #[tokio::test(start_paused = true)]
 async fn waiting_threads_read_nothing_until_a_decision_comes_for_one() {
     let (h, journal) = (Harness::default(), CountingJournal::default());
-    let threads = threads(&h, &journal);
+    let threads =
+        threads_with(&h, journal.clone(), |it| Ok(it.expiry(Duration::from_secs(86_400))));
     for _ in 0..20 {
         h.proposes(&[PAY]);
         say(&threads, "Pay").await;

@@ -12,7 +12,7 @@ use crate::Object;
 use crate::limits::footprint;
 
 impl Patch {
-    /// The patch that turns `old` into `new`, unless it would be no smaller than `new` itself.
+    /// The patch that turns `old` into `new`, unless it would be over half the size of `new`.
     ///
     /// ```
     /// use serde_json::json;
@@ -24,7 +24,7 @@ impl Patch {
     /// assert_eq!(old, new);
     /// ```
     pub fn between(old: &Value, new: &Value) -> Option<Self> {
-        let room = footprint::of_value(new) - 1;
+        let room = footprint::of_value(new) / 2;
         let mut diff = Diff { path: PointerBuf::new(), operations: Vec::new(), room };
         diff.values(old, new)?;
         Some(Self(diff.operations))
