@@ -129,8 +129,14 @@ impl Calls {
         Ok(())
     }
 
-    /// Gives an unknown outcome to each call that a crash left running.
+    /// Gives an unknown outcome to each call that a crash left running, and revokes the grants that
+    /// it kept from being revoked.
     pub(crate) fn recover(&mut self) {
+        for grant in self.gate.grants.clone().iter().map(Grant::id) {
+            if self.ledger.withdrawn_grants.contains(grant) {
+                self.push(Effect::Revoke(grant.to_owned()));
+            }
+        }
         for call in self.ledger.open_where(LedgerCall::is_started) {
             self.lose(call, Cause::Interrupted);
         }

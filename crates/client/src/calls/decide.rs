@@ -163,7 +163,7 @@ impl Calls {
 
     fn admit_edit(&self, call: usize, arguments: &Value) -> Result<Proposal, String> {
         let edit = self.gate.admit_edit(&self.ledger[call].proposed.tool, arguments)?;
-        let judgement = self.gate.judge(&edit, &self.mark());
+        let judgement = self.gate.judge(&edit, self.grant_holds());
         match (judgement.permission, &judgement.by) {
             (Permission::Deny, by @ Authority::Rule { text, reason, .. }) => {
                 Err(format!("{by} denies that edit: {}", reason.as_ref().unwrap_or(text)))
@@ -185,7 +185,7 @@ impl Calls {
             .readmit(call, edited.as_ref())
             .filter(|proposal| *proposal.fingerprint() == consent.fingerprint)
             .ok_or("the tool has changed since this call was shown, so it cannot be granted")?;
-        let judgement = self.gate.judge(&proposal, &self.mark());
+        let judgement = self.gate.judge(&proposal, self.grant_holds());
         if matches!(judgement.by, Authority::Rule { .. })
             && judgement.permission != Permission::Allow
         {

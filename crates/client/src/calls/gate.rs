@@ -14,7 +14,6 @@ use serde_json::{Value, json};
 
 use super::Doubt;
 use crate::depth::check_argument_depth;
-use crate::grant::ThreadMark;
 use crate::{Error, Grant, Judgement, Permission, Policy, Preview, Tool};
 pub(crate) use consent::{Consent, Fingerprint, Signer};
 pub(crate) use offer::Offer;
@@ -125,15 +124,19 @@ impl Gate {
         Ok(proposal)
     }
 
-    pub(crate) fn judge(&self, proposal: &Proposal, thread: &ThreadMark) -> Judgement {
-        let grants = self.grants.iter().filter(|grant| grant.holds_in(thread));
+    pub(crate) fn judge(&self, proposal: &Proposal, holds: impl Fn(&Grant) -> bool) -> Judgement {
+        let grants = self.grants.iter().filter(|grant| holds(grant));
         self.policy.judge(&proposal.tool, &proposal.arguments, grants)
     }
 
     /// Whether a grant would have let the call through, had its tool not changed since.
-    pub(crate) fn outlived_grant(&self, proposal: &Proposal, thread: &ThreadMark) -> bool {
+    pub(crate) fn outlived_grant(
+        &self,
+        proposal: &Proposal,
+        holds: impl Fn(&Grant) -> bool,
+    ) -> bool {
         let Proposal { tool, arguments, .. } = proposal;
-        self.grants.iter().any(|grant| grant.holds_in(thread) && grant.is_about(tool, arguments))
+        self.grants.iter().any(|grant| holds(grant) && grant.is_about(tool, arguments))
     }
 
     /// Sets a proposal's latest judgement against the consent that it has, just before it would

@@ -32,6 +32,9 @@ pub(crate) struct Ledger {
     /// Every question ever raised, and those that expired, so that a late answer is told which.
     pub(crate) asked: HashSet<InterruptId>,
     pub(crate) expired: HashSet<InterruptId>,
+    /// The grants that came with an approval whose call never began. They are revoked by a later
+    /// append, and must cover no call meanwhile.
+    pub(super) withdrawn_grants: HashSet<String>,
 }
 
 impl Ledger {
@@ -111,7 +114,11 @@ impl Ledger {
                 shown.for_each(|shown| shown.reply = Some(reply.clone()));
                 call.trail.decider = None;
             }
-            CallEntry::Ended { call, result } => self.end(at, *call, result.clone())?,
+            CallEntry::Ended { call, result } => {
+                self.end(at, *call, result.clone())?;
+                let call = &self.calls[*call];
+                self.withdrawn_grants.extend(call.grant.clone().filter(|_| !call.has_begun()));
+            }
             CallEntry::Answered { call, outcome, content } => {
                 let held = self.call_mut(*call)?;
                 let is_edited = held.edit().is_some() && held.has_begun();

@@ -9,7 +9,7 @@ use super::gate::{Consent, Passage, Proposal, Signer};
 use super::{CallEntry, Calls, Doubt, Effect, Proposed, Question};
 use crate::grant::ThreadMark;
 use crate::time::millis;
-use crate::{Authority, CallResult, Cause, Error, Failure, Judgement, Permission, Preview};
+use crate::{Authority, CallResult, Cause, Error, Failure, Grant, Judgement, Permission, Preview};
 
 const GRANT_LAPSED: &str =
     "An earlier \"always allow\" does not apply, as the tool or its target has changed.";
@@ -160,6 +160,12 @@ impl Calls {
         ThreadMark { id, first_prompt }
     }
 
+    /// Whether a grant counts in this thread.
+    pub(super) fn grant_holds(&self) -> impl Fn(&Grant) -> bool {
+        let (mark, withdrawn) = (self.mark(), &self.ledger.withdrawn_grants);
+        move |grant| grant.holds_in(&mark) && !withdrawn.contains(grant.id())
+    }
+
     fn enter(&mut self, call: Proposed) -> usize {
         self.commit(CallEntry::Proposed(call));
         self.ledger.calls().len() - 1
@@ -167,7 +173,7 @@ impl Calls {
 
     /// Asks the policy, and records its judgement where that, or the tool, is news.
     fn judge(&mut self, call: usize, proposal: &Proposal) -> Judgement {
-        let judgement = self.gate.judge(proposal, &self.mark());
+        let judgement = self.gate.judge(proposal, self.grant_holds());
         let (held, tool) = (&self.ledger[call], proposal.tool());
         let consent = held.consent.as_ref();
         let by_person = consent.is_some_and(|consent| consent.by == Signer::Person);
@@ -209,7 +215,7 @@ impl Calls {
             {
                 sentences.push(format!("A rule asks: {}.", why.trim_end_matches('.')));
             }
-            _ if by_default && self.gate.outlived_grant(&proposal, &self.mark()) => {
+            _ if by_default && self.gate.outlived_grant(&proposal, self.grant_holds()) => {
                 sentences.push(GRANT_LAPSED.into());
             }
             _ => {}

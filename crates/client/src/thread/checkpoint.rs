@@ -15,7 +15,7 @@ use crate::size::json_size;
 use crate::{Journal, JournalError, Record};
 
 /// Raise the last number with any change to what the fold holds or means.
-const FORM: &str = concat!("countersign-checkpoint-", env!("CARGO_PKG_VERSION"), "-1");
+const FORM: &str = concat!("countersign-checkpoint-", env!("CARGO_PKG_VERSION"), "-2");
 
 /// A checkpoint is due after this many records, if they also have this many bytes, and a quarter as
 /// many as the last checkpoint. So writing checkpoints costs in proportion to writing records.
@@ -173,10 +173,6 @@ mod tests {
         add_keys(&json!([state, ledger]), &mut keys);
         let digest = format!("{:.8x}", Sha256::digest(json!(keys).to_string()));
         let number = FORM.rsplit('-').next().unwrap();
-        assert_eq!(
-            (number, &*digest),
-            ("1", "4b56cac8"),
-            "raise the number in FORM, then pin both"
-        );
+        assert_eq!((number, &*digest), ("2", "11af0b5b"), "raise the number in FORM, then pin both");
     }
 }

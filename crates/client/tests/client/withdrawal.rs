@@ -228,3 +228,30 @@ async fn a_stop_keeps_a_sent_yes_from_going_out_again_and_a_run_takes_no_new_mes
     chat.retry().await.unwrap();
     assert_eq!(h.resume()[0]["status"], "cancelled");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_covers_no_call_from_the_moment_that_its_approval_is_withdrawn() {
+    for is_revocation_saved in [true, false] {
+        let h = Harness::default();
+        let pay = |n| ("pay", ["{}", r#"{"n":1}"#][n]);
+        let chat = h.proposes(&[pay(1)]).chat();
+        let exactly = Decision::approve().always(Scope::everywhere().exact_arguments());
+        decide(&chat, &chat.send("First").await.unwrap(), 0, exactly).await;
+
+        // The last call is allowed by that grant, which is then revoked while the call waits.
+        h.proposes(&[("wipe", "{}"), pay(0), pay(1)]);
+        let turn = chat.send("Second").await.unwrap();
+        Grant::list(&h.journal).await.unwrap()[0].revoke(&h.journal, h.clock.now()).await.unwrap();
+        decide(&chat, &turn, 1, Decision::approve().always(Scope::everywhere())).await;
+        h.journal.fail_on((!is_revocation_saved).then_some("revoked"));
+        decide(&chat, &turn, 1, Decision::deny("No")).await;
+        let turn = decide(&chat, &turn, 0, Decision::deny("No")).await;
+        assert_eq!(asked(&turn).arguments(), Some(&json!({"n": 1})));
+        assert_eq!(h.ran(), json!([{"pay": {"n": 1}}]));
+
+        h.journal.fail_on(None);
+        chat.release().await.unwrap();
+        chat.settled().await.unwrap();
+        assert_eq!(Grant::list(&h.journal).await.unwrap(), []);
+    }
+}
