@@ -1,11 +1,15 @@
 //! What the store costs: `cargo bench --bench store`. Counting syncs needs `strace`.
 //!
-//! Name parts after `--` to run only those: `pending`, `opening`, `syncs`, `snapshots`, `waiting`.
+//! Name parts after `--` to run only those: `pending`, `opening`, `syncs`, and on Unix
+//! `snapshots` and `waiting`.
 
+#[cfg(unix)]
 mod snapshots;
+#[cfg(unix)]
 #[allow(dead_code, reason = "the other benchmark uses more of it")]
 #[path = "../streams/usage.rs"]
 mod usage;
+#[cfg(unix)]
 mod waiting;
 
 use std::fs;
@@ -26,6 +30,7 @@ const MESSAGES_IN_A_TURN: usize = 4;
 #[tokio::main]
 async fn main() -> Result<ExitCode, BoxError> {
     let arguments = Vec::from_iter(std::env::args().skip(1).filter(|it| it != "--bench"));
+    #[cfg(unix)]
     if let [role, home, url] = &arguments[..]
         && role == "send"
     {
@@ -39,9 +44,16 @@ async fn main() -> Result<ExitCode, BoxError> {
             "pending" => pending(folder).await?,
             "opening" => opening(folder).await?,
             "syncs" => syncs(folder)?,
+            #[cfg(unix)]
             "snapshots" => snapshots::measure(folder).await?,
+            #[cfg(unix)]
             "waiting" => waiting::measure(folder).await?,
-            _ => return Err(format!("there is no part {part:?}; use one of {all:?}").into()),
+            _ => {
+                return Err(format!(
+                    "there is no part {part:?} on this system; use one of {all:?}"
+                )
+                .into());
+            }
         };
     }
     Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -173,6 +173,10 @@ mod tests {
         add_keys(&json!([state, ledger]), &mut keys);
         let digest = format!("{:.8x}", Sha256::digest(json!(keys).to_string()));
         let number = FORM.rsplit('-').next().unwrap();
-        assert_eq!((number, &*digest), ("2", "11af0b5b"), "raise the number in FORM, then pin both");
+        assert_eq!(
+            (number, &*digest),
+            ("2", "11af0b5b"),
+            "raise the number in FORM, then pin both"
+        );
     }
 }

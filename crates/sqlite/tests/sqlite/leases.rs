@@ -1,7 +1,9 @@
 //! Who may drive a thread.
 
+#[cfg(target_os = "linux")]
 use std::fs;
 
+#[cfg(target_os = "linux")]
 use countersign::Journal;
 
 use crate::harness::*;
