@@ -57,7 +57,7 @@ impl ModelRequest {
     pub fn fit(&self, room: usize, counter: &dyn TokenCounter) -> Result<Fitted, BoxError> {
         let outline = Outline::of(&self.messages);
         let bare = outline.instructions().cloned().chain([Message::user("bare", "")]);
-        let preamble = counter.request(&Self::new(bare.collect(), self.tools.clone()))?;
+        let preamble = counter.request(&self.with_messages(bare.collect()))?;
         if preamble >= room {
             return Err(TooLong::Preamble { needed: preamble, room }.into());
         }
@@ -65,7 +65,7 @@ impl ModelRequest {
         let mut needed = 0;
         for cut in cuts(&outline, room - preamble, counter) {
             let (messages, notices) = cut.apply(&outline, counter);
-            let request = Self::new(messages, self.tools.clone());
+            let request = self.with_messages(messages);
             needed = counter.request(&request)?;
             if needed <= room {
                 return Ok(Fitted { request, notices });

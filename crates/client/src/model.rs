@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use countersign_protocol::{Message, TokenUsage, ToolDefinition};
+use serde_json::Value;
 
 use crate::{BoxError, BoxStream, Cancellation, Shareable};
 
@@ -21,6 +22,12 @@ pub trait Model: Shareable {
     fn prompt_limit(&self) -> Option<usize> {
         None
     }
+
+    /// A short name that a person knows, such as `qwen3:8b`, to record with each answer. It is
+    /// stored and shown, so it must hold no secret or private path. By default there is none.
+    fn name(&self) -> Option<String> {
+        None
+    }
 }
 
 impl<M: Model + ?Sized> Model for Arc<M> {
@@ -35,6 +42,10 @@ impl<M: Model + ?Sized> Model for Arc<M> {
     fn prompt_limit(&self) -> Option<usize> {
         (**self).prompt_limit()
     }
+
+    fn name(&self) -> Option<String> {
+        (**self).name()
+    }
 }
 
 /// What a [`Model`] replies to.
@@ -45,12 +56,37 @@ pub struct ModelRequest {
     pub messages: Vec<Message>,
     /// The tools that the model may call.
     pub tools: Vec<ToolDefinition>,
+    /// The JSON Schema that the final answer must fit. The model may still call tools first.
+    pub output_schema: Option<Value>,
+    /// How often this turn was answered before: 0 at first, 1 when it is regenerated, and so on.
+    /// A model that would repeat itself, being greedy or seeded, should vary its answer by this.
+    pub attempt: u32,
 }
 
 impl ModelRequest {
     /// A request from its messages and tools.
     pub fn new(messages: Vec<Message>, tools: Vec<ToolDefinition>) -> Self {
-        Self { messages, tools }
+        Self { messages, tools, output_schema: None, attempt: 0 }
+    }
+
+    /// Sets the JSON Schema that the final answer must fit.
+    #[must_use]
+    pub fn output_schema(mut self, schema: Value) -> Self {
+        self.output_schema = Some(schema);
+        self
+    }
+
+    /// Sets how often this turn was answered before.
+    #[must_use]
+    pub fn attempt(mut self, attempt: u32) -> Self {
+        self.attempt = attempt;
+        self
+    }
+
+    /// The same request with other messages.
+    pub(crate) fn with_messages(&self, messages: Vec<Message>) -> Self {
+        let (tools, output_schema) = (self.tools.clone(), self.output_schema.clone());
+        Self { messages, tools, output_schema, attempt: self.attempt }
     }
 }
 
