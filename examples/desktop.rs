@@ -54,9 +54,7 @@ pub(crate) async fn main() -> Result<(), BoxError> {
     // No tool is cut off, and open questions stay in the store. This also ends the subscriptions.
     threads.close_all().await;
     subscriptions.join_all().await;
-    if let Some(servers) = assistant.toolset().servers() {
-        servers.shutdown().await;
-    }
+    assistant.toolset().servers().shutdown().await;
     Ok(())
 }
 

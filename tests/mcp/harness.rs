@@ -9,7 +9,7 @@ use countersign::{
     BoxStream, ChatClient, Decision, Grant, Interrupt, InterruptKind, MemoryJournal, Outcome,
     Policy, Scope, Turn, Update,
 };
-use countersign_mcp::{Config, Servers};
+use countersign_mcp::{Config, ServerConfig, Servers};
 use futures::{FutureExt, StreamExt};
 use serde_json::{Value, json};
 
@@ -124,6 +124,12 @@ impl Chat {
         self.servers.toolbox().tools().iter().map(|tool| tool.definition().name.clone()).collect()
     }
 
+    /// Each server's name and state, as in `s: ready`.
+    pub(crate) fn states(&self) -> Vec<String> {
+        let statuses = self.servers.statuses().into_iter();
+        statuses.map(|status| format!("{}: {}", status.name, status.state.name())).collect()
+    }
+
     pub(crate) fn reports(&self) -> Vec<String> {
         self.servers.take_reports().iter().map(ToString::to_string).collect()
     }
@@ -139,8 +145,17 @@ impl Chat {
     }
 }
 
+impl Stage {
+    /// The value that says the same as a program's entry.
+    pub(crate) fn value(&self, name: &str, entry: &Value) -> ServerConfig {
+        let args = entry["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
+        let patience = Duration::from_secs(entry["startupTimeout"].as_u64().unwrap());
+        ServerConfig::command(name, "node").args(args).cwd(self.path("")).startup_timeout(patience)
+    }
+}
+
 /// Keeps the key beside the file, and not in the account's own folder.
-fn load(path: &Path) -> Config {
+pub(crate) fn load(path: &Path) -> Config {
     Config::load(path).unwrap().key_file(path.with_file_name("mcp.key"))
 }
 

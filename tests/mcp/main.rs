@@ -3,6 +3,7 @@
 //! All need Node.js, and the reference servers need `npm ci` in `tests/mcp`. A test whose server is
 //! missing is skipped, or fails if `CI` is set.
 
+mod changes;
 mod config;
 mod consent;
 mod credentials;
@@ -19,3 +20,4 @@ mod processes;
 mod restrictions;
 mod results;
 mod stage;
+mod values;

@@ -44,12 +44,11 @@ impl Assistant {
         Ok(assistant)
     }
 
-    /// Like [`load`](Self::load), but leaves the servers to [`Toolset::start_servers`]. A client
-    /// that is built before that has none of their tools.
+    /// Like [`load`](Self::load), but leaves the servers to [`Toolset::start_servers`].
     pub async fn open(home: &Home, options: Options) -> Result<Self, Problem> {
         let given = options.checked()?.with_absolute_paths()?;
         let options = source::locate(given.clone()).await?;
-        let toolset = Toolset::new(home, &options)?;
+        let toolset = Toolset::new(home, &options).await?;
         let source = Source::open(&options)?;
         Ok(Self(Arc::new(Parts { home: home.clone(), given, options, source, toolset })))
     }
@@ -80,12 +79,10 @@ impl Assistant {
         let mut builder = ChatClient::builder(connection)
             .thread(thread, home.store().clone())
             .tools(toolset.file_tools().to_vec())
+            .toolbox(toolset.servers().toolbox())
             .policy_from(move || assistant.toolset().current_policy())
             .limits(options.limits())
             .stages(options.dialect.map(Dialect::stages).unwrap_or_default());
-        if let Some(servers) = toolset.servers() {
-            builder = builder.toolbox(servers.toolbox());
-        }
         if let Some(text) = &options.system {
             builder = builder.instructions(text);
         }

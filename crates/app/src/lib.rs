@@ -60,6 +60,7 @@ mod stored_options;
 mod toolset;
 
 pub use assistant::Assistant;
+pub use countersign_mcp::{Report, ServerConfig, ServerState, ServerStatus, Servers};
 #[cfg(feature = "local")]
 pub use countersign_models::Progress;
 pub use expiry::Expiry;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use countersign::protocol::ThreadId;
 use countersign::{BoxError, JournalError};
-use countersign_mcp::ConfigError;
+use countersign_mcp::{ConfigError, Report};
 use countersign_sqlite::OpenError;
 use serde::Serialize;
 
@@ -35,6 +35,8 @@ impl Problem {
             "journal"
         } else if error.is::<ConfigError>() {
             "invalid-mcp-file"
+        } else if error.is::<Report>() {
+            "mcp-server"
         } else {
             return Self::cannot_start(error);
         };

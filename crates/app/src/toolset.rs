@@ -22,18 +22,19 @@ pub struct Toolset {
     mcp: Option<Config>,
     /// Absent for a pipe, which gives its text only once.
     mcp_file: Option<PathBuf>,
-    servers: OnceCell<Servers>,
+    servers: Servers,
+    started: OnceCell<()>,
 }
 
 impl Toolset {
     /// The tools and policy alone, to list them or to explain a rule. It starts no MCP server, and
     /// needs no model.
     pub async fn open(home: &Home, options: Options) -> Result<Self, Problem> {
-        Self::new(home, &source::locate(options.checked()?).await?)
+        Self::new(home, &source::locate(options.checked()?).await?).await
     }
 
     /// `options` have been [located](source::locate).
-    pub(crate) fn new(home: &Home, options: &Options) -> Result<Self, Problem> {
+    pub(crate) async fn new(home: &Home, options: &Options) -> Result<Self, Problem> {
         let mcp = options.mcp.as_ref().map(Config::load).transpose();
         let mcp = mcp.map_err(|error| Problem::of(&error))?;
         // Other threads rely on the files that `config.toml` names, even if this one has its own.
@@ -52,13 +53,18 @@ impl Toolset {
         let folder = options.dir.as_ref().map(open).transpose()?;
         let destination = options.source.destination();
         let file_tools = folder.as_ref().map(|it| files::tools(it, destination.as_deref()));
+        let file_tools = file_tools.unwrap_or_default();
+        let taken = Vec::from_iter(file_tools.iter().map(|tool| &*tool.definition().name));
+        let empty = Config::default().limits(options.limits());
+        let servers = Servers::start(&empty.key_file(home.path().join("mcp.key")), &taken).await;
         Ok(Self {
             policy_file: PolicyFile::open(home, options, folder.clone())?,
             folder,
-            file_tools: file_tools.unwrap_or_default(),
-            mcp: mcp.map(|it| it.limits(options.limits()).key_file(home.path().join("mcp.key"))),
+            file_tools,
+            mcp,
             mcp_file: options.mcp.clone().filter(|path| path.is_file()),
-            servers: OnceCell::new(),
+            servers,
+            started: OnceCell::new(),
         })
     }
 
@@ -67,23 +73,39 @@ impl Toolset {
         self.mcp.is_some()
     }
 
-    /// Starts the MCP servers, the first time that it is called. One that does not start is among
-    /// the [reports](Servers::take_reports), and the others go on without it.
-    pub async fn start_servers(&self) -> Option<&Servers> {
-        let config = self.mcp.as_ref()?;
-        let taken = Vec::from_iter(self.file_tools.iter().map(|tool| &*tool.definition().name));
-        Some(self.servers.get_or_init(|| Servers::start(config, &taken)).await)
+    /// Starts the servers of the MCP file, the first time that it is called. One that does not start
+    /// is among the [reports](Servers::take_reports), and the others go on without it.
+    pub async fn start_servers(&self) -> &Servers {
+        if let Some(config) = &self.mcp {
+            self.started.get_or_init(|| self.servers.load(config)).await;
+        }
+        &self.servers
     }
 
-    /// The MCP servers, if the options name any and they have been started.
-    pub fn servers(&self) -> Option<&Servers> {
-        self.servers.get()
+    /// Reads the MCP file again, and [makes its servers what it now says](Servers::load).
+    ///
+    /// # Errors
+    /// The file cannot be read. The servers are then as they were.
+    pub async fn reload_servers(&self) -> Result<(), Problem> {
+        let latest = self.mcp_file.as_ref().map(Config::load).transpose();
+        let latest = latest.map_err(|error| Problem::of(&error))?;
+        if let Some(config) = latest.as_ref().or(self.mcp.as_ref()) {
+            config.env_files().for_each(|path| self.reserve(path));
+            let _ = self.started.set(());
+            self.servers.load(config).await;
+        }
+        Ok(())
+    }
+
+    /// The MCP servers: to see how they are doing, and to add and remove some. Every thread of the
+    /// assistant follows the changes. They are not stored with a thread's options.
+    pub fn servers(&self) -> &Servers {
+        &self.servers
     }
 
     /// Every tool that is offered now: the file tools, and then those of the servers.
     pub fn tools(&self) -> Vec<Tool> {
-        let served = self.servers().into_iter().flat_map(|servers| servers.toolbox().tools());
-        self.file_tools.iter().cloned().chain(served).collect()
+        self.file_tools.iter().cloned().chain(self.servers.toolbox().tools()).collect()
     }
 
     /// `list_files`, `read_file`, `write_file` and `delete_file`, if there is a folder.
@@ -115,13 +137,13 @@ impl Toolset {
     /// The policy as its file is now. This fails too once the MCP file no longer describes the
     /// servers that are running, since that file can turn their tools off.
     pub(crate) fn current_policy(&self) -> Result<Policy, BoxError> {
-        if let (Some(running), Some(path)) = (&self.mcp, &self.mcp_file)
-            && let Some(server) = running.first_changed_in(&Config::load(path)?)
+        if let Some(path) = &self.mcp_file
+            && let Some(server) = self.servers.first_changed_in(&Config::load(path)?)
         {
             let path = path.display();
             return Err(format!(
-                "the server {server} has changed in {path} since it started; leave, and open the \
-                 thread again to restart it"
+                "the server {server} has changed in {path} since it started; reload the MCP \
+                 servers, or leave and open the thread again"
             )
             .into());
         }

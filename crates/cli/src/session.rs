@@ -241,9 +241,7 @@ impl<'a> Session<'a> {
     /// Waits for what is at work, and gives the turn as it was left, if this process drove it.
     pub(crate) fn finish(&mut self) -> Result<Option<Turn>, BoxError> {
         let turn = self.follow(self.chat.clone().release());
-        if let Some(servers) = self.assistant.toolset().servers() {
-            self.runtime.block_on(servers.shutdown());
-        }
+        self.runtime.block_on(self.assistant.toolset().servers().shutdown());
         Ok(turn??)
     }
 
@@ -307,10 +305,7 @@ async fn closed(id: &InterruptId, updates: &mut BoxStream<Update>, unseen: &mut 
 
 /// The next thing that goes wrong with an MCP server.
 async fn next_report(toolset: &Toolset) -> String {
-    match toolset.servers() {
-        Some(servers) => servers.next_report().await.to_string(),
-        None => std::future::pending().await,
-    }
+    toolset.servers().next_report().await.to_string()
 }
 
 fn new_file(path: &Path) -> Result<File, String> {

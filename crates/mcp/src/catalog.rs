@@ -1,64 +1,59 @@
 //! Turns the lists of all the servers into one toolbox.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use countersign::{Error, Tool, Toolbox};
 use serde_json::{Value, json};
 
 use crate::listing::Listed;
+use crate::names::Names;
 use crate::report::Reports;
 use crate::supervisor::Server;
-use crate::{Report, call, lock, names};
+use crate::{Report, call};
 
 pub(crate) struct Catalog {
     toolbox: Toolbox,
-    taken: Vec<String>,
+    names: Names,
     reports: Arc<Reports>,
-    listings: Mutex<Listings>,
-}
-
-#[derive(Default)]
-struct Listings {
-    /// By the server's place in the file.
-    lists: BTreeMap<usize, (Server, Arc<[Listed]>)>,
+    /// How many tools each server has in the toolbox.
+    counts: HashMap<String, usize>,
     /// What was wrong the last time, so that it is reported once.
     faults: Vec<Report>,
 }
 
 impl Catalog {
     pub(crate) fn new(toolbox: Toolbox, taken: &[&str], reports: Arc<Reports>) -> Self {
-        let taken = taken.iter().map(|&name| name.to_owned()).collect();
-        Self { toolbox, taken, reports, listings: Mutex::default() }
+        let names = Names::new(taken);
+        Self { toolbox, names, reports, counts: HashMap::new(), faults: Vec::new() }
     }
 
-    /// Takes a server's new list.
-    pub(crate) fn update(&self, place: usize, server: &Server, list: &Arc<[Listed]>) {
-        let mut listings = lock(&self.listings);
-        let before = listings.lists.insert(place, (server.clone(), list.clone()));
-        if before.is_some_and(|(_, before)| before == *list) {
-            return;
-        }
-        let listed = listings.lists.values().flat_map(|(server, list)| {
+    pub(crate) fn count(&self, server: &str) -> usize {
+        self.counts.get(server).copied().unwrap_or(0)
+    }
+
+    /// Offers the tools of these lists, and no others.
+    pub(crate) fn update(&mut self, lists: &[&(Server, Arc<[Listed]>)]) {
+        let listed = lists.iter().flat_map(|(server, list)| {
             let offered = list.iter().filter(|tool| server.settings.offers(&tool.name));
             offered.map(move |tool| (server, tool))
         });
         let mut faults = self.offer(listed.collect());
-        for (Server { settings, .. }, list) in listings.lists.values() {
+        for (Server { settings, .. }, list) in lists {
             let names = Vec::from_iter(list.iter().map(|tool| tool.name.as_str()));
             faults.extend(settings.unmatched_exclusions(&names).into_iter().map(|name| {
                 let problem = format!("has no tool {name:?} to turn off; check the name");
                 Report::new(&settings.name, problem)
             }));
         }
-        for fault in faults.iter().filter(|fault| !listings.faults.contains(fault)) {
+        for fault in faults.iter().filter(|fault| !self.faults.contains(fault)) {
             self.reports.push(fault.clone());
         }
-        listings.faults = faults;
+        self.faults = faults;
     }
 
     /// Fills the toolbox, and says what it left out or changed.
-    fn offer(&self, mut listed: Vec<(&Server, &Listed)>) -> Vec<Report> {
+    fn offer(&mut self, mut listed: Vec<(&Server, &Listed)>) -> Vec<Report> {
         let mut faults = Vec::from_iter(listed.iter().filter_map(|(server, tool)| {
             let problem = format!("has a schema in which {}", tool.rounding.as_ref()?);
             Some(Report::of_tool(&server.settings.name, &tool.name, problem))
@@ -78,7 +73,7 @@ impl Catalog {
         });
 
         let identities = listed.iter().map(|(server, tool)| (&*server.settings.name, &*tool.name));
-        let names = names::assign(&Vec::from_iter(identities), &self.taken);
+        let names = self.names.assign(&Vec::from_iter(identities));
         let mut named = HashMap::new();
         let mut tools = Vec::new();
         for (name, (server, tool)) in names.iter().zip(listed) {
@@ -92,10 +87,14 @@ impl Catalog {
         }
         for error in self.toolbox.replace(tools) {
             if let Error::InvalidTool { name, problem, .. } = error
-                && let Some((server, tool)) = named.get(&name)
+                && let Some((server, tool)) = named.remove(&name)
             {
                 leave_out(server, tool, &problem);
             }
+        }
+        self.counts.clear();
+        for (server, _) in named.values() {
+            *self.counts.entry(server.settings.name.clone()).or_default() += 1;
         }
         faults
     }

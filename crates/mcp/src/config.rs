@@ -8,6 +8,7 @@ mod filter;
 mod root;
 mod settings;
 mod timeout;
+mod value;
 mod variables;
 
 use std::fmt;
@@ -23,16 +24,22 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use crate::Report;
 use root::Root;
 pub(crate) use settings::{Endpoint, Program, Settings, Transport};
+pub use value::ServerConfig;
 
 /// Editors keep the file in one of these, and mean its paths to start from the project around it.
 const SETTINGS_FOLDERS: [&str; 4] = [".cursor", ".gemini", ".roo", ".vscode"];
 /// The clients that keep the file in one of these count a timeout in milliseconds.
 const MILLISECOND_FOLDERS: [&str; 2] = [".copilot", ".gemini"];
 
-/// The servers that an `mcpServers` file lists.
-#[derive(Clone)]
+/// A server's settings, or what is wrong with its entry.
+pub(crate) type Described = Result<Arc<Settings>, Report>;
+
+/// The servers that an `mcpServers` file lists. The default has none, for an application that
+/// [adds](crate::Servers::add) its own.
+#[derive(Clone, Default)]
 pub struct Config {
-    pub(crate) servers: Vec<Result<Arc<Settings>, Report>>,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) servers: Vec<Described>,
     /// What was read in a way that the person may not expect.
     pub(crate) remarks: Vec<Report>,
     pub(crate) limits: Limits,
@@ -77,17 +84,8 @@ impl Config {
             remarks
                 .push(Report::general(format!("{path}: these keys have no effect here: {keys}")));
         }
-        Ok(Self { servers, remarks, limits: Limits::new(), key_file: None })
-    }
-
-    /// The first server that `latest` has turned off or set otherwise, apart from its credentials.
-    /// A running server keeps the entry that it started with, so it should then get no more calls.
-    pub fn first_changed_in(&self, latest: &Self) -> Option<&str> {
-        let is_kept = |ours: &Settings| {
-            let mut theirs = latest.servers.iter().flatten();
-            theirs.any(|it| (&it.name, &it.revision) == (&ours.name, &ours.revision))
-        };
-        self.servers.iter().flatten().find(|ours| !is_kept(ours)).map(|ours| ours.name.as_str())
+        let path = Some(std::path::absolute(path).map_err(unreadable)?);
+        Ok(Self { path, servers, remarks, ..Self::default() })
     }
 
     /// Each `envFile` that was read. They hold credentials, so keep other tools from them.
@@ -113,15 +111,20 @@ impl Config {
         self.key_file = Some(path.into());
         self
     }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&Described> {
+        self.servers.iter().find(|server| name_of(server) == name)
+    }
+}
+
+pub(crate) fn name_of(server: &Described) -> &str {
+    server.as_ref().map_or_else(|report| &report.server, |settings| &settings.name)
 }
 
 /// Shows the names alone, since the rest may hold credentials.
 impl fmt::Debug for Config {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = self.servers.iter().map(|server| match server {
-            Ok(settings) => &settings.name,
-            Err(report) => &report.server,
-        });
+        let names = self.servers.iter().map(name_of);
         f.debug_struct("Config").field("servers", &Vec::from_iter(names)).finish()
     }
 }
@@ -159,12 +162,14 @@ impl Fault {
     }
 }
 
-/// What the file's place says about it.
+/// What the place of an entry says about it.
 struct Origin {
     /// Where relative paths start. It is not the current folder, because a call may be approved
     /// from another one, and must still reach the same server.
     folder: PathBuf,
     counts_milliseconds: bool,
+    /// Whether `$` and `~` stand for themselves.
+    is_literal: bool,
 }
 
 impl Origin {
@@ -179,7 +184,12 @@ impl Origin {
         if SETTINGS_FOLDERS.iter().any(|name| folder.ends_with(name)) {
             folder.pop();
         }
-        Ok(Self { folder, counts_milliseconds })
+        Ok(Self { folder, counts_milliseconds, is_literal: false })
+    }
+
+    /// For an entry that was made in code.
+    fn literal(folder: PathBuf) -> Self {
+        Self { folder: folder.components().collect(), counts_milliseconds: false, is_literal: true }
     }
 }
 

@@ -1,7 +1,8 @@
 //! MCP servers as Countersign tools.
 //!
-//! [`Config`] reads the usual `mcpServers` file, and [`Servers`] starts what it lists. Every tool
-//! needs approval, whatever its server says about it, unless a rule or a grant allows the call.
+//! [`Config`] reads the usual `mcpServers` file, and [`Servers`] starts what it lists. More can be
+//! [added](Servers::add) and [removed](Servers::remove) at any time. Every tool needs approval,
+//! whatever its server says about it, unless a rule or a grant allows the call.
 //!
 //! ```
 //! use countersign::ChatClient;
@@ -39,14 +40,17 @@ mod names;
 mod numbers;
 mod report;
 mod result;
+mod roster;
 mod schema;
 mod servers;
 mod session;
+mod status;
 mod supervisor;
 
-pub use config::{Config, ConfigError};
+pub use config::{Config, ConfigError, ServerConfig};
 pub use report::Report;
 pub use servers::Servers;
+pub use status::{ServerState, ServerStatus};
 
 /// No lock here is held across anything that can leave its data half changed.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

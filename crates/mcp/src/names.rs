@@ -8,40 +8,52 @@ use sha2::{Digest, Sha256};
 const LONGEST: usize = 64;
 const DIGEST_LENGTH: usize = 8;
 
-/// Names each `(server, tool)`, in the plainest way that no other tool could claim.
-///
-/// The names depend on the set of tools and not on its order, so they are the same at each start.
-pub(crate) fn assign(tools: &[(&str, &str)], taken: &[String]) -> Vec<Option<String>> {
-    let ways: [fn(&str, &str) -> String; 4] = [
-        |_, tool| tool.to_owned(),
-        |_, tool| safe(tool),
-        |server, tool| safe(&format!("{server}__{tool}")),
-        |server, tool| {
-            let mut name = safe(tool);
-            name.truncate(LONGEST - DIGEST_LENGTH - 1);
-            format!("{name}_{}", digest(&format!("{server}/{tool}"), DIGEST_LENGTH))
-        },
-    ];
-    let mut used = HashSet::<String>::from_iter(taken.iter().cloned());
-    let mut names = vec![None; tools.len()];
-    for way in ways {
-        let mut claims = HashMap::<String, Vec<usize>>::new();
-        for (index, (server, tool)) in tools.iter().enumerate() {
-            if names[index].is_none() {
-                claims.entry(way(server, tool)).or_default().push(index);
-            }
-        }
-        for (name, claimants) in claims {
-            let fits = (1..=LONGEST).contains(&name.len()) && name == safe(&name);
-            if let [index] = claimants[..]
-                && fits
-                && used.insert(name.clone())
-            {
-                names[index] = Some(name);
-            }
-        }
+/// The names that have been given. Each stays with its tool, even while that is gone, since an open
+/// question or a reply that is being written may hold it.
+pub(crate) struct Names {
+    /// By the server and its own name for the tool.
+    given: HashMap<(String, String), String>,
+    used: HashSet<String>,
+}
+
+impl Names {
+    pub(crate) fn new(taken: &[&str]) -> Self {
+        Self { given: HashMap::new(), used: taken.iter().map(|&name| name.to_owned()).collect() }
     }
-    names
+
+    /// Names each `(server, tool)`: a new one in the plainest way that no other tool could claim.
+    ///
+    /// The names depend on the set of tools and not on its order, so they are the same at each start.
+    pub(crate) fn assign(&mut self, tools: &[(&str, &str)]) -> Vec<Option<String>> {
+        let ways: [fn(&str, &str) -> String; 4] = [
+            |_, tool| tool.to_owned(),
+            |_, tool| safe(tool),
+            |server, tool| safe(&format!("{server}__{tool}")),
+            |server, tool| {
+                let mut name = safe(tool);
+                name.truncate(LONGEST - DIGEST_LENGTH - 1);
+                format!("{name}_{}", digest(&format!("{server}/{tool}"), DIGEST_LENGTH))
+            },
+        ];
+        let tools = tools.iter().map(|&(server, tool)| (server.to_owned(), tool.to_owned()));
+        let tools = Vec::from_iter(tools);
+        for way in ways {
+            let mut claims = HashMap::<String, Vec<_>>::new();
+            for new in tools.iter().filter(|tool| !self.given.contains_key(tool)) {
+                claims.entry(way(&new.0, &new.1)).or_default().push(new);
+            }
+            for (name, claimants) in claims {
+                let fits = (1..=LONGEST).contains(&name.len()) && name == safe(&name);
+                if let [tool] = claimants[..]
+                    && fits
+                    && self.used.insert(name.clone())
+                {
+                    self.given.insert(tool.clone(), name);
+                }
+            }
+        }
+        tools.iter().map(|tool| self.given.get(tool).cloned()).collect()
+    }
 }
 
 fn safe(name: &str) -> String {

@@ -15,7 +15,7 @@ use crate::lock;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The server's name in the file. It is empty if the report is about all of them.
+    /// The server's name. It is empty if the report is about all of them.
     pub server: String,
     /// The server's name for the tool, if the report is about one.
     pub tool: Option<String>,
@@ -47,6 +47,8 @@ impl fmt::Display for Report {
         }
     }
 }
+
+impl std::error::Error for Report {}
 
 /// The reports that nobody has taken yet.
 #[derive(Default)]

@@ -1,19 +1,19 @@
 //! The task that looks after one server: it connects, follows the list of tools, and reconnects.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use countersign::protocol::Limits;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::timeout;
 
-use crate::Report;
-use crate::catalog::Catalog;
 use crate::config::Settings;
 use crate::key::PrivateKey;
 use crate::listing::Listed;
 use crate::report::Reports;
+use crate::roster::{MemberId, Roster};
 use crate::session::{Event, Session, SessionHandle};
+use crate::{Report, ServerState, lock};
 
 /// What a call needs: a live connection, and the tools as the server has them now.
 pub(crate) struct Ready {
@@ -52,48 +52,92 @@ impl Server {
         let _ = timeout(patience, replied).await;
     }
 
+    /// Whether it has been removed, replaced or shut down.
+    pub(crate) fn is_shut_down(&self) -> bool {
+        self.requests.is_closed()
+    }
+
     pub(crate) fn report(&self, what: &str, details: &str) {
-        let problem = format!("{what}: {}", self.settings.secrets.hide(details));
-        self.reports.push(Report::new(&self.settings.name, problem));
+        self.reports.push(Report::new(&self.settings.name, self.problem(what, details)));
+    }
+
+    fn problem(&self, what: &str, details: &str) -> String {
+        format!("{what}: {}", self.settings.secrets.hide(details))
+    }
+}
+
+/// Ends a supervisor, which holds the only receiver.
+#[derive(Clone)]
+pub(crate) struct Stop(watch::Sender<()>);
+
+impl Stop {
+    pub(crate) fn new() -> (Self, watch::Receiver<()>) {
+        let (sender, receiver) = watch::channel(());
+        (Self(sender), receiver)
+    }
+
+    pub(crate) fn signal(&self) {
+        self.0.send_replace(());
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.0.is_closed()
+    }
+
+    pub(crate) async fn ended(&self) {
+        self.0.closed().await;
     }
 }
 
 pub(crate) struct Supervisor {
-    place: usize,
+    id: MemberId,
     server: Server,
     requests: mpsc::UnboundedReceiver<Request>,
-    catalog: Arc<Catalog>,
+    roster: Arc<Mutex<Roster>>,
     session: Option<Session>,
     tools: Arc<[Listed]>,
 }
 
 impl Supervisor {
     pub(crate) fn new(
-        place: usize,
+        id: MemberId,
         settings: Arc<Settings>,
         limits: Limits,
         key: Arc<PrivateKey>,
-        catalog: Arc<Catalog>,
+        roster: Arc<Mutex<Roster>>,
         reports: Arc<Reports>,
     ) -> Self {
         let (sender, requests) = mpsc::unbounded_channel();
         let server = Server { settings, limits, key, reports, requests: sender };
-        Self { place, server, requests, catalog, session: None, tools: Arc::new([]) }
+        Self { id, server, requests, roster, session: None, tools: Arc::new([]) }
     }
 
-    /// Runs until `stop` changes or is dropped.
-    pub(crate) async fn run(mut self, started: oneshot::Sender<()>, mut stop: watch::Receiver<()>) {
+    /// Runs until `stop` changes.
+    pub(crate) async fn run(
+        mut self,
+        replaced: Option<Stop>,
+        started: oneshot::Sender<()>,
+        mut stop: watch::Receiver<()>,
+    ) {
+        // The server that it replaces may hold a port or a lock that this one needs.
+        if let Some(replaced) = replaced {
+            replaced.ended().await;
+        }
         tokio::select! {
+            biased;
             _ = stop.changed() => {}
             () = self.serve(started) => {}
         }
+        self.requests.close();
         self.disconnect().await;
     }
 
     async fn serve(&mut self, started: oneshot::Sender<()>) {
-        let connected = self.connect("did not start").await;
+        if let Err(problem) = self.connect("did not start").await {
+            return self.set_state(ServerState::Failed { problem });
+        }
         drop(started);
-        while connected.is_ok() {
+        loop {
             tokio::select! {
                 // A server that has just ended must not be handed to a call.
                 biased;
@@ -102,7 +146,8 @@ impl Supervisor {
                     Event::Ended => {
                         let how = self.disconnect().await;
                         let details = format!("the next call will start it again{how}");
-                        self.server.report("stopped", &details);
+                        let problem = self.report("stopped", &details);
+                        self.set_state(ServerState::Stopped { problem });
                     }
                 },
                 Some(request) = self.requests.recv() => match request {
@@ -124,13 +169,17 @@ impl Supervisor {
             Some(_) => true,
         };
         if !usable {
-            self.connect("did not start again").await?;
+            self.set_state(ServerState::Starting);
+            // The error is for the model, so the server's own output goes only into the report.
+            if let Err(problem) = self.connect("did not start again").await {
+                self.set_state(ServerState::Stopped { problem });
+                return Err("it did not start again".into());
+            }
         }
         let link = self.session.as_ref().expect("it is usable, or has just connected").link();
         Ok(Ready { link, tools: self.tools.clone() })
     }
 
-    /// The error is for the model, so the server's own output goes only into the report.
     async fn connect(&mut self, failure: &str) -> Result<(), String> {
         self.disconnect().await;
         let problem = match Session::open(&self.server).await {
@@ -140,6 +189,7 @@ impl Supervisor {
                     Ok(()) => {
                         // Some servers add tools just after the handshake.
                         self.catch_up().await;
+                        self.set_state(ServerState::Ready { tools: 0 });
                         return Ok(());
                     }
                     Err(why) => {
@@ -149,8 +199,7 @@ impl Supervisor {
             }
             Err(problem) => problem,
         };
-        self.server.report(failure, &problem);
-        Err(format!("it {failure}"))
+        Err(self.report(failure, &problem))
     }
 
     async fn catch_up(&mut self) {
@@ -166,8 +215,18 @@ impl Supervisor {
         let patience = self.server.settings.start_timeout;
         let listed = timeout(patience, session.list(&self.server)).await;
         self.tools = listed.map_err(|_| format!("no answer came within {patience:?}"))??.into();
-        self.catalog.update(self.place, &self.server, &self.tools);
+        lock(&self.roster).set_list(self.id, &self.server, &self.tools);
         Ok(())
+    }
+
+    /// Reports a problem, and gives its wording for the status.
+    fn report(&self, what: &str, details: &str) -> String {
+        self.server.report(what, details);
+        self.server.problem(what, details)
+    }
+
+    fn set_state(&self, state: ServerState) {
+        lock(&self.roster).set_state(self.id, state);
     }
 
     /// Ends the session, and says how its process ended.

@@ -7,6 +7,9 @@ use tempfile::TempDir;
 use super::*;
 use crate::StoredOptions;
 
+#[cfg(unix)]
+const BANK: &str = include_str!("../../../../tests/terminal/bank.sh");
+
 /// A home in a new folder, and options whose recording calls `tool` and then says "Done."
 fn fixture(tool: &str, arguments: Value) -> (TempDir, Home, Options) {
     let folder = TempDir::new().unwrap();
@@ -29,7 +32,7 @@ fn fixture(tool: &str, arguments: Value) -> (TempDir, Home, Options) {
 async fn many_threads_share_one_start_of_the_servers() {
     let (folder, home, mut options) = fixture("pay", json!({"n": 1}));
     let [starts, paid, mcp] = ["starts", "paid", "mcp.json"].map(|it| folder.path().join(it));
-    let script = format!("echo >>\"$2\"\n{}", include_str!("../../../../tests/terminal/bank.sh"));
+    let script = format!("echo >>\"$2\"\n{BANK}");
     let bank = json!({"command": "sh", "args": ["-c", script, "sh", paid, starts]});
     fs::write(&mcp, json!({"mcpServers": {"bank": bank}}).to_string()).unwrap();
     options.mcp = Some(mcp);
@@ -48,6 +51,44 @@ async fn many_threads_share_one_start_of_the_servers() {
     }
     assert_eq!([starts, paid].map(|it| fs::read_to_string(it).unwrap()), ["\n", "1\n1\n1\n"]);
     assert!(home.path().join("mcp.key").exists());
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_server_that_is_added_reaches_a_thread_that_is_already_open() {
+    let (folder, home, options) = fixture("pay", json!({"n": 1}));
+    let assistant = Assistant::load(&home, options).await.unwrap();
+    let chat = assistant.builder("t".into()).await.unwrap().build().unwrap();
+    let bank = crate::ServerConfig::command("bank", "sh").args(["-c", BANK, "sh", "paid"]);
+    assistant.toolset().servers().add(bank.cwd(folder.path())).await.unwrap();
+
+    let turn = chat.send("go").await.unwrap();
+    chat.resolve(turn.interrupts()[0].id(), Decision::approve()).await.unwrap();
+    assert_eq!(fs::read_to_string(folder.path().join("paid")).unwrap(), "1\n");
+    assert!(home.path().join("mcp.key").exists());
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn after_the_mcp_file_has_changed_a_reload_asks_again_and_then_reaches_the_new_server() {
+    let (folder, home, mut options) = fixture("pay", json!({"n": 1}));
+    let mcp = options.mcp.insert(folder.path().join("mcp.json")).clone();
+    let write = |ledger: &str| {
+        let bank = json!({"command": "sh", "args": ["-c", BANK, "sh", ledger]});
+        fs::write(&mcp, json!({"mcpServers": {"bank": bank}}).to_string()).unwrap();
+    };
+    write("old");
+    let assistant = Assistant::load(&home, options).await.unwrap();
+    let chat = assistant.builder("t".into()).await.unwrap().build().unwrap();
+    let turn = chat.send("go").await.unwrap();
+
+    write("new");
+    assert!(assistant.toolset().current_policy().is_err());
+    assistant.toolset().reload_servers().await.unwrap();
+    let turn = chat.resolve(turn.interrupts()[0].id(), Decision::approve()).await.unwrap();
+    chat.resolve(turn.interrupts()[0].id(), Decision::approve()).await.unwrap();
+    let paid = ["old", "new"].map(|ledger| fs::read_to_string(folder.path().join(ledger)).ok());
+    assert_eq!(paid, [None, Some("1\n".into())]);
 }
 
 #[tokio::test]

@@ -97,8 +97,8 @@ impl Chat<'_> {
         let mut lines =
             vec![format!("Thread: {thread}"), format!("Model: {}", assistant.source().label())];
         lines.extend(toolset.folder().map(|folder| format!("Files: {}", folder.display())));
-        if let Some(servers) = toolset.servers() {
-            lines.push(format!("MCP tools: {}", servers.toolbox().tools().len()));
+        if toolset.has_mcp_file() {
+            lines.push(format!("MCP tools: {}", toolset.servers().toolbox().tools().len()));
         }
         lines.extend(toolset.policy_path().map(|path| format!("Policy: {}", path.display())));
         lines.push("Ctrl-C stops a reply, Ctrl-D leaves, /help says more.".into());

@@ -107,9 +107,7 @@ async fn answer(Common { thread, json, options }: Common, query: Query) -> Resul
 
     let reports = start_servers(&toolset).await;
     let (policy, tools) = (toolset.policy(), toolset.tools());
-    if let Some(servers) = toolset.servers() {
-        servers.shutdown().await;
-    }
+    toolset.servers().shutdown().await;
     reports.iter().try_for_each(|report| output::warn(report))?;
     match query {
         Query::Check => Ok(check(&policy, &tools, json)?),

@@ -21,7 +21,7 @@ pub(crate) async fn start_servers(toolset: &Toolset) -> Vec<String> {
         .with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(200));
     let servers = toolset.start_servers().await;
-    servers.iter().flat_map(|it| it.take_reports()).map(|it| it.to_string()).collect()
+    servers.take_reports().iter().map(ToString::to_string).collect()
 }
 
 /// One bar for each step, on standard error. With no terminal, each step is a line.

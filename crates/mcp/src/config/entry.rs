@@ -173,7 +173,7 @@ impl<'a> Entry<'a> {
         for written in self.fields.list("args")?.unwrap_or_default() {
             let option = args.last().filter(|last| last.starts_with('-') && !last.contains('='));
             let option = option.map_or("", String::as_str);
-            let arg = if has_shell && takes_script(option) {
+            let arg = if has_shell && takes_script(option) && !self.origin.is_literal {
                 self.script(written, env)?
             } else {
                 self.expand("args", written)?
@@ -301,12 +301,17 @@ impl<'a> Entry<'a> {
     }
 
     fn expand(&mut self, key: &str, value: &'a Value<'a>) -> Result<Expanded, Fault> {
-        self.variables.expand(text(key, value)?).map_err(|problem| Fault::at(value, problem))
+        let written = text(key, value)?;
+        if self.origin.is_literal {
+            return Ok(Expanded::literal(written));
+        }
+        self.variables.expand(written).map_err(|problem| Fault::at(value, problem))
     }
 
     fn path(&mut self, key: &str, value: &'a Value<'a>) -> Result<String, Fault> {
         let path = self.expand(key, value)?.value;
-        Ok(match (path.strip_prefix('~'), env::home_dir()) {
+        let home = env::home_dir().filter(|_| !self.origin.is_literal);
+        Ok(match (path.strip_prefix('~'), home) {
             (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with(['/', '\\']) => {
                 format!("{}{rest}", home.display())
             }

@@ -27,6 +27,11 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// Whether the two agree even in their credentials.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.revision == other.revision && self.transport == other.transport
+    }
+
     pub(crate) fn offers(&self, tool: &str) -> bool {
         self.filter.offers(tool)
     }
@@ -40,11 +45,13 @@ impl Settings {
     }
 }
 
+#[derive(PartialEq)]
 pub(crate) enum Transport {
     Stdio(Program),
     Http(Endpoint),
 }
 
+#[derive(PartialEq)]
 pub(crate) struct Program {
     pub(crate) command: String,
     pub(crate) args: Vec<String>,
@@ -53,6 +60,7 @@ pub(crate) struct Program {
     pub(crate) folder: PathBuf,
 }
 
+#[derive(PartialEq)]
 pub(crate) struct Endpoint {
     pub(crate) url: Url,
     pub(crate) headers: HashMap<HeaderName, HeaderValue>,

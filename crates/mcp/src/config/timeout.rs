@@ -7,7 +7,7 @@ const MOST_SECONDS: f64 = 3600.0;
 /// Nobody means more than a day.
 const MOST_DOUBTFUL: f64 = 86_400.0;
 /// Far enough for anyone, and near enough that adding it to a clock cannot overflow.
-const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+pub(super) const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 const UNITS: [(&str, f64); 4] = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0)];
 
 /// The time, and whether its unit is a guess.

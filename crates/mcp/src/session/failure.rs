@@ -22,6 +22,9 @@ pub(crate) fn describe(error: &ServiceError, server: &Server) -> String {
         ServiceError::McpError(error) if is_unread(error) => error.message.to_string(),
         ServiceError::McpError(error) => format!("{} (error {})", error.message, error.code.0),
         ServiceError::TransportSend(error) => of_transport(error, server),
+        ServiceError::TransportClosed if server.is_shut_down() => {
+            "it was removed or shut down during the call".into()
+        }
         // A resumed stream ends at an event that is too large, and rmcp does not say why.
         ServiceError::TransportClosed if server.settings.is_remote() => {
             let or_else = too_large(&server.limits);
