@@ -39,7 +39,7 @@ async fn its_results_and_progress_come_through() {
     over_both(async |chat| {
         let cases = [
             ("get-sum", json!({"a": 2, "b": 3}), "The sum of 2 and 3 is 5."),
-            ("get-tiny-image", json!({}), "[An image was left out: image/png, "),
+            ("get-tiny-image", json!({}), "[Image: image/png, "),
             ("get-resource-links", json!({"count": 1}), "[Link: demo://resource/"),
             ("get-resource-reference", json!({}), "[Resource: demo://resource/"),
             ("get-structured-content", json!({"location": "Chicago"}), r#"{"temperature":"#),
@@ -51,6 +51,24 @@ async fn its_results_and_progress_come_through() {
         let mut updates = chat.client.updates();
         result(&chat.approved(LONG, json!({"duration": 0.1, "steps": 2})).await, Outcome::Done);
         assert_eq!(progress(&mut updates), ["1 of 2", "2 of 2"]);
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn its_image_its_binary_resource_and_its_structured_result_stay_what_they_are() {
+    over_both(async |chat| {
+        chat.approved("get-tiny-image", json!({})).await;
+        let image = given(chat).media().next().unwrap().bytes().unwrap();
+        assert!(image.starts_with(b"\x89PNG"));
+        assert_eq!(shown(chat).await, given(chat));
+
+        chat.approved("get-resource-reference", json!({"resourceType": "Blob"})).await;
+        assert_holds(shown(chat).await.parts()[1].name().unwrap(), "demo://resource/");
+        assert_holds(&given(chat).text(), "This is a base64 blob");
+
+        chat.approved("get-structured-content", json!({"location": "Chicago"})).await;
+        assert!(shown(chat).await.json().unwrap()["temperature"].is_number());
     })
     .await;
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use countersign::protocol::ContentPart;
 use countersign::{Decision, Outcome};
 use serde_json::{Value, json};
 
@@ -31,6 +32,16 @@ async fn a_write_waits_for_approval_and_happens_once() {
     assert_eq!(again.unwrap_err().code(), "already-decided");
     let read = chat.approved("files__read_file", json!({"path": file})).await;
     assert_eq!(result(&read, Outcome::Done), "ab\n");
+}
+
+#[tokio::test]
+async fn an_image_file_is_an_image_and_its_base64_is_in_no_text() {
+    let Some(stage) = Stage::with_reference_servers() else { return };
+    let chat = Chat::start(&stage, servers(".")).await;
+    let file = stage.save("a.png", "pixels");
+    let read = chat.approved("read_media_file", json!({"path": file})).await;
+    assert_eq!(result(&read, Outcome::Done), "[Image: image/png, 6 bytes]");
+    assert_eq!(given(&chat), ContentPart::file("image/png", "pixels").into());
 }
 
 #[tokio::test]

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use countersign::protocol::{Limits, Message, RunAgentInput, RunWriter};
+use countersign::protocol::{Content, Limits, Message, RunAgentInput, RunWriter};
 use countersign::{
-    BoxStream, ChatClient, Decision, Grant, Interrupt, InterruptKind, MemoryJournal, Outcome,
-    Policy, Scope, Turn, Update,
+    BoxStream, CallResult, ChatClient, Decision, Grant, Interrupt, InterruptKind, MemoryJournal,
+    Outcome, Part, Policy, Scope, Turn, Update,
 };
 use countersign_mcp::{Config, ServerConfig, Servers};
 use futures::{FutureExt, StreamExt};
@@ -193,4 +193,25 @@ pub(crate) async fn let_pass(seconds: u64) {
     tokio::time::pause();
     tokio::time::advance(Duration::from_secs(seconds)).await;
     tokio::time::resume();
+}
+
+/// The latest result, as the agent got it.
+pub(crate) fn given(chat: &Chat) -> Content {
+    match chat.input().messages.pop() {
+        Some(Message::Tool(result)) => result.content,
+        other => panic!("the last message is no result: {other:?}"),
+    }
+}
+
+/// The latest result, as the view has it.
+pub(crate) async fn shown(chat: &Chat) -> Content {
+    let parts = chat.client.snapshot().await.unwrap().parts;
+    let result = parts.into_iter().rev().find_map(|part| match part {
+        Part::Call(call) => call.result,
+        _ => None,
+    });
+    match result {
+        Some(CallResult::Done { content }) => content,
+        other => panic!("the last call is not done: {other:?}"),
+    }
 }

@@ -24,6 +24,7 @@ async fn every_kind_of_result_reaches_the_model_or_is_named() {
     let note = json!({"type": "resource", "resource": {"uri": "note:1", "text": "hi"}});
     let blob = json!({"type": "resource", "resource": {"uri": "note:2", "blob": "AAAA"}});
     let video = json!({"type": "video", "mimeType": "video/mp4", "data": "AAAA"});
+    let long = "A".repeat(80);
     let cases = [
         (json!({"content": [], "structuredContent": {"n": 3}}), r#"{"n":3}"#),
         (
@@ -38,17 +39,22 @@ async fn every_kind_of_result_reaches_the_model_or_is_named() {
             json!({"content": [text("a"), text("2")], "structuredContent": {"result": ["a", 2]}}),
             "a\n2",
         ),
-        (
-            json!({"content": [text("See"), image]}),
-            "See\n[An image was left out: image/png, 4 bytes]",
-        ),
-        (json!({"content": [audio]}), "[Audio was left out: audio/wav, 3 bytes]"),
+        (json!({"content": [text("See"), image]}), "See\n[Image: image/png, 4 bytes]"),
+        (json!({"content": [audio]}), "[Audio: audio/wav, 3 bytes]"),
         (json!({"content": [link]}), "[Link: file:///a, a]"),
         (json!({"content": [note]}), "[Resource: note:1]\nhi"),
-        (json!({"content": [blob]}), "[A binary file was left out: note:2, 3 bytes]"),
+        (json!({"content": [blob]}), "[File: note:2, application/octet-stream, 3 bytes]"),
         (
             json!({"content": [text("a"), video], "resultType": "complete"}),
-            "a\n[Content of type \"video\" was left out: video/mp4, 3 bytes]",
+            "a\n[Video: video/mp4, 3 bytes]",
+        ),
+        (
+            json!({"content": [{"type": "image", "mimeType": "image/png", "data": "<svg>"}]}),
+            "[A file was left out, as it is not valid base64: image/png]",
+        ),
+        (
+            json!({"content": [{"type": "image", "data": long}], "structuredContent": {"a": long}}),
+            "[File: application/octet-stream, 60 bytes]\n{\"a\":\"(a file above)\"}",
         ),
         (json!({"content": "plain"}), "plain"),
         (json!({"toolResult": 3}), r#"{"toolResult":3}"#),
@@ -58,7 +64,7 @@ async fn every_kind_of_result_reaches_the_model_or_is_named() {
     for (sent, told) in cases {
         let turn = chat.approved("pay", json!({"result": sent})).await;
         assert_eq!(result(&turn, Outcome::Done), told);
-        assert_eq!(chat.input().messages.last().unwrap().text(), told);
+        assert_eq!(given(&chat).described(), told);
     }
 }
 

@@ -84,11 +84,14 @@ pub(crate) fn tools(folder: &Arc<Folder>, destination: Option<&str>) -> Vec<Tool
     ]
 }
 
-fn tool<A: DeserializeOwned + Serialize + JsonSchema + Send + 'static>(
+fn tool<
+    A: DeserializeOwned + Serialize + JsonSchema + Send + 'static,
+    R: Serialize + Send + 'static,
+>(
     folder: &Arc<Folder>,
     name: &str,
     description: &str,
-    work: fn(&Folder, A, Approved) -> io::Result<String>,
+    work: fn(&Folder, A, Approved) -> io::Result<R>,
 ) -> Tool {
     let (running, checking, hiding) = (folder.clone(), folder.clone(), folder.clone());
     let run = move |arguments: A, context: ToolContext| {

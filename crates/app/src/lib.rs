@@ -45,12 +45,12 @@
 //! | `llama-cpp`, `cuda`, `metal` | Other engines for that model, as in `countersign-models` |
 
 mod assistant;
+mod attachment;
 mod config;
 mod expiry;
 mod files;
 mod history;
 mod home;
-mod image;
 mod options;
 pub mod parse;
 mod policy_file;
@@ -60,13 +60,13 @@ mod stored_options;
 mod toolset;
 
 pub use assistant::Assistant;
+pub use attachment::{attachment, with_files, with_images};
 pub use countersign_mcp::{Report, ServerConfig, ServerState, ServerStatus, Servers};
 #[cfg(feature = "local")]
 pub use countersign_models::Progress;
 pub use expiry::Expiry;
 pub use history::History;
 pub use home::Home;
-pub use image::with_images;
 pub use options::{Dialect, Options, ServerOptions, SourceOptions};
 pub use problem::Problem;
 pub use source::{Source, remote_agent};

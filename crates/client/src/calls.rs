@@ -147,7 +147,7 @@ impl Calls {
             return;
         }
         let result = match ending {
-            Ending::Returned(text) => CallResult::Done { content: text.into() },
+            Ending::Returned(content) => CallResult::Done { content },
             Ending::Failed(error) => CallResult::Failed { error },
             Ending::Unknown(why) => {
                 let reason = Some(why.trim_end_matches('.').to_owned());
@@ -230,9 +230,7 @@ impl Calls {
     }
 
     fn end(&mut self, call: usize, result: CallResult) {
-        let held = &self.ledger[call];
-        // Whoever takes back a yes also takes back the "always" that came with it.
-        let grant = held.grant.clone().filter(|_| !held.has_begun());
+        let grant = self.ledger[call].unused_grant();
         grant.into_iter().for_each(|grant| self.push(Effect::Revoke(grant)));
         self.commit(CallEntry::Ended { call, result });
     }

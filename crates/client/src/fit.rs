@@ -2,20 +2,17 @@
 
 mod counter;
 mod outline;
+mod result;
 
-use std::borrow::Cow;
-
-use countersign_protocol::message::ToolMessage;
-use countersign_protocol::{Content, ContentPart, Message, TextPart};
+use countersign_protocol::Message;
 
 use crate::{BoxError, ModelRequest};
 pub use counter::{TokenCounter, TokenEstimate};
 use outline::Outline;
+use result::Kept;
 
 /// A result is never cut to fewer tokens than this.
 const SHORTEST_RESULT: usize = 32;
-/// More than text averages, so a huge result need not be counted whole to be cut.
-const BYTES_PER_TOKEN: usize = 16;
 
 /// A request that fits, from [`ModelRequest::fit`].
 #[derive(Debug, Clone, PartialEq)]
@@ -50,7 +47,7 @@ impl ModelRequest {
     /// No result keeps more than three quarters of the free room, and one that is shortened says
     /// so. Then the oldest turns go, then more of each result, then the oldest calls of the current
     /// turn. The system text, the last user message and the latest calls always stay, and a call
-    /// stays or goes together with its result.
+    /// stays or goes together with its result. An image or a file stays or goes whole.
     ///
     /// # Errors
     /// What must stay does not fit, or `counter` failed.
@@ -91,7 +88,7 @@ fn cuts(outline: &Outline<'_>, free: usize, counter: &dyn TokenCounter) -> Vec<C
     let mut sizes = vec![0; last + 1];
     for (message, place) in outline.placed() {
         sizes[place.turn] += match message {
-            Message::Tool(result) => head(&said(result), cut.result_limit, counter).1,
+            Message::Tool(result) => Kept::of(result, cut.result_limit, counter).tokens,
             message => counter::message(counter, message),
         };
     }
@@ -148,58 +145,16 @@ impl Cut {
                 messages.push(message.clone());
                 continue;
             };
-            let text = said(result);
-            let (kept, all) = (head(&text, self.result_limit, counter).0, text.len());
-            if kept == all {
-                messages.push(message.clone());
-                continue;
-            }
-            if let Some(tool) = place.and_then(|place| outline.latest_tool(place)) {
+            let kept = Kept::of(result, self.result_limit, counter);
+            let tool = place.and_then(|place| outline.latest_tool(place));
+            if let Some((tool, extent)) = tool.zip(kept.extent()) {
                 notices.push(format!(
                     "The result of {tool} is too long for the model's context, so it sees only \
-                     the first {kept} of {all} bytes."
+                     {extent}."
                 ));
             }
-            let short =
-                format!("{}\n[Shortened: {} more bytes are not shown.]", &text[..kept], all - kept);
-            messages.push(Message::Tool(restated(result, short)));
+            messages.push(Message::Tool(kept.into_message()));
         }
         (messages, notices)
-    }
-}
-
-/// The text of a result, which a failure may hold only as its error.
-fn said(result: &ToolMessage) -> Cow<'_, str> {
-    match (result.content.text(), &result.error) {
-        (text, Some(error)) if text.is_empty() => error.into(),
-        (text, _) => text,
-    }
-}
-
-/// `result` with other text. Its media stay.
-fn restated(result: &ToolMessage, text: String) -> ToolMessage {
-    let mut result = result.clone();
-    if let Some(error) = &mut result.error {
-        error.clone_from(&text);
-    }
-    match &mut result.content {
-        Content::Parts(parts) => {
-            parts.retain(|part| !matches!(part, ContentPart::Text(_)));
-            parts.insert(0, ContentPart::Text(TextPart::new(text)));
-        }
-        content => *content = text.into(),
-    }
-    result
-}
-
-/// The length, in bytes and in tokens, of about as much of `text` as `limit` tokens hold.
-fn head(text: &str, limit: usize, counter: &dyn TokenCounter) -> (usize, usize) {
-    let mut bytes = text.floor_char_boundary(limit.saturating_mul(BYTES_PER_TOKEN));
-    loop {
-        let tokens = counter.text(&text[..bytes]);
-        if tokens <= limit || bytes == 0 {
-            return (bytes, tokens);
-        }
-        bytes = text.floor_char_boundary((bytes as u64 * limit as u64 / tokens as u64) as usize);
     }
 }

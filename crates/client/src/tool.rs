@@ -4,13 +4,14 @@ mod context;
 mod ending;
 mod inquiry;
 mod preview;
+mod returned;
 mod typed;
 
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use countersign_protocol::ToolDefinition;
+use countersign_protocol::{Content, ToolDefinition};
 use futures::channel::mpsc;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
@@ -27,11 +28,12 @@ pub(crate) use ending::Ending;
 pub use ending::{InputRequired, OutcomeUnknown};
 pub use inquiry::{Inquiry, Reply, Resumed};
 pub use preview::{LineKind, Preview, PreviewLine};
+pub(crate) use returned::json_content;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 shared_fn!(Completion = Fn(&Value) -> Result<Value, BoxError>);
-shared_fn!(Run = Fn(Value, ToolContext) -> BoxFuture<'static, Result<String, BoxError>>);
+shared_fn!(Run = Fn(Value, ToolContext) -> BoxFuture<'static, Result<Content, BoxError>>);
 shared_fn!(Predicate = Fn(&Value) -> bool);
 shared_fn!(Check = Fn(&Value) -> Result<(), BoxError>);
 shared_fn!(Question = Fn(&Value) -> Option<String>);
@@ -43,6 +45,18 @@ shared_fn!(Previewer = Fn(&Value) -> BoxFuture<'static, Result<Preview, BoxError
 /// A tool's result goes to the model as it is if it is a string, and otherwise as JSON. An error or
 /// a panic goes to the model too, and the chat goes on. Tools run on the client's own task, so move
 /// blocking work to a thread.
+///
+/// To give images or files, return a [`ContentPart`](crate::protocol::ContentPart), a `Vec` of them
+/// or a [`Content`]:
+///
+/// ```
+/// use countersign::{Tool, protocol::ContentPart};
+///
+/// let chart = Tool::from_schema("chart", "Draws the sales", serde_json::json!({}), |_, _| async {
+///     let png = std::fs::read("sales.png")?;
+///     Ok(ContentPart::file("image/png", png).named("sales.png"))
+/// });
+/// ```
 #[derive(Clone)]
 pub struct Tool {
     pub(crate) definition: ToolDefinition,
@@ -371,14 +385,6 @@ impl fmt::Debug for Tool {
     }
 }
 
-/// A result as the model reads it.
-pub(crate) fn result_text(result: Value) -> String {
-    match result {
-        Value::String(text) => text,
-        other => other.to_string(),
-    }
-}
-
 fn holds_in_doubt<A: DeserializeOwned>(predicate: impl Fn(A) -> bool + Shareable) -> Predicate {
     Arc::new(move |value| A::deserialize(value).map_or(true, &predicate))
 }
@@ -395,10 +401,6 @@ where
 {
     Arc::new(move |arguments, context| {
         let running = serde_json::from_value(arguments).map(|arguments| run(arguments, context));
-        Box::pin(async move {
-            let result = serde_json::to_value(running?.await?)
-                .map_err(|error| format!("the tool ran, but its result is not JSON: {error}"))?;
-            Ok(result_text(result))
-        })
+        Box::pin(async move { returned::content(running?).await })
     })
 }

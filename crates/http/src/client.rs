@@ -6,6 +6,7 @@ mod error_frames;
 mod exchange;
 mod naming;
 mod raw;
+mod result_parts;
 
 use std::fmt;
 use std::pin::pin;
@@ -26,7 +27,9 @@ use exchange::Target;
 /// An AG-UI endpoint as a [`Connection`]. Its runs must be polled in a tokio runtime.
 ///
 /// Each run is one `POST`. A request is repeated only when no connection could be made, since an
-/// agent that got it twice might act twice. Failures are [`RequestError`]s.
+/// agent that got it twice might act twice. The exception is a request with images or files from
+/// tools that gets status 400, 413 or 422: it is sent once more, with those described in words.
+/// Failures are [`RequestError`]s.
 ///
 /// ```
 /// use countersign_http::RemoteAgent;

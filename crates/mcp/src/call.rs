@@ -4,6 +4,7 @@ mod rounds;
 
 use std::time::Duration;
 
+use countersign::protocol::Content;
 use countersign::{BoxError, OutcomeUnknown, ToolContext};
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
@@ -36,7 +37,7 @@ pub(crate) async fn run(
     tool: &Listed,
     arguments: Value,
     context: ToolContext,
-) -> Result<String, BoxError> {
+) -> Result<Content, BoxError> {
     let began = Instant::now();
     let (name, secrets) = (&server.settings.name, &server.settings.secrets);
     let unknown = |what: &str| -> BoxError {
@@ -68,10 +69,7 @@ pub(crate) async fn run(
 
     match response.map(|result| verbatim::restore(json!(result))) {
         Ok(result) => match result["resultType"].as_str().unwrap_or("complete") {
-            "complete" => match result::read(&result) {
-                Ok(text) => Ok(secrets.hide_in_data(&text)),
-                Err(text) => Err(secrets.hide(&text).into()),
-            },
+            "complete" => Ok(result::read(&result, secrets)?),
             "input_required" if rounds::would_only_repeat(&result) => {
                 Err(unknown("wants the call again, with no question and no state to go on from"))
             }

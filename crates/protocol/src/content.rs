@@ -1,5 +1,7 @@
 //! What a user or a tool says: text, or a list of parts.
 
+mod parts;
+
 use std::borrow::Cow;
 
 use serde::Serialize;
@@ -20,7 +22,8 @@ pub enum Content {
 }
 
 impl Content {
-    /// The text, with text parts joined and media left out.
+    /// The text, with text parts joined and media left out. [`described`](Self::described) names
+    /// them.
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Text(text) => Cow::Borrowed(text),

@@ -9,17 +9,18 @@ pub(crate) fn input(input: &mut RunAgentInput, peer: Version, warnings: &mut War
         input.protocol_version = None;
         disown(&mut input.messages);
     }
-    if peer > Version::BEFORE_PARTS {
+    if peer > Version::BEFORE_RESULT_PARTS {
         return;
     }
-    if input.parent_run_id.take().is_some() {
+    let has_no_parts = peer <= Version::BEFORE_PARTS;
+    if input.parent_run_id.take_if(|_| has_no_parts).is_some() {
         warnings.push(loss("parentRunId", peer).at("/parentRunId"));
     }
     for (at, message) in input.messages.iter_mut().enumerate() {
         let whole = match message {
-            Message::User(user) => flatten(&mut user.content),
             Message::Tool(tool) => flatten(&mut tool.content),
-            Message::Assistant(assistant) => {
+            Message::User(user) if has_no_parts => flatten(&mut user.content),
+            Message::Assistant(assistant) if has_no_parts => {
                 assistant.content.get_or_insert_default();
                 true
             }

@@ -12,6 +12,8 @@ pub struct Version(u64, u64, u64);
 
 impl Version {
     const OURS: Self = Self(1, 0, 0);
+    /// The last release in which a tool's result can only be a string.
+    pub(crate) const BEFORE_RESULT_PARTS: Self = Self(0, 0, 59);
     /// The last release without subagents and `protocolVersion`.
     pub(crate) const BEFORE_SUBAGENTS: Self = Self(0, 0, 57);
     /// The last release without content parts and `parentRunId`.

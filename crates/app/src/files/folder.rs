@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{File, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -10,14 +10,18 @@ use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncEx
 use cap_std::fs::{Dir, OpenOptions};
 use cap_tempfile::TempFile;
 use countersign::Preview;
+use countersign::protocol::{Content, ContentPart};
 use countersign_io::text::Encoding;
 
 use super::attributes::{self, stamp};
 use super::existing::{Contents, Existing};
 use super::preview;
+use crate::attachment;
 
 const LIST_LIMIT: usize = 1000;
 const PATH_LIMIT: usize = 4096;
+/// A result is sent again with each later request, and servers refuse much larger images.
+const MEDIA_LIMIT: u64 = 5 << 20;
 
 pub(crate) struct Folder {
     root: Dir,
@@ -130,11 +134,18 @@ impl Folder {
         Ok(names.join("\n"))
     }
 
-    pub(super) fn read(&self, path: &str) -> io::Result<String> {
+    /// The file's text, or the image or PDF that it is.
+    pub(super) fn read(&self, path: &str) -> io::Result<Content> {
         let (folder, name) = self.parent(path, false)?;
-        match Existing::read(open(&folder, name, path)?).map_err(about(path))?.contents {
-            Contents::Text(text) => Ok(text),
-            Contents::NotText => Err(refusal(path, "is not text in UTF-8 or UTF-16")),
+        let mut file = open(&folder, name, path)?;
+        if let Some(media) = media(&mut file, path)? {
+            return Ok(media.named(name.to_string_lossy()).into());
+        }
+        match Existing::read(file).map_err(about(path))?.contents {
+            Contents::Text(text) => Ok(text.into()),
+            Contents::NotText => {
+                Err(refusal(path, "is not text in UTF-8 or UTF-16, an image or a PDF"))
+            }
             Contents::TooLarge => Err(refusal(path, "is larger than the limit of 1 MiB")),
         }
     }
@@ -248,6 +259,20 @@ fn plain_file(folder: &Dir, name: &OsStr, path: &str) -> io::Result<()> {
         found if found.is_dir() => Err(refusal(path, "is a folder, not a file")),
         _ => Err(refusal(path, "is not an ordinary file")),
     }
+}
+
+/// The image or PDF that the file is. Any other file is left at its start.
+fn media(file: &mut File, path: &str) -> io::Result<Option<ContentPart>> {
+    let mut bytes = Vec::new();
+    (&*file).take(attachment::SIGNATURE).read_to_end(&mut bytes).map_err(about(path))?;
+    let Some(media_type) = attachment::media_type(&bytes) else {
+        return file.rewind().map(|()| None).map_err(about(path));
+    };
+    (&*file).take(MEDIA_LIMIT).read_to_end(&mut bytes).map_err(about(path))?;
+    if bytes.len() as u64 > MEDIA_LIMIT {
+        return Err(refusal(path, "is larger than the limit of 5 MiB for an image or a PDF"));
+    }
+    Ok(Some(ContentPart::file(media_type, bytes)))
 }
 
 fn open(folder: &Dir, name: &OsStr, path: &str) -> io::Result<File> {

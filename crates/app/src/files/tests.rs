@@ -80,14 +80,18 @@ fn names_that_windows_reads_specially_are_refused_there() {
 }
 
 #[test]
-fn only_text_of_a_bounded_size_is_read() {
+fn only_text_images_and_pdfs_of_a_bounded_size_are_read() {
     let (_outer, folder) = folder();
     let read = |bytes: &[u8]| {
         fs::write(folder.path().join("f"), bytes).unwrap();
         folder.read("f").map_err(|error| error.to_string())
     };
-    assert_eq!(read(b"\xff\xfeh\0\xe9\0").unwrap(), "hé");
-    assert!(read(b"\x89PNG").unwrap_err().contains("not text"));
+    assert_eq!(read(b"\xff\xfeh\0\xe9\0").unwrap(), "hé".into());
+    assert_eq!(read(b"\x89PNG").unwrap().described(), "[Image: f, image/png, 4 bytes]");
+    let pdf = b"%PDF-".repeat(1 << 20);
+    assert_eq!(read(&pdf).unwrap().parts()[0].bytes().as_ref(), Some(&pdf));
+    assert!(read(&[&pdf[..], b"x"].concat()).unwrap_err().contains("limit of 5 MiB"));
+    assert!(read(b"\x89ZIP").unwrap_err().contains("not text"));
     assert!(read(&vec![b'x'; (1 << 20) + 1]).unwrap_err().contains("limit"));
 }
 

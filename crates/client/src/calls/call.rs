@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use countersign_protocol::{InterruptId, MessageId};
+use countersign_protocol::{Content, ContentPart, InterruptId, MessageId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -126,6 +126,17 @@ impl LedgerCall {
         self.revised.as_ref().filter(|_| self.is_edited)
     }
 
+    /// The arguments that it began with, if a person changed them.
+    pub(super) fn edit_that_ran(&self) -> Option<&Arc<Value>> {
+        self.edit().filter(|_| self.has_begun())
+    }
+
+    /// The grant that came with its approval, if it has not begun. Whoever takes back a yes also
+    /// takes back the "always" that came with it.
+    pub(super) fn unused_grant(&self) -> Option<String> {
+        self.grant.clone().filter(|_| !self.has_begun())
+    }
+
     /// The question by which a person approved it, while that can still be withdrawn.
     pub(crate) fn approval(&self) -> Option<&InterruptId> {
         self.approved_by.as_ref()
@@ -190,13 +201,25 @@ impl LedgerCall {
         self.result().map(CallResult::outcome)
     }
 
-    /// What the model is told of its result.
+    /// Its result in words, in which media are only described.
     pub(crate) fn result_text(&self) -> Option<String> {
         let text = wording::result(self.result()?);
-        Some(match self.edit().filter(|_| self.has_begun()) {
+        Some(match self.edit_that_ran() {
             Some(arguments) => wording::edited(arguments, &text),
             None => text,
         })
+    }
+
+    /// What the model is given as its result. Every agent takes a string, so only media make parts.
+    pub(crate) fn result_content(&self) -> Option<Content> {
+        match self.result()? {
+            CallResult::Done { content } if content.media().next().is_some() => {
+                let edit =
+                    self.edit_that_ran().map(|it| ContentPart::text(wording::edited(it, "")));
+                Some(Content::Parts(edit.into_iter().chain(content.parts().to_vec()).collect()))
+            }
+            _ => self.result_text().map(Content::Text),
+        }
     }
 
     pub(super) fn was_declined(&self) -> bool {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::gate::{Consent, Fingerprint, Proposal, Signer};
 use super::{CallEntry, Calls, Effect, Question, Stage, inquiry};
-use crate::tool::result_text;
+use crate::tool::json_content;
 use crate::view::DecisionKind;
 use crate::{Authority, CallResult, Cause, Decision, Error, Grant, Permission, Scope, Tool};
 
@@ -221,7 +221,7 @@ fn refused(kind: &DecisionKind) -> Option<Consequence> {
 fn supplied_result(kind: DecisionKind) -> Result<Consequence, String> {
     match kind {
         DecisionKind::Answer { value } => {
-            Ok(Consequence::End(CallResult::Done { content: result_text(value).into() }))
+            Ok(Consequence::End(CallResult::Done { content: json_content(value) }))
         }
         DecisionKind::Fail { message } => {
             Ok(Consequence::End(CallResult::Failed { error: message }))

@@ -117,7 +117,7 @@ impl Ledger {
             CallEntry::Ended { call, result } => {
                 self.end(at, *call, result.clone())?;
                 let call = &self.calls[*call];
-                self.withdrawn_grants.extend(call.grant.clone().filter(|_| !call.has_begun()));
+                self.withdrawn_grants.extend(call.unused_grant());
             }
             CallEntry::Answered { call, outcome, content } => {
                 let held = self.call_mut(*call)?;

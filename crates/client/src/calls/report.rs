@@ -26,9 +26,9 @@ impl LedgerCall {
         }
     }
 
-    /// The facts that go with its [`result_text`](Self::result_text).
+    /// The facts that go with its [`result_content`](Self::result_content).
     pub(crate) fn result_metadata(&self, result: &CallResult) -> ResultMetadata {
-        let edit = self.edit().filter(|_| self.has_begun());
+        let edit = self.edit_that_ran();
         ResultMetadata {
             outcome: Some(result.outcome()).filter(|outcome| *outcome != Outcome::Done),
             cause: result.cause(),

@@ -6,7 +6,7 @@ use crate::{CallResult, Cause};
 
 pub(super) fn result(result: &CallResult) -> String {
     match result {
-        CallResult::Done { content } => content.text().into_owned(),
+        CallResult::Done { content } => content.described().into_owned(),
         CallResult::Failed { error } => format!("Error: {error}"),
         CallResult::Denied { cause: cause @ Cause::Expired, .. } | CallResult::NotRun { cause } => {
             format!("This call did not run, because {}.", because(*cause))

@@ -1,6 +1,6 @@
 //! How many tokens a request takes.
 
-use countersign_protocol::{Content, ContentPart, Message};
+use countersign_protocol::{ContentPart, Message};
 
 use crate::{BoxError, ModelRequest};
 
@@ -8,11 +8,22 @@ use crate::{BoxError, ModelRequest};
 const OVERHEAD: usize = 5;
 /// About what a model makes of a picture.
 const MEDIA: usize = 768;
+/// A document or a recording counts as one picture for each so much base64, up to a few. Size says
+/// little, and too low a guess only costs a request that a server finds too long.
+const BYTES_PER_PICTURE: usize = 128 << 10;
+const MOST_PICTURES: usize = 4;
 
 /// Counts tokens for [`ModelRequest::fit`].
 pub trait TokenCounter {
     /// The tokens in `text`.
     fn text(&self, text: &str) -> usize;
+
+    /// The tokens in an image, a sound or a file that is not text. By default, a guess: 768 for an
+    /// image, and up to four times that for another part, by its size.
+    fn media(&self, part: &ContentPart) -> usize {
+        let bytes = part.base64().filter(|_| !matches!(part, ContentPart::Image(_))).map(str::len);
+        MEDIA * bytes.unwrap_or(0).div_ceil(BYTES_PER_PICTURE).clamp(1, MOST_PICTURES)
+    }
 
     /// The tokens in the whole prompt. By default, the sum of its texts and a little for each.
     ///
@@ -47,21 +58,20 @@ impl TokenCounter for TokenEstimate {
 }
 
 pub(super) fn message(counter: &(impl TokenCounter + ?Sized), message: &Message) -> usize {
-    let media = |content: &Content| match content {
-        Content::Parts(parts) => {
-            parts.iter().filter(|part| !matches!(part, ContentPart::Text(_))).count() * MEDIA
-        }
-        _ => 0,
+    let mut media = 0;
+    let mut weigh = |part| {
+        media += counter.media(part);
+        None
     };
-    let beside_text = match message {
+    let text = match message {
         // Templates leave out the reasoning of finished turns, and it is often the bulk of them.
         Message::Reasoning(_) | Message::Activity(_) => return 0,
-        Message::User(user) => media(&user.content),
-        Message::Tool(result) => media(&result.content),
-        _ => 0,
+        Message::User(user) => user.content.described_by(&mut weigh),
+        Message::Tool(result) => result.content.described_by(&mut weigh),
+        _ => message.text(),
     };
     let calls = message.tool_calls().iter().map(|call| {
         OVERHEAD + counter.text(&call.function.name) + counter.text(&call.function.arguments)
     });
-    OVERHEAD + counter.text(&message.text()) + beside_text + calls.sum::<usize>()
+    OVERHEAD + counter.text(&text) + media + calls.sum::<usize>()
 }

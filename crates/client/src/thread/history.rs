@@ -260,10 +260,10 @@ fn restated(proposed: &Proposed, said: Option<&ToolCall>) -> ToolCall {
 }
 
 fn result_of(at: usize, call: &LedgerCall) -> Option<Message> {
-    let (facts, content) = call.result().zip(call.result_text())?;
+    let (facts, content) = call.result().zip(call.result_content())?;
     let id = format!("{}-result-{at}", call.proposed.holder);
     let is_error = !matches!(facts.outcome(), Outcome::Done | Outcome::Denied);
-    let error = is_error.then(|| content.clone());
+    let error = is_error.then(|| content.text().into_owned());
     let mut result = ToolMessage::new(id, &call.proposed.id, content);
     (result.error, result.metadata) = (error, call.result_metadata(facts).to_object());
     Some(Message::Tool(result))

@@ -1,5 +1,6 @@
 //! The ways in which a tool's work can end.
 
+use countersign_protocol::Content;
 use serde_json::Value;
 
 use super::Inquiry;
@@ -39,14 +40,14 @@ impl InputRequired {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Ending {
-    Returned(String),
+    Returned(Content),
     Failed(String),
     Unknown(String),
     Paused(InputRequired),
 }
 
-impl From<Result<String, BoxError>> for Ending {
-    fn from(result: Result<String, BoxError>) -> Self {
+impl From<Result<Content, BoxError>> for Ending {
+    fn from(result: Result<Content, BoxError>) -> Self {
         let error = match result {
             Ok(content) => return Self::Returned(content),
             Err(error) => error,

@@ -32,11 +32,11 @@ pub enum Part {
         /// The reasoning so far.
         text: String,
     },
-    /// An image, a sound, a video or a document that the person attached.
+    /// An image, a sound, a video, a document or a text file that the person attached.
     Media {
         /// The message that it is from.
         message_id: MessageId,
-        /// The attachment.
+        /// The attachment. Its `metadata` may have its `filename`, as that of a text file does.
         media: ContentPart,
     },
     /// Something structured that the agent shows, such as a plan.
@@ -149,7 +149,9 @@ impl Part {
             Message::User(user) => match &user.content {
                 Content::Parts(parts) => {
                     let part = |part: &ContentPart| match part {
-                        ContentPart::Text(part) => text(Role::User, &part.text),
+                        ContentPart::Text(words) if part.name().is_none() => {
+                            text(Role::User, &words.text)
+                        }
                         media => {
                             Some(Self::Media { message_id: message_id(), media: media.clone() })
                         }

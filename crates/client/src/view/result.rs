@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::size::json_size;
+
 /// What came of a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -30,7 +32,8 @@ pub enum Outcome {
 pub enum CallResult {
     /// The tool ran and returned.
     Done {
-        /// What it returned.
+        /// What it returned: text, or parts. A value that is no string is a text part whose
+        /// `metadata` has `"mimeType": "application/json"`.
         content: Content,
     },
     /// The call was invalid, or the tool returned an error or panicked.
@@ -144,10 +147,11 @@ impl CallResult {
         }
     }
 
-    /// The bytes of text that came from outside.
+    /// The bytes that came from outside.
     pub(crate) fn len(&self) -> usize {
         match self {
-            Self::Done { content } => content.text().len(),
+            Self::Done { content: Content::Text(text) } => text.len(),
+            Self::Done { content } => json_size(content),
             Self::Failed { error } => error.len(),
             _ => self.reason().map_or(0, str::len),
         }

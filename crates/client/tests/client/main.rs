@@ -21,6 +21,7 @@ mod history;
 mod journals;
 mod limits;
 mod live_policy;
+mod media;
 mod pipeline;
 mod policy;
 mod previews;

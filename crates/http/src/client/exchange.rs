@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 use url::Url;
 
 use super::error::{Problem, RequestError};
-use super::{error_frames, naming};
+use super::{error_frames, naming, result_parts};
 use crate::cause::with_causes;
 
 /// Enough to ride out a server that is restarting, and too little to hide one that is down.
@@ -33,10 +33,16 @@ pub(super) struct Target {
 impl Target {
     pub(super) fn run(
         &self,
-        input: RunAgentInput,
+        mut input: RunAgentInput,
     ) -> impl Stream<Item = Result<Frame, RequestError>> {
         async_stream::try_stream! {
-            let mut reply = Reply::new(self, self.send(request_body(input), None).await?);
+            let mut response = self.send(request_body(&mut input), None).await?;
+            let mut notice = None;
+            if result_parts::may_be_refused(response.status()) && result_parts::describe(&mut input) {
+                notice = Some(result_parts::notice(response.status()));
+                response = self.send(request_body(&mut input), None).await?;
+            }
+            let mut reply = Reply::new(self, response);
             let mut decoder = Decoder::new(reply.format().await?).limit(self.frame_limit);
             let mut frames = Vec::new();
             let mut had_frames = false;
@@ -48,7 +54,11 @@ impl Target {
                 };
                 for frame in frames.drain(..) {
                     had_frames = true;
+                    let notice = notice.take().filter(|_| result_parts::starts_run(&frame));
                     yield error_frames::without_credentials(frame, &self.secrets);
+                    if let Some(notice) = notice {
+                        yield notice;
+                    }
                 }
                 decoded.map_err(|error| reply.fail(undecodable(&error)))?;
                 if bytes.is_none() {
@@ -152,13 +162,13 @@ impl<'a> Reply<'a> {
     }
 }
 
-fn request_body(mut input: RunAgentInput) -> Vec<u8> {
+fn request_body(input: &mut RunAgentInput) -> Vec<u8> {
     // Empty means the same as absent, but some servers refuse an input that lacks these.
     input.tools.get_or_insert_default();
     input.context.get_or_insert_default();
     input.state.get_or_insert(Object::new().into());
     input.forwarded_props.get_or_insert(Object::new().into());
-    serde_json::to_vec(&input).expect("an input's keys are all strings")
+    serde_json::to_vec(input).expect("an input's keys are all strings")
 }
 
 fn undecodable(error: &DecodeError) -> Problem {

@@ -3,7 +3,8 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use countersign::protocol::Format;
+use countersign::protocol::message::ToolMessage;
+use countersign::protocol::{ContentPart, Format, Message};
 use countersign::{Cancellation, Connection};
 use countersign_http::{RemoteAgent, SetupError};
 use futures::StreamExt;
@@ -53,6 +54,21 @@ async fn a_refusal_shows_the_status_and_the_body_and_is_not_retried() {
         assert_mentions(error, &[&server.url, &format!("HTTP {status}"), "out of [2Jcards"]);
         assert_eq!(server.requests().len(), 1);
     }
+}
+
+#[tokio::test]
+async fn an_agent_that_refuses_a_tools_image_is_told_of_it_in_words_and_so_is_the_person() {
+    let server = Scripted::replying([reply(422, SSE, "not a string"), greeting_reply()]).await;
+    let (mut input, (cancellation, _guard)) = (input(), Cancellation::new());
+    let image = ContentPart::file("image/png", "pixels");
+    input.messages.push(Message::Tool(ToolMessage::new("t", "c", image)));
+    let frames: Vec<_> = server.agent().connect(input, cancellation).collect().await;
+
+    let [first, second] = server.requests().try_into().unwrap();
+    assert_mentions(first, &[r#""type":"image""#]);
+    assert_mentions(second, &[r#""content":"[Image: image/png, 6 bytes]""#]);
+    assert_eq!(frames.len(), greeting().len() + 1);
+    assert_mentions(format!("{:?}", frames[1]), &["countersign.notice", "422"]);
 }
 
 #[tokio::test]

@@ -88,6 +88,19 @@ fn an_input_is_downgraded_only_as_far_as_the_peer_needs() {
 }
 
 #[test]
+fn a_peer_from_before_1_0_gets_the_text_of_a_result_and_the_loss_is_reported() {
+    let image = json!({"type": "image", "source": {"type": "url", "value": "https://a.test/x"}});
+    let parts = json!([{"type": "text", "text": "a"}, image]);
+    let result = json!([{"id": "t", "role": "tool", "toolCallId": "c", "content": parts}]);
+    for (peer, content, warnings) in [("1.0", &parts, 0), ("0.0.59", &json!("a"), 1)] {
+        let history: Vec<Message> = serde_json::from_value(result.clone()).unwrap();
+        let mut input = RunAgentInput::new("t", "r", history);
+        let warned = Stages::new().peer_version(peer.parse().unwrap()).prepare(&mut input, None);
+        assert_eq!((&json!(input.messages)[0]["content"], warned.len()), (content, warnings));
+    }
+}
+
+#[test]
 fn versions_compare_as_numbers() {
     let version = |text: &str| text.parse::<Version>();
     assert!(version("1.10").unwrap() > version("1.9").unwrap());

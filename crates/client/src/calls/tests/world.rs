@@ -164,7 +164,7 @@ impl World {
         let signals = futures::channel::mpsc::unbounded().0;
         let ending = Tool::start(permit, Cancellation::new().0, signals).now_or_never().unwrap();
         let Ending::Returned(got) = ending else { panic!("the tools only echo") };
-        let (arguments, is_resumed): (Value, bool) = serde_json::from_str(&got).unwrap();
+        let (arguments, is_resumed): (Value, bool) = serde_json::from_str(&got.text()).unwrap();
         let covers = |grant: &Grant| grant.arguments().is_none_or(|exact| *exact == arguments);
         let (granted, others) = (self.grants.iter().any(covers), self.running.len());
         self.witness.execution(call, &arguments, is_resumed, granted, others);
