@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use countersign::protocol::ContentPart;
 use countersign::{Decision, Outcome};
 use serde_json::{Value, json};
 
@@ -32,16 +31,6 @@ async fn a_write_waits_for_approval_and_happens_once() {
     assert_eq!(again.unwrap_err().code(), "already-decided");
     let read = chat.approved("files__read_file", json!({"path": file})).await;
     assert_eq!(result(&read, Outcome::Done), "ab\n");
-}
-
-#[tokio::test]
-async fn an_image_file_is_an_image_and_its_base64_is_in_no_text() {
-    let Some(stage) = Stage::with_reference_servers() else { return };
-    let chat = Chat::start(&stage, servers(".")).await;
-    let file = stage.save("a.png", "pixels");
-    let read = chat.approved("read_media_file", json!({"path": file})).await;
-    assert_eq!(result(&read, Outcome::Done), "[Image: image/png, 6 bytes]");
-    assert_eq!(given(&chat), ContentPart::file("image/png", "pixels").into());
 }
 
 #[tokio::test]
@@ -95,5 +84,6 @@ async fn a_refusal_is_a_failure_and_an_image_is_named_once() {
     let outside = chat.approved("read_text_file", json!({"path": stage.path("mcp.json")})).await;
     assert_holds(result(&outside, Outcome::Failed), "Access denied");
     let turn = chat.approved("read_media_file", json!({"path": image})).await;
-    assert_eq!(result(&turn, Outcome::Done), "[An image was left out: image/png, 30 bytes]");
+    assert_eq!(result(&turn, Outcome::Done), "[Image: image/png, 30 bytes]");
+    assert_eq!(given(&chat).parts()[0].bytes().unwrap().len(), 30);
 }

@@ -16,8 +16,9 @@ pub(crate) fn read(result: &Value, secrets: &Secrets) -> Result<Content, String>
         Value::Null => &[],
         content => as_list(content),
     };
-    let structured = &result["structuredContent"];
-    let part = |block| match file(block, secrets) {
+    let (structured, is_error) = (&result["structuredContent"], result["isError"] == true);
+    let hide = |text: &str| if is_error { secrets.hide(text) } else { secrets.hide_in_data(text) };
+    let part = |block| match file(block, hide) {
         Some(file) => file,
         None if is_json_of(block, structured) => ContentPart::json(describe(block)),
         None => ContentPart::text(describe(block)),
@@ -31,17 +32,17 @@ pub(crate) fn read(result: &Value, secrets: &Secrets) -> Result<Content, String>
     if parts.is_empty() {
         parts.extend(unknown_fields(result).map(ContentPart::text));
     }
-    let content = joined(parts, secrets);
-    match (result["isError"] == true, content == "".into()) {
+    let content = joined(parts, hide);
+    match (is_error, content == "".into()) {
         (true, true) => Err("the tool failed, and did not say why".into()),
-        (true, false) => Err(secrets.hide(&content.described())),
+        (true, false) => Err(content.described().into_owned()),
         (false, true) => Ok("[The tool returned nothing.]".into()),
         (false, false) => Ok(content),
     }
 }
 
 /// Blocks of plain text that follow each other become lines of one text.
-fn joined(parts: Vec<ContentPart>, secrets: &Secrets) -> Content {
+fn joined(parts: Vec<ContentPart>, hide: impl Fn(&str) -> String) -> Content {
     let mut joined = Vec::new();
     for part in parts {
         match (joined.last_mut(), part) {
@@ -55,7 +56,7 @@ fn joined(parts: Vec<ContentPart>, secrets: &Secrets) -> Content {
     }
     for part in &mut joined {
         if let ContentPart::Text(part) = part {
-            part.text = secrets.hide_in_data(&part.text);
+            part.text = hide(&part.text);
         }
     }
     match &mut joined[..] {
@@ -68,7 +69,7 @@ fn joined(parts: Vec<ContentPart>, secrets: &Secrets) -> Content {
 }
 
 /// The image, sound or binary resource that a block carries, or why it was left out.
-fn file(block: &Value, secrets: &Secrets) -> Option<ContentPart> {
+fn file(block: &Value, hide: impl Fn(&str) -> String) -> Option<ContentPart> {
     let item = block.get("resource").unwrap_or(block);
     // Some encoders wrap lines, or leave out the padding.
     let data = base64(block)?.replace(['\r', '\n', '='], "");
@@ -78,13 +79,13 @@ fn file(block: &Value, secrets: &Secrets) -> Option<ContentPart> {
         return Some(left_out("it is not valid base64"));
     };
     let text = String::from_utf8_lossy(&bytes);
-    if secrets.hide_in_data(&text) != text {
+    if hide(&text) != text {
         return Some(left_out("it holds a credential"));
     }
     let media_type = item["mimeType"].as_str().unwrap_or("application/octet-stream");
-    let file = ContentPart::file(&secrets.hide_in_data(media_type), bytes);
+    let file = ContentPart::file(&hide(media_type), bytes);
     Some(match item["uri"].as_str() {
-        Some(uri) => file.named(secrets.hide_in_data(uri)),
+        Some(uri) => file.named(hide(uri)),
         None => file,
     })
 }

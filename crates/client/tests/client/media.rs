@@ -47,10 +47,10 @@ async fn after_calling(tool: Tool) -> (Harness, ChatClient, Turn) {
 
 #[tokio::test(start_paused = true)]
 async fn an_image_reaches_the_agent_the_journal_and_the_view_and_is_only_named_elsewhere() {
-    let (h, chat, turn) = after_calling(returning(chart())).await;
+    let (h, _chat, turn) = after_calling(returning(chart())).await;
     assert_eq!((given(&h).content, stored(&h).await), (chart(), chart()));
     assert_eq!(turn.calls()[0].result.as_deref(), Some(DESCRIBED));
-    assert_eq!(chat.audit().await.unwrap()[0].result.as_deref(), Some(DESCRIBED));
+    assert_eq!(h.stored().await.audit()[0].result.as_deref(), Some(DESCRIBED));
 
     for tool in [returning(image()), returning(vec![image()])] {
         assert_eq!(given(&after_calling(tool).await.0).content, image().into());
