@@ -2,8 +2,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use countersign::protocol::{Content, ContentPart, DataSource, MediaPart, PartSource, TextPart};
-use countersign::{BoxStream, Bridge, ChatClient, Decision, Status, Tool, Turn, Update};
+use countersign::protocol::{
+    Content, ContentPart, DataSource, MediaPart, Message, PartSource, TextPart, ToolDefinition,
+};
+use countersign::{
+    BoxStream, Bridge, Cancellation, ChatClient, Decision, Model, ModelRequest, Piece, Status,
+    Tool, Turn, Update,
+};
 use countersign_models::{ServedModel, Server};
 use futures::{FutureExt, StreamExt};
 use serde_json::{Value, json};
@@ -103,4 +108,37 @@ pub(crate) fn picture() -> Vec<ContentPart> {
 pub(crate) fn call(mut hints: Value, name: &str, arguments: impl Into<Value>) -> Value {
     hints["function"] = json!({ "name": name, "arguments": arguments.into() });
     json!({ "tool_calls": [hints] })
+}
+
+pub(crate) fn pdf() -> ContentPart {
+    ContentPart::file("application/pdf", "%PDF-").named("a.pdf")
+}
+
+pub(crate) fn receipt() -> Value {
+    let properties = json!({ "receipt": { "type": "integer", "minimum": 0, "maximum": 999 } });
+    json!({ "type": "object", "properties": properties, "required": ["receipt"] })
+}
+
+pub(crate) fn asking(text: &str) -> ModelRequest {
+    ModelRequest::new(vec![Message::user("u", text)], Vec::new())
+}
+
+/// A request with `pay`, whose answer must be a [`receipt`].
+pub(crate) fn paying(text: &str) -> ModelRequest {
+    let n = json!({ "type": "object", "properties": { "n": { "type": "integer" } } });
+    let mut request = asking(text).output_schema(receipt());
+    request.tools.push(ToolDefinition::new("pay", "Pays").parameters(n));
+    request
+}
+
+pub(crate) async fn pieces(model: &impl Model, request: ModelRequest) -> Vec<Piece> {
+    let (cancellation, _guard) = Cancellation::new();
+    model.generate(request, cancellation).map(Result::unwrap).collect().await
+}
+
+pub(crate) fn text(pieces: &[Piece]) -> String {
+    pieces
+        .iter()
+        .filter_map(|it| if let Piece::Text(text) = it { Some(&**text) } else { None })
+        .collect()
 }

@@ -108,7 +108,7 @@ impl Drop for Process {
 }
 
 /// Downloaded and converted once, into the cache.
-fn weights() -> PathBuf {
+pub(crate) fn weights() -> PathBuf {
     LocalModel::fetch(WEIGHTS, |_| {}).unwrap()
 }
 

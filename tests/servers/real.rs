@@ -1,10 +1,11 @@
 //! llama-server and Ollama themselves, each serving SmolLM2-135M.
 
-use countersign::protocol::Event;
-use countersign::{Bridge, ChatClient, Decision, Outcome, Status, Tool, Update};
+use countersign::protocol::message::{AssistantMessage, FunctionCall, ToolMessage};
+use countersign::protocol::{Event, Message, ToolCall};
+use countersign::{Bridge, ChatClient, Decision, Model, Outcome, Piece, Status, Tool, Update};
 use countersign_models::{ServedModel, Server};
 use futures::StreamExt;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::*;
 use crate::process::{CONTEXT_SIZE, Process};
@@ -23,6 +24,9 @@ async fn llama_server_streams_is_stopped_and_carries_a_call() {
     takes_a_schema_that_no_grammar_can_hold(&model).await;
     runs_no_call_that_was_cut_off(&model).await;
     says_that_it_cannot_see(&model).await;
+    goes_on_after_a_pdf(&model).await;
+    calls_and_then_answers_by_a_schema(&model).await;
+    answers_by_awkward_schemas(&model.clone().reply_limit(64)).await;
     goes_on_after_what_cannot_fit(&model).await;
 }
 
@@ -41,6 +45,9 @@ async fn ollama_streams_is_stopped_and_carries_a_call() {
     takes_a_schema_that_no_grammar_can_hold(&model).await;
     runs_no_call_that_was_cut_off(&model).await;
     says_that_it_cannot_see(&model).await;
+    goes_on_after_a_pdf(&model).await;
+    calls_and_then_answers_by_a_schema(&model).await;
+    answers_by_awkward_schemas(&model.clone().reply_limit(64)).await;
     goes_on_after_what_cannot_fit(&model).await;
 
     let said = failure(&Chat::new(server.model("missing")).send("Hello").await);
@@ -50,6 +57,8 @@ async fn ollama_streams_is_stopped_and_carries_a_call() {
     let model = imitation.model("small").temperature(0.0);
     assert!(!model.is_local().await);
     carries_a_call_through_approval(&model).await;
+    goes_on_after_a_pdf(&model).await;
+    calls_and_then_answers_by_a_schema(&model).await;
     let mut chat = Chat::with_tools(model.reply_limit(1), []);
     chat.send("the ".repeat(3000)).await;
     assert_says(&chat.notices(), "seems to have cut the prompt");
@@ -123,6 +132,36 @@ async fn says_that_it_cannot_see(model: &ServedModel) {
     let mut chat = Chat::with_tools(model.clone().reply_limit(1), []);
     assert_eq!(*chat.send(picture()).await.status(), Status::Idle);
     assert_says(&chat.notices(), "did not see it");
+}
+
+async fn goes_on_after_a_pdf(model: &ServedModel) {
+    let chat = Chat::with_tools(model.clone().reply_limit(1), []);
+    assert_says(&failure(&chat.send(pdf()).await), "the attachment (File: a.pdf");
+    assert_eq!(*chat.send("Hello").await.status(), Status::Idle);
+}
+
+/// Given both the tools and the schema at once, neither server lets the model call.
+async fn calls_and_then_answers_by_a_schema(model: &ServedModel) {
+    let (model, mut request) = (model.clone().reply_limit(48), paying("Pay 25"));
+    assert!(pieces(&model, request.clone()).await.contains(&Piece::Call("pay".into())));
+
+    let call = ToolCall::new("c", FunctionCall::new("pay", r#"{"n": 25}"#));
+    request.messages.push(Message::Assistant(AssistantMessage::new("a").tool_calls(vec![call])));
+    request.messages.push(Message::Tool(ToolMessage::new("t", "c", "receipt 981")));
+    let answer = text(&pieces(&model, request).await);
+    assert_eq!(serde_json::from_str(&answer).ok(), Some(json!({ "receipt": 981 })), "{answer}");
+}
+
+/// As it stands, this pattern crashes Ollama, and makes llama-server drop its grammar.
+async fn answers_by_awkward_schemas(model: &impl Model) {
+    let word = json!({ "type": "string", "enum": ["a1", "b"], "pattern": r"^(?=a)\w+$" });
+    let exactly =
+        |n: u8, items| json!({ "type": "array", "items": items, "minItems": n, "maxItems": n });
+    let mut schema = exactly(2, exactly(1, json!({ "$ref": "#/$defs/word" })));
+    schema["$defs"] = json!({ "word": word });
+    let answer = text(&pieces(model, asking("Hello").output_schema(schema)).await);
+    let words: [[Value; 1]; 2] = serde_json::from_str(&answer).expect(&answer);
+    assert!(words.iter().all(|[word]| word == "a1" || word == "b"), "{answer}");
 }
 
 /// This text takes twice the tokens that its length suggests, so only the server can tell.

@@ -41,6 +41,10 @@ mod arguments;
 mod local;
 #[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
 mod markup;
+#[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
+mod media;
+#[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
+mod regenerating;
 #[cfg(any(feature = "ollama", feature = "openai"))]
 mod served;
 #[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]

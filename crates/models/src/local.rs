@@ -32,6 +32,7 @@ use std::{fmt, io};
 use countersign::protocol::ThreadId;
 use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece};
 
+use crate::{regenerating, usage};
 use engine::Loaded;
 use kv_cache::ThreadCache;
 use responder::{Responder, Task};
@@ -49,7 +50,8 @@ pub use weights::DEFAULT_MODEL;
 ///
 /// It generates on a thread of its own, one reply at a time, and keeps what it has read, so a
 /// request that extends the last one costs only its new tokens. Every tool call is held to the
-/// tool's schema while it is written.
+/// tool's schema while it is written, and so is an answer to its
+/// [schema](ModelRequest::output_schema).
 ///
 /// A clone is cheap. It shares the weights, the thread and what was read, and has its own options.
 #[derive(Clone)]
@@ -105,7 +107,7 @@ impl LocalModel {
     }
 
     /// Sets how freely words are chosen. The default, 0, always takes the likeliest token, as
-    /// the arguments of a call do at any temperature.
+    /// the arguments of a call do at any temperature. To regenerate an answer, 0 counts as 0.7.
     #[must_use]
     pub fn temperature(mut self, temperature: f32) -> Self {
         self.options.temperature = temperature;
@@ -152,7 +154,13 @@ impl LocalModel {
     }
 
     fn task(&self, request: ModelRequest) -> Task {
-        Task { request, options: self.options, kv_cache: self.kv_cache.clone() }
+        let Options { temperature, seed, .. } = self.options;
+        let options = Options {
+            temperature: regenerating::temperature(temperature.into(), request.attempt) as f32,
+            seed: seed.map(|seed| regenerating::seed(seed, request.attempt)),
+            ..self.options
+        };
+        Task { request, options, kv_cache: self.kv_cache.clone() }
     }
 
     fn start(name: &str, loaded: Loaded) -> Result<Self, LoadError> {
@@ -176,6 +184,10 @@ impl Model for LocalModel {
         cancellation: Cancellation,
     ) -> BoxStream<Result<Piece, BoxError>> {
         self.worker.generate(self.task(request), cancellation)
+    }
+
+    fn name(&self) -> Option<String> {
+        Some(usage::model_name(&self.name).to_owned())
     }
 }
 

@@ -6,10 +6,12 @@ mod calls;
 mod error;
 mod exchange;
 mod frames;
+mod media;
 #[cfg(feature = "ollama")]
 mod ollama;
 #[cfg(feature = "openai")]
 mod openai;
+mod output;
 mod prompt;
 mod raw;
 mod recovery;
@@ -27,6 +29,7 @@ use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece}
 use futures::StreamExt;
 use serde_json::Value;
 
+use crate::{regenerating, usage};
 pub use error::ServerError;
 pub use server::Server;
 
@@ -74,7 +77,8 @@ impl ServedModel {
         self
     }
 
-    /// Sets how freely words are chosen. At 0, the likeliest token is always taken.
+    /// Sets how freely words are chosen. At 0, the likeliest token is always taken, unless the
+    /// answer is being regenerated.
     #[must_use]
     pub fn temperature(self, temperature: f64) -> Self {
         self.option("temperature", temperature)
@@ -133,6 +137,18 @@ impl ServedModel {
     }
 }
 
+impl Options {
+    fn vary(&mut self, attempt: u32) {
+        let sampling = &mut self.sampling;
+        if let Some(set) = sampling.get("temperature").and_then(Value::as_f64) {
+            sampling["temperature"] = regenerating::temperature(set, attempt).into();
+        }
+        if let Some(set) = sampling.get("seed").and_then(Value::as_u64) {
+            sampling["seed"] = regenerating::seed(set, attempt).into();
+        }
+    }
+}
+
 /// Ollama passes the prompts of a model with such a tag on to its maker's servers.
 fn is_relayed(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
@@ -145,14 +161,19 @@ impl Model for ServedModel {
         request: ModelRequest,
         cancellation: Cancellation,
     ) -> BoxStream<Result<Piece, BoxError>> {
-        let model = self.clone();
+        let mut model = self.clone();
+        model.options.vary(request.attempt);
         // Ending this block hangs up, which is how both APIs are told to stop.
         Box::pin(async_stream::stream! {
-            let pieces = exchange::run(&model, &request).take_until(cancellation.cancelled());
+            let pieces = output::reply(&model, &request).take_until(cancellation.cancelled());
             let mut pieces = pin!(pieces);
             while let Some(piece) = pieces.next().await {
                 yield piece;
             }
         })
+    }
+
+    fn name(&self) -> Option<String> {
+        self.name.get().map(|name| usage::model_name(name).to_owned())
     }
 }

@@ -72,7 +72,7 @@ impl Dialect for Coached {
             let opening = choosing::opening(transcript.current());
             prompts.push(self.template.prompt(messages, Vec::new(), &opening)?);
         }
-        let opening = answering::opening(transcript.current());
+        let opening = answering::opening(transcript);
         prompts.push(self.template.prompt(answering::messages(transcript), Vec::new(), opening)?);
         Ok(prompts)
     }
@@ -98,7 +98,7 @@ impl Dialect for Coached {
             }
         }
 
-        let mut splitter = match answering::opening(turn) {
+        let mut splitter = match answering::opening(transcript) {
             "" => reply.splitter(&answering.tokens),
             opening => Splitter::after(opening),
         };
@@ -111,6 +111,10 @@ impl Dialect for Coached {
         {
             return Ok(());
         }
-        reply.words(&mut draft, &mut splitter, None).map(drop)
+        match &transcript.output_schema {
+            Some(schema) => reply.output(&mut draft, &mut splitter, &self.grammars, schema, None),
+            None => reply.words(&mut draft, &mut splitter, None),
+        }
+        .map(drop)
     }
 }

@@ -1,11 +1,13 @@
 //! Makes a conversation fit the model's context: the client's rule, with exact counts.
 
+use countersign::protocol::ContentPart;
 use countersign::{BoxError, ModelRequest, TokenCounter};
 
 use super::engine::{Token, Vocabulary};
 use super::reply_error::ReplyError;
 use super::responder::Dialect;
 use super::transcript::Transcript;
+use crate::media::left_out;
 
 /// A conversation whose prompts fit.
 pub(super) struct Fitted {
@@ -23,7 +25,7 @@ pub(super) struct Counter<'a> {
 impl Counter<'_> {
     pub(super) fn fit(&self, whole: &ModelRequest, room: usize) -> Result<Fitted, ReplyError> {
         let fitted = whole.fit(room, self).map_err(ReplyError::Unfit)?;
-        let transcript = Transcript::new(&fitted.request.messages)?;
+        let transcript = Transcript::new(&fitted.request)?;
         let prompts = self.dialect.prompts(&transcript, &whole.tools)?;
         Ok(Fitted { transcript, prompts, notices: fitted.notices })
     }
@@ -34,8 +36,12 @@ impl TokenCounter for Counter<'_> {
         self.vocabulary.tokenize_plain(text).len()
     }
 
+    fn media(&self, part: &ContentPart) -> usize {
+        self.text(&left_out(part))
+    }
+
     fn request(&self, request: &ModelRequest) -> Result<usize, BoxError> {
-        let prompts = self.dialect.prompts(&Transcript::new(&request.messages)?, &request.tools)?;
+        let prompts = self.dialect.prompts(&Transcript::new(request)?, &request.tools)?;
         Ok(prompts.iter().map(Vec::len).max().unwrap_or(0))
     }
 }

@@ -1,4 +1,4 @@
-//! Grammars that hold a model's calls to their tools' schemas, token by token.
+//! Grammars that hold a model's calls and answers to their schemas, token by token.
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -82,6 +82,16 @@ impl Grammars {
         let grammar = Grammar { matcher: self.compile(lark)?, unchecked };
         self.latest = Some((frame.to_owned(), tools.to_vec(), grammar.clone()));
         Ok(grammar)
+    }
+
+    /// The most exact grammar for an answer that compiles, and whether it has anything of `schema`.
+    pub(super) fn answer(&self, schema: &Value) -> Result<(Grammar, bool), ReplyError> {
+        let compile = |schema| self.compile(format!("start: {}", json_rule(schema)));
+        let mut details = [Detail::Full, Detail::Shape].into_iter();
+        let exact = details.find_map(|it| compile(schema::simplify_output(schema, it)).ok());
+        let is_guided = exact.is_some();
+        let matcher = exact.map_or_else(|| compile(json!({})), Ok)?;
+        Ok((Grammar { matcher, unchecked: Vec::new() }, is_guided))
     }
 
     /// The most exact rule for the arguments of `tool` that compiles.

@@ -1,5 +1,5 @@
 //! The dialect of models whose own template knows tools, in the `<tool_call>` form that Qwen uses.
-//! The model decides when to call, and only the call is constrained.
+//! The model decides when to call. Only a call is constrained, and an answer that has a schema.
 
 use countersign::protocol::ToolDefinition;
 use serde_json::{Value, json};
@@ -64,7 +64,7 @@ impl Dialect for Native {
 
     fn reply(
         &mut self,
-        _: &Transcript,
+        transcript: &Transcript,
         tools: &[ToolDefinition],
         prompts: &mut [Prompt<'_>],
         reply: &mut Reply<'_>,
@@ -75,14 +75,20 @@ impl Dialect for Native {
         let frame = format!(r#""\n"? call "\n"? "{CALL_END}""#);
         let mut splitter = reply.splitter(&prompt.tokens);
         let mut draft = reply.draft(prompt);
-        while reply.words(&mut draft, &mut splitter, opener)? == Ending::Call {
+        let mut ending = match &transcript.output_schema {
+            Some(schema) => {
+                reply.output(&mut draft, &mut splitter, &self.grammars, schema, opener)?
+            }
+            None => reply.words(&mut draft, &mut splitter, opener)?,
+        };
+        while ending == Ending::Call {
             let grammar = self.grammars.calls(&frame, tools)?;
-            let ending = reply.calls(&mut draft, grammar, "", &mut |piece| {
+            ending = reply.calls(&mut draft, grammar, "", &mut |piece| {
                 listener.hear(piece);
                 true
             })?;
-            if ending == Ending::CutOff {
-                break;
+            if ending != Ending::CutOff {
+                ending = reply.words(&mut draft, &mut splitter, opener)?;
             }
         }
         Ok(())

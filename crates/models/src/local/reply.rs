@@ -1,5 +1,7 @@
 //! One reply as it is written: the loops that generate words and calls, and what they have used.
 
+mod output;
+
 use countersign::Piece;
 use countersign::protocol::TokenUsage;
 
@@ -14,6 +16,8 @@ use super::responder::Prompt;
 use super::sampler::{Sampler, likeliest};
 use super::utf8::Utf8Decoder;
 use crate::markup::{Splitter, THINK_START};
+
+const LOOPING: &str = "The model kept repeating itself, so its reply was ended.";
 
 /// Whoever a reply is for.
 pub(super) trait Listener {
@@ -144,7 +148,7 @@ impl<'a> Reply<'a> {
             }
             splitter.push(&text, &mut emit);
             if is_looping(&tokens) {
-                fault = Some("The model kept repeating itself, so its reply was ended.");
+                fault = Some(LOOPING);
                 break Ending::Complete;
             }
         };
@@ -157,7 +161,7 @@ impl<'a> Reply<'a> {
             );
         }
         if ending == Ending::CutOff {
-            self.notice(format!("The reply was cut off {}.", self.limit_reached()));
+            self.cut_off();
         }
         Ok(ending)
     }
@@ -278,6 +282,11 @@ impl<'a> Reply<'a> {
     fn is_full(&self, draft: &Draft<'_>) -> bool {
         self.output >= self.options.reply_limit
             || draft.sequence.tokens().len() + draft.unread.len() >= self.options.context_size
+    }
+
+    fn cut_off(&self) -> Ending {
+        self.notice(format!("The reply was cut off {}.", self.limit_reached()));
+        Ending::CutOff
     }
 
     fn limit_reached(&self) -> String {

@@ -3,6 +3,7 @@
 use countersign::BoxError;
 
 use super::engine::FeedError;
+use crate::media::Unreadable;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ReplyError {
@@ -13,9 +14,11 @@ pub(super) enum ReplyError {
     NoMessage,
     #[error("{0}")]
     Unfit(BoxError),
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
     #[error("the model's chat template cannot show this conversation: {0}. Try another model")]
     Template(#[from] minijinja::Error),
-    #[error("a tool call could not be held to its schema: {0}. Simplify the tool's schema")]
+    #[error("a tool call or an answer could not be held to its schema: {0}. Simplify the schema")]
     Grammar(String),
     #[error("{0}")]
     Engine(FeedError),

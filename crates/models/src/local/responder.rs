@@ -19,6 +19,7 @@ use super::reply::{Listener, Reply, shared_len};
 use super::reply_error::ReplyError;
 use super::template::ChatTemplate;
 use super::transcript::{Transcript, waiting_calls};
+use crate::media::{Unreadable, attached_documents};
 
 /// A way to put a conversation and its tools to a model.
 pub(super) trait Dialect: Send {
@@ -90,12 +91,15 @@ impl Responder {
         if listener.has_left() {
             return Err(ReplyError::Cancelled);
         }
+        if let Some(document) = attached_documents(&request.messages).next() {
+            return Err(Unreadable::new(document).into());
+        }
         let options = self.within_model(*options);
         let Fitted { transcript, prompts, notices } = self.fit(request, options)?;
         let mut prompts = self.caches.pair(prompts, kv_cache.as_ref());
         let mut reply = Reply::new(&self.vocabulary, options, listener);
         if transcript.lost_media {
-            reply.notice("This model reads only text, so it did not see the attached media.");
+            reply.notice("This model reads only text, so it did not see an image or a file.");
         }
         notices.into_iter().for_each(|notice| reply.notice(notice));
         self.dialect.reply(&transcript, &request.tools, &mut prompts, &mut reply)?;

@@ -1,6 +1,6 @@
-//! Reduces a tool's JSON Schema to what a grammar can hold a model to.
+//! Reduces a JSON Schema to what a grammar can hold a model to.
 //!
-//! The client still validates each call against the original.
+//! The client still validates each call and answer against the original.
 
 use countersign::protocol::{Object, ToolDefinition};
 use serde_json::{Value, json};
@@ -45,6 +45,12 @@ pub(super) fn simplify(tool: &ToolDefinition, detail: Detail) -> Value {
         root.entry("properties").or_insert(json!({}));
     }
     let root = Value::Object(root);
+    Simplifier { root: &root, detail, inlined: 0 }.schema(&root, true)
+}
+
+/// The schema of an answer, which may be of any type.
+pub(super) fn simplify_output(schema: &Value, detail: Detail) -> Value {
+    let root = Value::Object(schema.as_object().cloned().unwrap_or_default());
     Simplifier { root: &root, detail, inlined: 0 }.schema(&root, true)
 }
 

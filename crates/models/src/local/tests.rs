@@ -6,6 +6,8 @@ mod harness;
 mod kit;
 mod kv_cache;
 mod native;
+mod output;
+mod regenerating;
 mod schemas;
 mod scripted;
 mod templates;

@@ -3,11 +3,12 @@
 use std::mem;
 
 use countersign::protocol::message::ToolMessage;
-use countersign::protocol::{Content, ContentPart, Message, ToolCall};
-use countersign::{Cause, ResultMetadata};
+use countersign::protocol::{Content, Message, ToolCall};
+use countersign::{Cause, ModelRequest, ResultMetadata};
 use serde_json::Value;
 
 use super::reply_error::ReplyError;
+use crate::media::left_out;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Transcript {
@@ -16,6 +17,8 @@ pub(super) struct Transcript {
     pub(super) turns: Vec<Turn>,
     /// Whether a message that the model has not yet replied to holds media.
     pub(super) lost_media: bool,
+    /// What the final answer must fit.
+    pub(super) output_schema: Option<Value>,
 }
 
 /// A user message, and all that the model did about it.
@@ -63,7 +66,8 @@ pub(super) enum Outcome {
 
 impl Transcript {
     /// The result has at least one turn.
-    pub(super) fn new(messages: &[Message]) -> Result<Self, ReplyError> {
+    pub(super) fn new(request: &ModelRequest) -> Result<Self, ReplyError> {
+        let (messages, output_schema) = (&request.messages, request.output_schema.clone());
         let mut turns: Vec<Turn> = Vec::new();
         let mut instructions = Vec::new();
         let mut reasoning = String::new();
@@ -102,7 +106,7 @@ impl Transcript {
         if last.request.is_none() && last.steps.is_empty() {
             return Err(ReplyError::NoMessage);
         }
-        Ok(Self { system: instructions.join("\n\n"), turns, lost_media })
+        Ok(Self { system: instructions.join("\n\n"), turns, lost_media, output_schema })
     }
 
     /// The turn that is being answered.
@@ -186,16 +190,10 @@ fn outcome(facts: &ResultMetadata, message: &ToolMessage) -> Outcome {
     }
 }
 
-/// The text, with a note for media, so that the model does not make up what it cannot see.
 fn readable(content: &Content) -> String {
-    let mut text = content.text().into_owned();
-    if has_media(content) {
-        text.push_str("\n[An attachment was left out, because you can read only text.]");
-    }
-    text
+    content.described_by(|part| Some(left_out(part))).into_owned()
 }
 
 fn has_media(content: &Content) -> bool {
-    matches!(content, Content::Parts(parts)
-        if parts.iter().any(|part| !matches!(part, ContentPart::Text(_))))
+    content.media().next().is_some()
 }

@@ -6,6 +6,7 @@ use countersign::protocol::Object;
 use serde_json::Value;
 
 use super::Options;
+use super::media::Kind;
 use super::prompt::Prompt;
 use super::raw::Raw;
 use super::reply::Reply;
@@ -15,6 +16,9 @@ pub(super) trait Api: Debug + Sync {
 
     /// The request's fields, but for the model, the tools and `stream`.
     fn body(&self, prompt: &Prompt<'_>, options: &Options) -> Object;
+
+    /// The fields that hold a reply to `schema`.
+    fn format(&self, schema: &Value, has_tools: bool) -> Object;
 
     /// Reads one JSON value of the reply. The error is the server's reason for giving up.
     fn read(&self, frame: Raw<'_>, reply: &mut Reply<'_>) -> Result<(), String>;
@@ -38,6 +42,7 @@ pub(super) struct ApiProfile {
     pub(super) default_context_size: usize,
     /// Whether the server's list may say that a model holds more than that.
     pub(super) lists_context_sizes: bool,
+    pub(super) takes: &'static [Kind],
     pub(super) takes_image_urls: bool,
 }
 

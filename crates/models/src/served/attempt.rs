@@ -8,9 +8,11 @@ use countersign::{BoxError, Fitted, ModelRequest, TokenCounter, TokenEstimate};
 use serde_json::Value;
 
 use super::error::{Problem, ServerError};
+use super::media::{Kind, Shown};
 use super::prompt::{Abilities, Prompt};
 use super::refusal::{Answer, Cause, Refusal};
 use super::{ServedModel, is_relayed, schema};
+use crate::media::{Unreadable, attached_documents};
 
 /// In seconds. Together enough for a server to load a model.
 const BACKOFF: [u64; 5] = [1, 2, 4, 8, 16];
@@ -18,6 +20,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const MOST_SHRINKS: usize = 8;
 /// What is kept free for a reply that has no limit.
 const LONG_REPLY: usize = 8192;
+/// The words by which a refusal points to the schema of the answer.
+const ABOUT_FORMAT: &[&str] = &["schema", "response_format", "grammar", "json mode"];
 
 pub(super) struct Attempt<'a> {
     model: &'a ServedModel,
@@ -25,6 +29,13 @@ pub(super) struct Attempt<'a> {
     room: usize,
     fitted: Fitted,
     abilities: Abilities,
+    /// The schema that the server is to hold the reply to.
+    format: Option<Value>,
+    /// With a format, tools are offered only so that the server's cache of the prompt holds.
+    offers_tools: bool,
+    /// For the person: what was given up after a refusal, and the server's words.
+    refused_media: Option<(Kind, String)>,
+    refused_format: Option<String>,
     waits: usize,
     shrinks: usize,
 }
@@ -39,7 +50,13 @@ impl<'a> Attempt<'a> {
     pub(super) async fn first(
         model: &'a ServedModel,
         whole: &'a ModelRequest,
+        format: Option<&Value>,
     ) -> Result<Self, BoxError> {
+        let profile = model.server.api.profile();
+        let can_go = |part| Kind::of(part, false).is_some_and(|it| profile.takes.contains(&it));
+        if let Some(document) = attached_documents(&whole.messages).find(|part| !can_go(part)) {
+            return Err(Unreadable::new(document).into());
+        }
         // The learnt room may be none, or too small after text that was dense in tokens.
         let learnt = model.learnt_room.load(Ordering::Relaxed);
         let (room, fitted) = match whole.fit(learnt, &TokenEstimate) {
@@ -49,9 +66,21 @@ impl<'a> Attempt<'a> {
                 (room, whole.fit(room, &TokenEstimate)?)
             }
         };
-        let image_urls = model.server.api.profile().takes_image_urls;
-        let abilities = Abilities { images: true, image_urls, tools: true, repeated_roles: true };
-        Ok(Self { model, whole, room, fitted, abilities, waits: 0, shrinks: 0 })
+        let shown = |kind| if profile.takes.contains(&kind) { Shown::All } else { Shown::None };
+        let (media, image_urls) = (Kind::ALL.map(shown), profile.takes_image_urls);
+        Ok(Self {
+            model,
+            whole,
+            room,
+            fitted,
+            abilities: Abilities { media, image_urls, tools: true, repeated_roles: true },
+            format: format.map(schema::output),
+            offers_tools: true,
+            refused_media: None,
+            refused_format: None,
+            waits: 0,
+            shrinks: 0,
+        })
     }
 
     /// The request, after asking the server whatever it depends on.
@@ -70,10 +99,12 @@ impl<'a> Attempt<'a> {
             }
         }
         if self.has_images() && self.model.server.has_vision(name).await == Some(false) {
-            self.abilities.images = false;
+            self.abilities.media[Kind::Image as usize] = Shown::None;
         }
-        let mut body = self.model.server.api.body(&self.prompt(), &self.model.options);
+        let api = self.model.server.api;
+        let mut body = api.body(&self.prompt(), &self.model.options);
         let tools = Vec::from_iter(self.tools().iter().map(schema::function));
+        body.extend(self.format.iter().flat_map(|it| api.format(it, !tools.is_empty())));
         body.insert("model".into(), name.into());
         body.insert("stream".into(), true.into());
         body.insert("tools".into(), (!tools.is_empty()).then_some(tools).into());
@@ -107,7 +138,9 @@ impl<'a> Attempt<'a> {
                 self.shrink(refusal).ok_or_else(|| server.fail(Problem::TooLong(said)))?
             }
             Cause::NoTools if !self.tools().is_empty() => self.abilities.tools = false,
-            Cause::NoImages if self.has_images() => self.abilities.images = false,
+            Cause::NoImages if self.has_images() => {
+                self.abilities.media[Kind::Image as usize] = Shown::None;
+            }
             Cause::RolesMustAlternate if has_repeats => self.abilities.repeated_roles = false,
             Cause::NotFound => {
                 let name = self.model.name().unwrap_or_default().to_owned();
@@ -117,6 +150,7 @@ impl<'a> Attempt<'a> {
                     _ => server.refused(refusal),
                 });
             }
+            _ if refusal.may_be_about_content() => self.give_up_something(refusal)?,
             _ => return Err(server.refused(refusal)),
         }
         Ok(Next::Send)
@@ -131,15 +165,31 @@ impl<'a> Attempt<'a> {
         if !self.abilities.tools {
             notices.push("This model cannot use tools, so it was offered none.".to_owned());
         }
-        if self.prompt().lost_media {
-            notices
-                .push("This model cannot be shown an attachment, so it did not see it.".to_owned());
+        match (&self.refused_media, self.prompt().lost_media) {
+            (Some((kind, said)), lost_new) if lost_new || *kind == Kind::Image => {
+                let (kinds, which) =
+                    (kind.plural(), if lost_new { "them" } else { "the earlier ones" });
+                notices.push(format!(
+                    "The server refused a request with {kinds} ({said}), so the model did not see \
+                     {which}."
+                ));
+            }
+            (_, true) => notices.push(
+                "This model cannot be shown an image or a file, so it did not see it.".to_owned(),
+            ),
+            (_, false) => {}
         }
+        notices.extend(self.refused_format.iter().map(|said| {
+            format!(
+                "The server would not hold the answer to its schema ({said}), so the model was \
+                 only asked to follow it."
+            )
+        }));
         notices
     }
 
     pub(super) fn tools(&self) -> &'a [ToolDefinition] {
-        if self.abilities.tools { &self.whole.tools } else { &[] }
+        if self.abilities.tools && self.offers_tools { &self.whole.tools } else { &[] }
     }
 
     /// About how many tokens the server must read, whatever its template does with the rest.
@@ -148,11 +198,49 @@ impl<'a> Attempt<'a> {
     }
 
     fn has_images(&self) -> bool {
-        self.prompt().messages.iter().any(|it| !it.images.is_empty())
+        self.prompt().count(Kind::Image) > 0
     }
 
     fn prompt(&self) -> Prompt<'_> {
         Prompt::new(&self.fitted.request.messages, self.abilities)
+    }
+
+    /// Servers share no words for media or a schema that they cannot take, and media stay in the
+    /// history. So each is given up in turn, starting with any that the refusal names.
+    fn give_up_something(&mut self, refusal: &Refusal) -> Result<(), ServerError> {
+        let server = &self.model.server;
+        let said = server.quote(&refusal.said);
+        let mut kinds = Kind::ALL;
+        kinds.sort_by_key(|kind| !refusal.says(kind.words()));
+        let fewer = kinds.into_iter().find_map(|kind| Some((kind, self.with_fewer(kind)?)));
+        let attached = attached_documents(&self.whole.messages).next();
+        match fewer {
+            Some((kind, abilities)) if self.format.is_none() || !refusal.says(ABOUT_FORMAT) => {
+                (self.abilities, self.refused_media) = (abilities, Some((kind, said)));
+            }
+            _ if self.format.is_some() && !self.tools().is_empty() => self.offers_tools = false,
+            _ if self.format.take().is_some() => self.refused_format = Some(said),
+            _ => {
+                return Err(match attached.map(|part| part.description()) {
+                    Some(document) => server.fail(Problem::Attachment { document, said }),
+                    None => server.refused(refusal),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The next step that sends fewer of this kind. A document that was just attached must stay.
+    fn with_fewer(&self, kind: Kind) -> Option<Abilities> {
+        let must_stay =
+            kind == Kind::Pdf && attached_documents(&self.whole.messages).next().is_some();
+        let mut steps = [Shown::Latest].into_iter().chain((!must_stay).then_some(Shown::None));
+        let (sent, mut abilities) = (self.prompt().count(kind), self.abilities);
+        steps.find_map(|shown| {
+            abilities.media[kind as usize] = shown;
+            let left = Prompt::new(&self.fitted.request.messages, abilities).count(kind);
+            (left < sent).then_some(abilities)
+        })
     }
 
     /// The context is smaller than was thought, or the text takes more tokens.

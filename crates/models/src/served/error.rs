@@ -38,6 +38,11 @@ pub(super) enum Problem {
         wait: Option<Duration>,
     },
     TooLong(String),
+    /// The request was refused for as long as it had the document that is described here.
+    Attachment {
+        document: String,
+        said: String,
+    },
     /// The reply was cut off before any answer or call.
     Spent,
     NoSuchModel {
@@ -119,6 +124,12 @@ impl fmt::Display for ServerError {
                 f,
                 "the last message does not fit in the model's context, even with all else left \
                  out. {url} said: {}. Send a shorter message, or give the server a larger context",
+                said.trim_end_matches('.')
+            ),
+            Problem::Attachment { document, said } => write!(
+                f,
+                "{url} refused the message with the attachment ({document}): {}. If its model \
+                 reads no PDFs, attach the text, or choose another model",
                 said.trim_end_matches('.')
             ),
             Problem::Spent => write!(

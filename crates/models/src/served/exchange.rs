@@ -3,6 +3,7 @@
 use countersign::{BoxError, ModelRequest, Piece};
 use futures::Stream;
 use reqwest::Response;
+use serde_json::Value;
 
 use super::attempt::{Attempt, Next};
 use super::error::{Problem, ServerError};
@@ -15,13 +16,15 @@ use crate::usage;
 
 const RELAYED: &str = "Ollama ran this model on another machine, which its name does not show.";
 
+/// With a `schema`, the server is asked to hold the whole reply to it.
 pub(super) fn run(
     model: &ServedModel,
     whole: &ModelRequest,
+    schema: Option<&Value>,
 ) -> impl Stream<Item = Result<Piece, BoxError>> {
     async_stream::try_stream! {
         let server = &model.server;
-        let mut attempt = Attempt::first(model, whole).await?;
+        let mut attempt = Attempt::first(model, whole, schema).await?;
         let (mut incoming, first) = loop {
             let refusal = match Incoming::open(server, &mut attempt).await? {
                 Ok(opened) => break opened,

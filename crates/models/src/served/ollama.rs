@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::Options;
 use super::api::{Api, ApiProfile, Listed};
 use super::calls::Fragment;
-use super::prompt::{Image, Prompt, PromptMessage};
+use super::media::Kind;
+use super::prompt::{Prompt, PromptMessage};
 use super::raw::Raw;
 use super::reply::Reply;
 
@@ -29,6 +30,7 @@ impl Api for Ollama {
             how_to_add_a_model: "fetch one with `ollama pull NAME`",
             default_context_size: 8192,
             lists_context_sizes: false,
+            takes: &[Kind::Image],
             takes_image_urls: false,
         }
     }
@@ -51,6 +53,10 @@ impl Api for Ollama {
         sampling.retain(|_, value| !value.is_null());
         body.insert("options".into(), sampling.into());
         body
+    }
+
+    fn format(&self, schema: &Value, _: bool) -> Object {
+        Object::from_iter([("format".to_owned(), schema.clone())])
     }
 
     fn read(&self, frame: Raw<'_>, reply: &mut Reply<'_>) -> Result<(), String> {
@@ -85,12 +91,8 @@ impl Api for Ollama {
 
 fn message(said: &PromptMessage<'_>) -> Value {
     let mut message = json!({ "role": said.role, "content": said.text });
-    if !said.images.is_empty() {
-        let images = said.images.iter().filter_map(|image| match image {
-            Image::Data { base64, .. } => Some(*base64),
-            Image::Url(_) => None,
-        });
-        message["images"] = images.collect();
+    if !said.media.is_empty() {
+        message["images"] = said.media.iter().filter_map(|it| it.part.base64()).collect();
     }
     if !said.reasoning.is_empty() {
         message["thinking"] = json!(said.reasoning);

@@ -1,15 +1,16 @@
 //! The chat completions API, as OpenAI and its many imitators speak it.
 
-use countersign::protocol::{Object, TokenUsage};
+use countersign::protocol::{Object, PartSource, TokenUsage};
 use serde_json::{Value, json};
 
 use super::Options;
 use super::api::{Api, ApiProfile, Listed};
 use super::calls::Fragment;
-use super::prompt::{Image, Prompt, PromptMessage};
+use super::media::{Kind, Media, audio_format};
+use super::prompt::{Prompt, PromptMessage};
 use super::raw::{Members, Raw};
-use super::refusal;
 use super::reply::Reply;
+use super::{refusal, schema};
 
 #[derive(Debug)]
 pub(super) struct OpenAi;
@@ -27,6 +28,7 @@ impl Api for OpenAi {
             how_to_add_a_model: "load one there",
             default_context_size: 32_768,
             lists_context_sizes: true,
+            takes: &Kind::ALL,
             takes_image_urls: true,
         }
     }
@@ -38,6 +40,18 @@ impl Api for OpenAi {
         body.insert("max_tokens".into(), options.reply_limit.into());
         let settable = options.sampling.iter().filter(|(name, _)| *name != "messages");
         body.extend(settable.map(|(name, value)| (name.clone(), value.clone())));
+        body
+    }
+
+    fn format(&self, schema: &Value, has_tools: bool) -> Object {
+        let format = match schema::strict(schema) {
+            Some(schema) => json!({ "name": "answer", "schema": schema, "strict": true }),
+            None => json!({ "name": "answer", "schema": schema }),
+        };
+        let mut body = Object::new();
+        let format = json!({ "type": "json_schema", "json_schema": format });
+        body.insert("response_format".into(), format);
+        body.insert("tool_choice".into(), has_tools.then_some("none").into());
         body
     }
 
@@ -90,16 +104,9 @@ impl Api for OpenAi {
 
 fn message(said: &PromptMessage<'_>) -> Value {
     let mut message = json!({ "role": said.role, "content": said.text });
-    if !said.images.is_empty() {
+    if !said.media.is_empty() {
         let text = (!said.text.is_empty()).then(|| json!({ "type": "text", "text": said.text }));
-        let images = said.images.iter().map(|image| {
-            let url = match image {
-                Image::Data { media_type, base64 } => format!("data:{media_type};base64,{base64}"),
-                Image::Url(url) => (*url).to_owned(),
-            };
-            json!({ "type": "image_url", "image_url": { "url": url } })
-        });
-        message["content"] = text.into_iter().chain(images).collect();
+        message["content"] = text.into_iter().chain(said.media.iter().map(media)).collect();
     }
     if !said.reasoning.is_empty() {
         message["reasoning_content"] = json!(said.reasoning);
@@ -115,6 +122,25 @@ fn message(said: &PromptMessage<'_>) -> Value {
         message["tool_call_id"] = json!(call.id);
     }
     message
+}
+
+fn media(&Media { kind, part }: &Media<'_>) -> Value {
+    let (media_type, data) = (part.media_type().unwrap_or_default(), part.base64());
+    let url = || match part.source() {
+        Some(PartSource::Url(url)) => url.value.clone(),
+        _ => format!("data:{media_type};base64,{}", data.unwrap_or_default()),
+    };
+    match kind {
+        Kind::Image => json!({ "type": "image_url", "image_url": { "url": url() } }),
+        Kind::Audio => {
+            let audio = json!({ "data": data, "format": audio_format(part) });
+            json!({ "type": "input_audio", "input_audio": audio })
+        }
+        Kind::Pdf => {
+            let name = part.name().unwrap_or("document.pdf");
+            json!({ "type": "file", "file": { "filename": name, "file_data": url() } })
+        }
+    }
 }
 
 fn counts(usage: Raw<'_>) -> TokenUsage {

@@ -3,33 +3,35 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use countersign::protocol::{Content, ContentPart, Message, Object, PartSource, ToolCallId};
+use countersign::protocol::{Content, ContentPart, Message, Object, ToolCallId};
 
-const LEFT_OUT: &str = "\n[An attachment was left out, because you cannot be shown it.]";
+use super::media::{Kind, Media, Shown};
+use crate::media::left_out;
+
+/// OpenAI's API takes only text from a tool, and some of Ollama's models see no image from one. So
+/// media follow in a user message, which Mistral's templates take only after the assistant's.
+const BEFORE_RESULT_MEDIA: &str = "I need to see what was returned.";
+const WITH_RESULT_MEDIA: &str = "These came from the tools that you called, not from me. Go on.";
 
 #[derive(Default)]
 pub(super) struct Prompt<'a> {
     pub(super) messages: Vec<PromptMessage<'a>>,
     /// Whether a message that the model has not yet replied to lost an attachment.
     pub(super) lost_media: bool,
+    /// Those of the results that were just added.
+    result_media: Vec<Media<'a>>,
 }
 
 #[derive(Default)]
 pub(super) struct PromptMessage<'a> {
     pub(super) role: &'static str,
     pub(super) text: String,
-    pub(super) images: Vec<Image<'a>>,
+    pub(super) media: Vec<Media<'a>>,
     /// Kept only for the calls of the current turn, where a model goes on from it.
     pub(super) reasoning: String,
     pub(super) calls: Vec<Call<'a>>,
     /// The call that this is the result of.
     pub(super) answers: Option<Call<'a>>,
-}
-
-#[cfg_attr(not(feature = "openai"), allow(dead_code, reason = "Ollama takes only the bytes"))]
-pub(super) enum Image<'a> {
-    Data { media_type: &'a str, base64: &'a str },
-    Url(&'a str),
 }
 
 #[derive(Clone)]
@@ -44,7 +46,8 @@ pub(super) struct Call<'a> {
 /// What a server or its model can take.
 #[derive(Clone, Copy)]
 pub(super) struct Abilities {
-    pub(super) images: bool,
+    /// By [`Kind`].
+    pub(super) media: [Shown; Kind::ALL.len()],
     pub(super) image_urls: bool,
     pub(super) tools: bool,
     /// Two messages in a row from the user, as there are after a run that failed.
@@ -68,7 +71,12 @@ impl<'a> Prompt<'a> {
         let mut reasoning = String::new();
         let mut unanswered: VecDeque<(&ToolCallId, Call<'a>)> = VecDeque::new();
         let mut calls_made = 0;
+        let first_shown = Kind::ALL.map(|kind| first_shown(messages, kind, abilities));
         for (at, message) in messages.iter().enumerate() {
+            let shows = |part| {
+                let kind = Kind::of(part, abilities.image_urls)?;
+                (at >= first_shown[kind as usize]).then_some(Media { kind, part })
+            };
             let mut said = PromptMessage::new("assistant", message.text().into_owned());
             match message {
                 Message::Reasoning(thought) if at >= turn_start => {
@@ -77,7 +85,7 @@ impl<'a> Prompt<'a> {
                 }
                 Message::User(user) => {
                     said.role = "user";
-                    prompt.lost_media |= !said.attach(&user.content, abilities);
+                    prompt.lost_media |= !said.take(&user.content, shows);
                 }
                 Message::Assistant(_)
                     if said.text.is_empty() && message.tool_calls().is_empty() =>
@@ -107,29 +115,51 @@ impl<'a> Prompt<'a> {
                         continue;
                     };
                     (said.role, said.answers) = ("tool", Some(call));
+                    prompt.lost_media |= !said.take(&result.content, shows);
                     if let Some(error) = result.error.as_ref().filter(|_| said.text.is_empty()) {
                         said.text = format!("Error: {error}");
                     }
-                    let text_only = Abilities { images: false, ..abilities };
-                    prompt.lost_media |= !said.attach(&result.content, text_only);
                 }
                 _ => continue,
             }
             prompt.push(said, abilities);
         }
+        prompt.push_result_media();
         // Words at the very end are a reply that was stopped or is retried: it starts afresh.
         while prompt.messages.pop_if(|it| it.role == "assistant" && it.calls.is_empty()).is_some() {
         }
         prompt
     }
 
-    fn push(&mut self, said: PromptMessage<'a>, abilities: Abilities) {
+    pub(super) fn media(&self) -> impl Iterator<Item = &Media<'a>> {
+        self.messages.iter().flat_map(|it| &it.media)
+    }
+
+    pub(super) fn count(&self, kind: Kind) -> usize {
+        self.media().filter(|it| it.kind == kind).count()
+    }
+
+    fn push_result_media(&mut self) {
+        if !self.result_media.is_empty() {
+            let media = mem::take(&mut self.result_media);
+            self.messages.extend([
+                PromptMessage::new("assistant", BEFORE_RESULT_MEDIA.into()),
+                PromptMessage { media, ..PromptMessage::new("user", WITH_RESULT_MEDIA.into()) },
+            ]);
+        }
+    }
+
+    fn push(&mut self, mut said: PromptMessage<'a>, abilities: Abilities) {
+        match said.role {
+            "tool" => self.result_media.append(&mut said.media),
+            _ => self.push_result_media(),
+        }
         match self.messages.last_mut() {
             Some(last)
                 if !abilities.repeated_roles && last.role == "user" && said.role == "user" =>
             {
                 last.text = format!("{}\n\n{}", last.text, said.text);
-                last.images.extend(said.images);
+                last.media.extend(said.media);
             }
             _ => self.messages.push(said),
         }
@@ -141,31 +171,42 @@ impl<'a> PromptMessage<'a> {
         Self { role, text, ..Self::default() }
     }
 
-    /// Takes the images of `content`. Returns false if anything was left out, and says so in the
-    /// text, so that the model does not make up what it cannot see.
-    fn attach(&mut self, content: &'a Content, abilities: Abilities) -> bool {
-        let Content::Parts(parts) = content else { return true };
-        let image = |part: &'a ContentPart| match part {
-            ContentPart::Image(image) if abilities.images => match &image.source {
-                PartSource::Data(data) => {
-                    Some(Image::Data { media_type: &data.mime_type, base64: &data.value })
-                }
-                PartSource::Url(url) => inline(&url.value)
-                    .or_else(|| abilities.image_urls.then_some(Image::Url(&url.value))),
-                _ => None,
-            },
-            _ => None,
-        };
-        self.images.extend(parts.iter().filter_map(image));
-        let media = parts.iter().filter(|part| !matches!(part, ContentPart::Text(_))).count();
-        if self.images.len() < media {
-            self.text.push_str(LEFT_OUT);
-        }
-        self.images.len() == media
+    /// Takes the text of `content`, and the media that are shown. Returns false if any is not.
+    fn take(
+        &mut self,
+        content: &'a Content,
+        shows: impl Fn(&'a ContentPart) -> Option<Media<'a>>,
+    ) -> bool {
+        let mut is_whole = true;
+        let text = content.described_by(|part| {
+            let Some(media) = shows(part) else {
+                is_whole = false;
+                return Some(left_out(part));
+            };
+            self.media.push(media);
+            self.answers.is_some().then(|| format!("[{}. It follows below.]", part.description()))
+        });
+        self.text = text.into_owned();
+        is_whole
     }
 }
 
-fn inline(url: &str) -> Option<Image<'_>> {
-    let (media_type, base64) = url.strip_prefix("data:")?.split_once(";base64,")?;
-    Some(Image::Data { media_type, base64 })
+/// The position of the first message whose media of this kind are sent.
+fn first_shown(messages: &[Message], kind: Kind, abilities: Abilities) -> usize {
+    let has_any = |content: &Content| {
+        content.parts().iter().any(|part| Kind::of(part, abilities.image_urls) == Some(kind))
+    };
+    match abilities.media[kind as usize] {
+        Shown::All => 0,
+        Shown::None => messages.len(),
+        Shown::Latest => {
+            let last = messages.iter().rposition(|message| match message {
+                Message::User(user) => has_any(&user.content),
+                Message::Tool(result) => has_any(&result.content),
+                _ => false,
+            });
+            let up_to_it = &messages[..last.map_or(0, |at| at + 1)];
+            up_to_it.iter().rposition(|it| !matches!(it, Message::Tool(_))).unwrap_or(0)
+        }
+    }
 }

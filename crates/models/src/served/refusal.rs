@@ -46,8 +46,7 @@ impl Refusal {
     }
 
     pub(super) fn cause(&self) -> Cause {
-        let said = self.said.to_lowercase();
-        let says = |any: &[&str]| any.iter().any(|words| said.contains(words));
+        let says = |any: &[&str]| self.says(any);
         match self.status.as_u16() {
             // No wait fixes an empty account.
             429 if says(&["billing"]) => Cause::Other,
@@ -76,6 +75,16 @@ impl Refusal {
             }
             _ => Cause::Other,
         }
+    }
+
+    /// Whether something in the request may be at fault. Servers answer bad input with 500 too.
+    pub(super) fn may_be_about_content(&self) -> bool {
+        matches!(self.status.as_u16(), 200 | 400 | 413 | 415 | 422 | 500 | 501)
+    }
+
+    pub(super) fn says(&self, any: &[&str]) -> bool {
+        let said = self.said.to_lowercase();
+        any.iter().any(|words| said.contains(words))
     }
 
     /// The size of the context, where llama.cpp, vLLM or OpenAI name it.

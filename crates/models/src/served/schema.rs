@@ -1,8 +1,8 @@
-//! A tool's definition, with a schema that servers accept.
+//! The schemas of tools and answers, as servers accept them.
 //!
 //! llama.cpp makes a grammar of each schema, and refuses a request over one that it cannot use.
-//! Ollama follows no reference, and refuses `true` as a schema. The client still validates each
-//! call against the original.
+//! Ollama follows no reference, refuses `true` as a schema, and crashes on some patterns for an
+//! answer. The client still validates against the original.
 
 use countersign::protocol::{Object, ToolDefinition};
 use serde_json::{Value, json};
@@ -22,13 +22,16 @@ const BOUNDS: [&str; 4] = ["minimum", "maximum", "exclusiveMinimum", "exclusiveM
 /// Keywords that a grammar may fail on, which the model is told in words.
 const TOLD: [&str; 7] =
     ["pattern", "format", "multipleOf", "minLength", "maxLength", "minItems", "maxItems"];
+/// A grammar repeats a rule for each item, so it holds only short lists to their length.
+const COUNTS: [&str; 2] = ["minItems", "maxItems"];
+const MOST_COUNTED: u64 = 32;
 /// Bounds the copying of definitions that refer to each other.
 const MOST_INLINED: usize = 256;
 const DEEPEST_INLINED: usize = 8;
 
 pub(super) fn function(tool: &ToolDefinition) -> Value {
     let root = tool.parameters.as_ref().unwrap_or(&Value::Null);
-    let mut parameters = Simplifier { root, open: Vec::new(), inlined: 0 }.schema(root);
+    let mut parameters = Simplifier::run(root, false);
     parameters.insert("type".into(), "object".into());
     let has_parts = ["allOf", "anyOf", "oneOf"].iter().any(|it| parameters.contains_key(*it));
     if !has_parts {
@@ -39,14 +42,60 @@ pub(super) fn function(tool: &ToolDefinition) -> Value {
     json!({ "type": "function", "function": function })
 }
 
+pub(super) fn output(schema: &Value) -> Value {
+    Simplifier::run(schema, true).into()
+}
+
+/// An [`output`] schema as OpenAI's strict mode takes it, unless that would change what can be
+/// said: the root is an object, each value has a type, and each object requires all its keys.
+#[cfg(feature = "openai")]
+pub(super) fn strict(schema: &Value) -> Option<Value> {
+    fn close(schema: &mut Value) -> Option<()> {
+        let schema = schema.as_object_mut()?;
+        let has = |keyword: &&str| schema.contains_key(*keyword);
+        let lacking =
+            ["allOf", "oneOf", "prefixItems", "minProperties", "maxProperties", "default"];
+        if lacking.iter().any(has) || ["type", "anyOf"].into_iter().filter(has).count() != 1 {
+            return None;
+        }
+        let (is_array, is_object) = (has_type(schema, "array"), has_type(schema, "object"));
+        if is_array {
+            close(schema.get_mut("items")?)?;
+        }
+        if is_object {
+            let required = schema.entry("required").or_insert(json!([])).as_array()?.clone();
+            let properties = schema.get_mut("properties")?.as_object_mut()?;
+            let is_required = |name: &str| required.contains(&name.into());
+            properties
+                .iter_mut()
+                .try_for_each(|(name, it)| close(it).filter(|()| is_required(name)))?;
+            (*schema.entry("additionalProperties").or_insert(false.into()) == false)
+                .then_some(())?;
+        }
+        schema
+            .get_mut("anyOf")
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+            .try_for_each(close)
+    }
+    let mut schema = Some(schema).filter(|it| it["type"] == "object")?.clone();
+    close(&mut schema).map(|()| schema)
+}
+
 struct Simplifier<'a> {
     root: &'a Value,
+    keeps_counts: bool,
     /// The references that are being copied.
     open: Vec<&'a str>,
     inlined: usize,
 }
 
 impl<'a> Simplifier<'a> {
+    fn run(root: &'a Value, keeps_counts: bool) -> Object {
+        Self { root, keeps_counts, open: Vec::new(), inlined: 0 }.schema(root)
+    }
+
     fn schema(&mut self, schema: &'a Value) -> Object {
         let Some(source) = schema.as_object() else { return Object::new() };
         let mut simple = self.referred_to(source).unwrap_or_default();
@@ -69,6 +118,13 @@ impl<'a> Simplifier<'a> {
                     Some(bound) if bound.abs() < i64::MAX as f64 => value.clone(),
                     _ => continue,
                 },
+                (name, _)
+                    if self.keeps_counts
+                        && COUNTS.contains(&name)
+                        && value.as_u64().is_some_and(|count| count <= MOST_COUNTED) =>
+                {
+                    value.clone()
+                }
                 (name, _) if PLAIN.contains(&name) => value.clone(),
                 (name, _) => {
                     if TOLD.contains(&name) && is_worth_telling(name, source) {
@@ -106,8 +162,10 @@ impl<'a> Simplifier<'a> {
 
 /// The format of a number, such as `uint32`, tells a model nothing.
 fn is_worth_telling(keyword: &str, schema: &Object) -> bool {
-    let is_string = |kind: &Value| {
-        *kind == "string" || kind.as_array().is_some_and(|all| all.contains(&"string".into()))
-    };
-    keyword != "format" || schema.get("type").is_none_or(is_string)
+    keyword != "format" || !schema.contains_key("type") || has_type(schema, "string")
+}
+
+fn has_type(schema: &Object, name: &str) -> bool {
+    let kind = schema.get("type").unwrap_or(&Value::Null);
+    *kind == name || kind.as_array().is_some_and(|all| all.contains(&name.into()))
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::brief;
 use crate::local::template::{message, spaced_json};
-use crate::local::transcript::{Call, Outcome, Transcript, Turn};
+use crate::local::transcript::{Call, Outcome, Transcript};
 
 const DEFAULT_SYSTEM: &str = "You are a helpful assistant. Answer briefly.";
 
@@ -14,9 +14,12 @@ pub(super) const NOTE_START: &str = "[You ";
 
 /// The first words of the answer. Left to itself, a small model may report success, or make up
 /// an excuse.
-pub(super) fn opening(turn: &Turn) -> &'static str {
+pub(super) fn opening(transcript: &Transcript) -> &'static str {
+    let turn = transcript.current();
     let any = |outcome| turn.latest_calls().iter().any(|call| call.outcome == outcome);
-    if any(Outcome::Unknown) {
+    if transcript.output_schema.is_some() {
+        ""
+    } else if any(Outcome::Unknown) {
         "I do not know whether"
     } else if any(Outcome::Denied) {
         "You declined, so I did not"

@@ -91,8 +91,12 @@ impl Heard {
 }
 
 pub(super) fn ask(model: &LocalModel, messages: &[Message], tools: &[ToolDefinition]) -> Heard {
+    ask_for(model, ModelRequest::new(messages.to_vec(), tools.to_vec()))
+}
+
+pub(super) fn ask_for(model: &LocalModel, request: ModelRequest) -> Heard {
     let (cancellation, _guard) = Cancellation::new();
-    collect(model.generate(ModelRequest::new(messages.to_vec(), tools.to_vec()), cancellation))
+    collect(model.generate(request, cancellation))
 }
 
 pub(super) fn collect(pieces: BoxStream<Result<Piece, BoxError>>) -> Heard {

@@ -100,6 +100,27 @@ fn media_are_skipped_with_one_notice() {
 }
 
 #[test]
+fn a_text_file_is_read_and_a_pdf_fails_only_its_own_turn() {
+    let engine = Scripted::saying(PLAIN, "Ok");
+    let mut history = vec![Message::user("u", ContentPart::file("application/pdf", "%PDF-"))];
+    let said = ask(&engine.model(), &history, &[]).error.unwrap();
+    assert!(said.contains("cannot read the attachment (File: application/pdf, 5 bytes)"), "{said}");
+
+    history.push(Message::user("v", ContentPart::file("text/plain", "milk")));
+    assert_eq!(ask(&engine.model(), &history, &[]).text, "Ok");
+    assert!(engine.prompt().contains("milk") && !engine.prompt().contains("JVBER"));
+}
+
+#[test]
+fn images_that_the_model_cannot_see_push_no_turn_out_of_its_context() {
+    let images = vec![ContentPart::file("image/png", "pixels"); 30];
+    let history = [Message::user("u", images), Message::assistant("a", "Ok"), user("Hi")];
+    let heard =
+        ask(&Scripted::saying(PLAIN, "Ok").model(), &[&history[..], &history[1..]].concat(), &[]);
+    assert_eq!(heard.notices, [""; 0]);
+}
+
+#[test]
 fn a_history_with_nothing_to_answer_is_an_error() {
     let heard = ask(&Scripted::saying(PLAIN, "Ok").model(), &[Message::system("s", "A")], &[]);
     assert!(heard.error.unwrap().contains("no message"));
