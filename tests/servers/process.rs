@@ -107,8 +107,17 @@ impl Drop for Process {
     }
 }
 
+/// `None` if the test is to be skipped.
+pub(crate) fn weights_unless_skipped() -> Option<PathBuf> {
+    if std::env::var_os("COUNTERSIGN_SKIP_MODEL").is_none() || std::env::var_os("CI").is_some() {
+        return Some(weights());
+    }
+    skip::skip("a test of a model in process", "unset COUNTERSIGN_SKIP_MODEL");
+    None
+}
+
 /// Downloaded and converted once, into the cache.
-pub(crate) fn weights() -> PathBuf {
+fn weights() -> PathBuf {
     LocalModel::fetch(WEIGHTS, |_| {}).unwrap()
 }
 

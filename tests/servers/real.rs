@@ -1,14 +1,14 @@
-//! llama-server and Ollama themselves, each serving SmolLM2-135M.
+//! SmolLM2-135M: served by llama-server and Ollama themselves, and in process.
 
 use countersign::protocol::message::{AssistantMessage, FunctionCall, ToolMessage};
 use countersign::protocol::{Event, Message, ToolCall};
 use countersign::{Bridge, ChatClient, Decision, Model, Outcome, Piece, Status, Tool, Update};
-use countersign_models::{ServedModel, Server};
+use countersign_models::{LocalModel, ServedModel, Server};
 use futures::StreamExt;
 use serde_json::{Value, json};
 
 use crate::harness::*;
-use crate::process::{CONTEXT_SIZE, Process};
+use crate::process::{CONTEXT_SIZE, Process, weights_unless_skipped};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn llama_server_streams_is_stopped_and_carries_a_call() {
@@ -62,6 +62,24 @@ async fn ollama_streams_is_stopped_and_carries_a_call() {
     let mut chat = Chat::with_tools(model.reply_limit(1), []);
     chat.send("the ".repeat(3000)).await;
     assert_says(&chat.notices(), "seems to have cut the prompt");
+}
+
+#[tokio::test]
+async fn in_process_an_answer_fits_its_schema_and_a_regenerated_one_differs() {
+    let Some(weights) = weights_unless_skipped() else { return };
+    let model =
+        LocalModel::load(weights.to_str().unwrap(), |_| {}).unwrap().reply_limit(32).seed(1);
+    answers_by_awkward_schemas(&model).await;
+
+    let city = json!({ "type": "object", "properties": { "city": { "type": "string" } }, "required": ["city"] });
+    let request =
+        asking("Which city is the capital of France? Answer in JSON.").output_schema(city);
+    assert_eq!(text(&pieces(&model, request).await), r#"{"city": "Paris"}"#);
+
+    let story =
+        async |attempt| text(&pieces(&model, asking("Tell a story.").attempt(attempt)).await);
+    let [first, second, third] = [story(0).await, story(1).await, story(2).await];
+    assert!(first != second && second != third && first == story(0).await, "{first}\n{second}");
 }
 
 fn is_text(update: &Update) -> bool {

@@ -83,6 +83,7 @@ impl Reply<'_> {
     }
 
     fn json(&mut self, draft: &mut Draft<'_>, mut grammar: Grammar) -> Result<Ending, ReplyError> {
+        let vocabulary = self.vocabulary;
         let (mut tokens, mut forced) = (Vec::new(), Vec::new().into_iter());
         while !grammar.is_complete() {
             if self.is_full(draft) {
@@ -99,12 +100,16 @@ impl Reply<'_> {
                 Some(token) => token,
                 None => {
                     let (allowed, logits) = (grammar.allowed()?, self.logits(draft)?);
-                    let token = self.sampler.draw(logits, |token| allowed.is_allowed(token));
+                    // The grammar knows only one of the tokens that end a turn.
+                    let token = self.sampler.draw(logits, |token| match vocabulary.kind(token) {
+                        TokenKind::End => allowed.is_allowed(vocabulary.eos()),
+                        _ => allowed.is_allowed(token),
+                    });
                     token.ok_or_else(|| ReplyError::Grammar("no token can continue it".into()))?
                 }
             };
             // Only the end of the turn shows that a bare number is complete.
-            if self.vocabulary.kind(token) == TokenKind::End {
+            if vocabulary.kind(token) == TokenKind::End {
                 break;
             }
             grammar.advance(token)?;

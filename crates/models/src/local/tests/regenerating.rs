@@ -24,7 +24,7 @@ fn only_the_end_of_the_prompt_is_read_again_in_this_process_or_a_new_one() {
         for answered in [up_to_the_request, &with_a_call] {
             let folder = tempdir().unwrap();
             let start = |engine: &Scripted| {
-                engine.model().kv_cache(KvCache::new(folder.path()), &"t".into())
+                engine.model().reply_limit(2).kv_cache(KvCache::new(folder.path()), &"t".into())
             };
             let (old, new) = (engine(template), engine(template));
             let model = start(&old);

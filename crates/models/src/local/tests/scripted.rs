@@ -126,6 +126,7 @@ impl ScriptedSequence {
         {
             favour(token(closer), logit);
         }
+        favour(token("<think>"), -1.0);
         let bytes = spell(&self.tokens);
         let Some(at) = bytes.windows(ASSISTANT.len()).rposition(|it| it == ASSISTANT.as_bytes())
         else {
