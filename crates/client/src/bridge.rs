@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use countersign_protocol::{Event, Frame, Message, RunAgentInput, RunWriter};
 use futures::{StreamExt, stream};
+use serde::Deserialize;
 
 use crate::error::describe;
 use crate::{
@@ -14,6 +15,13 @@ use crate::{
 
 /// The name of the `CUSTOM` event that carries a [`Piece::Notice`].
 pub(crate) const NOTICE_EVENT: &str = "countersign.notice";
+
+/// What a turn asks beyond its messages goes in `forwardedProps`, under these keys.
+pub(crate) const SCHEMA_PROP: &str = "countersign.outputSchema";
+pub(crate) const ATTEMPT_PROP: &str = "countersign.attempt";
+/// Describes the schema in `context`, for an agent that knows no such key.
+pub(crate) const SCHEMA_DEMAND: &str =
+    "Give your final answer as JSON alone, which must fit this JSON Schema";
 
 /// A [`Model`] as a [`Connection`]. It owns ids, the order of events, the handover of calls, usage
 /// and cancellation, and trims the history to the model's [limit](Model::prompt_limit).
@@ -45,6 +53,10 @@ impl Bridge {
 }
 
 impl Connection for Bridge {
+    fn model(&self) -> Option<String> {
+        self.0.name()
+    }
+
     fn connect(
         &self,
         input: RunAgentInput,
@@ -76,14 +88,26 @@ impl Connection for Bridge {
 
 fn request(input: RunAgentInput) -> ModelRequest {
     let mut messages = input.messages;
-    let facts = input.context.iter().flatten();
-    let facts: Vec<_> = facts.map(|fact| format!("{}: {}", fact.description, fact.value)).collect();
+    let props = input.forwarded_props.unwrap_or_default();
+    let (mut facts, mut demands) = (Vec::new(), Vec::new());
+    for fact in input.context.iter().flatten() {
+        let list = if fact.description == SCHEMA_DEMAND { &mut demands } else { &mut facts };
+        list.push(format!("{}: {}", fact.description, fact.value));
+    }
+    // At the start of the prompt, it would make a model read the whole history anew.
+    if let Some(Message::User(prompt)) =
+        messages.iter_mut().rfind(|it| matches!(it, Message::User(_)))
+    {
+        demands.iter().for_each(|demand| prompt.content.push_text(&format!("\n\n{demand}")));
+    }
     if !facts.is_empty() {
         let instructions = messages.iter().take_while(|m| matches!(m, Message::System(_))).count();
         let id = format!("{}-context", input.run_id);
         messages.insert(instructions, Message::system(id, facts.join("\n")));
     }
-    ModelRequest::new(messages, input.tools.unwrap_or_default())
+    let mut request = ModelRequest::new(messages, input.tools.unwrap_or_default());
+    request.output_schema = props.get(SCHEMA_PROP).cloned();
+    request.attempt(u32::deserialize(&props[ATTEMPT_PROP]).unwrap_or_default())
 }
 
 /// Returns whether the piece was part of an answer or a call.

@@ -8,6 +8,7 @@ pub(crate) mod gate;
 mod inquiry;
 mod lapse;
 mod ledger;
+mod path;
 mod preview;
 mod propose;
 mod report;
@@ -29,6 +30,7 @@ pub(crate) use call::{LedgerCall, Stage, Trail};
 pub(crate) use entry::{CallEntry, Doubt, Proposed, Question};
 use gate::{Clearance, Gate, Proposal};
 pub(crate) use ledger::Ledger;
+pub(crate) use path::{Aside, Path};
 pub(crate) use preview::Previewed;
 pub(crate) use running::{Running, Ticket};
 

@@ -1,8 +1,11 @@
 //! The application's handle to a thread.
 
-use countersign_protocol::{Content, InterruptId, ThreadId};
+use countersign_protocol::{Content, InterruptId, MessageId, ThreadId};
 use futures::channel::{mpsc, oneshot};
+use schemars::JsonSchema;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::driver::{Closing, Reply, Request, Subscriber};
 use crate::{
@@ -39,9 +42,97 @@ impl ChatClient {
     /// that has not started will run, even if it was approved.
     ///
     /// # Errors
-    /// [`Error::Busy`] if a turn is running.
+    /// [`Error::Busy`] if a turn is running. [`enqueue`](Self::enqueue) waits instead.
     pub async fn send(&self, content: impl Into<Content>) -> Result<Turn, Error> {
-        self.execute(Command::Send { content: content.into() }).await
+        self.execute(Command::Send { content: content.into(), schema: None }).await
+    }
+
+    /// Like [`send`](Self::send), for an answer that fits a JSON Schema. Once the turn is complete,
+    /// which may take decisions, the validated value is its [`output`](Turn::output).
+    ///
+    /// # Errors
+    /// [`Error::InvalidSchema`]. [`Error::InvalidOutput`] if the answer does not fit, and then the
+    /// thread is as it was. A turn that has made calls or declined a question cannot be taken back,
+    /// so it [fails](crate::FailureKind::InvalidOutput) instead.
+    pub async fn send_with_schema(
+        &self,
+        content: impl Into<Content>,
+        schema: Value,
+    ) -> Result<Turn, Error> {
+        self.execute(Command::Send { content: content.into(), schema: Some(schema) }).await
+    }
+
+    /// Sends a message, and gives the answer as a `T`. If the turn stops at a question, decide that,
+    /// and call [`Turn::output_as`].
+    ///
+    /// # Errors
+    /// As for [`send_with_schema`](Self::send_with_schema) and [`Turn::output_as`].
+    pub async fn ask<T: JsonSchema + DeserializeOwned>(
+        &self,
+        content: impl Into<Content>,
+    ) -> Result<T, Error> {
+        self.send_with_schema(content, crate::tool::schema_of::<T>()).await?.output_as()
+    }
+
+    /// Puts a message in the queue, and returns its id at once. The oldest one is sent now if the
+    /// thread is free, and otherwise whenever a turn is complete. So it waits behind an open
+    /// question, and never declines one.
+    ///
+    /// After a stop or a failure the queue is kept, until a later turn is complete or another
+    /// message is queued. It survives a restart.
+    pub async fn enqueue(&self, content: impl Into<Content>) -> Result<MessageId, Error> {
+        let content = content.into();
+        self.request(|reply| Request::Enqueue(content, reply)).await
+    }
+
+    /// Takes a message out of the queue.
+    ///
+    /// # Errors
+    /// [`Error::NotQueued`], as when it has just been sent.
+    pub async fn withdraw(&self, message: impl Into<MessageId>) -> Result<(), Error> {
+        self.execute(Command::Withdraw { message: message.into() }).await.map(drop)
+    }
+
+    /// Answers the person's latest message again, on a new [branch](crate::Branch). The shared state
+    /// goes back too, and the questions of the branch that is left are closed.
+    ///
+    /// A call that ran is not undone. If the model proposes it again and its tool is one that asks,
+    /// the person is asked, whatever grant or rule would allow it.
+    ///
+    /// # Errors
+    /// [`Error::Busy`] while a run or a tool is at work, or [`Error::NothingToRegenerate`].
+    pub async fn regenerate(&self) -> Result<Turn, Error> {
+        self.execute(Command::Regenerate { message: None }).await
+    }
+
+    /// Like [`regenerate`](Self::regenerate), for the turn that this message is part of.
+    ///
+    /// # Errors
+    /// Also [`Error::UnknownMessage`].
+    pub async fn regenerate_from(&self, message: impl Into<MessageId>) -> Result<Turn, Error> {
+        self.execute(Command::Regenerate { message: Some(message.into()) }).await
+    }
+
+    /// Like [`regenerate_from`](Self::regenerate_from), with new content for one of the person's
+    /// messages. Text alone keeps the message's attachments; parts replace them.
+    ///
+    /// # Errors
+    /// [`Error::Busy`], [`Error::UnknownMessage`] or [`Error::NotEditable`].
+    pub async fn edit(
+        &self,
+        message: impl Into<MessageId>,
+        content: impl Into<Content>,
+    ) -> Result<Turn, Error> {
+        self.execute(Command::Edit { message: message.into(), content: content.into() }).await
+    }
+
+    /// Goes to the end of the [branch](crate::Snapshot::branches) with this number, and gives its
+    /// last turn. The questions of the branch that is left are closed. It starts no run and no tool.
+    ///
+    /// # Errors
+    /// [`Error::Busy`] or [`Error::UnknownBranch`].
+    pub async fn switch_branch(&self, branch: usize) -> Result<Turn, Error> {
+        self.execute(Command::SwitchBranch { branch }).await
     }
 
     /// Answers one question, and carries the turn on as far as it can go. Until an approved call
@@ -94,12 +185,14 @@ impl ChatClient {
         self.execute(Command::Retry {}).await
     }
 
-    /// Like [`retry`](Self::retry), but with nothing to retry it gives the turn as it stands.
+    /// Like [`retry`](Self::retry), but with nothing to retry it sends what is queued, or else
+    /// gives the turn as it stands.
     pub async fn resume(&self) -> Result<Turn, Error> {
         self.execute(Command::Resume {}).await
     }
 
-    /// The latest turn, once it is no longer running.
+    /// The latest turn, once the thread is no longer running. That includes the turns of queued
+    /// messages, for which no other command waits.
     pub async fn settled(&self) -> Result<Turn, Error> {
         self.execute(Command::Settled {}).await
     }

@@ -40,6 +40,12 @@ pub trait Connection: Shareable {
     fn identity(&self) -> Option<String> {
         None
     }
+
+    /// The name of the model that answers, to record with each answer. With none, the name comes
+    /// from the usage that a run reports. A wrapper should pass it on.
+    fn model(&self) -> Option<String> {
+        None
+    }
 }
 
 impl<F, S> Connection for F
@@ -67,6 +73,10 @@ impl<C: Connection + ?Sized> Connection for Arc<C> {
 
     fn identity(&self) -> Option<String> {
         (**self).identity()
+    }
+
+    fn model(&self) -> Option<String> {
+        (**self).model()
     }
 }
 

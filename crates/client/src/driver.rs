@@ -1,5 +1,6 @@
 //! Carries out a thread's actions, and feeds it what comes back.
 
+mod branching;
 mod lease;
 mod policy_source;
 mod previews;
@@ -13,7 +14,7 @@ use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use countersign_protocol::{InterruptId, Limit};
+use countersign_protocol::{Content, InterruptId, Limit, MessageId};
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
 
@@ -40,6 +41,8 @@ pub(crate) enum Request {
     Command(Command, Reply<Turn>),
     /// Like a `Submit` command, for a client that must drive the thread itself.
     Resolve(InterruptId, Decision, Reply<Turn>),
+    /// Like an `Enqueue` command, for a caller that wants the id.
+    Enqueue(Content, Reply<MessageId>),
     Create(Reply<()>),
     Snapshot(Reply<Snapshot>),
     Subscribe(Reply<Subscription>),
@@ -106,7 +109,9 @@ pub(crate) struct Driver {
     /// Once the thread has, no records mean that it was deleted, and its first messages must stay gone.
     has_existed: bool,
     lease: Option<Lease>,
+    /// Those who wait for the turn, and those who wait for the queue too.
     waiters: Vec<Reply<Turn>>,
+    settlers: Vec<Reply<Turn>>,
     leavers: Vec<Reply<Option<Turn>>>,
     next_setups: Vec<(Box<Setup>, Reply<()>)>,
     closers: Vec<(Closing, Reply<()>)>,
@@ -128,6 +133,7 @@ impl Driver {
             has_existed: false,
             lease: None,
             waiters: Vec::new(),
+            settlers: Vec::new(),
             leavers: Vec::new(),
             next_setups: Vec::new(),
             closers: Vec::new(),
@@ -150,7 +156,7 @@ impl Driver {
         self.thread.iter_mut().for_each(Thread::suspend);
         let _ = self.act().await;
         self.refresh_view();
-        for waiter in self.waiters.drain(..) {
+        for waiter in self.take_waiters() {
             let _ = waiter.send(Err(Error::Deleted(self.setup.config.id.clone())));
         }
         // Whoever closed it may take the lease next, or open the thread again.
@@ -209,6 +215,10 @@ impl Driver {
             Request::Resolve(id, decision, reply) => {
                 self.serve_command(Command::Submit { id, decision }, reply).await;
             }
+            Request::Enqueue(content, reply) => {
+                let id = self.enqueue(content).await;
+                self.reply(reply, id);
+            }
             Request::Create(reply) => {
                 let created = self.create().await;
                 self.reply(reply, created);
@@ -232,8 +242,16 @@ impl Driver {
     }
 
     async fn serve_command(&mut self, command: Command, reply: Reply<Turn>) {
-        let waits = !matches!(command, Command::SetState { .. } | Command::Rename { .. });
+        let waits = !matches!(
+            command,
+            Command::SetState { .. }
+                | Command::Rename { .. }
+                | Command::Enqueue { .. }
+                | Command::Withdraw { .. }
+        );
+        let waits_for_queue = command == Command::Settled {};
         match self.command(command).await {
+            Ok(()) if waits_for_queue => self.settlers.push(reply),
             Ok(()) if waits => self.waiters.push(reply),
             result => self.reply(reply, result.map(|()| self.opened().turn())),
         }
@@ -241,19 +259,35 @@ impl Driver {
 
     async fn command(&mut self, command: Command) -> Result<(), Error> {
         self.open().await?;
+        match &command {
+            Command::Regenerate { message } => {
+                return self
+                    .go_back(|thread| thread.plan_regenerate(message.as_ref()).map(Some))
+                    .await;
+            }
+            Command::Edit { message, content } => {
+                return self.go_back(|thread| thread.plan_edit(message, content).map(Some)).await;
+            }
+            Command::SwitchBranch { branch } => {
+                return self.go_back(|thread| thread.plan_switch(*branch)).await;
+            }
+            _ => {}
+        }
         self.step(move |thread, now| match &command {
-            Command::Send { content } => thread.send(now, content.clone()),
+            Command::Send { content, schema } => thread.send(now, content.clone(), schema.clone()),
+            Command::Enqueue { content } => thread.enqueue(now, content.clone()).map(drop),
+            Command::Withdraw { message } => thread.withdraw(now, message),
             Command::Submit { id, decision } => thread.resolve(now, id, decision.clone()),
             Command::Retry {} => thread.retry(now),
-            Command::Resume {} => match thread.status() {
-                Status::Failed(_) | Status::Cancelled => thread.retry(now),
-                _ => Ok(()),
-            },
+            Command::Resume {} => thread.resume(now),
             Command::Stop {} => {
                 thread.stop(now);
                 Ok(())
             }
-            Command::Settled {} => Ok(()),
+            Command::Settled {}
+            | Command::Regenerate { .. }
+            | Command::Edit { .. }
+            | Command::SwitchBranch { .. } => Ok(()),
             Command::SetState { state } => thread.set_state(now, state.clone()),
             Command::Rename { title } => thread.rename(now, title),
         })
@@ -266,6 +300,11 @@ impl Driver {
             return self.command(Command::Submit { id, decision }).await.map(|()| None);
         }
         self.relay(&id, &decision).await
+    }
+
+    async fn enqueue(&mut self, content: Content) -> Result<MessageId, Error> {
+        self.open().await?;
+        self.step(move |thread, now| thread.enqueue(now, content.clone())).await
     }
 
     async fn create(&mut self) -> Result<(), Error> {
@@ -339,7 +378,7 @@ impl Driver {
 
     fn answer_waiters(&mut self) {
         if self.thread.as_ref().is_some_and(|open| open.status() != Status::Running) {
-            for waiter in std::mem::take(&mut self.waiters) {
+            for waiter in self.take_waiters() {
                 self.reply(waiter, Ok(self.opened().turn()));
             }
         }
@@ -359,6 +398,10 @@ impl Driver {
                 self.reply(leaver, Ok(turn.clone()));
             }
         }
+    }
+
+    fn take_waiters(&mut self) -> Vec<Reply<Turn>> {
+        self.waiters.drain(..).chain(self.settlers.drain(..)).collect()
     }
 
     /// A request's updates are all queued before it is answered.

@@ -1,6 +1,6 @@
 //! Why a command was refused.
 
-use countersign_protocol::{InterruptId, ThreadId};
+use countersign_protocol::{InterruptId, MessageId, ThreadId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +57,32 @@ pub enum Error {
     /// The last turn neither failed nor was cancelled.
     #[error("there is nothing to retry; send a message, or answer what is waiting")]
     NothingToRetry,
+    /// The current branch has no such message.
+    #[error("no message on this branch has the id {:?}; list the thread's messages and use one of their ids", .0.as_str())]
+    UnknownMessage(MessageId),
+    /// The message is not one that the person sent.
+    #[error("message {:?} was not sent by the person, so the thread cannot go back to it; edit one of their messages, or regenerate an answer", .0.as_str())]
+    NotEditable(MessageId),
+    /// The person has sent no message that could be answered again.
+    #[error(
+        "there is nothing to regenerate, as no message has been sent before that point; send one first"
+    )]
+    NothingToRegenerate,
+    /// The thread has no branch with this number.
+    #[error("the thread has no branch {0}; list its branches and use one of their numbers")]
+    UnknownBranch(usize),
+    /// No such message waits in the queue.
+    #[error("no queued message has the id {:?}; it may have been sent or withdrawn", .0.as_str())]
+    NotQueued(MessageId),
+    /// The schema for a turn's answer cannot be used.
+    #[error("the schema for the answer cannot be used: {0}")]
+    InvalidSchema(String),
+    /// The answer does not fit the schema that it was to fit.
+    #[error("{0}")]
+    InvalidOutput(String),
+    /// The turn has no [output](crate::Turn::output).
+    #[error("the turn has no output, as {0}")]
+    NoOutput(String),
     /// Another client holds the thread's lease.
     #[error("another client is driving thread {:?}; use that one, or drop it first", .0.as_str())]
     InUse(ThreadId),
@@ -97,6 +123,14 @@ impl Error {
             Self::UnknownGrant(_) => "unknown-grant",
             Self::Setup(_) => "setup",
             Self::NothingToRetry => "nothing-to-retry",
+            Self::UnknownMessage(_) => "unknown-message",
+            Self::NotEditable(_) => "not-editable",
+            Self::NothingToRegenerate => "nothing-to-regenerate",
+            Self::UnknownBranch(_) => "unknown-branch",
+            Self::NotQueued(_) => "not-queued",
+            Self::InvalidSchema(_) => "invalid-schema",
+            Self::InvalidOutput(_) => "invalid-output",
+            Self::NoOutput(_) => "no-output",
             Self::InUse(_) => "in-use",
             Self::Journal(_) => "journal",
             Self::InvalidTool { .. } => "invalid-tool",

@@ -36,6 +36,10 @@ impl<C: Connection, W: Write + Send + 'static> Connection for Recorder<C, W> {
         self.connection.identity()
     }
 
+    fn model(&self) -> Option<String> {
+        self.connection.model()
+    }
+
     fn connect(
         &self,
         input: RunAgentInput,

@@ -4,12 +4,16 @@ mod advance;
 mod agent;
 mod agent_approval;
 mod audit;
+mod branches;
 mod checkpoint;
 mod encrypted;
+mod going_back;
 mod handover;
 mod history;
+mod output;
 mod parts;
 mod questions;
+mod queue;
 mod restore;
 mod run;
 mod state;
@@ -28,16 +32,18 @@ use countersign_protocol::{
 };
 use serde_json::Value;
 
-use crate::calls::gate::Gate;
+use crate::calls::gate::{Gate, compile};
 use crate::calls::{self, CallEntry, Calls, Output, Previewed};
 use crate::depth::check_depth;
 use crate::ids::Ids;
 use crate::journal::Entry;
 use crate::outbox::{Outbox, Outgoing};
 use crate::time::millis;
-use crate::{Cause, Error, Record, Status, Update};
+use crate::{Cause, Error, Record, Status, Turn, Update};
+use branches::Line;
 use checkpoint::Backlog;
 pub(crate) use checkpoint::Fold;
+pub(crate) use going_back::Destination;
 pub(crate) use restore::Savepoint;
 use state::{Phase, State};
 use stream::Reader;
@@ -93,6 +99,13 @@ impl Config {
     }
 }
 
+/// What a connection says of itself.
+#[derive(Default)]
+pub(crate) struct Peer {
+    pub(crate) identity: Option<String>,
+    pub(crate) model: Option<String>,
+}
+
 /// Something for the driver to do. If an append fails, drop the thread and restore it.
 pub(crate) type Action = Outgoing<Record, Effect>;
 
@@ -102,6 +115,8 @@ pub(crate) enum Effect {
     /// Drop the run's stream, if it is still open.
     EndRun,
     Call(calls::Effect),
+    /// What a command gets whose turn is over, though the thread has moved on from it.
+    TurnOver(Result<Turn, Error>),
     Notify(Update),
     /// An event that a record shares. Once that is saved, a large one goes on without a copy.
     NotifyShared(Arc<Event>),
@@ -113,7 +128,8 @@ pub(crate) enum Effect {
 /// - getters: [`status`](Self::status), [`turn`](Self::turn), [`snapshot`](Self::snapshot);
 /// - commands from the application: [`send`](Self::send), [`resolve`](Self::resolve),
 ///   [`stop`](Self::stop), [`retry`](Self::retry), [`set_state`](Self::set_state),
-///   [`rename`](Self::rename), [`suspend`](Self::suspend);
+///   [`enqueue`](Self::enqueue), [`go_back`](Self::go_back), [`rename`](Self::rename),
+///   [`suspend`](Self::suspend);
 /// - `handle_*`, for what came in;
 /// - `poll_*`, for what should go out. After every command and input, call
 ///   [`advance`](Self::advance) and drain [`poll_action`](Self::poll_action).
@@ -121,8 +137,7 @@ pub(crate) enum Effect {
 /// Times count from the Unix epoch.
 pub(crate) struct Thread {
     config: Arc<Config>,
-    /// That of the connection.
-    identity: Option<String>,
+    peer: Peer,
     state: State,
     calls: Calls,
     outbox: Outbox<Record, Effect>,
@@ -133,13 +148,15 @@ pub(crate) struct Thread {
     /// Present exactly while the phase is `Streaming`.
     reader: Option<Reader>,
     announced: Option<Status>,
+    /// The thread before a message that was sent with a schema, and how many records it had then.
+    undo: Option<(u64, Line)>,
 }
 
 impl Thread {
-    /// `gate` has the tools, rules and grants as they are now, and `identity` is the connection's.
-    pub(crate) fn configure(&mut self, config: &Arc<Config>, gate: Gate, identity: Option<String>) {
+    /// `gate` has the tools, rules and grants as they are now.
+    pub(crate) fn configure(&mut self, config: &Arc<Config>, gate: Gate, peer: Peer) {
         (self.calls.settings, self.calls.gate) = (config.call_settings(), gate);
-        (self.config, self.identity) = (config.clone(), identity);
+        (self.config, self.peer) = (config.clone(), peer);
     }
 
     /// Makes a thread with no records one that a journal lists.
@@ -150,31 +167,33 @@ impl Thread {
     }
 
     /// Begins a turn. Whatever waits is declined first, and what has not started never will.
-    pub(crate) fn send(&mut self, now: Duration, content: Content) -> Result<(), Error> {
+    pub(crate) fn send(
+        &mut self,
+        now: Duration,
+        content: Content,
+        schema: Option<Value>,
+    ) -> Result<(), Error> {
         if self.is_busy() {
             return Err(Error::Busy);
         }
         check_depth(&content).map_err(Error::InvalidInput)?;
+        if let Some(schema) = &schema {
+            check_depth(schema).and_then(|()| compile(schema)).map_err(Error::InvalidSchema)?;
+        }
         self.now = now;
-        self.with_calls(Calls::move_on);
-        self.decline_agents_questions();
+        let can_undo = schema.is_some() && !self.has_turn_open();
+        let undo = can_undo.then(|| (self.state.length, self.state.line(&self.calls.ledger)));
+        self.move_on();
         let id: MessageId = self.ids.next();
         self.commit(Entry::Said(Box::new(Message::user(id, content))));
+        schema.into_iter().for_each(|schema| self.commit(Entry::OutputWanted(schema)));
+        self.undo = undo;
         Ok(())
     }
 
     /// Ends the turn: the run and the tools are cancelled, and whatever waits is declined.
     pub(crate) fn stop(&mut self, now: Duration) {
-        // A turn that has failed may have kept calls for a retry.
-        let keeps_calls = !self.calls.is_settled() || self.takes_decisions();
-        if !matches!(self.status(), Status::Running | Status::Waiting) && !keeps_calls {
-            return;
-        }
-        self.now = now;
-        self.abandon_run(Cause::Stopped);
-        self.with_calls(Calls::stop);
-        self.decline_agents_questions();
-        self.commit(Entry::Cancelled);
+        self.end_turn(now, Cause::Stopped);
     }
 
     /// Carries on a turn that failed or was stopped. No local call runs a second time.
@@ -234,6 +253,7 @@ impl Thread {
     pub(crate) fn handle_timeout(&mut self, now: Duration) {
         self.now = now;
         self.check_stream_closed();
+        self.save_stream_if_due();
         self.expire_questions();
         self.with_calls(Calls::handle_timeout);
     }
@@ -255,7 +275,7 @@ impl Thread {
     pub(crate) fn poll_timeout(&self) -> Option<Duration> {
         let stream = self.reader.as_ref().and_then(Reader::deadline);
         let agents = self.state.agent.deadlines().map(|(_, at)| at);
-        agents.chain(stream).chain(self.calls.poll_timeout()).min()
+        agents.chain(stream).chain(self.unsaved.due).chain(self.calls.poll_timeout()).min()
     }
 
     pub(crate) fn announce(&mut self) {
@@ -263,6 +283,29 @@ impl Thread {
         if self.announced.replace(status.clone()).as_ref() != Some(&status) {
             self.notify(Update::Status(status));
         }
+    }
+
+    /// A turn that has failed counts if it has kept calls for a retry.
+    fn has_turn_open(&self) -> bool {
+        matches!(self.status(), Status::Running | Status::Waiting)
+            || !self.calls.is_settled()
+            || self.takes_decisions()
+    }
+
+    fn end_turn(&mut self, now: Duration, cause: Cause) {
+        self.now = now;
+        if self.has_turn_open() {
+            self.abandon_run(cause);
+            self.with_calls(|calls| calls.stop(cause));
+            self.decline_agents_questions();
+            self.commit(Entry::Cancelled);
+        }
+    }
+
+    /// Clears the way for the person's next message.
+    fn move_on(&mut self) {
+        self.with_calls(Calls::move_on);
+        self.decline_agents_questions();
     }
 
     /// Gives the calls an input, and puts what follows from it in the outbox.
@@ -299,6 +342,8 @@ impl Thread {
             self.notify(Update::Closed(id.clone()));
         }
         self.state.apply(&mut self.calls.ledger, at, entry)?;
+        // Taking the turn back must lose nothing else, such as a state that the application set.
+        self.undo.take_if(|_| !entry.is_of_plain_turn());
         let update = match entry {
             Entry::AgentAsked { id, .. } => {
                 self.state.agent.find_open(id).map(|asked| Update::Asked(asked.to_interrupt()))

@@ -29,6 +29,7 @@ pub use ending::{InputRequired, OutcomeUnknown};
 pub use inquiry::{Inquiry, Reply, Resumed};
 pub use preview::{LineKind, Preview, PreviewLine};
 pub(crate) use returned::json_content;
+pub(crate) use typed::schema_of;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 

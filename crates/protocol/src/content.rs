@@ -22,6 +22,18 @@ pub enum Content {
 }
 
 impl Content {
+    /// Adds text at the end.
+    pub fn push_text(&mut self, more: &str) {
+        match self {
+            Self::Text(text) => text.push_str(more),
+            Self::Parts(parts) => match parts.last_mut() {
+                Some(ContentPart::Text(part)) => part.text.push_str(more),
+                _ if more.is_empty() => {}
+                _ => parts.push(ContentPart::Text(TextPart::new(more))),
+            },
+        }
+    }
+
     /// The text, with text parts joined and media left out. [`described`](Self::described) names
     /// them.
     pub fn text(&self) -> Cow<'_, str> {

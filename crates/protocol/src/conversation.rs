@@ -17,7 +17,7 @@ use crate::message::{AssistantMessage, InstructionMessage, ReasoningMessage, Use
 use crate::patch::CopyBudget;
 use crate::violation::quoted;
 use crate::warning::{Notice, Warning};
-use crate::{Content, ContentPart, Event, Message, MessageId, Object, TextPart, ToolCallId};
+use crate::{Event, Message, MessageId, Object, ToolCallId};
 use admission::Room;
 use calls::CallIndex;
 use list::MessageList;
@@ -95,6 +95,21 @@ impl Conversation {
     pub fn push(&mut self, message: Message) {
         self.room.forget();
         self.add(message);
+    }
+
+    /// Goes back to an `earlier` copy of itself. The [usage](Self::usage) stays, as it was spent.
+    pub fn return_to(&mut self, earlier: Self) {
+        let later = std::mem::replace(self, earlier);
+        self.progress.take_usage(later.progress);
+        self.room.forget();
+    }
+
+    /// Takes out the message with this id and all that follow it, and gives that message.
+    pub fn cut(&mut self, id: &MessageId) -> Option<Message> {
+        let cut = self.messages.cut(id)?;
+        self.results = None;
+        self.reindex_calls();
+        Some(cut)
     }
 
     fn add(&mut self, mut message: Message) {
@@ -191,8 +206,8 @@ impl Conversation {
             Message::Developer(m) | Message::System(m) => m.content.push_str(delta),
             Message::Assistant(m) => m.content.get_or_insert_default().push_str(delta),
             Message::Reasoning(m) => m.content.push_str(delta),
-            Message::User(m) => append_content(&mut m.content, delta),
-            Message::Tool(m) => append_content(&mut m.content, delta),
+            Message::User(m) => m.content.push_text(delta),
+            Message::Tool(m) => m.content.push_text(delta),
             Message::Activity(_) => {
                 let problem =
                     format!("{} is an activity; give the message its own id", quoted(id.as_str()));
@@ -236,17 +251,6 @@ fn text_message(start: &TextMessageStart) -> Message {
         TextRole::System => Message::System(named!(InstructionMessage::new(id, ""))),
         TextRole::Assistant => Message::Assistant(named!(AssistantMessage::new(id))),
         TextRole::User => Message::User(named!(UserMessage::new(id, ""))),
-    }
-}
-
-fn append_content(content: &mut Content, delta: &str) {
-    match content {
-        Content::Text(text) => text.push_str(delta),
-        Content::Parts(parts) => match parts.last_mut() {
-            Some(ContentPart::Text(part)) => part.text.push_str(delta),
-            _ if delta.is_empty() => {}
-            _ => parts.push(ContentPart::Text(TextPart::new(delta))),
-        },
     }
 }
 

@@ -1,5 +1,7 @@
 //! How runs and subagents end.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -129,6 +131,25 @@ record! {
 }
 
 impl TokenUsage {
+    /// Sums reports by provider and model. A count that one of them lacks is unknown, and so is
+    /// its sum.
+    pub fn totals<'a>(reports: impl IntoIterator<Item = &'a Self>) -> Vec<Self> {
+        let mut totals: Vec<Self> = Vec::new();
+        let mut places = HashMap::new();
+        for usage in reports {
+            let at = *places.entry((&usage.provider, &usage.model)).or_insert(totals.len());
+            let mut usage = usage.clone();
+            let Some(total) = totals.get_mut(at) else {
+                totals.push(usage);
+                continue;
+            };
+            for (sum, count) in total.counts_mut().into_iter().zip(usage.counts_mut()) {
+                *sum = sum.zip(*count).map(|(sum, count)| sum.saturating_add(count));
+            }
+        }
+        totals
+    }
+
     pub(crate) fn counts_mut(&mut self) -> [&mut Option<u64>; 6] {
         [
             &mut self.input_tokens,

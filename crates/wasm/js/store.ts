@@ -6,8 +6,10 @@ import { Draft, share } from "./tree.js";
 
 export function emptySnapshot(threadId: string): Snapshot {
   const history = { messages: [], parts: [], steps: [], subagents: [], usage: [] };
-  const turn = { status: "idle", interrupts: [], cards: [], calls: [] } as const;
-  return share(undefined, { threadId, title: "", state: {}, ...history, ...turn });
+  const branches = [{ number: 1, current: true, prompt: "", answer: "" }];
+  const turn = { status: "idle", interrupts: [], cards: [], calls: [], queue: [] } as const;
+  const rest = { threadId, title: "", state: {}, branches, forks: [] };
+  return share(undefined, { ...rest, ...history, ...turn });
 }
 
 /** Gives a question its methods, which must not be enumerable. */
@@ -72,6 +74,8 @@ export class Store {
       case "status":
         return this.#replace(statusOf(change));
       case "turn-text":
+      case "turn-usage":
+      case "output":
         return;
       case "interrupts":
         this.#interrupts = this.#interrupts.toSpliced(change.at, change.remove, ...change.insert);
@@ -105,7 +109,7 @@ export class Store {
   }
 }
 
-type Lists = "messages" | "parts" | "cards" | "calls" | "steps" | "subagents" | "usage";
+type Lists = Extract<generated.Change, { at: number }>["type"] & keyof Snapshot;
 
 function statusOf(turn: generated.Status) {
   return { status: turn.status, error: turn.status === "failed" ? turn.error : undefined };

@@ -240,6 +240,8 @@ pub(crate) struct Trail {
     /// The tool's qualified name.
     pub(crate) tool: String,
     pub(crate) target: Option<String>,
+    /// The branch that it was proposed on, from 0.
+    pub(crate) branch: usize,
     pub(crate) proposed_at: u64,
     pub(crate) shown: Vec<AuditQuestion>,
     pub(crate) decisions: Vec<AuditDecision>,
@@ -251,9 +253,19 @@ pub(crate) struct Trail {
 
 impl Trail {
     pub(crate) fn new(at: u64, tool: &str) -> Self {
-        let (target, shown, decisions, started_at, ended_at, decider) = Default::default();
+        let (target, branch, shown, decisions, started_at, ended_at, decider) = Default::default();
         let tool = tool.to_owned();
-        Self { tool, target, proposed_at: at, shown, decisions, started_at, ended_at, decider }
+        Self {
+            tool,
+            target,
+            branch,
+            proposed_at: at,
+            shown,
+            decisions,
+            started_at,
+            ended_at,
+            decider,
+        }
     }
 
     pub(crate) fn show(

@@ -13,11 +13,11 @@ impl Calls {
         self.abandon(Cause::NewMessage, |call| !call.is_started());
     }
 
-    /// The person stopped the turn, so every call gets its result now.
-    pub(crate) fn stop(&mut self) {
+    /// The person stopped the turn or left its branch, so every call gets its result now.
+    pub(crate) fn stop(&mut self, cause: Cause) {
         self.cancel_previews();
-        self.decline_questions(Cause::Stopped);
-        self.abandon(Cause::Stopped, |_| true);
+        self.decline_questions(cause);
+        self.abandon(cause, |_| true);
     }
 
     pub(crate) fn expire_questions(&mut self) {

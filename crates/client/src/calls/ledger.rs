@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::call::Inquired;
 use super::gate::Signer;
-use super::{CallEntry, LedgerCall, Question, Stage, format_1};
+use super::{CallEntry, LedgerCall, Path, Question, Stage, format_1};
 use crate::{Authority, CallResult, Outcome, Permission, time};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -22,13 +22,11 @@ pub(crate) struct Ledger {
     /// How many calls wait for a preview, so that no step has to look for them.
     previewing: usize,
     result_bytes: usize,
-    /// The user messages that began the first turn and the latest.
+    /// The user message that began the first turn.
     pub(super) first_prompt: Option<MessageId>,
-    prompt: Option<MessageId>,
-    /// The latest turn's first call. One that was still open when the turn began counts.
-    first_of_turn: usize,
-    /// The first call that was proposed in the latest turn.
-    first_proposed_in_turn: usize,
+    pub(super) path: Path,
+    /// The thread's current branch, from 0.
+    pub(crate) branch: usize,
     /// Every question ever raised, and those that expired, so that a late answer is told which.
     pub(crate) asked: HashSet<InterruptId>,
     pub(crate) expired: HashSet<InterruptId>,
@@ -42,7 +40,9 @@ impl Ledger {
     pub(crate) fn apply(&mut self, at: u64, entry: &CallEntry) -> Result<(), &'static str> {
         match entry {
             CallEntry::Proposed(call) => {
-                self.calls.push(LedgerCall::new(at, call.clone(), self.prompt.clone()));
+                let mut call = LedgerCall::new(at, call.clone(), self.path.prompt.clone());
+                call.trail.branch = self.branch;
+                self.calls.push(call);
             }
             CallEntry::Judged { call, tool, target, judgement } => {
                 let call = self.call_mut(*call)?;
@@ -128,13 +128,6 @@ impl Ledger {
         Ok(())
     }
 
-    /// Denials and unknown outcomes count for one turn, which a person's message begins.
-    pub(crate) fn begin_turn(&mut self, prompt: &MessageId) {
-        self.first_prompt.get_or_insert_with(|| prompt.clone());
-        self.prompt = Some(prompt.clone());
-        (self.first_of_turn, self.first_proposed_in_turn) = (self.first_open, self.calls.len());
-    }
-
     /// The agent asks approval for this call too, and may not wait past `deadline`.
     pub(crate) fn set_agent_deadline(
         &mut self,
@@ -156,11 +149,6 @@ impl Ledger {
 
     pub(crate) fn calls(&self) -> &[LedgerCall] {
         &self.calls
-    }
-
-    /// The calls of the latest turn.
-    pub(crate) fn turn(&self) -> impl Iterator<Item = (usize, &LedgerCall)> {
-        (self.first_of_turn..).zip(&self.calls[self.first_of_turn..])
     }
 
     /// The calls with no result yet, in the model's order.
@@ -205,14 +193,14 @@ impl Ledger {
 
     /// Whether a rule or the person declined this very call since their latest message.
     pub(super) fn was_denied(&self, tool: &str, arguments: &Value) -> bool {
-        let mut earlier = self.calls[self.first_proposed_in_turn..].iter();
-        earlier.any(|call| call.was_declined() && call.is_repeated_by(tool, arguments))
+        let mut earlier = self.proposed_in_turn();
+        earlier.any(|(_, call)| call.was_declined() && call.is_repeated_by(tool, arguments))
     }
 
-    /// Whether a call to this tool has an unknown outcome in this turn. Its arguments do not count,
-    /// since a model can spell the same call in many ways.
+    /// Whether a call to this tool has an unknown outcome in this turn, or in one that it replaces.
+    /// Its arguments do not count, since a model can spell the same call in many ways.
     pub(super) fn may_have_run(&self, tool: &str) -> bool {
-        let mut calls = self.turn().map(|(_, call)| call);
+        let mut calls = self.turn().chain(self.replaced()).map(|(_, call)| call);
         calls.any(|call| call.outcome() == Some(Outcome::Unknown) && call.proposed.tool == tool)
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use countersign_protocol::InterruptId;
 
 use super::gate::{Consent, Passage, Proposal, Signer};
+use super::path::Precedent;
 use super::{CallEntry, Calls, Doubt, Effect, Proposed, Question};
 use crate::grant::ThreadMark;
 use crate::time::millis;
@@ -55,7 +56,9 @@ impl Calls {
         match judgement.permission {
             Permission::Deny => self.refuse(call, &judgement),
             _ if was_denied => self.end(call, CallResult::denied(Cause::Repeated, "")),
-            Permission::Allow if doubt.is_none() => {
+            Permission::Allow
+                if doubt.is_none() && self.precedent(&proposal, &judgement).is_none() =>
+            {
                 let fingerprint = proposal.fingerprint().clone();
                 let consent = Consent { fingerprint, by: Signer::Rule, preview: None };
                 self.commit(CallEntry::Allowed { call, consent, edited: None });
@@ -187,6 +190,14 @@ impl Calls {
         judgement
     }
 
+    /// A tool that never asks is taken to have no effect that matters.
+    fn precedent(&self, proposal: &Proposal, judgement: &Judgement) -> Option<Precedent> {
+        let asks = || {
+            judgement.permission == Permission::Ask || proposal.tool().asks(proposal.arguments())
+        };
+        self.ledger.precedent(proposal).filter(|_| asks())
+    }
+
     fn refuse(&mut self, call: usize, judgement: &Judgement) {
         let reason = match &judgement.by {
             Authority::Rule { reason: Some(reason), .. } => reason.as_str(),
@@ -205,6 +216,8 @@ impl Calls {
     fn raise(&mut self, judged: Judged, id: InterruptId, doubt: Option<Doubt>) {
         let Judged { call, proposal, judgement, preview } = judged;
         let mut sentences = Vec::from_iter(doubt.and_then(in_words).map(str::to_owned));
+        let precedent = self.precedent(&proposal, &judgement);
+        sentences.extend(precedent.map(|it| it.in_words().to_owned()));
         let by_default = judgement == Judgement::new(Permission::Ask, Authority::Default);
         match &judgement.by {
             by @ Authority::Rule { unjudged: Some(why), .. } => {
@@ -223,7 +236,9 @@ impl Calls {
         sentences.push(proposal.question());
 
         let question = Question {
-            grantable: by_default && doubt.is_none_or(|it| it == Doubt::PreviewChanged),
+            grantable: by_default
+                && precedent.is_none()
+                && doubt.is_none_or(|it| it == Doubt::PreviewChanged),
             preview,
             ..self.question(call, id, sentences.join(" "), self.settings.expiry)
         };

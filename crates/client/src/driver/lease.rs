@@ -6,7 +6,7 @@ use countersign_protocol::{InterruptId, ThreadId};
 
 use super::{Driver, Watch};
 use crate::journal::APPEND_TRIES;
-use crate::thread::{Fold, Thread};
+use crate::thread::{Fold, Peer, Thread};
 use crate::{Command, Decision, Error, Host, Journal, JournalError, Lease, Turn};
 
 /// A client that was just dropped needs a moment to give up its lease.
@@ -101,7 +101,7 @@ impl Driver {
         self.has_existed |= fold.length > 0;
         let mut thread =
             Thread::new(self.setup.config.clone(), fold, self.host.random(), self.host.now());
-        thread.configure(&self.setup.config, gate, None);
+        thread.configure(&self.setup.config, gate, Peer::default());
         Ok(thread)
     }
 }

@@ -3,27 +3,27 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Driver;
+use super::{Driver, STAYS_OPEN};
 use crate::calls::{self, gate::Gate};
 use crate::journal::{APPEND_TRIES, Entry};
 use crate::outbox::{Outgoing, Saved};
-use crate::thread::{Effect, Fold, Savepoint, Thread};
+use crate::thread::{Effect, Fold, Peer, Savepoint, Thread};
 use crate::unwind::guard;
 use crate::{Error, Failure, FailureKind, Grant, JournalError, Status, Update};
 
 impl Driver {
     /// Gives the open thread an input. While a question is open, another process may append a
     /// decision at any moment. The journal then settles who was first, and the loser starts over.
-    pub(super) async fn step(
+    pub(super) async fn step<T>(
         &mut self,
-        input: impl Fn(&mut Thread, Duration) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        input: impl Fn(&mut Thread, Duration) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         for _ in 0..APPEND_TRIES {
             let savepoint = match self.catch_up().await {
                 Ok(savepoint) => savepoint,
                 Err(error) => return Err(self.abandon(error)),
             };
-            let Some(thread) = &mut self.thread else { return Ok(()) };
+            let thread = self.thread.as_mut().expect(STAYS_OPEN);
             let result = input(thread, self.host.now());
             thread.advance();
             self.publisher.mark_stale();
@@ -43,8 +43,9 @@ impl Driver {
     async fn catch_up(&mut self) -> Result<Option<Savepoint>, JournalError> {
         let gate = self.gate().await;
         let Some(thread) = &mut self.thread else { return Ok(None) };
-        let identity = guard(|| self.setup.connection.identity()).unwrap_or_default();
-        thread.configure(&self.setup.config, gate, identity);
+        let connection = &self.setup.connection;
+        let peer = guard(|| Peer { identity: connection.identity(), model: connection.model() });
+        thread.configure(&self.setup.config, gate, peer.unwrap_or_default());
         if !thread.takes_decisions() {
             return Ok(None);
         }
@@ -78,6 +79,11 @@ impl Driver {
                     self.work.start_run(self.setup.connection.clone(), *input)
                 }
                 Effect::EndRun => self.work.end_run(),
+                Effect::TurnOver(result) => {
+                    for waiter in std::mem::take(&mut self.waiters) {
+                        self.reply(waiter, result.clone());
+                    }
+                }
                 Effect::Notify(update) => self.publish(update),
                 Effect::NotifyShared(event) => {
                     self.publish(Update::Event(Arc::unwrap_or_clone(event)))
@@ -109,7 +115,7 @@ impl Driver {
         self.work.cancel_all();
         let failure = Failure::new(FailureKind::Journal, error.to_string());
         self.publish(Update::Status(Status::Failed(failure)));
-        for waiter in self.waiters.drain(..) {
+        for waiter in self.take_waiters() {
             let _ = waiter.send(Err(error.clone().into()));
         }
         for leaver in self.leavers.drain(..) {

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use countersign_protocol::{
-    Event, Interrupt, InterruptId, Message, MessagesDiff, Patch, ResumeEntry, RunId,
+    Content, Event, Interrupt, InterruptId, Message, MessageId, MessagesDiff, Patch, ResumeEntry,
+    RunId,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Summary;
 use crate::calls::CallEntry;
-use crate::{Failure, Grant};
+use crate::{Failure, Grant, Queued};
 
 /// One step in a thread's life. A journal stores it as JSON, and does not look inside.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -35,6 +36,7 @@ impl Record {
             // What becomes of a proposed call is synced, and all before it with that.
             Entry::Call(Proposed(_) | Judged { .. } | Previewing { .. }) => false,
             Entry::Events(_) | Entry::Restated(_) | Entry::RunEnded | Entry::Finished => false,
+            Entry::Output(_) => false,
             _ => true,
         }
     }
@@ -96,6 +98,21 @@ pub(crate) enum Entry {
 
     /// The person's message, which begins a turn.
     Said(Box<Message>),
+    /// The schema that the answer to that message must fit.
+    OutputWanted(Value),
+    /// The answer, which fits it.
+    Output(Value),
+    Queued(Queued),
+    Withdrawn {
+        id: MessageId,
+    },
+    /// The first queued message begins a turn.
+    Dequeued,
+    /// The conversation is again as it stood after the first `to` records, and then `how` applies.
+    Returned {
+        to: u64,
+        how: Return,
+    },
     Retried,
     Finished,
     Cancelled,
@@ -108,6 +125,8 @@ pub(crate) enum Entry {
     RunStarted {
         run: RunId,
         resume: Vec<ResumeEntry>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        model: Option<String>,
     },
     /// The events that changed the conversation. Deltas are joined, and a snapshot of the state is
     /// a patch where that is smaller.
@@ -153,12 +172,28 @@ impl Entry {
         !matches!(self, Self::Renamed { .. } | Self::Call(CallEntry::Overdue { .. }))
     }
 
+    /// Whether a turn may have it and still be taken back without a trace.
+    pub(crate) fn is_of_plain_turn(&self) -> bool {
+        matches!(
+            self,
+            Self::Connected { .. }
+                | Self::RunStarted { .. }
+                | Self::RunEnded
+                | Self::ResumeHeard
+                | Self::ResumeSettled
+                | Self::Renamed { .. }
+                | Self::Queued(_)
+                | Self::Withdrawn { .. }
+        )
+    }
+
     /// Whether it shows that the lease's holder moved the turn on, or ended it.
     pub(crate) fn is_driving(&self) -> bool {
         use CallEntry::{Asked, Delegated, Previewing, Started};
         matches!(
             self,
             Self::Said(_)
+                | Self::Returned { .. }
                 | Self::RunStarted { .. }
                 | Self::Cancelled
                 | Self::Failed(_)
@@ -171,6 +206,22 @@ impl From<CallEntry> for Entry {
     fn from(entry: CallEntry) -> Self {
         Self::Call(entry)
     }
+}
+
+/// Why a thread went back.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Return {
+    /// A new branch begins with this user message, which may have been edited.
+    Branch {
+        message: MessageId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        edit: Option<Content>,
+    },
+    /// That is the end of this branch, counted from 0.
+    Switch { branch: usize },
+    /// The turn since then is taken back, as its answer did not fit its schema.
+    Undo,
 }
 
 /// What an agent's question is about.

@@ -50,8 +50,8 @@ impl Thread {
             history = History::of(&self.state, &self.calls.ledger);
         }
 
-        if self.identity != self.state.origins.current {
-            self.commit(Entry::Connected { identity: self.identity.clone() });
+        if self.peer.identity != self.state.origins.current {
+            self.commit(Entry::Connected { identity: self.peer.identity.clone() });
         }
         self.state.origins.withhold(&mut history.messages);
 
@@ -69,9 +69,11 @@ impl Thread {
         .context(self.config.context.clone())
         .forwarded_props(self.config.forwarded_props.clone());
         input.resume = (!resume.is_empty()).then(|| resume.clone());
+        input.parent_run_id.clone_from(&self.state.parent_run);
+        self.add_demands(&mut input);
         self.warn(self.config.stages.prepare(&mut input, self.state.agent.run.as_ref()));
 
-        self.commit(Entry::RunStarted { run, resume });
+        self.commit(Entry::RunStarted { run, resume, model: self.peer.model.clone() });
         self.open_stream(input);
     }
 

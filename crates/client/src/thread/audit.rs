@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Thread, agent_approval};
-use crate::calls::{LedgerCall, Trail};
+use crate::calls::{Aside, Ledger, LedgerCall, Trail};
 use crate::{AuditEntry, Authority, Outcome, Permission, time};
 
 /// Every approval that the agent has asked for a tool of its own.
@@ -16,6 +16,7 @@ use crate::{AuditEntry, Authority, Outcome, Permission, time};
 pub(super) struct AgentApprovals {
     all: Vec<AgentApproval>,
     by_question: HashMap<InterruptId, usize>,
+    aside: Aside,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -36,17 +37,31 @@ impl AgentApprovals {
         self.all.iter()
     }
 
+    pub(super) fn on_branch(&self) -> impl Iterator<Item = &AgentApproval> {
+        self.all.iter().enumerate().filter(|(at, _)| !self.aside.contains(*at)).map(|(_, it)| it)
+    }
+
+    /// As for [`Ledger::path`].
+    pub(super) fn path(&self) -> (Aside, usize) {
+        (self.aside.clone(), self.all.len())
+    }
+
+    pub(super) fn return_to(&mut self, (aside, length): (Aside, usize)) {
+        self.aside = aside;
+        self.aside.add(length..self.all.len());
+    }
+
     pub(super) fn ask(
         &mut self,
         at: u64,
         id: &InterruptId,
         interrupt: &Interrupt,
         (tool, arguments): (&str, &Arc<Value>),
-        (after, conversation): (usize, &Conversation),
+        (ledger, conversation): (&Ledger, &Conversation),
     ) {
         let call = interrupt.tool_call_id.clone().unwrap_or("".into());
         let holder = conversation.holder_of(&call).cloned();
-        let mut trail = Trail::new(at, tool);
+        let mut trail = Trail { branch: ledger.branch, ..Trail::new(at, tool) };
         trail.show(
             at,
             id,
@@ -61,7 +76,7 @@ impl AgentApprovals {
             holder,
             proposed,
             reason: String::new(),
-            after,
+            after: ledger.calls().len(),
             trail,
         });
     }
@@ -138,6 +153,7 @@ impl Thread {
     fn entry(&self, id: &ToolCallId, proposed: &str, trail: &Trail) -> AuditEntry {
         AuditEntry {
             thread: self.config.id.clone(),
+            branch: trail.branch + 1,
             tool_call_id: id.clone(),
             tool: trail.tool.clone(),
             target: trail.target.clone(),

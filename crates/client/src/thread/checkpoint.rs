@@ -3,11 +3,14 @@
 //! A checkpoint is only a cache of the fold. One that is damaged, out of date or from another
 //! version is passed over, and the records are read instead.
 
+use std::collections::HashMap;
+
 use countersign_protocol::ThreadId;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Thread;
+use super::branches::Line;
 use super::state::State;
 use crate::calls::{Ledger, Stage};
 use crate::journal::Entry;
@@ -15,7 +18,7 @@ use crate::size::json_size;
 use crate::{Journal, JournalError, Record};
 
 /// Raise the last number with any change to what the fold holds or means.
-const FORM: &str = concat!("countersign-checkpoint-", env!("CARGO_PKG_VERSION"), "-2");
+const FORM: &str = concat!("countersign-checkpoint-", env!("CARGO_PKG_VERSION"), "-3");
 
 /// A checkpoint is due after this many records, if they also have this many bytes, and a quarter as
 /// many as the last checkpoint. So writing checkpoints costs in proportion to writing records.
@@ -62,7 +65,10 @@ impl Fold {
             // The records may have been cleared or restored behind the checkpoint's back.
             let mut records = journal.read(thread, last).await?.into_iter();
             if records.next().is_some_and(|record| record.at == fold.state.last_at) {
-                start = Some((fold, records.collect()));
+                let records = Vec::from_iter(records);
+                let wanted = length.map_or(usize::MAX, |length| (length - fold.length) as usize);
+                let is_enough = fold.can_take(&records[..wanted.min(records.len())]);
+                start = is_enough.then_some((fold, records));
             }
         }
         let (fold, mut records): (_, Vec<_>) = match start {
@@ -79,12 +85,26 @@ impl Fold {
 
     pub(crate) fn with(mut self, records: &[Record]) -> Result<Self, JournalError> {
         self.backlog.add(records);
-        for Record { at, entry, .. } in records {
+        // The line is kept at each position that a record goes back to, until the last such record.
+        let last_uses: HashMap<u64, u64> = (self.length..)
+            .zip(records)
+            .filter_map(|(at, it)| Some((destination(it)?, at)))
+            .collect();
+        let mut lines = HashMap::new();
+        for record @ Record { at, entry, .. } in records {
+            if last_uses.contains_key(&self.length) {
+                lines.insert(self.length, self.line());
+            }
+            let line = destination(record).and_then(|to| match last_uses[&to] == self.length {
+                true => lines.remove(&to),
+                false => lines.get(&to).cloned(),
+            });
             let in_ledger = match entry {
                 Entry::Call(entry) => self.ledger.apply(*at, entry),
                 _ => Ok(()),
             };
-            let applied = in_ledger.and_then(|()| self.state.apply(&mut self.ledger, *at, entry));
+            let applied =
+                in_ledger.and_then(|()| self.state.apply_with(&mut self.ledger, *at, entry, line));
             applied.map_err(|problem| Self::damaged(self.length, problem))?;
             self.length += 1;
         }
@@ -92,6 +112,15 @@ impl Fold {
             return Err(JournalError::Damaged("it ends in the middle of an append".into()));
         }
         Ok(self)
+    }
+
+    /// False if one of the records goes back to before this fold, which cannot go there.
+    pub(super) fn can_take(&self, records: &[Record]) -> bool {
+        records.iter().filter_map(destination).all(|to| to >= self.length)
+    }
+
+    pub(crate) fn line(&self) -> Line {
+        self.state.line(&self.ledger)
     }
 
     pub(super) fn from_checkpoint(thread: &ThreadId, text: &str) -> Option<Self> {
@@ -144,6 +173,10 @@ impl Backlog {
     }
 }
 
+fn destination(record: &Record) -> Option<u64> {
+    if let Entry::Returned { to, .. } = record.entry { Some(to) } else { None }
+}
+
 fn seal(thread: &ThreadId, body: &str) -> String {
     format!("{FORM} {:x}", Sha256::new_with_prefix(thread.as_str()).chain_update(body).finalize())
 }
@@ -175,7 +208,7 @@ mod tests {
         let number = FORM.rsplit('-').next().unwrap();
         assert_eq!(
             (number, &*digest),
-            ("2", "11af0b5b"),
+            ("3", "d60391ea"),
             "raise the number in FORM, then pin both"
         );
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use countersign_protocol::Message;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Origins {
     /// The identity of the connection that the latest run went to.
     pub(super) current: Option<String>,

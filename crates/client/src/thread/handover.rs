@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use countersign_protocol::{Interrupt, Message, RunOutcome, ToolCallId};
+use serde_json::Value;
 
 use super::state::Phase;
 use super::{Thread, agent_approval};
@@ -12,7 +13,7 @@ use crate::{CallResult, Cause, FailureKind, Update};
 
 impl Thread {
     /// The stream ended cleanly, so its calls and questions are the client's.
-    pub(super) fn hand_over(&mut self, outcome: RunOutcome) {
+    pub(super) fn hand_over(&mut self, outcome: RunOutcome, result: Option<Value>) {
         let Phase::Streaming(run) = &self.state.phase else {
             return;
         };
@@ -64,7 +65,7 @@ impl Thread {
         }
         self.take_questions(interrupts, &unanswered);
         if !has_work {
-            self.commit(Entry::Finished);
+            self.finish_turn(result);
         }
     }
 

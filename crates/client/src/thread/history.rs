@@ -47,9 +47,10 @@ struct Slot<'a> {
 
 impl History {
     pub(super) fn of(state: &State, ledger: &Ledger) -> Self {
+        let on_branch = (0..ledger.calls().len()).filter(|at| ledger.is_on_branch(*at)).collect();
         let (messages, ledger) = (state.conversation.messages(), ledger.calls());
         let mut slots = slots_of(messages);
-        let erased = match_ledger(messages, ledger, &mut slots);
+        let erased = match_ledger(messages, ledger, on_branch, &mut slots);
         for slots in &mut slots {
             slots.retain(|slot| slot.ledger.is_some() || !slot.streamed_again);
         }
@@ -150,13 +151,13 @@ fn slots_of(messages: &[Message]) -> Vec<Vec<Slot<'_>>> {
     slots
 }
 
-/// Pairs calls with the ledger's, and returns those of the ledger that the conversation has lost.
+/// Pairs calls with the ledger's `unmatched` ones, and returns those that the conversation has lost.
 fn match_ledger(
     messages: &[Message],
     ledger: &[LedgerCall],
+    mut unmatched: Vec<usize>,
     slots: &mut [Vec<Slot<'_>>],
 ) -> Vec<usize> {
-    let mut unmatched = Vec::from_iter(0..ledger.len());
     // First by the holder's id; then by the tool's name, since a snapshot may rename messages.
     for by_holder in [true, false] {
         let mut waiting: HashMap<(&ToolCallId, &str), Vec<usize>> = HashMap::new();

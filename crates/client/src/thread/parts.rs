@@ -13,20 +13,26 @@ use super::state::Phase;
 use crate::calls::gate::parse_arguments;
 use crate::calls::{LedgerCall, Stage};
 use crate::view::parse_partial;
-use crate::{Authority, CallPart, CallResult, CallStage, Cause, Part, Permission};
+use crate::{Authority, CallPart, CallResult, CallStage, Cause, Part, Permission, Role};
 
 impl Thread {
     pub(super) fn parts(&self, history: &History) -> Vec<Part> {
-        let approvals = self.state.approvals.iter();
+        let approvals = self.state.approvals.on_branch();
         let approvals: HashMap<(&MessageId, &ToolCallId), _> =
             approvals.filter_map(|it| Some(((it.holder.as_ref()?, &it.call), it))).collect();
         let open: HashSet<_> = self.state.agent.open().map(|question| &question.id).collect();
 
         let (mut parts, mut sources) = (Vec::new(), history.sources.iter());
         for message in &history.messages {
-            parts.extend(Part::of(message));
+            let written_by = self.state.models.get(message.id());
+            parts.extend(Part::of(message).into_iter().map(|mut part| {
+                if let Part::Text { model, role: Role::Assistant, .. } = &mut part {
+                    *model = written_by.cloned();
+                }
+                part
+            }));
             for (call, source) in message.tool_calls().iter().zip(&mut sources) {
-                let mut part = bare(message.id(), call);
+                let mut part = CallPart { model: written_by.cloned(), ..bare(message.id(), call) };
                 match *source {
                     Source::Ledger(at) => add_own(&mut part, at, &self.calls.ledger[at]),
                     Source::Agent { .. } if self.is_streaming(message.id(), &call.id) => {
@@ -65,6 +71,7 @@ fn bare(holder: &MessageId, call: &ToolCall) -> CallPart {
         message_id: holder.clone(),
         id: call.id.clone(),
         number: None,
+        model: None,
         tool: call.function.name.clone(),
         stage: CallStage::Proposed,
         arguments: None,

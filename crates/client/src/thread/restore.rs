@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::checkpoint::Fold;
 use super::unsaved::Unsaved;
-use super::{Config, Thread};
+use super::{Config, Peer, Thread};
 use crate::calls::{Calls, Running};
 use crate::ids::Ids;
 use crate::journal::Entry;
@@ -32,7 +32,7 @@ impl Thread {
         Self {
             calls: Calls::new(settings, gate, ledger, Ids::new(!seed, length)),
             config,
-            identity: None,
+            peer: Peer::default(),
             state,
             outbox: Outbox::new(length),
             unsaved: Unsaved::default(),
@@ -41,6 +41,7 @@ impl Thread {
             now,
             reader: None,
             announced: None,
+            undo: None,
         }
     }
 
@@ -99,5 +100,6 @@ impl Thread {
         (self.state, self.calls.ledger, self.backlog) = (fold.state, fold.ledger, fold.backlog);
         (self.outbox, self.unsaved) = (Outbox::new(to.saved), Unsaved::default());
         (self.reader, self.calls.running, self.announced) = (None, to.running, to.announced);
+        self.undo = None;
     }
 }

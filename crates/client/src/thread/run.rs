@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use countersign_protocol::event::ToolCallStart;
-use countersign_protocol::{MessageId, RunId, ToolCallId};
+use countersign_protocol::{MessageId, RunId, TokenUsage, ToolCallId};
 
 use crate::calls::Proposed;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Run {
     pub(super) requested: RunId,
     /// Whether the stream's latest run is the requested one. Any before it were replays.
@@ -18,9 +18,14 @@ pub(super) struct Run {
     pub(super) confused: Vec<String>,
     /// The length of the turn's text when the stream began.
     pub(super) text_before: usize,
+    /// The model that the connection named, or else the one that the run reported.
+    pub(super) model: Option<String>,
+    /// The messages that it wrote while its model was unknown.
+    unattributed: Vec<MessageId>,
+    pub(super) usage: Vec<TokenUsage>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Streamed {
     call: Proposed,
     /// Its arguments are still coming.
@@ -30,7 +35,7 @@ struct Streamed {
 }
 
 impl Run {
-    pub(super) fn new(requested: RunId, text_before: usize) -> Self {
+    pub(super) fn new(requested: RunId, text_before: usize, model: Option<String>) -> Self {
         Self {
             requested,
             is_requested: false,
@@ -38,6 +43,9 @@ impl Run {
             positions: HashMap::new(),
             confused: Vec::new(),
             text_before,
+            model,
+            unattributed: Vec::new(),
+            usage: Vec::new(),
         }
     }
 
@@ -49,7 +57,7 @@ impl Run {
     pub(super) fn start(&mut self, run: &RunId) {
         let is_requested = *run == self.requested;
         if is_requested || !self.is_requested {
-            *self = Self::new(self.requested.clone(), self.text_before);
+            *self = Self::new(self.requested.clone(), self.text_before, self.model.take());
         }
         self.is_requested = is_requested;
     }
@@ -89,6 +97,18 @@ impl Run {
     pub(super) fn mark_answered(&mut self, id: &ToolCallId) {
         if let Some(held) = self.call_mut(id) {
             held.answered = true;
+        }
+    }
+
+    /// Notes the model of a message that it wrote, and of the earlier ones, once that is known.
+    pub(super) fn attribute(
+        &mut self,
+        message: Option<&MessageId>,
+        models: &mut HashMap<MessageId, String>,
+    ) {
+        self.unattributed.extend(message.cloned());
+        if let Some(model) = &self.model {
+            models.extend(self.unattributed.drain(..).map(|message| (message, model.clone())));
         }
     }
 

@@ -1,35 +1,51 @@
 //! A thread's durable state. With the ledger, it is the one fold over the thread's records, from
 //! which the views and the audit are read.
 
-use countersign_protocol::event::{StateDelta, StateSnapshot};
+use std::collections::{HashMap, VecDeque};
+
+use countersign_protocol::event::{RunError, RunFinished, StateDelta, StateSnapshot};
 use countersign_protocol::{
-    Conversation, Event, Limits, Message, MessageId, RunId, Violation, Warning,
+    Conversation, Event, Limits, Message, MessageId, RunId, TokenUsage, Violation, Warning,
 };
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::agent::AgentQuestions;
 use super::audit::AgentApprovals;
+use super::branches::{Branches, Line, TurnStart};
 use super::encrypted::Origins;
 use super::run::Run;
 use crate::calls::{CallEntry, Ledger};
 use crate::journal::{Entry, Subject};
-use crate::{Failure, safe_prose};
+use crate::{Failure, Queued, safe_prose};
 
 /// How many characters of the first message make a title.
-const TITLE_LENGTH: usize = 80;
+pub(super) const TITLE_LENGTH: usize = 80;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct State {
+    // These go back with the conversation, as its `Line`.
     pub(super) phase: Phase,
     pub(super) conversation: Conversation,
+    pub(super) turn: Tally,
+    pub(super) turns: Vec<TurnStart>,
+    /// The model that wrote each message, where that is known.
+    pub(super) models: HashMap<MessageId, String>,
+    pub(super) origins: Origins,
+    pub(super) last_run: Option<RunId>,
+    pub(super) first_words: Option<String>,
+
+    // These are the whole thread's.
     pub(super) agent: AgentQuestions,
     pub(super) approvals: AgentApprovals,
-    pub(super) turn: Tally,
-    pub(super) origins: Origins,
-    last_run: Option<RunId>,
+    pub(super) branches: Branches,
+    /// The run that the thread went back to, until the agent has started one from there.
+    pub(super) parent_run: Option<RunId>,
+    pub(super) queue: VecDeque<Queued>,
     pub(super) runs: usize,
+    /// How many records there are.
+    pub(super) length: u64,
     name: String,
-    first_words: Option<String>,
     /// The times, in Unix milliseconds, of the last record and of the last that was a use.
     pub(super) last_at: u64,
     pub(super) used_at: u64,
@@ -37,7 +53,7 @@ pub(super) struct State {
     pub(super) relayed_at: Option<u64>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) enum Phase {
     #[default]
     Idle,
@@ -51,7 +67,7 @@ pub(super) enum Phase {
 }
 
 /// What the latest turn has done so far.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
     pub(super) text: String,
     speaking: Option<MessageId>,
@@ -61,6 +77,18 @@ pub(super) struct Tally {
     /// Since it began or was retried.
     pub(super) runs: u32,
     pub(super) repeats: u32,
+    /// How often it was answered before.
+    pub(super) attempt: usize,
+    /// That of its latest run.
+    pub(super) model: Option<String>,
+    pub(super) usage: Vec<TokenUsage>,
+    pub(super) schema: Option<Value>,
+    #[serde(
+        default,
+        deserialize_with = "crate::view::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub(super) output: Option<Value>,
 }
 
 impl State {
@@ -72,6 +100,17 @@ impl State {
         at: u64,
         entry: &Entry,
     ) -> Result<(), &'static str> {
+        self.apply_with(ledger, at, entry, None)
+    }
+
+    /// `line` is the one that the record goes back to, if it does.
+    pub(super) fn apply_with(
+        &mut self,
+        ledger: &mut Ledger,
+        at: u64,
+        entry: &Entry,
+        line: Option<Line>,
+    ) -> Result<(), &'static str> {
         self.date(at, entry);
         match entry {
             Entry::Created => {}
@@ -80,7 +119,22 @@ impl State {
             Entry::StateSet(state) => self.observe(&StateSnapshot::new(state.clone()).into()),
             Entry::StatePatched(patch) => self.observe(&StateDelta::new(patch.clone()).into()),
 
-            Entry::Said(message) => self.begin_turn(ledger, message),
+            Entry::Said(message) => self.begin_turn(ledger, at, message),
+            Entry::OutputWanted(schema) => {
+                self.turns.last_mut().ok_or("gives a schema to no turn")?.length = self.length;
+                self.turn.schema = Some(schema.clone());
+            }
+            Entry::Output(output) => self.turn.output = Some(output.clone()),
+            Entry::Queued(queued) => self.queue.push_back(queued.clone()),
+            Entry::Withdrawn { id } => self.queue.retain(|queued| queued.id != *id),
+            Entry::Dequeued => {
+                let Queued { id, content } =
+                    self.queue.pop_front().ok_or("sends from an empty queue")?;
+                self.begin_turn(ledger, at, &Message::user(id, content));
+            }
+            Entry::Returned { how, .. } => {
+                self.go_back(ledger, at, how, line.ok_or("goes back to a later record")?)?;
+            }
             Entry::Retried => {
                 (self.turn.runs, self.turn.repeats) = (0, 0);
                 self.phase = Phase::Working;
@@ -96,17 +150,24 @@ impl State {
                 let may_be_same = self.last_run.is_none() || self.turn.has_run;
                 self.origins.change(identity.clone(), self.conversation.messages(), may_be_same);
             }
-            Entry::RunStarted { run, resume } => {
+            Entry::RunStarted { run, resume, model } => {
                 self.agent.mark_sent(resume);
                 self.last_run = Some(run.clone());
                 self.runs += 1;
                 self.turn.runs += 1;
                 (self.turn.has_run, self.turn.first_of_run) = (true, ledger.calls().len());
-                self.phase = Phase::Streaming(Run::new(run.clone(), self.turn.text.len()));
+                self.phase =
+                    Phase::Streaming(Run::new(run.clone(), self.turn.text.len(), model.clone()));
             }
             Entry::Events(events) => events.iter().for_each(|event| self.observe(event)),
             Entry::Restated(diff) => self.conversation.apply_diff(diff.clone()),
-            Entry::RunEnded => self.phase = Phase::Working,
+            Entry::RunEnded => {
+                if let Phase::Streaming(run) = std::mem::replace(&mut self.phase, Phase::Working) {
+                    self.turn.usage = TokenUsage::totals(self.turn.usage.iter().chain(&run.usage));
+                    self.turn.model = run.model;
+                }
+                self.branches.note_answer(&self.turn);
+            }
 
             Entry::AgentAsked { id, interrupt, subject } => {
                 match subject {
@@ -114,7 +175,7 @@ impl State {
                         ledger.set_agent_deadline(*call, interrupt.expires_at.as_deref())?;
                     }
                     Subject::AgentCall { tool, arguments } => {
-                        let place = (ledger.calls().len(), &self.conversation);
+                        let place = (&*ledger, &self.conversation);
                         self.approvals.ask(at, id, interrupt, (tool, arguments), place);
                     }
                     Subject::Other => {}
@@ -166,7 +227,7 @@ impl State {
 
     /// The part of [`apply`](Self::apply) that is left for events which were admitted as they came.
     pub(super) fn date(&mut self, at: u64, entry: &Entry) {
-        self.last_at = at;
+        (self.last_at, self.length) = (at, self.length + 1);
         if entry.is_activity() {
             self.used_at = at;
         }
@@ -193,7 +254,19 @@ impl State {
             Event::RunStarted(started) => {
                 run.start(&started.run_id);
                 self.turn.text.truncate(run.text_before);
-                self.turn.speaking = None;
+                (self.turn.speaking, self.parent_run) = (None, None);
+            }
+            Event::RunFinished(RunFinished { usage: Some(usage), .. })
+            | Event::RunError(RunError { usage: Some(usage), .. }) => {
+                run.usage.clone_from(usage);
+                // With several, nothing says which model wrote what.
+                if let (None, [only]) = (&run.model, &usage[..]) {
+                    run.model.clone_from(&only.model);
+                }
+                run.attribute(None, &mut self.models);
+            }
+            Event::TextMessageStart(start) => {
+                run.attribute(Some(&start.message_id), &mut self.models)
             }
             Event::TextMessageContent(content) => {
                 let id = &content.message_id;
@@ -202,7 +275,9 @@ impl State {
                 }
             }
             Event::ToolCallStart(start) => {
-                run.open_call(start, self.conversation.holder_of(&start.tool_call_id));
+                let holder = self.conversation.holder_of(&start.tool_call_id);
+                run.open_call(start, holder);
+                run.attribute(holder, &mut self.models);
             }
             Event::ToolCallArgs(arguments) => {
                 run.extend_call(&arguments.tool_call_id, &arguments.delta)
@@ -213,9 +288,16 @@ impl State {
         }
     }
 
-    fn begin_turn(&mut self, ledger: &mut Ledger, message: &Message) {
-        self.add(message);
+    fn begin_turn(&mut self, ledger: &mut Ledger, at: u64, message: &Message) {
         ledger.begin_turn(message.id());
+        self.start_turn(ledger, at, message);
+    }
+
+    /// The ledger must have begun its turn.
+    pub(super) fn start_turn(&mut self, ledger: &Ledger, at: u64, message: &Message) {
+        self.add(message);
+        self.turns.push(TurnStart { prompt: message.id().clone(), length: self.length });
+        self.branches.note_prompt(at, message);
         // Only a retry may send the answers of a turn that ended: an agent might act on them twice.
         if !matches!(self.phase, Phase::Working) {
             self.agent.withdraw_answers();
@@ -233,7 +315,7 @@ impl State {
 }
 
 /// One line of at most so many characters, which is safe to draw as text.
-fn as_title(text: &str, length: usize) -> String {
+pub(super) fn as_title(text: &str, length: usize) -> String {
     let spaced = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
     safe_prose(&String::from_iter(spaced.flat_map(str::chars).take(length)))
 }

@@ -6,6 +6,7 @@ use countersign_protocol::event::Custom;
 use countersign_protocol::{
     Dialect, Event, Frame, Pipeline, RunAgentInput, RunOutcome, Violation, Warning,
 };
+use serde_json::Value;
 
 use super::{Effect, Thread};
 use crate::bridge::NOTICE_EVENT;
@@ -20,6 +21,9 @@ const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
 pub(super) struct Reader {
     pipeline: Pipeline,
     heard: bool,
+    opened: Duration,
+    /// That of the latest `RUN_FINISHED`, if the turn wants an output.
+    result: Option<Value>,
     /// How the latest run ended, and when. More may follow, so it counts only once the stream ends.
     ending: Option<(Result<RunOutcome, Failure>, Duration)>,
 }
@@ -34,7 +38,13 @@ impl Thread {
     pub(super) fn open_stream(&mut self, input: RunAgentInput) {
         match guard(|| self.config.stages.pipeline()) {
             Ok(pipeline) => {
-                self.reader = Some(Reader { pipeline, heard: false, ending: None });
+                self.reader = Some(Reader {
+                    pipeline,
+                    heard: false,
+                    opened: self.now,
+                    result: None,
+                    ending: None,
+                });
                 self.outbox.push(Effect::StartRun(Box::new(input)));
             }
             Err(panic) => self.fail_in_middleware(&panic),
@@ -53,7 +63,10 @@ impl Thread {
                 .fail_run(FailureKind::Connection, format!("the connection failed: {problem}"));
         }
         match reader.ending.take() {
-            Some((Ok(outcome), _)) => self.hand_over(outcome),
+            Some((Ok(outcome), _)) => {
+                let result = reader.result.take();
+                self.hand_over(outcome, result);
+            }
             Some((Err(failure), _)) => self.fail_run(failure.kind(), failure.to_string()),
             None => {
                 let message = "the stream ended before its run did; retry";
@@ -82,6 +95,8 @@ impl Thread {
             match &event {
                 Event::RunStarted(_) => reader.ending = None,
                 Event::RunFinished(finished) => {
+                    reader.result =
+                        self.state.turn.schema.as_ref().and_then(|_| finished.result.clone());
                     let success = RunOutcome::Success { pending_tool_call_ids: None };
                     reader.ending = Some((Ok(finished.outcome.clone().unwrap_or(success)), now));
                 }
@@ -105,6 +120,8 @@ impl Thread {
         if is_first && !matches!(reader.ending, Some((Err(_), _))) && !self.state.agent.is_empty() {
             self.commit(Entry::ResumeHeard);
         }
+        self.unsaved.plan_save(now, now.saturating_sub(reader.opened));
+        self.save_stream_if_due();
         self.reader = Some(reader);
         if let Some((kind, message)) = refusal {
             return self.fail_run(kind, message);
@@ -125,6 +142,12 @@ impl Thread {
 
     pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
         warnings.into_iter().for_each(|warning| self.notify(Update::Warning(warning)));
+    }
+
+    pub(super) fn save_stream_if_due(&mut self) {
+        if self.unsaved.due.is_some_and(|due| due <= self.now) {
+            self.record_unsaved();
+        }
     }
 
     pub(super) fn check_stream_closed(&mut self) {

@@ -1,7 +1,8 @@
-//! Drives a thread with random events, decisions, races and stops, crashes it wherever a crash can
-//! leave something new behind, and checks the five promises after every step.
+//! Drives a thread with random events, decisions, races, stops, branches and queued messages, crashes it
+//! wherever a crash can leave something new behind, and checks the five promises after every step.
 
 mod agent;
+mod lineage;
 mod process;
 mod promises;
 mod schedule;
@@ -12,7 +13,7 @@ use crate::calls::CallEntry;
 use crate::calls::tests::play_schedules;
 use crate::journal::Entry;
 
-const STEPS: usize = 40;
+const STEPS: usize = 50;
 
 #[test]
 fn no_schedule_and_no_crash_breaks_a_promise() {
@@ -21,8 +22,9 @@ fn no_schedule_and_no_crash_breaks_a_promise() {
         (0..STEPS).for_each(|_| process.take_step());
         (process.world.witness.coverage, process.crashes)
     });
-    let expected = "Denied Done Failed NotRun Unknown cancelled checkpoint continued edited expired \
-        failed granted idle outrun previewed relayed replied resumed running waiting withdrawn";
+    let expected = "Denied Done Failed NotRun Unknown cancelled checkpoint continued dequeued \
+        edited expired failed granted idle outrun previewed regenerated relayed repeated replied \
+        resumed reworded running switched undone waiting withdrawn";
     assert_eq!(seen, expected, "the schedules reach too little");
 }
 

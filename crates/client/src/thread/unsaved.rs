@@ -2,6 +2,7 @@
 //! much the agent repeats.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use countersign_protocol::event::{RunStarted, StateDelta, StateSnapshot};
 use countersign_protocol::{Conversation, Event, MessagesDiff, Patch, RunAgentInput};
@@ -16,10 +17,17 @@ use crate::size::json_size;
 /// A run that closes no message must not pile its events up.
 const MOST_BYTES: usize = 4 << 20;
 
+/// What has been shown is saved within a quarter of the time that its stream has taken so far, and
+/// within these bounds. So a crash loses little of a reply, and a long one makes few records.
+const SHORTEST_WAIT: Duration = Duration::from_millis(100);
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
 #[derive(Default)]
 pub(super) struct Unsaved {
     entries: Vec<Entry>,
     bytes: usize,
+    /// When the entries are to be saved, if nothing saves them sooner.
+    pub(super) due: Option<Duration>,
     /// The shared state as last kept, and its size, once a far smaller snapshot has replaced it.
     /// LangGraph sends one step's part of the state, and then all of it again.
     base: Option<(Value, usize)>,
@@ -90,12 +98,19 @@ impl Unsaved {
         }
     }
 
+    pub(super) fn plan_save(&mut self, now: Duration, stream_age: Duration) {
+        if self.due.is_none() && !self.entries.is_empty() {
+            self.due =
+                Some(now.saturating_add((stream_age / 4).clamp(SHORTEST_WAIT, LONGEST_WAIT)));
+        }
+    }
+
     pub(super) fn is_full(&self) -> bool {
         self.bytes > MOST_BYTES
     }
 
     pub(super) fn take(&mut self) -> Vec<Entry> {
-        self.bytes = 0;
+        (self.bytes, self.due) = (0, None);
         std::mem::take(&mut self.entries)
     }
 

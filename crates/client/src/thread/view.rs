@@ -100,6 +100,8 @@ impl Thread {
             text: self.state.turn.text.clone(),
             calls: self.calls.ledger.turn().map(|(at, call)| call.report(at)).collect(),
             interrupts: self.interrupts(),
+            usage: self.state.turn.usage.clone(),
+            output: self.state.turn.output.clone(),
         }
     }
 
@@ -117,6 +119,9 @@ impl Thread {
             parts: self.parts(&history),
             messages: history.messages,
             cards: turn.interrupts.iter().map(Interrupt::card).collect(),
+            queue: self.state.queue.iter().cloned().collect(),
+            branches: self.state.branches.list(),
+            forks: self.state.branches.forks(conversation),
             state: Value::Null,
             steps: conversation.steps().to_vec(),
             subagents: conversation.subagents().to_vec(),

@@ -11,14 +11,19 @@ use crate::BoxError;
 /// A smaller change to a number than this is rounding, and not the type's intent.
 const ROUNDING: f64 = 1e-6;
 
-pub(super) fn schema<A: JsonSchema>() -> Value {
+pub(crate) fn schema_of<A: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
     });
     let mut schema = settings.into_generator().into_root_schema_for::<A>().to_value();
+    schema.as_object_mut().and_then(|schema| schema.remove("title"));
+    schema
+}
+
+pub(super) fn schema<A: JsonSchema>() -> Value {
+    let mut schema = schema_of::<A>();
     if let Value::Object(schema) = &mut schema {
-        schema.remove("title");
         schema.entry("type").or_insert("object".into());
     }
     schema

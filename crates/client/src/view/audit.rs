@@ -16,6 +16,8 @@ use crate::{Judgement, Outcome, Reply};
 pub struct AuditEntry {
     /// The thread.
     pub thread: ThreadId,
+    /// The number of the [branch](crate::Branch) that it was proposed on.
+    pub branch: usize,
     /// The id that the agent gave the call.
     pub tool_call_id: ToolCallId,
     /// The tool, as a rule would name it.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Call, Card, Interrupt, Part, Snapshot, Status};
+use crate::{Branch, Call, Card, Fork, Interrupt, Part, Queued, Snapshot, Status};
 
 /// An edit to a [`Snapshot`]. `message` and `part` are positions in its `messages` and `parts`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -43,6 +43,23 @@ pub enum Change {
     Parts(Splice<Part>),
     /// Splice `cards`.
     Cards(Splice<Card>),
+    /// Splice `queue`.
+    Queue(Splice<Queued>),
+    /// Splice `branches`.
+    Branches(Splice<Branch>),
+    /// Splice `forks`.
+    Forks(Splice<Fork>),
+    /// Splice `turn.usage`.
+    TurnUsage(Splice<TokenUsage>),
+    /// Replace `turn.output`, or with none, remove it.
+    Output {
+        #[serde(
+            default,
+            deserialize_with = "super::present",
+            skip_serializing_if = "Option::is_none"
+        )]
+        output: Option<Value>,
+    },
     /// Splice `turn.calls`.
     Calls(Splice<Call>),
     /// Splice `turn.interrupts`.
@@ -90,6 +107,11 @@ impl Change {
             Splice::between(&old.steps, &new.steps).map(Self::Steps),
             Splice::between(&old.subagents, &new.subagents).map(Self::Subagents),
             Splice::between(&old.usage, &new.usage).map(Self::Usage),
+            Splice::between(&old.queue, &new.queue).map(Self::Queue),
+            Splice::between(&old.branches, &new.branches).map(Self::Branches),
+            Splice::between(&old.forks, &new.forks).map(Self::Forks),
+            Splice::between(&was.usage, &turn.usage).map(Self::TurnUsage),
+            (was.output != turn.output).then(|| Self::Output { output: turn.output.clone() }),
             Splice::between(&was.calls, &turn.calls).map(Self::Calls),
             Splice::between(&was.interrupts, &turn.interrupts).map(Self::Interrupts),
             Splice::between(&old.cards, &new.cards).map(Self::Cards),
@@ -150,6 +172,11 @@ impl Change {
             Self::Messages(splice) => splice.apply(&mut to.messages)?,
             Self::Parts(splice) => splice.apply(&mut to.parts)?,
             Self::Cards(splice) => splice.apply(&mut to.cards)?,
+            Self::Queue(splice) => splice.apply(&mut to.queue)?,
+            Self::Branches(splice) => splice.apply(&mut to.branches)?,
+            Self::Forks(splice) => splice.apply(&mut to.forks)?,
+            Self::TurnUsage(splice) => splice.apply(&mut to.turn.usage)?,
+            Self::Output { output } => to.turn.output.clone_from(output),
             Self::Calls(splice) => splice.apply(&mut to.turn.calls)?,
             Self::Interrupts(splice) => splice.apply(&mut to.turn.interrupts)?,
             Self::Steps(splice) => splice.apply(&mut to.steps)?,

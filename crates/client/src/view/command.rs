@@ -1,6 +1,6 @@
 //! What an application can ask.
 
-use countersign_protocol::{Content, InterruptId, ThreadId, exact};
+use countersign_protocol::{Content, InterruptId, MessageId, ThreadId, exact};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,37 @@ pub enum Command {
     Send {
         /// Its text, or its parts.
         content: Content,
+        /// The JSON Schema that the answer must fit.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        schema: Option<Value>,
+    },
+    /// Send a message as soon as the thread is free.
+    Enqueue {
+        /// Its text, or its parts.
+        content: Content,
+    },
+    /// Take a message out of the queue.
+    Withdraw {
+        /// Its id.
+        message: MessageId,
+    },
+    /// Answer a turn again, on a new branch.
+    Regenerate {
+        /// Any message of that turn. Without one, it is the latest turn.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        message: Option<MessageId>,
+    },
+    /// Change one of the person's messages and answer it, on a new branch.
+    Edit {
+        /// Its id.
+        message: MessageId,
+        /// Its new text, or all its new parts.
+        content: Content,
+    },
+    /// Go to another branch.
+    SwitchBranch {
+        /// Its number.
+        branch: usize,
     },
     /// Decide a question, whichever client drives the thread.
     Submit {
@@ -31,7 +62,7 @@ pub enum Command {
     Stop {},
     /// Carry on a turn that failed or was stopped.
     Retry {},
-    /// Retry if there is anything to retry.
+    /// Retry if there is anything to retry, or else send what is queued.
     Resume {},
     /// Only wait until the thread is no longer running.
     Settled {},

@@ -24,6 +24,9 @@ pub enum Part {
         role: Role,
         /// The words so far.
         text: String,
+        /// The model that wrote it, if that is known.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        model: Option<String>,
     },
     /// The model's reasoning, never empty.
     Reasoning {
@@ -78,6 +81,9 @@ pub struct CallPart {
     /// for a call that the agent runs itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub number: Option<usize>,
+    /// The model that wrote it, if that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
     /// The tool's name.
     pub tool: String,
     /// How far it has got.
@@ -143,6 +149,7 @@ impl Part {
                 message_id: message_id(),
                 role,
                 text: text.into(),
+                model: None,
             })
         };
         let part = match message {

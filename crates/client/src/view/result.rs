@@ -83,6 +83,8 @@ pub enum Cause {
     NewMessage,
     /// The person stopped the turn.
     Stopped,
+    /// The person regenerated, edited or switched to another branch.
+    BranchLeft,
     /// The client ended in the middle of the turn.
     Interrupted,
     /// The tool took longer than its timeout.

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Card, Mismatch, Part, Turn, Update};
+use crate::{Branch, Card, Fork, Mismatch, Part, Queued, Turn, Update};
 
 /// A copy of the whole thread.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,13 +23,19 @@ pub struct Snapshot {
     pub parts: Vec<Part>,
     /// One for each of the turn's open questions, in their order.
     pub cards: Vec<Card>,
+    /// The messages that wait to be sent, in their order.
+    pub queue: Vec<Queued>,
+    /// Every branch. The messages, parts, state and turn are those of the current one.
+    pub branches: Vec<Branch>,
+    /// The messages of this branch at which others part from it, in their order.
+    pub forks: Vec<Fork>,
     /// The state that is shared with the agent.
     pub state: Value,
     /// The steps of the latest run.
     pub steps: Vec<Step>,
     /// The subagents that the agent has announced.
     pub subagents: Vec<Subagent>,
-    /// The tokens used so far, by model.
+    /// The tokens used so far on all branches, by model.
     pub usage: Vec<TokenUsage>,
     /// The latest turn.
     pub turn: Turn,

@@ -90,4 +90,6 @@ pub enum FailureKind {
     InvalidPolicy,
     /// The tool of an allowed call is not offered now. The call is kept for a retry.
     ToolUnavailable,
+    /// The answer does not fit the [schema](crate::ChatClient::send_with_schema) that it was to fit.
+    InvalidOutput,
 }

@@ -1,11 +1,12 @@
 //! The latest turn.
 
-use countersign_protocol::{InterruptId, ToolCallId};
+use countersign_protocol::{InterruptId, TokenUsage, ToolCallId};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use crate::{Interrupt, Outcome, Status};
+use crate::{Error, FailureKind, Interrupt, Outcome, Status};
 
 /// All that has followed from the person's latest message.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,6 +16,9 @@ pub struct Turn {
     pub(crate) text: String,
     pub(crate) calls: Vec<Call>,
     pub(crate) interrupts: Vec<Interrupt>,
+    pub(crate) usage: Vec<TokenUsage>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub(crate) output: Option<Value>,
 }
 
 impl Turn {
@@ -38,12 +42,53 @@ impl Turn {
         &self.interrupts
     }
 
+    /// The tokens that the turn's finished runs used, by model.
+    pub fn usage(&self) -> &[TokenUsage] {
+        &self.usage
+    }
+
+    /// The validated answer of a turn that was [sent with a schema](crate::ChatClient::send_with_schema),
+    /// once the turn is complete.
+    pub fn output(&self) -> Option<&Value> {
+        self.output.as_ref()
+    }
+
+    /// The [output](Self::output) as the application's own type.
+    ///
+    /// # Errors
+    /// [`Error::InvalidOutput`], or [`Error::NoOutput`] with why there is none.
+    pub fn output_as<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        let why = match (&self.output, &self.status) {
+            (Some(output), _) => {
+                return T::deserialize(output).map_err(|it| {
+                    Error::InvalidOutput(format!("the answer does not fit its type: {it}"))
+                });
+            }
+            (_, Status::Failed(failure)) if failure.kind() == FailureKind::InvalidOutput => {
+                return Err(Error::InvalidOutput(failure.to_string()));
+            }
+            (_, Status::Failed(failure)) => &format!("it failed: {failure}"),
+            (_, Status::Waiting) => {
+                "a question is open; decide it, and take the output from the turn that you get"
+            }
+            (_, Status::Running) => "it is still running; wait until it has settled",
+            (_, Status::Cancelled) => "it was stopped; retry it",
+            (_, Status::Idle) => "its message was sent with no schema",
+        };
+        Err(Error::NoOutput(why.into()))
+    }
+
     /// The calls that are allowed and have no result, though no question about them is open.
     pub fn allowed_calls(&self) -> impl Iterator<Item = &Call> {
         let asks =
             |call: &Call| self.interrupts.iter().any(|it| it.tool_call_id() == Some(&call.id));
         self.calls.iter().filter(move |call| call.allowed && call.outcome.is_none() && !asks(call))
     }
+}
+
+/// `null` is an output like any other.
+pub(crate) fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
 }
 
 /// A call that the agent left to the client.

@@ -42,7 +42,7 @@ async fn an_edited_call_shows_what_was_proposed_shown_and_run_and_by_whose_word(
     let id = asked(&turn).id();
     let person = json!({"kind": "person", "name": "ada"});
     let expected = json!([{
-        "thread": "t", "toolCallId": "c1", "tool": "bank/transfer", "target": "savings",
+        "thread": "t", "branch": 1, "toolCallId": "c1", "tool": "bank/transfer", "target": "savings",
         "remote": false, "proposedAt": first, "proposed": PAY.1,
         "shown": [{"id": id, "at": first, "message": "Run pay?", "arguments": {"n": 50}}],
         "decisions": [

@@ -139,22 +139,35 @@ fn random_run(rng: &mut Rng, input: &RunAgentInput) -> VecDeque<Event> {
         _ => run(body, Value::Null),
     };
     events.last_mut().unwrap()["usage"] = json!([{"model": "m", "inputTokens": 1}]);
+    if rng.bool() && events.last().unwrap()["type"] == "RUN_FINISHED" {
+        events.last_mut().unwrap()["result"] = json!(1);
+    }
     typed(input, &events).into()
 }
 
 async fn give_a_command(rng: &mut Rng, chat: &ChatClient, h: &Harness) {
-    let turn = chat.snapshot().await.map(|snapshot| snapshot.turn);
-    let question = turn.ok().and_then(|turn| rng.choice(turn.interrupts()).cloned());
+    let snapshot = chat.snapshot().await.ok();
+    let question = snapshot.as_ref().and_then(|it| rng.choice(it.turn.interrupts()).cloned());
+    let message = snapshot.as_ref().and_then(|it| Some(rng.choice(&it.messages)?.id().clone()));
+    let queued = snapshot.as_ref().and_then(|it| Some(rng.choice(&it.queue)?.id.clone()));
     let decisions = [Decision::approve(), Decision::edit(json!({"n": 7})), Decision::deny("no")];
-    let command = match (question, rng.u8(..12)) {
-        (Some(asked), 0..9) => {
+    let command = match (question, rng.u8(..20)) {
+        (Some(asked), _) if rng.u8(..4) > 0 => {
             Command::Submit { id: asked.id().clone(), decision: rng.choice(decisions).unwrap() }
         }
         (_, 0) => Command::Stop {},
         (_, 1) => Command::Resume {},
         (_, 2) => Command::SetState { state: json!({"n": rng.u8(..)}) },
         (_, 3) => Command::Rename { title: rng.u8(..).to_string() },
-        _ => Command::Send { content: "go".into() },
+        (_, 4 | 5) => Command::Regenerate { message },
+        (_, 6) => Command::Edit { message: message.unwrap_or("none".into()), content: "no".into() },
+        (_, 7 | 8) => Command::SwitchBranch { branch: rng.usize(..4) },
+        (_, 9..12) => Command::Enqueue { content: "later".into() },
+        (_, 12) => Command::Withdraw { message: queued.unwrap_or("none".into()) },
+        (_, 13 | 14) => {
+            Command::Send { content: "count".into(), schema: Some(json!({"type": "integer"})) }
+        }
+        _ => Command::Send { content: "go".into(), schema: None },
     };
     h.journal.fail_on((rng.u8(..20) == 0).then_some("run-ended"));
     let _ = chat.execute(command).now_or_never();
@@ -221,8 +234,9 @@ async fn the_updates_always_lead_to_the_threads_later_snapshot() {
             }
         }
     }
-    let every_change = "activity arguments calls cards interrupts messages parts reasoning snapshot \
-        state state-patch status steps subagents text title turn-text usage";
+    let every_change = "activity arguments branches calls cards forks interrupts messages output \
+        parts queue reasoning snapshot state state-patch status steps subagents text title \
+        turn-text turn-usage usage";
     assert_eq!(Vec::from_iter(kinds).join(" "), every_change);
 }
 

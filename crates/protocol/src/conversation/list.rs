@@ -73,6 +73,13 @@ impl MessageList {
         self.messages.insert(at, message);
     }
 
+    pub(super) fn cut(&mut self, id: &MessageId) -> Option<Message> {
+        let at = self.position(id)?;
+        let cut = self.messages.drain(at..).next();
+        *self = mem::take(&mut self.messages).into();
+        cut
+    }
+
     /// Held messages keep their places, and new ones go at the end.
     pub(super) fn restate(&mut self, removed: &[MessageId], put: Vec<Message>) {
         for message in put {

@@ -63,23 +63,9 @@ impl Conversation {
         &self.progress.subagents
     }
 
-    /// The tokens of all runs that reported any, summed by provider and model. A count that one of
-    /// those reports lacks is unknown, and so is its sum.
+    /// The [totals](TokenUsage::totals) of all runs that reported any tokens.
     pub fn usage(&self) -> Vec<TokenUsage> {
-        let mut totals: Vec<TokenUsage> = Vec::new();
-        let mut places = HashMap::new();
-        for usage in self.progress.usage.iter().flatten() {
-            let at = *places.entry((&usage.provider, &usage.model)).or_insert(totals.len());
-            let mut usage = usage.clone();
-            let Some(total) = totals.get_mut(at) else {
-                totals.push(usage);
-                continue;
-            };
-            for (sum, count) in total.counts_mut().into_iter().zip(usage.counts_mut()) {
-                *sum = sum.zip(*count).map(|(sum, count)| sum.saturating_add(count));
-            }
-        }
-        totals
+        TokenUsage::totals(self.progress.usage.iter().flatten())
     }
 }
 
@@ -138,6 +124,10 @@ impl Progress {
             }
             _ => {}
         }
+    }
+
+    pub(super) fn take_usage(&mut self, from: Self) {
+        (self.usage, self.usage_places) = (from.usage, from.usage_places);
     }
 
     pub(super) fn footprint(&self) -> usize {

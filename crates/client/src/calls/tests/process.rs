@@ -45,7 +45,7 @@ impl Process {
         match self.world.rng.u32(..100) {
             0..3 => self.crash(),
             3..5 => self.world.grants.clear(),
-            5..7 => self.move_on(Calls::stop),
+            5..7 => self.move_on(|calls| calls.stop(Cause::Stopped)),
             7..12 if !self.calls.is_busy() => self.move_on(Calls::move_on),
             12..20 => self.decide_elsewhere(),
             20..40 if !self.world.ever_asked.is_empty() => self.decide_here(),

@@ -77,8 +77,8 @@ impl Witness {
         self.results.len() == self.proposed.len()
     }
 
-    /// What the model must be told of each call that has ended.
-    pub(crate) fn results(&self) -> Vec<(ToolCallId, String)> {
+    /// What the model must be told of each of these calls that has ended.
+    pub(crate) fn results(&self, calls: &BTreeSet<usize>) -> Vec<(ToolCallId, String)> {
         let told = |(call, result): (&usize, &CallResult)| {
             let (proposed, text) = (&self.proposed[*call], wording::result(result));
             let has_begun = self.started.contains(call) || self.delegated.contains(call);
@@ -86,7 +86,7 @@ impl Witness {
             let edit = self.consents.get(call).filter(|_| has_begun).filter(is_edit);
             (proposed.id.clone(), edit.map_or(text.clone(), |edit| wording::edited(edit, &text)))
         };
-        self.results.iter().map(told).collect()
+        self.results.iter().filter(|(call, _)| calls.contains(call)).map(told).collect()
     }
 
     pub(crate) fn save_consent(&mut self) {

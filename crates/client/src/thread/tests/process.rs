@@ -6,17 +6,19 @@ use std::sync::Arc;
 use countersign_protocol::Event;
 
 use super::agent;
+use super::lineage::Lineage;
 use crate::calls::CallEntry;
 use crate::calls::tests::world::World;
 use crate::journal::Entry;
 use crate::outbox::Outgoing;
-use crate::thread::{Config, Effect, Fold, Thread};
+use crate::thread::{Config, Effect, Fold, Peer, Thread};
 use crate::*;
 
 pub(super) struct Process {
     pub(super) world: World,
     pub(super) thread: Thread,
     pub(super) stream: Option<VecDeque<Event>>,
+    lineage: Lineage,
     pub(super) crashes: u64,
     /// It began as a crashed copy, and only winds the turn up.
     is_copy: bool,
@@ -39,6 +41,7 @@ impl Process {
             thread: Thread::new(config.clone(), Fold::default(), seed, world.now),
             world,
             stream: None,
+            lineage: Lineage::new(),
             crashes: 0,
             is_copy: false,
             traces: Default::default(),
@@ -52,7 +55,7 @@ impl Process {
     /// Gives the thread an input, as the driver does. A second process may decide first.
     pub(super) fn feed<T>(&mut self, input: &dyn Fn(&mut Self) -> T) -> T {
         loop {
-            self.thread.configure(&self.config, self.world.gate(), None);
+            self.thread.configure(&self.config, self.world.gate(), Peer::default());
             let (was_asking, savepoint) = (self.thread.takes_decisions(), self.thread.savepoint());
             let decisions = &self.journal[self.thread.saved() as usize..];
             self.thread.absorb(self.world.now, decisions).unwrap();
@@ -80,6 +83,9 @@ impl Process {
     pub(super) fn check(&mut self) {
         let is_busy = self.stream.is_some() || self.world.is_busy();
         self.world.witness.check(&self.thread, is_busy);
+        if !self.is_copy {
+            self.lineage.check(&self.thread.snapshot(), &self.world.witness);
+        }
         if !is_busy && self.world.running.is_empty() && !self.is_copy {
             self.world.witness.check_restored(&self.thread, &self.restored());
         }
@@ -110,13 +116,16 @@ impl Process {
     fn replayed(&self, seed: u64) -> Thread {
         let fold = self.fold(self.journal.len());
         let mut thread = Thread::new(self.config.clone(), fold, seed, self.world.now);
-        thread.configure(&self.config, self.world.gate(), None);
+        thread.configure(&self.config, self.world.gate(), Peer::default());
         thread
     }
 
-    fn fold(&self, length: usize) -> Fold {
+    pub(super) fn fold(&self, length: usize) -> Fold {
         let read = |text: &str| Fold::from_checkpoint(&self.config.id, text).unwrap();
-        let start = self.checkpoint.as_deref().map(read).unwrap_or_default();
+        let is_usable = |fold: &Fold| {
+            self.journal.get(fold.length as usize..length).is_some_and(|later| fold.can_take(later))
+        };
+        let start = self.checkpoint.as_deref().map(read).filter(is_usable).unwrap_or_default();
         let later = &self.journal[start.length as usize..length];
         start.with(later).unwrap()
     }
@@ -142,7 +151,8 @@ impl Process {
                 }
                 Outgoing::Append { records, .. } => self.append(&records),
                 Outgoing::Effect(Effect::StartRun(input), _) => {
-                    self.world.witness.request(&input);
+                    self.world.witness.request(&input, &self.lineage.on_branch());
+                    self.lineage.request(&input, &self.world.witness);
                     self.stream = Some(match self.is_copy {
                         true => agent::calm_stream(&input),
                         false => agent::stream(&mut self.world.rng, &input),
@@ -151,7 +161,7 @@ impl Process {
                 Outgoing::Effect(Effect::EndRun, _) => self.stream = None,
                 Outgoing::Effect(Effect::Call(effect), saved) => self.world.perform(effect, saved),
                 Outgoing::Effect(Effect::Notify(update), _) => self.world.hear(&update),
-                Outgoing::Effect(Effect::NotifyShared(_), _) => {}
+                Outgoing::Effect(Effect::NotifyShared(_) | Effect::TurnOver(_), _) => {}
             }
             self.crash_a_copy();
         }
@@ -166,6 +176,7 @@ impl Process {
                 Entry::Said(_) | Entry::Cancelled => self.world.witness.moved_on(),
                 _ => self.world.witness.save_consent(),
             }
+            self.lineage.saved(&record.entry, &mut self.world.witness);
             // A stand-in keeps the positions of the records that follow.
             if !(self.keeps)(&record.entry) {
                 record.entry = Entry::Events(Vec::new());
@@ -187,6 +198,7 @@ impl Process {
             world: self.world.clone(),
             thread: Thread::new(self.config.clone(), Fold::default(), 0, self.world.now),
             stream: None,
+            lineage: self.lineage.clone(),
             is_copy: true,
             config: self.config.clone(),
             journal: self.journal.clone(),

@@ -1,6 +1,6 @@
 //! What the promises ask of a thread's requests, its status and its restarts.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use countersign_protocol::{Message, RunAgentInput};
 
@@ -9,13 +9,13 @@ use crate::calls::tests::witness::Witness;
 use crate::thread::Thread;
 
 impl Witness {
-    pub(super) fn request(&mut self, input: &RunAgentInput) {
+    pub(super) fn request(&mut self, input: &RunAgentInput, on_branch: &BTreeSet<usize>) {
         self.effects += 1;
         self.holds(self.has_all_results(), 4, "a run began with a call open");
         let ids: HashSet<_> = input.messages.iter().map(Message::id).collect();
         self.holds(ids.len() == input.messages.len(), 4, "a message id is used twice");
 
-        let mut unsent = self.results();
+        let mut unsent = self.results(on_branch);
         let mut messages = input.messages.iter().peekable();
         while let Some(message) = messages.next() {
             self.holds(!matches!(message, Message::Tool(_)), 4, "a result is not after its call");

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use countersign_protocol::InterruptId;
+use countersign_protocol::{Content, InterruptId};
+use serde_json::json;
 
 use super::process::Process;
 use crate::calls::tests::world::yes_to;
@@ -14,7 +15,10 @@ impl Process {
         self.world.let_time_pass();
         self.feed(&|this| this.thread.handle_timeout(this.world.now));
         let is_running = !self.world.running.is_empty();
-        match self.world.rng.u32(..100) {
+        match self.world.rng.u32(..115) {
+            100..110 => self.go_back(),
+            110..114 => self.enqueue(),
+            114.. => self.withdraw(),
             0..3 => self.crash(),
             3..5 => self.world.grants.clear(),
             5..7 => self.feed(&|this| this.thread.stop(this.world.now)),
@@ -37,6 +41,7 @@ impl Process {
         for _ in 0..100 {
             match self.thread.status() {
                 Status::Idle => return,
+                Status::Failed(failure) if failure.kind() == FailureKind::InvalidOutput => return,
                 Status::Running if self.stream.is_some() => (0..3).for_each(|_| self.read()),
                 Status::Running if self.world.previewing.is_some() => self.give_previews(),
                 Status::Running => self.end_a_tool(),
@@ -72,7 +77,39 @@ impl Process {
     }
 
     fn send(&mut self) {
-        drop(self.feed(&|this| this.thread.send(this.world.now, "hello".into())));
+        let (text, schema) =
+            (self.new_text(), (self.world.rng.u32(..6) == 0).then(|| json!(false)));
+        drop(self.feed(&|this| this.thread.send(this.world.now, text.clone(), schema.clone())));
+    }
+
+    fn enqueue(&mut self) {
+        let text = self.new_text();
+        self.feed(&|this| this.thread.enqueue(this.world.now, text.clone())).unwrap();
+    }
+
+    fn withdraw(&mut self) {
+        if let Some(queued) = self.world.rng.choice(self.thread.snapshot().queue) {
+            self.feed(&|this| this.thread.withdraw(this.world.now, &queued.id)).unwrap();
+        }
+    }
+
+    fn go_back(&mut self) {
+        let message =
+            self.world.rng.choice(self.thread.snapshot().messages).map(|it| it.id().clone());
+        let text = self.new_text();
+        let plan = match (self.world.rng.u32(..6), message) {
+            (0, Some(message)) => self.thread.plan_regenerate(Some(&message)).ok(),
+            (1 | 2, Some(message)) => self.thread.plan_edit(&message, &text).ok(),
+            (3, _) => self.thread.plan_switch(self.world.rng.usize(1..4)).ok().flatten(),
+            _ => self.thread.plan_regenerate(None).ok(),
+        };
+        let Some(to) = plan else { return };
+        let line = self.fold(to.length as usize).line();
+        drop(self.feed(&|this| this.thread.go_back(this.world.now, to.clone(), line.clone())));
+    }
+
+    fn new_text(&mut self) -> Content {
+        format!("hello {}", self.world.rng.u32(..)).into()
     }
 
     fn read(&mut self) {

@@ -1,0 +1,156 @@
+//! Going back repeats no effect unasked, and leaves no question behind.
+
+use countersign::*;
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+const FIVE: &str = r#"{"n": 5}"#;
+
+/// A thread whose one turn paid 5, with "always" given.
+async fn having_paid(h: &Harness) -> ChatClient {
+    let chat = h.chat();
+    h.proposes(&[("pay", FIVE)]);
+    let turn = chat.send("Pay").await.unwrap();
+    decide(&chat, &turn, 0, Decision::approve().always(Scope::thread())).await;
+    chat
+}
+
+fn executions(h: &Harness) -> usize {
+    h.ran().as_array().unwrap().len()
+}
+
+#[tokio::test(start_paused = true)]
+async fn regenerating_a_turn_that_paid_asks_under_a_grant_and_the_audit_has_both_branches() {
+    let h = Harness::default();
+    let chat = having_paid(&h).await;
+    h.proposes(&[("pay", FIVE)]);
+    let turn = chat.regenerate().await.unwrap();
+    assert_eq!((h.sent(), executions(&h), turn.calls().len()), (vec!["user: Pay".into()], 1, 1));
+    assert_holds(asked(&turn).card().question.as_str(), "This call has run before");
+    assert!(!asked(&turn).is_grantable());
+
+    decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_eq!(h.sent(), ["user: Pay", r#"assistant: [c1 pay {"n": 5}]"#, "c1 = pay 5"]);
+    let audit = h.stored().await.audit();
+    let audit = Value::from_iter(audit.iter().map(|entry| json!([entry.branch, entry.ran])));
+    assert_eq!(audit, json!([[1, {"n": 5}], [2, {"n": 5}]]));
+
+    h.proposes(&[("pay", FIVE)]);
+    chat.send("Again").await.unwrap();
+    assert_eq!(executions(&h), 3, "the grant holds again once this branch has made the call");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_replacing_turn_asks_whatever_the_arguments_and_a_later_one_only_for_the_same_call() {
+    let h = Harness::default();
+    let chat = having_paid(&h).await;
+    h.proposes(&[("pay", r#"{"n": 5, "memo": "rent"}"#)]);
+    let turn = chat.regenerate().await.unwrap();
+    assert_holds(asked(&turn).message(), "This tool has run before");
+    decide(&chat, &turn, 0, Decision::deny("")).await;
+
+    h.proposes(&[("pay", r#"{"n": 6}"#), ("pay", FIVE)]);
+    let turn = chat.send("Pay both").await.unwrap();
+    assert_eq!(h.ran(), json!([{"pay": {"n": 5}}, {"pay": {"n": 6}}]));
+    assert_holds(asked(&turn).message(), "This call has run before");
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_repeat_in_a_turn_asks_even_after_a_restart_and_a_second_regeneration() {
+    let h = Harness::default();
+    having_paid(&h).await.regenerate().await.unwrap();
+    let chat = h.chat();
+    h.proposes(&[("pay", r#"{"n": 6}"#)]).proposes(&[("pay", FIVE)]);
+    let turn = chat.regenerate().await.unwrap();
+    let turn = decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_eq!((asked(&turn).arguments(), executions(&h)), (Some(&json!({"n": 5})), 2));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_allow_rule_repeats_nothing_either_but_a_tool_that_never_asks_just_runs() {
+    let h = Harness::default();
+    let chat = h.chat_set(|builder| builder.policy(Policy::new([Rule::allow("pay")]).unwrap()));
+    h.proposes(&[("look", "{}"), ("pay", FIVE)]);
+    chat.send("Pay").await.unwrap();
+    h.proposes(&[("look", "{}"), ("pay", FIVE)]);
+    let turn = chat.regenerate().await.unwrap();
+    assert_eq!(h.ran(), json!([{"look": {}}, {"pay": {"n": 5}}, {"look": {}}]));
+    assert_eq!(asked(&turn).tool(), Some("pay"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_did_not_run_is_no_precedent() {
+    let h = Harness::default();
+    let chat = having_paid(&h).await;
+    h.plays([vec![started()], call("c1", "pay", r#"{"n": 6}"#), vec![run_error("boom")]].concat());
+    chat.send("Pay 6").await.unwrap();
+    h.proposes(&[("pay", r#"{"n": 6}"#)]);
+    assert_eq!(chat.regenerate().await.unwrap().status(), &Status::Idle);
+    assert_eq!(executions(&h), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn retrying_a_turn_whose_other_version_paid_asks() {
+    let h = Harness::default();
+    let chat = having_paid(&h).await;
+    h.plays(vec![]).proposes(&[("pay", r#"{"n": 6}"#)]);
+    chat.send("Pay 6").await.unwrap();
+    chat.regenerate().await.unwrap();
+    chat.switch_branch(1).await.unwrap();
+    h.proposes(&[("pay", r#"{"n": 6, "memo": ""}"#)]);
+    assert_holds(asked(&chat.retry().await.unwrap()).message(), "has run before");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_unknown_outcome_still_makes_a_free_tool_ask_in_the_turn_that_replaces_its_own() {
+    let h = Harness::default();
+    let chat = h.chat();
+    h.proposes(&[("look", r#"{"hang": true}"#)]).proposes(&[("look", "{}")]);
+    start(chat.send("Look")).await;
+    chat.stop().await.unwrap();
+    assert_holds(asked(&chat.regenerate().await.unwrap()).message(), "may have had its effect");
+}
+
+#[tokio::test(start_paused = true)]
+async fn leaving_a_branch_closes_its_questions_and_withdraws_its_approvals_for_good() {
+    let h = Harness::default();
+    let chat = h.chat();
+    h.proposes(&[("wipe", "{}"), ("pay", FIVE)]);
+    let turn = chat.send("Both").await.unwrap();
+    decide(&chat, &turn, 1, Decision::approve().always(Scope::thread())).await;
+
+    let mut updates = chat.updates();
+    assert_eq!(chat.regenerate().await.unwrap().calls(), []);
+    let id = turn.interrupts()[0].id();
+    assert!(queued(&mut updates).contains(&Update::Closed(id.clone())));
+    assert_eq!(chat.resolve(id, Decision::approve()).await, Err(Error::AlreadyDecided(id.clone())));
+    assert_eq!(Grant::list(&h.journal).await.unwrap(), []);
+
+    let left = chat.switch_branch(1).await.unwrap();
+    assert_eq!(
+        (left.status(), outcomes(&left)),
+        (&Status::Cancelled, vec![Outcome::Denied, Outcome::NotRun])
+    );
+    chat.retry().await.unwrap();
+    assert_holds(&h.sent()[2], "They went to another branch");
+    assert_eq!(h.ran(), json!([]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_answer_to_an_agent_goes_out_on_another_branch() {
+    let h = Harness::default();
+    let chat = h.chat();
+    let question = |id| json!({"id": id, "reason": "tool_call", "toolCallId": id});
+    let calls = [call("a", "deploy", "{}"), call("b", "deploy", "{}")].concat();
+    h.plays(asks(calls, json!([question("a"), question("b")])));
+    let turn = chat.send("Deploy").await.unwrap();
+    decide(&chat, &turn, 0, Decision::approve()).await;
+
+    h.plays(vec![run_error("answer my questions first")]);
+    chat.regenerate().await.unwrap();
+    assert_eq!((h.sent(), h.resume()), (vec!["user: Deploy".into()], Value::Null));
+    chat.retry().await.unwrap();
+    let cancelled = |id| json!({"interruptId": id, "status": "cancelled"});
+    assert_eq!(h.resume(), json!([cancelled("a"), cancelled("b")]));
+}
