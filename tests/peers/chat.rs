@@ -67,6 +67,19 @@ impl Chat {
         self.ran.lock().unwrap().clone()
     }
 
+    /// The text of each message on the current branch.
+    pub(crate) async fn history(&self) -> Vec<String> {
+        let messages = self.client.snapshot().await.unwrap().messages;
+        messages.iter().map(|message| message.text().into_owned()).collect()
+    }
+
+    pub(crate) fn notices(&mut self) -> Vec<String> {
+        let updates = std::iter::from_fn(|| self.updates.next().now_or_never().flatten());
+        updates
+            .filter_map(|it| if let Update::Notice(text) = it { Some(text) } else { None })
+            .collect()
+    }
+
     /// The reply of a turn that ended well, in a chat that has had no warnings.
     #[track_caller]
     pub(crate) fn reply(&mut self, turn: &Turn) -> String {

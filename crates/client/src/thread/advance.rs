@@ -56,8 +56,9 @@ impl Thread {
         self.state.origins.withhold(&mut history.messages);
 
         let run: RunId = self.ids.next();
+        let instructions = self.config.instructions.as_deref().or(self.regeneration_note());
         let instructions =
-            self.config.instructions.iter().map(|text| Message::system(INSTRUCTIONS_ID, text));
+            instructions.into_iter().map(|text| Message::system(INSTRUCTIONS_ID, text));
 
         let mut input = RunAgentInput::new(
             &self.config.id,

@@ -58,6 +58,7 @@ struct Exchange {
     at: Option<u64>,
     prompt: String,
     answer: String,
+    answer_id: Option<MessageId>,
     model: Option<String>,
 }
 
@@ -86,6 +87,7 @@ impl Branches {
     pub(super) fn note_answer(&mut self, turn: &Tally) {
         let latest = self.latest();
         (latest.answer, latest.model) = (as_title(&turn.text, TITLE_LENGTH), turn.model.clone());
+        latest.answer_id.clone_from(&turn.speaking);
     }
 
     pub(super) fn list(&self) -> Vec<Branch> {
@@ -122,6 +124,17 @@ impl Branches {
         forks.retain(|fork| conversation.message(&fork.message_id).is_some());
         forks.sort_by_key(|fork| conversation.position(&fork.message_id));
         forks
+    }
+
+    /// Whether the conversation has another branch's last answer, or has lost this one's message.
+    pub(super) fn are_mixed_up(&self, conversation: &Conversation) -> bool {
+        let own = &self.all[self.current].latest;
+        let mut answers = self.all.iter().filter_map(|held| held.latest.answer_id.as_ref());
+        let prompt = conversation.messages().iter().rfind(|it| matches!(it, Message::User(_)));
+        let is_lost = prompt.is_some_and(|it| as_title(&it.text(), TITLE_LENGTH) != own.prompt);
+        self.all.len() > 1 && is_lost
+            || answers
+                .any(|id| Some(id) != own.answer_id.as_ref() && conversation.message(id).is_some())
     }
 
     fn latest(&mut self) -> &mut Exchange {

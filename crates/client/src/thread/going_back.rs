@@ -12,6 +12,9 @@ use crate::journal::{Entry, Return};
 use crate::time::millis;
 use crate::{Cause, Error, Record, Update};
 
+const ANSWER_AGAIN: &str = "The user has asked for a new answer to their last message.";
+const MIXED_UP: &str = "the agent keeps a history of its own, and answered from another branch than this one; edit an earlier message, or start a new thread";
+
 /// Where a command goes back to. The driver folds the [`Line`] at `length` for [`Thread::go_back`].
 #[derive(Clone)]
 pub(crate) struct Destination {
@@ -83,6 +86,24 @@ impl Thread {
         self.end_turn(now, Cause::BranchLeft);
         self.commit_return(to.length, to.how, line);
         Ok(())
+    }
+
+    /// An agent with a history of its own, such as LangGraph's, takes a request in which every
+    /// message is known for a call to carry on. With one that it has not seen, it goes back.
+    pub(super) fn regeneration_note(&self) -> Option<&'static str> {
+        let turn = &self.state.turn;
+        (self.state.was_restated && turn.attempt > 0 && turn.runs == 0).then_some(ANSWER_AGAIN)
+    }
+
+    /// Call this when a run has ended.
+    pub(super) fn check_agent_went_back(&mut self) {
+        let state = &self.state;
+        if state.was_restated
+            && state.turn.runs == 1
+            && state.branches.are_mixed_up(&state.conversation)
+        {
+            self.notify(Update::Notice(MIXED_UP.into()));
+        }
     }
 
     pub(super) fn commit_return(&mut self, to: u64, how: Return, line: Line) {

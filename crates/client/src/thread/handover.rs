@@ -47,6 +47,7 @@ impl Thread {
         }
 
         self.close_stream();
+        self.check_agent_went_back();
         self.settle_resume(&unanswered, &interrupts);
         self.cross_check(&listed, &calls);
         let listed: HashSet<_> = listed.into_iter().collect();

@@ -41,6 +41,8 @@ pub(super) struct State {
     pub(super) branches: Branches,
     /// The run that the thread went back to, until the agent has started one from there.
     pub(super) parent_run: Option<RunId>,
+    /// An agent has restated the messages, so it may keep a history of its own.
+    pub(super) was_restated: bool,
     pub(super) queue: VecDeque<Queued>,
     pub(super) runs: usize,
     /// How many records there are.
@@ -70,7 +72,7 @@ pub(super) enum Phase {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
     pub(super) text: String,
-    speaking: Option<MessageId>,
+    pub(super) speaking: Option<MessageId>,
     /// Ledger index of the first call of its latest run.
     pub(super) first_of_run: usize,
     has_run: bool,
@@ -231,6 +233,7 @@ impl State {
         if entry.is_activity() {
             self.used_at = at;
         }
+        self.was_restated |= matches!(entry, Entry::Restated(_));
         self.relayed_at.take_if(|_| entry.is_driving());
     }
 

@@ -167,6 +167,24 @@ async fn going_back_undoes_what_a_later_snapshot_did_to_earlier_messages() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_agent_with_its_own_history_is_told_to_go_back_and_the_person_if_it_did_not() {
+    let h = Harness::default();
+    let chat = h.chat();
+    says(&h, "old");
+    chat.send("one").await.unwrap();
+    let restates = snapshot(json!(chat.snapshot().await.unwrap().messages));
+    let mut updates = chat.updates();
+
+    h.plays(run([restates, chunk("m-$run", "new")], Value::Null));
+    chat.regenerate().await.unwrap();
+    assert_eq!(h.sent(), ["user: one"]);
+    assert_holds(&notices(&mut updates)[0], "answered from another branch");
+    chat.regenerate().await.unwrap();
+    assert_holds(&h.sent()[0], "system: The user has asked for a new answer");
+    assert_eq!(notices(&mut updates), [""; 0]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_message_that_the_agent_renamed_can_be_edited() {
     let h = Harness::default();
     let chat = h.chat();
