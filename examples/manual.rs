@@ -8,6 +8,9 @@ mod readme {}
 #[doc = include_str!("../docs/library.md")]
 mod library {}
 
+#[doc = include_str!("../docs/conversations.md")]
+mod conversations {}
+
 #[doc = include_str!("../docs/adapters.md")]
 mod adapters {}
 

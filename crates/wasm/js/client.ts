@@ -25,6 +25,19 @@ const LAST_WRITE = 5000;
 export interface ChatClient {
   /** Sends the person's message. Whatever waits is declined first, even if it was approved. */
   readonly sendMessage: (content: Content) => Promise<Snapshot>;
+  /** Sends a message as soon as the thread is free, and settles at once. It declines nothing. */
+  readonly enqueue: (content: Content) => Promise<Snapshot>;
+  /** Takes a message out of the snapshot's `queue`. */
+  readonly withdraw: (messageId: string) => Promise<Snapshot>;
+  /**
+   * Answers the latest turn again on a new branch, or the turn that this message is part of. A call
+   * that ran is not undone, and the person is asked before it runs again.
+   */
+  readonly regenerate: (messageId?: string) => Promise<Snapshot>;
+  /** Like `regenerate`, with new content for one of the person's messages. */
+  readonly editMessage: (messageId: string, content: Content) => Promise<Snapshot>;
+  /** Goes to the end of one of the snapshot's `branches`. */
+  readonly switchBranch: (branch: number) => Promise<Snapshot>;
   /** An interrupt's own `resolveInterrupt`, for when only its id is at hand. */
   readonly resolveInterrupt: (
     id: string,
@@ -134,11 +147,22 @@ class Client implements ChatClient {
     if (needsDriver(this.#snapshot)) this.#publisher.journalChanged();
   }
 
-  sendMessage = async (content: Content) => {
-    if (this.#configuration.fault) throw this.#configuration.fault;
-    const whole = typeof content === "string" ? content.toWellFormed() : content;
-    return this.#settle(this.#execute({ type: "send", content: whole }));
-  };
+  sendMessage = async (content: Content) =>
+    this.#settle(this.#start({ type: "send", content: whole(content) }));
+
+  enqueue = async (content: Content) =>
+    this.#settle(this.#start({ type: "enqueue", content: whole(content) }), false);
+
+  withdraw = (message: string) => this.#settle(this.#execute({ type: "withdraw", message }), false);
+
+  // A button that has this as its handler passes an event.
+  regenerate = async (message?: string) =>
+    this.#settle(this.#start({ type: "regenerate", ...(typeof message === "string" && { message }) }));
+
+  editMessage = async (message: string, content: Content) =>
+    this.#settle(this.#start({ type: "edit", message, content: whole(content) }));
+
+  switchBranch = (branch: number) => this.#settle(this.#execute({ type: "switch-branch", branch }));
 
   resolveInterrupt = async (id: string, value: Json, options?: DecisionOptions) => {
     const kind = this.#snapshot.interrupts.find((open) => open.id === id)?.kind;
@@ -150,10 +174,7 @@ class Client implements ChatClient {
 
   stop = () => this.#settle(this.#host.holdTools(this.#execute({ type: "stop" })));
 
-  retry = async () => {
-    if (this.#configuration.fault) throw this.#configuration.fault;
-    return this.#settle(this.#execute({ type: "retry" }));
-  };
+  retry = async () => this.#settle(this.#start({ type: "retry" }));
 
   updateOptions = (changes: OptionChanges) => {
     if (this.#closing) throw closed();
@@ -190,14 +211,20 @@ class Client implements ChatClient {
     for (const warning of warnings) this.#notices.warn("policy", warning);
   }
 
+  /** For a command that may start a run. */
+  #start(command: Command): Promise<string> {
+    if (this.#configuration.fault) throw this.#configuration.fault;
+    return this.#execute(command);
+  }
+
   #execute(command: Command): Promise<string> {
     return this.#call((core) => core.execute(inputJson(command, "invalid-input")));
   }
 
-  #settle(command: Promise<unknown>): Promise<Snapshot> {
+  #settle(command: Promise<unknown>, waitsForTurn = true): Promise<Snapshot> {
     const settle = async () => {
       this.#commands++;
-      this.#latestCommand = command;
+      if (waitsForTurn) this.#latestCommand = command;
       this.#publisher.hurry();
       let wasRefused = true;
       try {
@@ -211,7 +238,7 @@ class Client implements ChatClient {
       // Another client may be finishing the turn. Or the core has settled on a question that its
       // tool did not wait for. A turn that a later command began here is that command's own.
       const isOurs = () => this.#latestCommand === command || !this.#host.isDriving;
-      while (this.#snapshot.status === "running" && isOurs() && !this.#closing) {
+      while (waitsForTurn && this.#snapshot.status === "running" && isOurs() && !this.#closing) {
         await new Promise<void>((resolve) => this.#waiters.push(resolve));
         await this.#releasing;
       }
@@ -272,6 +299,10 @@ class Client implements ChatClient {
     stopWaiting();
     this.#core.free();
   }
+}
+
+function whole(content: Content): Content {
+  return typeof content === "string" ? content.toWellFormed() : content;
 }
 
 function closed(): CountersignError {

@@ -9,7 +9,7 @@ import { emptySnapshot } from "./store.js";
 
 export type Commands = Pick<
   ChatClient,
-  "sendMessage" | "resolveInterrupt" | "stop" | "retry" | "setState" | "rename"
+  "sendMessage" | "enqueue" | "withdraw" | "regenerate" | "editMessage" | "switchBranch" | "resolveInterrupt" | "stop" | "retry" | "setState" | "rename"
 >;
 
 export interface SessionView extends Omit<Snapshot, "error"> {
@@ -45,6 +45,11 @@ export class Session {
 
   readonly commands: Commands = {
     sendMessage: async (content) => (await this.#opened()).sendMessage(content),
+    enqueue: async (content) => (await this.#opened()).enqueue(content),
+    withdraw: async (message) => (await this.#opened()).withdraw(message),
+    regenerate: async (message) => (await this.#opened()).regenerate(message),
+    editMessage: async (...edit) => (await this.#opened()).editMessage(...edit),
+    switchBranch: async (branch) => (await this.#opened()).switchBranch(branch),
     resolveInterrupt: async (...decision) => (await this.#opened()).resolveInterrupt(...decision),
     stop: async () => (await this.#opened()).stop(),
     retry: async () => (await this.#opened()).retry(),
