@@ -12,8 +12,8 @@ use crate::meter::Meter;
 use crate::story;
 
 /// They come to about 2,000 tokens.
-const TURNS: usize = 15;
-const REQUEST: &str = "Create a file named town.txt containing the word harbour.";
+pub(crate) const TURNS: usize = 15;
+pub(crate) const REQUEST: &str = "Create a file named town.txt containing the word harbour.";
 const EXPECTED: &str = r#"{"path": "town.txt", "content": "harbour"}"#;
 
 #[derive(Serialize, Deserialize)]

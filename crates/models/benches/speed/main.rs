@@ -1,6 +1,6 @@
 //! The in-process model's speed beside llama.cpp's own benchmark, its cache reuse and its memory.
 //!
-//! `scripts/bench-model [ENGINE] [MODEL]`
+//! `scripts/bench-model [ENGINE] [MODEL] [--regenerate]`
 //!
 //! It fails if a target is missed. `docs/performance.md` describes the method.
 
@@ -8,6 +8,7 @@ mod approval;
 mod llama_cpp;
 mod memory;
 mod meter;
+mod regenerate;
 mod role;
 mod story;
 mod throughput;
@@ -19,6 +20,7 @@ use countersign::BoxError;
 use countersign_models::{DEFAULT_MODEL, LocalModel};
 
 use approval::Approval;
+use regenerate::Regenerate;
 use role::Role;
 use throughput::Rates;
 
@@ -47,7 +49,10 @@ fn main() -> Result<ExitCode, BoxError> {
     let file = LocalModel::fetch(models.first().map_or(DEFAULT_MODEL, |it| it), |_| {})?;
     let threads = candle_core::utils::get_num_threads();
     println!("{}\n{threads} threads", file.display());
-    llama_cpp::find_or_build()?;
+    let only_regenerate = flags.iter().any(|flag| flag == "--regenerate");
+    if !only_regenerate {
+        llama_cpp::find_or_build()?;
+    }
 
     let mut met = true;
     for &(engine, target) in ENGINES {
@@ -57,6 +62,10 @@ fn main() -> Result<ExitCode, BoxError> {
         println!("\n{engine}");
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
         let cast = role::Cast { engine, model: &file, folder: folder.path() };
+        met &= report_regenerate(&cast.run(Role::Regenerate)?);
+        if only_regenerate {
+            continue;
+        }
         let (approval, rates): (Approval, Vec<Rates>) = cast.run(Role::Chat)?;
         let started = Instant::now();
         let _: Duration = cast.run(Role::Approve(approval.arguments.clone()))?;
@@ -83,6 +92,22 @@ fn report_approval(approval: &Approval, new_process: Duration) -> bool {
     ] {
         let ratio = time.div_duration_f64(whole);
         let what = format!("First token after an approval, in {place} process");
+        met &=
+            report(&format!("{what}: {time:.1?}, {ratio:.3} (at most {target})"), ratio <= target);
+    }
+    met
+}
+
+fn report_regenerate(times: &Regenerate) -> bool {
+    let Regenerate { fresh, with_a_call, in_words, tokens: (read, all) } = *times;
+    println!(
+        "        With nothing cached, the first token takes {fresh:.1?}; regenerating words reads \
+         {read} of {all} tokens"
+    );
+    let mut met = true;
+    for (turn, time) in [("with a call", with_a_call), ("in words", in_words)] {
+        let (ratio, target) = (time.div_duration_f64(fresh), SAME_PROCESS_TARGET);
+        let what = format!("First token of a regenerated turn {turn}");
         met &=
             report(&format!("{what}: {time:.1?}, {ratio:.3} (at most {target})"), ratio <= target);
     }

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{approval, memory, throughput};
+use crate::{approval, memory, regenerate, throughput};
 
 const VARIABLE: &str = "COUNTERSIGN_BENCH_ROLE";
 /// Room for the long conversation and the examples before it, so that no turn is left out.
@@ -22,6 +22,7 @@ pub(crate) enum Role {
     /// Goes on from what `Chat` saved, after a call with these arguments.
     Approve(String),
     Memory,
+    Regenerate,
 }
 
 pub(crate) struct Cast<'a> {
@@ -54,6 +55,7 @@ pub(crate) fn play() -> Result<bool, BoxError> {
                 json!([approval, throughput::measure(&plain).await?])
             }
             Role::Approve(arguments) => json!(approval::first_token(&saving, &arguments).await?),
+            Role::Regenerate => json!(regenerate::measure(plain).await?),
             Role::Memory => json!(memory::peak(plain).await?),
         })
     })?;
