@@ -137,7 +137,7 @@ impl Assistant {
     ) -> Arc<dyn Connection> {
         let first = self.options().source.runs_before_replay.unwrap_or(0);
         let home = self.home().clone();
-        Arc::new(Deferred::new(move || {
+        Arc::new(Deferred::new(None, move || {
             let (home, thread, recording) = (home.clone(), thread.clone(), recording.clone());
             async move {
                 // The run that is starting is in the journal already.

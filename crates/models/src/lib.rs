@@ -44,13 +44,15 @@ mod markup;
 #[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
 mod media;
 #[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
+mod name;
+#[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
 mod regenerating;
 #[cfg(any(feature = "ollama", feature = "openai"))]
 mod served;
-#[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
-mod usage;
 
 #[cfg(feature = "local")]
 pub use local::{DEFAULT_MODEL, KvCache, LoadError, LocalModel, Progress};
+#[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
+pub use name::short_name;
 #[cfg(any(feature = "ollama", feature = "openai"))]
 pub use served::{ServedModel, Server, ServerError};

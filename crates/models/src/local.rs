@@ -32,7 +32,7 @@ use std::{fmt, io};
 use countersign::protocol::ThreadId;
 use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece};
 
-use crate::{regenerating, usage};
+use crate::{regenerating, short_name};
 use engine::Loaded;
 use kv_cache::ThreadCache;
 use responder::{Responder, Task};
@@ -187,7 +187,7 @@ impl Model for LocalModel {
     }
 
     fn name(&self) -> Option<String> {
-        Some(usage::model_name(&self.name).to_owned())
+        Some(short_name(&self.name).to_owned())
     }
 }
 

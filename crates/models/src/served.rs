@@ -29,7 +29,7 @@ use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece}
 use futures::StreamExt;
 use serde_json::Value;
 
-use crate::{regenerating, usage};
+use crate::{regenerating, short_name};
 pub use error::ServerError;
 pub use server::Server;
 
@@ -174,6 +174,6 @@ impl Model for ServedModel {
     }
 
     fn name(&self) -> Option<String> {
-        self.name.get().map(|name| usage::model_name(name).to_owned())
+        self.name.get().map(|name| short_name(name).to_owned())
     }
 }

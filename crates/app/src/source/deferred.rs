@@ -10,12 +10,14 @@ use tokio::sync::OnceCell;
 /// If making it fails, so does that run, and the next one tries again.
 pub(crate) struct Deferred<F> {
     make: Arc<F>,
+    model: Option<String>,
     made: Arc<OnceCell<Arc<dyn Connection>>>,
 }
 
 impl<F> Deferred<F> {
-    pub(crate) fn new(make: F) -> Self {
-        Self { make: Arc::new(make), made: Arc::default() }
+    /// `model` is the name of its model, if that is known already.
+    pub(crate) fn new(model: Option<String>, make: F) -> Self {
+        Self { make: Arc::new(make), model, made: Arc::default() }
     }
 }
 
@@ -24,6 +26,10 @@ where
     F: Fn() -> Making + Send + Sync + 'static,
     Making: Future<Output = Result<Arc<dyn Connection>, BoxError>> + Send + 'static,
 {
+    fn model(&self) -> Option<String> {
+        self.model.clone().or_else(|| self.made.get()?.model())
+    }
+
     fn connect(
         &self,
         input: RunAgentInput,

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use countersign::protocol::ThreadId;
 use countersign::{BoxError, Bridge, Connection};
-use countersign_models::{DEFAULT_MODEL, KvCache, LocalModel, Progress};
+use countersign_models::{DEFAULT_MODEL, KvCache, LocalModel, Progress, short_name};
 use futures::channel::oneshot;
 
 use super::{Deferred, Kind, Source, with};
@@ -67,7 +67,7 @@ impl LazyModel {
         cache: Option<(KvCache, ThreadId)>,
     ) -> Arc<dyn Connection> {
         let model = self.clone();
-        Arc::new(Deferred::new(move || {
+        Arc::new(Deferred::new(Some(short_name(&self.name).to_owned()), move || {
             let (model, cache) = (model.clone(), cache.clone());
             async move {
                 let model = model.load().await?;

@@ -7,10 +7,13 @@ use super::history::{History, INSTRUCTIONS_ID};
 use super::state::Phase;
 use crate::calls::Calls;
 use crate::journal::Entry;
-use crate::{CallResult, Cause, Failure, FailureKind};
+use crate::{CallResult, Cause, Failure, FailureKind, Update};
 
 /// How often in a turn the model may propose a call that was denied.
 const REPEAT_LIMIT: u32 = 3;
+
+const ONLY_DESCRIBED: &str = "The agent does not declare AG-UI 1.0, so it is only told of the images \
+    and files that tools return, and does not see them.";
 
 impl Thread {
     pub(crate) fn advance(&mut self) {
@@ -54,6 +57,9 @@ impl Thread {
             self.commit(Entry::Connected { identity: self.peer.identity.clone() });
         }
         self.state.origins.withhold(&mut history.messages);
+        if self.state.agent_is_unversioned && history.describe_media() {
+            self.notify(Update::Notice(ONLY_DESCRIBED.into()));
+        }
 
         let run: RunId = self.ids.next();
         let instructions = self.config.instructions.as_deref().or(self.regeneration_note());

@@ -238,7 +238,7 @@ impl State {
 /// Text alone replaces only the text, so that correcting a word drops no attachment.
 fn edited(old: Content, edit: &Content) -> Content {
     let (Content::Parts(mut parts), Content::Text(text)) = (old, edit) else { return edit.clone() };
-    parts.retain(|part| !matches!(part, ContentPart::Text(_)));
+    parts.retain(|part| !matches!(part, ContentPart::Text(_)) || part.name().is_some());
     if parts.is_empty() {
         return edit.clone();
     }

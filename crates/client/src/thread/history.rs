@@ -22,6 +22,8 @@ pub(super) struct History {
     pub(super) dangling: Vec<Proposed>,
     /// One for each call in `messages`, in order.
     pub(super) sources: Vec<Source>,
+    /// The positions of the ledger's results that have media.
+    with_media: Vec<usize>,
     ids: HashSet<MessageId>,
 }
 
@@ -73,6 +75,23 @@ impl History {
         history
     }
 
+    /// Puts the ledger's results into words. An agent from before AG-UI 1.0 refuses parts there, or
+    /// gives its model their base64 as text. Returns whether any of the latest results had media.
+    pub(super) fn describe_media(&mut self) -> bool {
+        for &at in &self.with_media {
+            if let Message::Tool(result) = &mut self.messages[at] {
+                result.content = result.content.described().into_owned().into();
+            }
+        }
+        let is_result = |message: &Message| matches!(message, Message::Tool(_));
+        self.with_media.last().is_some_and(|&at| self.messages[at..].iter().all(is_result))
+    }
+
+    fn add_result(&mut self, result: ToolMessage) {
+        self.with_media.extend((!result.content.parts().is_empty()).then_some(self.messages.len()));
+        self.add(Message::Tool(result));
+    }
+
     fn add_orphan(&mut self, call: usize, ledger: &[LedgerCall]) {
         let holder = AssistantMessage::new(&ledger[call].proposed.holder);
         self.add_calls(holder, &[Slot { ledger: Some(call), ..Slot::default() }], ledger);
@@ -101,7 +120,9 @@ impl History {
             let result = slot.agent_result.map(|_| self.messages.len());
             self.sources.push(slot.ledger.map_or(Source::Agent { result }, Source::Ledger));
             match (slot.ledger, slot.agent_result, slot.said) {
-                (Some(at), ..) => result_of(at, &ledger[at]).into_iter().for_each(|m| self.add(m)),
+                (Some(at), ..) => {
+                    result_of(at, &ledger[at]).into_iter().for_each(|it| self.add_result(it))
+                }
                 (None, Some(result), _) => self.add(result.clone()),
                 (None, None, call) => self.dangling.extend(call.map(|call| Proposed {
                     id: call.id.clone(),
@@ -260,12 +281,12 @@ fn restated(proposed: &Proposed, said: Option<&ToolCall>) -> ToolCall {
     call
 }
 
-fn result_of(at: usize, call: &LedgerCall) -> Option<Message> {
+fn result_of(at: usize, call: &LedgerCall) -> Option<ToolMessage> {
     let (facts, content) = call.result().zip(call.result_content())?;
     let id = format!("{}-result-{at}", call.proposed.holder);
     let is_error = !matches!(facts.outcome(), Outcome::Done | Outcome::Denied);
     let error = is_error.then(|| content.text().into_owned());
     let mut result = ToolMessage::new(id, &call.proposed.id, content);
     (result.error, result.metadata) = (error, call.result_metadata(facts).to_object());
-    Some(Message::Tool(result))
+    Some(result)
 }

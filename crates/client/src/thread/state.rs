@@ -43,6 +43,8 @@ pub(super) struct State {
     pub(super) parent_run: Option<RunId>,
     /// An agent has restated the messages, so it may keep a history of its own.
     pub(super) was_restated: bool,
+    /// The agent's latest run declared no version, so it is from before a result could be parts.
+    pub(super) agent_is_unversioned: bool,
     pub(super) queue: VecDeque<Queued>,
     pub(super) runs: usize,
     /// How many records there are.
@@ -256,6 +258,7 @@ impl State {
         match event {
             Event::RunStarted(started) => {
                 run.start(&started.run_id);
+                self.agent_is_unversioned = started.protocol_version.is_none();
                 self.turn.text.truncate(run.text_before);
                 (self.turn.speaking, self.parent_run) = (None, None);
             }

@@ -150,7 +150,8 @@ impl Unsaved {
 fn without_known_messages(started: &RunStarted, held: &Conversation) -> Event {
     let echoed = started.input.iter().flat_map(|input| &input.messages);
     let new = Vec::from_iter(echoed.filter(|it| held.message(it.id()).is_none()).cloned());
-    let kept = RunStarted::new(&started.thread_id, &started.run_id);
+    let mut kept = RunStarted::new(&started.thread_id, &started.run_id);
+    kept.protocol_version.clone_from(&started.protocol_version);
     if new.is_empty() {
         return kept.into();
     }

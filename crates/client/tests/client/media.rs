@@ -40,7 +40,9 @@ async fn stored(h: &Harness) -> Content {
 
 async fn after_calling(tool: Tool) -> (Harness, ChatClient, Turn) {
     let h = Harness::default();
-    let chat = h.proposes(&[("draw", "{}")]).chat_with([tool]);
+    let mut events = run(call("c", "draw", "{}"), Value::Null);
+    events[0]["protocolVersion"] = "1.0".into();
+    let chat = h.plays(events).chat_with([tool]);
     let turn = chat.send("Draw").await.unwrap();
     (h, chat, turn)
 }
@@ -93,6 +95,26 @@ async fn an_edited_call_keeps_its_parts_after_the_sentence_about_the_edit() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_agent_that_declares_no_version_is_told_of_an_image_in_words_also_after_a_restart() {
+    for version in [None, Some("1.0")] {
+        let (h, tool) = (Harness::default(), returning(chart()).needs_approval());
+        let mut events = run(call("c", "draw", "{}"), Value::Null);
+        version.into_iter().for_each(|version| events[0]["protocolVersion"] = version.into());
+        let chat = h.plays(events).chat_with([tool.clone()]);
+        let turn = chat.send("Draw").await.unwrap();
+        drop(chat);
+        tokio::time::sleep(std::time::Duration::from_millis(1)).await;
+
+        let chat = h.chat_with([tool]);
+        let mut updates = chat.updates();
+        decide(&chat, &turn, 0, Decision::approve()).await;
+        let expected = version.map_or((DESCRIBED.into(), 1), |_| (chart(), 0));
+        assert_eq!((given(&h).content, notices(&mut updates).len()), expected);
+        assert_eq!(stored(&h).await, chart());
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn media_count_against_the_limit_on_results() {
     let h = Harness::default();
     h.proposes(&[("draw", "{}"), ("draw", r#"{"n":2}"#)]);
@@ -103,11 +125,13 @@ async fn media_count_against_the_limit_on_results() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_attached_text_file_is_drawn_as_an_attachment() {
+async fn an_attached_text_file_is_drawn_as_an_attachment_and_outlasts_an_edit() {
     let (chat, file) = (Harness::default().chat(), ContentPart::text("milk").named("list.txt"));
     chat.send(vec![ContentPart::text("Read"), file.clone()]).await.unwrap();
+    let id = chat.snapshot().await.unwrap().messages[0].id().clone();
+    chat.edit(id, "Sort").await.unwrap();
     let parts = chat.snapshot().await.unwrap().parts;
-    assert!(matches!(&parts[0], Part::Text { text, .. } if text == "Read"));
+    assert!(matches!(&parts[0], Part::Text { text, .. } if text == "Sort"));
     assert!(matches!(&parts[1], Part::Media { media, .. } if *media == file));
 }
 

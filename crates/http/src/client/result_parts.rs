@@ -1,5 +1,5 @@
-//! Agents from before AG-UI 1.0 refuse a tool's result that is no string, and others a large
-//! request. The result stays in the history, so that would end the thread for good.
+//! An agent may refuse a tool's image or file, most often for the size of the request.
+//! The result stays in the history, so that would end the thread for good.
 
 use countersign::protocol::event::Custom;
 use countersign::protocol::{Content, Event, Frame, Message, Pipeline, RunAgentInput};

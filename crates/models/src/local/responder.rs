@@ -75,7 +75,7 @@ impl Responder {
         };
         let context_size = engine.context_size();
         Ok(Self {
-            name: crate::usage::model_name(name).to_owned(),
+            name: crate::short_name(name).to_owned(),
             context_size,
             vocabulary,
             dialect,

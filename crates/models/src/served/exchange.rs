@@ -12,7 +12,7 @@ use super::raw::Raw;
 use super::refusal::{self, Answer, Refusal};
 use super::reply::Reply;
 use super::{ServedModel, Server, is_relayed};
-use crate::usage;
+use crate::short_name;
 
 const RELAYED: &str = "Ollama ran this model on another machine, which its name does not show.";
 
@@ -67,7 +67,7 @@ pub(super) fn run(
             next = incoming.next().await;
         };
         match outcome {
-            Ok(()) => reply.finish(usage::model_name(name), attempt.text_tokens()),
+            Ok(()) => reply.finish(short_name(name), attempt.text_tokens()),
             Err(_) => reply.abandon(),
         }
         for piece in reply.drain() {
