@@ -5,6 +5,7 @@ mod decide;
 mod entry;
 mod format_1;
 pub(crate) mod gate;
+mod grants;
 mod inquiry;
 mod lapse;
 mod ledger;
@@ -28,7 +29,7 @@ use crate::tool::Ending;
 use crate::{CallResult, Cause, Failure, FailureKind, Grant, Reply, Update};
 pub(crate) use call::{LedgerCall, Stage, Trail};
 pub(crate) use entry::{CallEntry, Doubt, Proposed, Question};
-use gate::{Clearance, Gate, Proposal};
+use gate::{Clearance, Gate, Proposal, Signer};
 pub(crate) use ledger::Ledger;
 pub(crate) use path::{Aside, Path};
 pub(crate) use preview::Previewed;
@@ -116,6 +117,7 @@ impl Calls {
     /// # Errors
     /// No call may start now. Each keeps its consent for the next try.
     pub(crate) fn advance(&mut self) -> Result<(), Failure> {
+        self.review_grants();
         while !self.running.is_previewing {
             if self.ledger.has_previewing() {
                 self.start_previews(self.ledger.open_where(LedgerCall::is_previewing));
@@ -123,7 +125,11 @@ impl Calls {
             }
             let Some(call) = self.next_ready() else { break };
             let held = &self.ledger[call];
-            match held.approval().is_some() && self.gate.has_preview(&held.proposed.tool) {
+            let by_person = held.consent.as_ref().is_some_and(|it| it.by == Signer::Person);
+            match by_person
+                && held.approval().is_some()
+                && self.gate.has_preview(&held.proposed.tool)
+            {
                 true => self.start_previews(vec![call]),
                 false => self.pass(call, None)?,
             }
@@ -131,14 +137,10 @@ impl Calls {
         Ok(())
     }
 
-    /// Gives an unknown outcome to each call that a crash left running, and revokes the grants that
-    /// it kept from being revoked.
+    /// Gives an unknown outcome to each call that a crash left running, and saves or revokes the
+    /// grants that it kept from that.
     pub(crate) fn recover(&mut self) {
-        for grant in self.gate.grants.clone().iter().map(Grant::id) {
-            if self.ledger.withdrawn_grants.contains(grant) {
-                self.push(Effect::Revoke(grant.to_owned()));
-            }
-        }
+        self.recover_grants();
         for call in self.ledger.open_where(LedgerCall::is_started) {
             self.lose(call, Cause::Interrupted);
         }

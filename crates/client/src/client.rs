@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use crate::driver::{Closing, Reply, Request, Subscriber};
 use crate::{
-    BoxStream, ChatBuilder, Command, Connection, Decision, Error, Snapshot, Subscription, Turn,
-    Update,
+    BoxStream, ChatBuilder, Command, Connection, Decision, Error, Snapshot, Submission,
+    Subscription, Turn, Update,
 };
 
 /// A cheap handle to one thread. Clone it to answer or stop from another task.
@@ -146,7 +146,18 @@ impl ChatClient {
         id: impl Into<InterruptId>,
         decision: Decision,
     ) -> Result<Turn, Error> {
-        self.request(|reply| Request::Resolve(id.into(), decision, reply)).await
+        self.resolve_all([(id, decision)]).await
+    }
+
+    /// Like [`resolve`](Self::resolve), for several questions, each given as an id and a decision.
+    /// They are saved together, and if one is refused, none is taken. A grant among them settles
+    /// only the questions that have no decision of their own.
+    pub async fn resolve_all(
+        &self,
+        decisions: impl IntoIterator<Item = impl Into<Submission>>,
+    ) -> Result<Turn, Error> {
+        let decisions = decisions.into_iter().map(Into::into).collect();
+        self.request(|reply| Request::Resolve(decisions, reply)).await
     }
 
     /// Like [`resolve`](Self::resolve), and it also works while another client drives the thread.
@@ -158,6 +169,15 @@ impl ChatClient {
         decision: Decision,
     ) -> Result<Turn, Error> {
         self.execute(Command::Submit { id: id.into(), decision }).await
+    }
+
+    /// Like [`resolve_all`](Self::resolve_all), in the way of [`submit`](Self::submit).
+    pub async fn submit_all(
+        &self,
+        decisions: impl IntoIterator<Item = impl Into<Submission>>,
+    ) -> Result<Turn, Error> {
+        let decisions = decisions.into_iter().map(Into::into).collect();
+        self.execute(Command::SubmitAll { decisions }).await
     }
 
     /// Waits until no run or tool is at work, and gives up the thread's lease. Call it before the

@@ -14,7 +14,7 @@ use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use countersign_protocol::{Content, InterruptId, Limit, MessageId};
+use countersign_protocol::{Content, Limit, MessageId};
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
 
@@ -22,8 +22,8 @@ use crate::calls::gate::Gate;
 use crate::grant::GrantLog;
 use crate::thread::{Config, Thread};
 use crate::{
-    Command, Connection, Decision, Error, Host, Journal, Lease, Policy, Shareable, Snapshot,
-    Status, Subscription, Toolbox, Turn, Update,
+    Command, Connection, Error, Grant, Host, Journal, Lease, Policy, Shareable, Snapshot, Status,
+    Submission, Subscription, Toolbox, Turn, Update,
 };
 pub(crate) use lease::take_lease;
 pub(crate) use policy_source::PolicySource;
@@ -39,8 +39,8 @@ pub(crate) type Reply<T> = oneshot::Sender<Result<T, Error>>;
 
 pub(crate) enum Request {
     Command(Command, Reply<Turn>),
-    /// Like a `Submit` command, for a client that must drive the thread itself.
-    Resolve(InterruptId, Decision, Reply<Turn>),
+    /// Like a `SubmitAll` command, for a client that must drive the thread itself.
+    Resolve(Vec<Submission>, Reply<Turn>),
     /// Like an `Enqueue` command, for a caller that wants the id.
     Enqueue(Content, Reply<MessageId>),
     Create(Reply<()>),
@@ -101,6 +101,8 @@ pub(crate) struct Driver {
     host: Arc<dyn Host>,
     grants: GrantLog,
     grants_readable: bool,
+    /// How many of the grants' records the thread has been judged by.
+    grants_seen: u64,
     last_policy: Policy,
     work: Work,
     watch: Watch,
@@ -125,6 +127,7 @@ impl Driver {
             journal,
             grants: GrantLog::default(),
             grants_readable: true,
+            grants_seen: 0,
             last_policy: Policy::default(),
             work: Work::new(host.clone()),
             watch: Watch::default(),
@@ -206,14 +209,14 @@ impl Driver {
     async fn serve(&mut self, request: Request) {
         match request {
             Request::Command(Command::Submit { id, decision }, reply) => {
-                match self.submit(id, decision).await.transpose() {
-                    None => self.waiters.push(reply),
-                    Some(result) => self.reply(reply, result),
-                }
+                self.submit(vec![Submission { id, decision }], reply).await;
+            }
+            Request::Command(Command::SubmitAll { decisions }, reply) => {
+                self.submit(decisions, reply).await;
             }
             Request::Command(command, reply) => self.serve_command(command, reply).await,
-            Request::Resolve(id, decision, reply) => {
-                self.serve_command(Command::Submit { id, decision }, reply).await;
+            Request::Resolve(decisions, reply) => {
+                self.serve_command(Command::SubmitAll { decisions }, reply).await;
             }
             Request::Enqueue(content, reply) => {
                 let id = self.enqueue(content).await;
@@ -277,7 +280,10 @@ impl Driver {
             Command::Send { content, schema } => thread.send(now, content.clone(), schema.clone()),
             Command::Enqueue { content } => thread.enqueue(now, content.clone()).map(drop),
             Command::Withdraw { message } => thread.withdraw(now, message),
-            Command::Submit { id, decision } => thread.resolve(now, id, decision.clone()),
+            Command::Submit { id, decision } => {
+                thread.resolve(now, &[(id, decision.clone()).into()])
+            }
+            Command::SubmitAll { decisions } => thread.resolve(now, decisions),
             Command::Retry {} => thread.retry(now),
             Command::Resume {} => thread.resume(now),
             Command::Stop {} => {
@@ -294,12 +300,17 @@ impl Driver {
         .await
     }
 
-    /// Gives the turn if another client drives it.
-    async fn submit(&mut self, id: InterruptId, decision: Decision) -> Result<Option<Turn>, Error> {
-        if self.try_lease().await? {
-            return self.command(Command::Submit { id, decision }).await.map(|()| None);
+    /// Decides here, or leaves the decisions for the client that drives the thread.
+    async fn submit(&mut self, decisions: Vec<Submission>, reply: Reply<Turn>) {
+        let relayed = match self.try_lease().await {
+            Ok(true) => return self.serve_command(Command::SubmitAll { decisions }, reply).await,
+            Ok(false) => self.relay(&decisions).await,
+            Err(error) => Err(error.into()),
+        };
+        match relayed.transpose() {
+            None => self.waiters.push(reply),
+            Some(result) => self.reply(reply, result),
         }
-        self.relay(&id, &decision).await
     }
 
     async fn enqueue(&mut self, content: Content) -> Result<MessageId, Error> {
@@ -361,8 +372,12 @@ impl Driver {
 
     async fn look_for_decisions(&mut self) {
         let Some(saved) = self.thread.as_ref().map(Thread::saved) else { return };
-        match self.journal.read(&self.setup.config.id, saved).await {
-            Ok(decisions) if decisions.is_empty() => {}
+        let mut news = self.journal.read(&self.setup.config.id, saved).await;
+        if self.grants_readable && news.as_ref().is_ok_and(Vec::is_empty) {
+            news = self.journal.read(&Grant::THREAD.into(), self.grants_seen).await;
+        }
+        match news {
+            Ok(records) if records.is_empty() => {}
             Ok(_) => self.feed(Progress::News(News::Timeout)).await,
             // A store that is busy now may not be at the next look.
             Err(_) => self.watch.look_again_soon(&*self.host),

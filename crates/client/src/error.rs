@@ -21,6 +21,17 @@ pub enum Error {
     /// The question was closed earlier.
     #[error("question {0} was already decided; nothing was changed")]
     AlreadyDecided(InterruptId),
+    /// A grant closed the question. Its code is that of [`AlreadyDecided`](Self::AlreadyDecided).
+    #[error(
+        "question {id} was already settled by grant {grant}, so nothing was changed; until its call starts, a denial still stops it"
+    )]
+    #[non_exhaustive]
+    AlreadyGranted {
+        /// The question.
+        id: InterruptId,
+        /// The grant's id.
+        grant: String,
+    },
     /// The question's time ran out.
     #[error("question {0} has expired, so nothing ran; ask for it again")]
     Expired(InterruptId),
@@ -111,7 +122,7 @@ impl Error {
         match self {
             Self::Busy => "busy",
             Self::UnknownInterrupt(_) => "unknown-interrupt",
-            Self::AlreadyDecided(_) => "already-decided",
+            Self::AlreadyDecided(_) | Self::AlreadyGranted { .. } => "already-decided",
             Self::Expired(_) => "expired",
             Self::InvalidDecision(_) => "invalid-decision",
             Self::InvalidInput(_) => "invalid-input",

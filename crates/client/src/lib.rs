@@ -92,7 +92,7 @@ pub use journal::{
 };
 pub use model::{Model, ModelRequest, Piece};
 pub use policy::{
-    Authority, Explanation, Judgement, Matcher, Permission, Policy, PolicyError, Rule,
+    Authority, Condition, Explanation, Judgement, Matcher, Permission, Policy, PolicyError, Rule,
 };
 pub use portable::{BoxFuture, BoxStream, MaybeSend, Shareable};
 pub use recording::{Recorder, Replay};

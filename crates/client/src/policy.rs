@@ -1,5 +1,6 @@
 //! Rules that allow, deny or ask about a call before any person sees it.
 
+mod condition;
 mod judgement;
 mod matcher;
 mod path;
@@ -12,6 +13,7 @@ use serde_json::Value;
 
 use crate::calls::gate::Gate;
 use crate::{Grant, Tool};
+pub use condition::Condition;
 pub use judgement::{Authority, Explanation, Judgement, Permission};
 pub use matcher::Matcher;
 pub use rule::Rule;
@@ -103,6 +105,12 @@ impl Policy {
         let judgement = plain.judge(ordinary.as_ref().unwrap_or(tool), &Value::Null, grants);
         let mut exceptions = Vec::from_iter(conditional.iter().map(ToString::to_string));
         let is_by_rule = matches!(judgement.by, Authority::Rule { .. });
+        if judgement == Judgement::new(Permission::Ask, Authority::Default) {
+            let for_it = grants.iter().filter(|grant| grant.is_for(tool));
+            exceptions.extend(for_it.filter_map(|grant| {
+                Some(format!("grant {} allows it when {}", grant.id(), grant.condition()?))
+            }));
+        }
         if ordinary.is_some() && judgement.permission == Permission::Allow && !is_by_rule {
             exceptions.push("a sensitive call asks, such as one on a hidden path".into());
         }
@@ -128,7 +136,8 @@ impl Policy {
     ) -> Judgement {
         let by_grant = || {
             let grant = grants.into_iter().find(|grant| grant.covers(tool, arguments))?;
-            Some(Judgement::new(Permission::Allow, Authority::Grant { id: grant.id().into() }))
+            let (id, condition) = (grant.id().into(), grant.condition().cloned());
+            Some(Judgement::new(Permission::Allow, Authority::Grant { id, condition }))
         };
         self.by_rule(tool, arguments).or_else(by_grant).unwrap_or_else(|| {
             let permission = if tool.asks(arguments) { Permission::Ask } else { Permission::Allow };

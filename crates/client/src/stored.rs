@@ -61,9 +61,9 @@ impl StoredThread {
         let Some(kind) = decision.kind.refusal() else {
             return Err(Error::InvalidDecision("without a client, only deny or cancel".into()));
         };
-        let decision = Decision { kind, ..decision.clone() };
+        let decisions = [(question, Decision { kind, ..decision.clone() }).into()];
         let config = Arc::new(Config { person, ..Config::new(thread.clone()) });
-        amend(journal, &config, now, |thread| thread.relay(question, decision.clone())).await?.1
+        amend(journal, &config, now, |thread| thread.relay(&decisions)).await?.1
     }
 
     /// The latest turn.

@@ -150,6 +150,8 @@ pub(crate) struct Thread {
     announced: Option<Status>,
     /// The thread before a message that was sent with a schema, and how many records it had then.
     undo: Option<(u64, Line)>,
+    /// It was recovered, and has been given nothing to do since.
+    is_only_opened: bool,
 }
 
 impl Thread {

@@ -169,7 +169,7 @@ impl Threads {
     pub async fn delete(&self, id: &ThreadId) -> Result<(), Error> {
         self.end(id, Closing::ToDelete).await;
         let _lease = take_lease(&*self.journal, id, &*self.host).await?;
-        let existed = *id != Grant::THREAD && self.journal.erase(id, self.host.now()).await?;
+        let existed = is_chat(id) && self.journal.erase(id, self.host.now()).await?;
         if existed { Ok(()) } else { Err(Error::UnknownThread(id.clone())) }
     }
 
@@ -223,7 +223,7 @@ impl Threads {
     }
 
     async fn check_exists(&self, id: &ThreadId) -> Result<(), Error> {
-        let exists = *id != Grant::THREAD
+        let exists = is_chat(id)
             && (self.journal.summary(id).await?.is_some()
                 || !self.journal.read(id, 0).await?.is_empty());
         if exists { Ok(()) } else { Err(Error::UnknownThread(id.clone())) }
@@ -260,6 +260,11 @@ impl Threads {
             result => result,
         }
     }
+}
+
+/// A journal keeps the grants as it would a thread, but they are none.
+fn is_chat(id: &ThreadId) -> bool {
+    *id != Grant::THREAD
 }
 
 impl fmt::Debug for Threads {

@@ -112,9 +112,13 @@ function command(chat, step, prompt) {
   return commands[step.do]();
 }
 
+/** @type {(step: any) => boolean} */
+const isBeyondTheApi = (step) => step.do === "together" || Boolean(step.always?.condition);
+
 for (const file of readdirSync(FOLDER)) {
   test(file, async (t) => {
     const scenario = JSON.parse(readFileSync(new URL(file, FOLDER), "utf8"));
+    if (scenario.steps.some(isBeyondTheApi)) return t.skip("the package has no method for a step");
     t.mock.timers.enable({ apis: ["Date", "setTimeout"], now: 1.8e12 });
     t.mock.method(performance, "now", () => Date.now());
     const world = new World(scenario.runs);

@@ -91,7 +91,7 @@ impl LedgerCall {
             (_, Ended(_))
             | (Proposed | Ready, Previewing(..))
             | (Proposed | Previewing(..) | Ready, Waiting(..))
-            | (Proposed | Waiting(..), Ready)
+            | (Proposed | Previewing(..) | Waiting(..), Ready)
             | (Ready, Started | Delegated(_))
             | (Started, Paused(_))
             | (Paused(_), Started) => true,
@@ -137,7 +137,7 @@ impl LedgerCall {
         self.grant.clone().filter(|_| !self.has_begun())
     }
 
-    /// The question by which a person approved it, while that can still be withdrawn.
+    /// The question that a person approved or a grant settled, while a "no" can still stop the call.
     pub(crate) fn approval(&self) -> Option<&InterruptId> {
         self.approved_by.as_ref()
     }
@@ -281,14 +281,20 @@ impl Trail {
 
     pub(super) fn judge(&mut self, at: u64, judgement: Judgement) {
         let at = time::text(at);
-        self.decisions.push(AuditDecision { at, judgement, edited: None, grant: None });
+        self.decisions.push(AuditDecision {
+            at,
+            judgement,
+            edited: None,
+            grant: None,
+            condition: None,
+        });
     }
 
     /// With no decider on record, a person with no name sent a message or stopped the turn.
     pub(crate) fn decide(&mut self, at: u64, permission: Permission, edited: Option<Arc<Value>>) {
         let (by, grant) = self.decider.take().unwrap_or((Authority::Person { name: None }, None));
         let (at, judgement) = (time::text(at), Judgement::new(permission, by));
-        self.decisions.push(AuditDecision { at, judgement, edited, grant });
+        self.decisions.push(AuditDecision { at, judgement, edited, grant, condition: None });
     }
 
     /// The decision that counts, unless a person is still to make it.

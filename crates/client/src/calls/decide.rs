@@ -6,7 +6,7 @@ use countersign_protocol::InterruptId;
 use serde_json::Value;
 
 use super::gate::{Consent, Fingerprint, Proposal, Signer};
-use super::{CallEntry, Calls, Effect, Question, Stage, inquiry};
+use super::{CallEntry, Calls, Question, Stage, inquiry};
 use crate::tool::json_content;
 use crate::view::DecisionKind;
 use crate::{Authority, CallResult, Cause, Decision, Error, Grant, Permission, Scope, Tool};
@@ -19,44 +19,61 @@ enum Consequence {
     Dismiss,
 }
 
+/// A decision that can be carried out, whatever is decided about other questions.
+pub(crate) struct Checked {
+    call: usize,
+    id: InterruptId,
+    consequence: Consequence,
+    grant: Option<Grant>,
+}
+
 impl Calls {
     /// Whether this is an open question about a call, or an approval that can still be withdrawn.
     pub(crate) fn takes_decision(&self, id: &InterruptId) -> bool {
-        self.ledger.asking(id).or_else(|| self.ledger.approved_by(id)).is_some()
+        self.ledger.decided_by(id).is_some()
     }
 
-    /// A refused decision leaves its question as it was. A `relayed` one is left for another
-    /// process, which has the tools.
-    pub(crate) fn decide(
+    /// Records nothing. A `relayed` decision is left for another process, which has the tools.
+    pub(crate) fn check_decision(
         &mut self,
         id: &InterruptId,
-        decision: Decision,
+        decision: &Decision,
         relayed: bool,
-    ) -> Result<(), Error> {
+    ) -> Result<Checked, Error> {
         let (call, consequence) = match self.ledger.asking(id) {
-            Some(call) => (call, self.answer(call, id, &decision, relayed)?),
+            Some(call) => (call, self.answer(call, id, decision, relayed)?),
             None => {
                 let withdrawal = self.ledger.approved_by(id).zip(decision.kind.refusal());
                 let (call, refusal) = withdrawal.ok_or_else(|| self.why_closed(id))?;
                 (call, refused(&refusal).expect("a refusal denies or cancels"))
             }
         };
-        let grant = decision.always.map(|scope| self.grant(call, &consequence, scope)).transpose();
-        let grant = grant.map_err(|problem| Error::InvalidDecision(problem.into()))?;
+        let grant = decision.always.clone().map(|scope| self.grant(call, &consequence, scope));
+        let grant = grant.transpose().map_err(Error::InvalidDecision)?;
+        Ok(Checked { call, id: id.clone(), consequence, grant })
+    }
 
-        self.record_decision(id, grant.as_ref(), relayed);
-        match consequence {
-            Consequence::Allow { consent, edited } => {
-                self.commit(CallEntry::Allowed { call, consent, edited });
+    /// Carries out decisions about different questions. Their grants settle only what is then left.
+    pub(crate) fn decide(&mut self, decisions: Vec<Checked>, relayed: bool) {
+        let mut grants: Vec<Grant> = Vec::new();
+        for Checked { call, id, consequence, grant } in decisions {
+            // Else revoking the grant that the person meant would leave its copies.
+            let grant = grant.filter(|new| !grants.iter().any(|earlier| new.repeats(earlier)));
+            self.record_decision(&id, grant.as_ref(), relayed);
+            match consequence {
+                Consequence::Allow { consent, edited } => {
+                    self.commit(CallEntry::Allowed { call, consent, edited });
+                }
+                Consequence::Reply(reply) => self.commit(CallEntry::Replied { call, id, reply }),
+                Consequence::End(result) => self.end(call, result),
+                Consequence::Dismiss => self.dismiss(call, Cause::Dismissed),
             }
-            Consequence::Reply(reply) => {
-                self.commit(CallEntry::Replied { call, id: id.clone(), reply });
-            }
-            Consequence::End(result) => self.end(call, result),
-            Consequence::Dismiss => self.dismiss(call, Cause::Dismissed),
+            grants.extend(grant);
         }
-        grant.into_iter().for_each(|grant| self.push(Effect::Grant(Box::new(grant))));
-        Ok(())
+        if !grants.is_empty() {
+            grants.into_iter().for_each(|grant| self.give(grant));
+            self.settle_questions();
+        }
     }
 
     pub(crate) fn record_decision(
@@ -66,13 +83,15 @@ impl Calls {
         relayed: bool,
     ) {
         let (id, person) = (id.clone(), self.settings.person.clone());
-        let grant = grant.map(|grant| grant.id().to_owned());
-        self.commit(CallEntry::Decided { id, person, grant, relayed, implied: false });
+        let (grant, given) = grant.map(|it| (it.id().to_owned(), Box::new(it.clone()))).unzip();
+        self.commit(CallEntry::Decided { id, person, grant, given, relayed, implied: false });
     }
 
     pub(crate) fn why_closed(&self, id: &InterruptId) -> Error {
         if self.ledger.expired.contains(id) {
             Error::Expired(id.clone())
+        } else if let Some(grant) = self.ledger.settled.get(id) {
+            Error::AlreadyGranted { id: id.clone(), grant: grant.clone() }
         } else if self.ledger.asked.contains(id) {
             Error::AlreadyDecided(id.clone())
         } else {
@@ -177,9 +196,9 @@ impl Calls {
         call: usize,
         consequence: &Consequence,
         scope: Scope,
-    ) -> Result<Grant, &'static str> {
+    ) -> Result<Grant, String> {
         let Consequence::Allow { consent, edited } = consequence else {
-            return Err(Decision::ALWAYS_NEEDS_APPROVAL);
+            return Err(Decision::ALWAYS_NEEDS_APPROVAL.into());
         };
         let proposal = self
             .readmit(call, edited.as_ref())
@@ -190,14 +209,17 @@ impl Calls {
             && judgement.permission != Permission::Allow
         {
             return Err(
-                "a rule would override that grant; approve this call alone, or change the rule",
+                "a rule would override that grant; approve this call alone, or change the rule"
+                    .into(),
             );
         }
         if !self.ledger[call].question().is_some_and(|question| question.grantable) {
-            return Err("a grant would not have spared this question; approve this call alone");
+            return Err(
+                "a grant would not have spared this question; approve this call alone".into()
+            );
         }
         let call = (proposal.tool(), &**proposal.arguments());
-        Ok(Grant::new(self.ids.next(), self.now, call, scope, self.mark()))
+        Grant::new(self.ids.next(), self.now, call, scope, self.mark())
     }
 
     /// The call as the gate would take it now.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::gate::{Consent, Fingerprint};
-use crate::{CallResult, Inquiry, Judgement, Outcome, Preview, Reply};
+use crate::{CallResult, Condition, Grant, Inquiry, Judgement, Outcome, Preview, Reply};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -45,6 +45,9 @@ pub(crate) enum CallEntry {
         /// The id of the grant that came with it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         grant: Option<String>,
+        /// That grant, so that a crash before it is saved among the grants cannot lose it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        given: Option<Box<Grant>>,
         /// It was made without the lease, for the holder to act on.
         #[serde(default, skip_serializing_if = "Not::not")]
         relayed: bool,
@@ -149,6 +152,11 @@ pub(crate) struct Question {
     pub(crate) server: Option<String>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub(crate) grantable: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) suggestion: Option<Condition>,
+    /// No grant settles a question that has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) doubt: Option<Doubt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) preview: Option<Arc<Preview>>,
 }

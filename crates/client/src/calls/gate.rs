@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::Doubt;
 use crate::depth::check_argument_depth;
+use crate::grant::Grants;
 use crate::{Error, Grant, Judgement, Permission, Policy, Preview, Tool};
 pub(crate) use consent::{Consent, Fingerprint, Signer};
 pub(crate) use offer::Offer;
@@ -30,7 +31,7 @@ pub(crate) struct Gate {
     pub(crate) policy: Policy,
     /// Why the policy cannot be read now. Nothing starts until it can.
     pub(crate) policy_fault: Option<String>,
-    pub(crate) grants: Arc<Vec<Grant>>,
+    pub(crate) grants: Arc<Grants>,
 }
 
 /// Arguments that are valid for a tool, and exactly what it would get.
@@ -125,18 +126,19 @@ impl Gate {
     }
 
     pub(crate) fn judge(&self, proposal: &Proposal, holds: impl Fn(&Grant) -> bool) -> Judgement {
-        let grants = self.grants.iter().filter(|grant| holds(grant));
+        let grants = self.grants.held.iter().filter(|grant| holds(grant));
         self.policy.judge(&proposal.tool, &proposal.arguments, grants)
     }
 
-    /// Whether a grant would have let the call through, had its tool not changed since.
-    pub(crate) fn outlived_grant(
+    /// Whether a grant would cover the call, had its tool not changed since.
+    pub(crate) fn has_grant_about(
         &self,
-        proposal: &Proposal,
+        name: &str,
+        arguments: &Value,
         holds: impl Fn(&Grant) -> bool,
     ) -> bool {
-        let Proposal { tool, arguments, .. } = proposal;
-        self.grants.iter().any(|grant| holds(grant) && grant.is_about(tool, arguments))
+        let Some((tool, _)) = self.offered(name) else { return false };
+        self.grants.held.iter().any(|grant| holds(grant) && grant.is_about(tool, arguments))
     }
 
     /// Sets a proposal's latest judgement against the consent that it has, just before it would

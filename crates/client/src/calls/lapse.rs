@@ -38,6 +38,7 @@ impl Calls {
                 id,
                 person,
                 grant: None,
+                given: None,
                 relayed: false,
                 implied: true,
             });

@@ -1,7 +1,7 @@
 //! The calls that the client is responsible for: a fold over their records. No agent can change or
 //! erase one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::call::Inquired;
 use super::gate::Signer;
 use super::{CallEntry, LedgerCall, Path, Question, Stage, format_1};
-use crate::{Authority, CallResult, Outcome, Permission, time};
+use crate::{Authority, CallResult, Grant, Outcome, Permission, time};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ledger {
@@ -33,6 +33,10 @@ pub(crate) struct Ledger {
     /// The grants that came with an approval whose call never began. They are revoked by a later
     /// append, and must cover no call meanwhile.
     pub(super) withdrawn_grants: HashSet<String>,
+    /// The grants that came with the approvals of open calls, each with its call.
+    pub(super) given_grants: Vec<(usize, Grant)>,
+    /// The questions that a grant closed, each with the grant's id.
+    pub(super) settled: HashMap<InterruptId, String>,
 }
 
 impl Ledger {
@@ -66,8 +70,9 @@ impl Ledger {
                 call.trail.show(at, &question.id, &question.message, shown.as_ref());
                 self.asked.insert(question.id.clone());
             }
-            CallEntry::Decided { id, person, grant, implied, .. } => {
-                if let Some(call) = self.asking(id).or_else(|| self.approved_by(id)) {
+            CallEntry::Decided { id, person, grant, given, implied, .. } => {
+                if let Some(call) = self.decided_by(id) {
+                    self.given_grants.extend(given.as_deref().map(|it| (call, it.clone())));
                     let call = &mut self.calls[call];
                     call.is_decided |= !implied;
                     call.grant = grant.clone().or(call.grant.take());
@@ -78,12 +83,13 @@ impl Ledger {
             CallEntry::Lapsed { id } => self.lapse(id),
             CallEntry::Overdue { by } => self.make_overdue(*by),
             CallEntry::Allowed { call, consent, edited } => {
-                let call = self.step(*call, Stage::Ready)?;
+                let (number, call) = (*call, self.step(*call, Stage::Ready)?);
                 call.consent = Some(consent.clone());
                 edited.iter().for_each(|arguments| call.revise(arguments, true));
                 if consent.by == Signer::Person {
                     call.trail.decide(at, Permission::Allow, edited.clone());
                 }
+                self.note_grant(number, consent.by);
             }
             CallEntry::Started { call } => {
                 self.step(*call, Stage::Started)?.trail.started_at.get_or_insert(at);
@@ -183,6 +189,11 @@ impl Ledger {
         self.open().find(|(_, call)| call.approval() == Some(id)).map(|(at, _)| at)
     }
 
+    /// The call that a decision with this id would answer for, or withdraw the approval of.
+    pub(super) fn decided_by(&self, id: &InterruptId) -> Option<usize> {
+        self.asking(id).or_else(|| self.approved_by(id))
+    }
+
     pub(super) fn has_previewing(&self) -> bool {
         self.previewing > 0
     }
@@ -204,7 +215,21 @@ impl Ledger {
         calls.any(|call| call.outcome() == Some(Outcome::Unknown) && call.proposed.tool == tool)
     }
 
+    /// A call was just allowed: by a person who may have given a grant, or perhaps by a grant.
+    fn note_grant(&mut self, call: usize, by: Signer) {
+        let held = &mut self.calls[call];
+        let question = held.approval().cloned();
+        let Some(decision) = held.trail.decisions.last_mut() else { return };
+        if let (Signer::Rule, Authority::Grant { id, .. }) = (by, &decision.judgement.by) {
+            self.settled.extend(question.map(|question| (question, id.clone())));
+        }
+        let mut given = self.given_grants.iter().map(|(_, grant)| grant);
+        let given = given.find(|grant| decision.grant.as_deref() == Some(grant.id()));
+        decision.condition = given.and_then(Grant::condition).cloned();
+    }
+
     fn end(&mut self, at: u64, call: usize, result: CallResult) -> Result<(), &'static str> {
+        self.given_grants.retain(|(with, _)| *with != call);
         let (outcome, bytes) = (result.outcome(), result.len());
         let call = self.step(call, Stage::Ended(result))?;
         let verdict = call.trail.verdict().map(|judgement| judgement.permission);

@@ -38,12 +38,13 @@ impl Calls {
         }
         for Previewed { call, fingerprint, preview } in previews {
             // One that is stale is looked up again by the next step.
-            let is_stale =
-                self.readmit(call, None).is_none_or(|it| *it.fingerprint() != fingerprint);
+            let current = self.readmit(call, None).filter(|it| *it.fingerprint() == fingerprint);
+            let Some(previewed) = current.map(|proposal| (proposal, preview)) else { continue };
             match self.ledger[call].stage {
-                _ if is_stale => {}
-                Stage::Previewing(ref id, doubt) => self.ask_with(call, id.clone(), doubt, preview),
-                Stage::Ready => self.pass(call, preview)?,
+                Stage::Previewing(ref id, doubt) => {
+                    self.ask_with(call, id.clone(), doubt, previewed)
+                }
+                Stage::Ready => self.pass(call, Some(previewed))?,
                 // It was withdrawn meanwhile.
                 _ => {}
             }

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use countersign_protocol::InterruptId;
 
-use super::gate::{Consent, Passage, Proposal, Signer};
+use super::gate::{Passage, Proposal, Signer};
 use super::path::Precedent;
 use super::{CallEntry, Calls, Doubt, Effect, Proposed, Question};
-use crate::grant::ThreadMark;
 use crate::time::millis;
-use crate::{Authority, CallResult, Cause, Error, Failure, Grant, Judgement, Permission, Preview};
+use crate::{
+    Authority, CallResult, Cause, Condition, Error, Failure, Judgement, Permission, Preview,
+};
 
 const GRANT_LAPSED: &str =
     "An earlier \"always allow\" does not apply, as the tool or its target has changed.";
@@ -25,11 +26,11 @@ pub(crate) struct Entered {
 }
 
 /// A call as the gate takes it now, with the policy's judgement of it.
-struct Judged {
-    call: usize,
-    proposal: Proposal,
-    judgement: Judgement,
-    preview: Option<Arc<Preview>>,
+pub(super) struct Judged {
+    pub(super) call: usize,
+    pub(super) proposal: Proposal,
+    pub(super) judgement: Judgement,
+    pub(super) preview: Option<Arc<Preview>>,
 }
 
 impl Calls {
@@ -59,9 +60,7 @@ impl Calls {
             Permission::Allow
                 if doubt.is_none() && self.precedent(&proposal, &judgement).is_none() =>
             {
-                let fingerprint = proposal.fingerprint().clone();
-                let consent = Consent { fingerprint, by: Signer::Rule, preview: None };
-                self.commit(CallEntry::Allowed { call, consent, edited: None });
+                self.allow(call, &proposal);
             }
             _ => self.ask(Judged { call, proposal, judgement, preview: None }, id, doubt),
         }
@@ -74,14 +73,15 @@ impl Calls {
     }
 
     /// Takes a call that is ready, or has its input, through the gate once more, since much may
-    /// have changed while it waited. `preview` is its tool's, if a person approved it.
+    /// have changed while it waited. If a person approved it, its tool may have `previewed` it.
     pub(super) fn pass(
         &mut self,
         call: usize,
-        preview: Option<Arc<Preview>>,
+        previewed: Option<(Proposal, Option<Arc<Preview>>)>,
     ) -> Result<(), Failure> {
         self.check_can_start(call)?;
-        let Some(proposal) = self.admit_or_fail(call) else { return Ok(()) };
+        let admitted = previewed.or_else(|| Some((self.admit_or_fail(call)?, None)));
+        let Some((proposal, preview)) = admitted else { return Ok(()) };
         let judgement = self.judge(call, &proposal);
         let held = &self.ledger[call];
         let mut consent = held.consent.clone().expect("a call is ready only with a consent");
@@ -113,18 +113,20 @@ impl Calls {
         Ok(())
     }
 
-    /// Raises the question that waited for this preview.
+    /// Raises the question that waited for this preview, unless a grant has come meanwhile.
     pub(super) fn ask_with(
         &mut self,
         call: usize,
         id: InterruptId,
         doubt: Option<Doubt>,
-        preview: Option<Arc<Preview>>,
+        (proposal, preview): (Proposal, Option<Arc<Preview>>),
     ) {
-        let Some(proposal) = self.admit_or_fail(call) else { return };
         let judgement = self.judge(call, &proposal);
         match judgement.permission {
             Permission::Deny => self.refuse(call, &judgement),
+            _ if doubt.is_none() && self.is_granted(call, &proposal, &judgement) => {
+                self.allow(call, &proposal);
+            }
             _ => self.raise(Judged { call, proposal, judgement, preview }, id, doubt),
         }
     }
@@ -155,18 +157,8 @@ impl Calls {
     ) -> Question {
         let expires = expiry.map(|expiry| millis(self.now.saturating_add(expiry)));
         let server = self.gate.server_of(&self.ledger[call].proposed.tool);
-        Question { id, message, expires, server, grantable: false, preview: None }
-    }
-
-    pub(super) fn mark(&self) -> ThreadMark {
-        let (id, first_prompt) = (self.settings.thread.clone(), self.ledger.first_prompt.clone());
-        ThreadMark { id, first_prompt }
-    }
-
-    /// Whether a grant counts in this thread.
-    pub(super) fn grant_holds(&self) -> impl Fn(&Grant) -> bool {
-        let (mark, withdrawn) = (self.mark(), &self.ledger.withdrawn_grants);
-        move |grant| grant.holds_in(&mark) && !withdrawn.contains(grant.id())
+        let (grantable, suggestion, doubt, preview) = Default::default();
+        Question { id, message, expires, server, grantable, suggestion, doubt, preview }
     }
 
     fn enter(&mut self, call: Proposed) -> usize {
@@ -175,7 +167,7 @@ impl Calls {
     }
 
     /// Asks the policy, and records its judgement where that, or the tool, is news.
-    fn judge(&mut self, call: usize, proposal: &Proposal) -> Judgement {
+    pub(super) fn judge(&mut self, call: usize, proposal: &Proposal) -> Judgement {
         let judgement = self.gate.judge(proposal, self.grant_holds());
         let (held, tool) = (&self.ledger[call], proposal.tool());
         let consent = held.consent.as_ref();
@@ -206,7 +198,7 @@ impl Calls {
         self.end(call, CallResult::denied(Cause::Rule, reason));
     }
 
-    fn ask(&mut self, judged: Judged, id: InterruptId, doubt: Option<Doubt>) {
+    pub(super) fn ask(&mut self, judged: Judged, id: InterruptId, doubt: Option<Doubt>) {
         match judged.preview.is_none() && judged.proposal.tool().has_preview() {
             true => self.commit(CallEntry::Previewing { call: judged.call, id, doubt }),
             false => self.raise(judged, id, doubt),
@@ -215,6 +207,7 @@ impl Calls {
 
     fn raise(&mut self, judged: Judged, id: InterruptId, doubt: Option<Doubt>) {
         let Judged { call, proposal, judgement, preview } = judged;
+        let (name, arguments) = (&self.ledger[call].proposed.tool, proposal.arguments());
         let mut sentences = Vec::from_iter(doubt.and_then(in_words).map(str::to_owned));
         let precedent = self.precedent(&proposal, &judgement);
         sentences.extend(precedent.map(|it| it.in_words().to_owned()));
@@ -228,17 +221,21 @@ impl Calls {
             {
                 sentences.push(format!("A rule asks: {}.", why.trim_end_matches('.')));
             }
-            _ if by_default && self.gate.outlived_grant(&proposal, self.grant_holds()) => {
+            _ if by_default && self.gate.has_grant_about(name, arguments, self.grant_holds()) => {
                 sentences.push(GRANT_LAPSED.into());
             }
             _ => {}
         }
         sentences.push(proposal.question());
 
+        let grantable =
+            by_default && precedent.is_none() && doubt.is_none_or(|it| it == Doubt::PreviewChanged);
         let question = Question {
-            grantable: by_default
-                && precedent.is_none()
-                && doubt.is_none_or(|it| it == Doubt::PreviewChanged),
+            grantable,
+            suggestion: grantable
+                .then(|| Condition::suggested(proposal.tool(), arguments))
+                .flatten(),
+            doubt,
             preview,
             ..self.question(call, id, sentences.join(" "), self.settings.expiry)
         };

@@ -62,6 +62,7 @@ impl LedgerCall {
                 .or_else(|| Some(agents?.1.clone())),
             remote: false,
             grantable: question.grantable,
+            suggestion: question.suggestion.clone(),
             live: self.is_started(),
         }
     }

@@ -1,6 +1,7 @@
 //! Drives the calls alone with random proposals, decisions, races and stops, crashes them after
 //! every append and effect, and checks the promises after every step.
 
+mod grants;
 mod process;
 pub(crate) mod witness;
 pub(crate) mod world;
@@ -35,16 +36,9 @@ fn no_schedule_and_no_crash_breaks_a_promise() {
         (0..STEPS).for_each(|_| process.take_step());
         (process.world.witness.coverage, process.crashes)
     });
-    let expected = "Denied Done Failed NotRun Unknown continued edited expired granted previewed \
-        relayed replied withdrawn";
+    let expected = "Denied Done Failed NotRun Unknown batch continued edited expired granted \
+        previewed relayed reopened replied settled withdrawn";
     assert_eq!(seen, expected, "the schedules reach too little");
-}
-
-#[test]
-fn a_call_does_not_start_under_a_grant_that_the_same_step_withdraws() {
-    let mut process = Process::new(404_877, |_| true);
-    (0..STEPS).for_each(|_| process.take_step());
-    assert!(process.world.witness.coverage.contains("expired"));
 }
 
 #[test]

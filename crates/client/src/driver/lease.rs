@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use countersign_protocol::{InterruptId, ThreadId};
+use countersign_protocol::ThreadId;
 
 use super::{Driver, Watch};
 use crate::journal::APPEND_TRIES;
 use crate::thread::{Fold, Peer, Thread};
-use crate::{Command, Decision, Error, Host, Journal, JournalError, Lease, Turn};
+use crate::{Command, Error, Host, Journal, JournalError, Lease, Submission, Turn};
 
 /// A client that was just dropped needs a moment to give up its lease.
 const LEASE_TRIES: u32 = 40;
@@ -24,7 +24,7 @@ impl Driver {
             self.lease =
                 Some(take_lease(&*self.journal, &self.setup.config.id, &*self.host).await?);
         }
-        self.watch = Watch::new(self.journal.watch(Some(&self.setup.config.id)));
+        self.watch = Watch::new(&*self.journal, &self.setup.config.id);
         for _ in 0..APPEND_TRIES {
             let mut thread = self.replay().await?;
             if !self.has_existed {
@@ -44,14 +44,10 @@ impl Driver {
         Err(JournalError::Conflict.into())
     }
 
-    /// Leaves a decision for the lease's holder, and gives the turn as it then stands. With `None`,
+    /// Leaves decisions for the lease's holder, and gives the turn as it then stands. With `None`,
     /// the holder has gone, and this driver has the thread.
-    pub(super) async fn relay(
-        &mut self,
-        id: &InterruptId,
-        decision: &Decision,
-    ) -> Result<Option<Turn>, Error> {
-        let thread = self.append_decision(id, decision).await?;
+    pub(super) async fn relay(&mut self, decisions: &[Submission]) -> Result<Option<Turn>, Error> {
+        let thread = self.append_decisions(decisions).await?;
         if !thread.can_go_on() {
             return Ok(Some(thread.turn()));
         }
@@ -76,14 +72,10 @@ impl Driver {
         Ok(self.lease.is_some())
     }
 
-    async fn append_decision(
-        &mut self,
-        id: &InterruptId,
-        decision: &Decision,
-    ) -> Result<Thread, Error> {
+    async fn append_decisions(&mut self, decisions: &[Submission]) -> Result<Thread, Error> {
         for _ in 0..APPEND_TRIES {
             let mut thread = self.replay().await?;
-            let relayed = thread.relay(id, decision.clone());
+            let relayed = thread.relay(decisions);
             self.thread = Some(thread);
             let acted = self.act().await;
             match (acted, self.thread.take()) {

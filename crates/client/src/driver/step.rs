@@ -128,6 +128,7 @@ impl Driver {
     /// The gate with the tools, rules and grants as they are now. Grants that cannot be read allow nothing.
     pub(super) async fn gate(&mut self) -> Gate {
         let grants = self.grants.refresh(&*self.journal).await;
+        self.grants_seen = self.grants.length();
         let mut gate = self.setup.gate_source()();
         let was_readable = std::mem::replace(&mut self.grants_readable, grants.is_ok());
         match grants {
@@ -157,9 +158,12 @@ impl Driver {
     }
 
     async fn save_grant(&mut self, grant: Box<Grant>) {
-        let given = grant.to_string();
+        let (id, given) = (grant.id().to_owned(), grant.to_string());
         let saved =
             self.grants.append(&*self.journal, self.host.now(), Entry::Granted(grant)).await;
+        if saved.is_err() {
+            self.grants.give_up(id);
+        }
         self.publish(Update::Notice(match saved {
             Ok(()) => given,
             Err(error) => format!("the call is approved, but the grant was not saved: {error}"),

@@ -1,12 +1,13 @@
-//! Noticing a decision that another process has left in the journal.
+//! Noticing a decision or a grant that another client has left in the journal.
 
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use countersign_protocol::ThreadId;
+use futures::stream::select;
 use futures::{FutureExt, StreamExt};
 
-use crate::{BoxFuture, BoxStream, Host};
+use crate::{BoxFuture, BoxStream, Grant, Host, Journal};
 
 /// For a journal that cannot tell of changes, or could not be read.
 const LOOK_EVERY: Duration = Duration::from_millis(200);
@@ -18,7 +19,13 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn new(changes: Option<BoxStream<ThreadId>>) -> Self {
+    pub(super) fn new(journal: &dyn Journal, thread: &ThreadId) -> Self {
+        let changes = journal.watch(Some(thread)).map(|own| {
+            match journal.watch(Some(&Grant::THREAD.into())) {
+                Some(grants) => Box::pin(select(own, grants)),
+                None => own,
+            }
+        });
         Self { changes, next_look: None }
     }
 

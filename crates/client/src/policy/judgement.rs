@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Condition;
+
 /// What may happen to a call, from the least strict to the most.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -48,6 +50,9 @@ pub enum Authority {
     Grant {
         /// The [grant's id](crate::Grant::id).
         id: String,
+        /// Its condition.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        condition: Option<Condition>,
     },
     /// The tool's own default.
     Default,
@@ -109,7 +114,8 @@ impl fmt::Display for Authority {
         match self {
             Self::Rule { number, line: Some(line), .. } => write!(f, "rule {number} (line {line})"),
             Self::Rule { number, .. } => write!(f, "rule {number}"),
-            Self::Grant { id } => write!(f, "grant {id}"),
+            Self::Grant { id, condition: Some(when) } => write!(f, "grant {id} (when {when})"),
+            Self::Grant { id, .. } => write!(f, "grant {id}"),
             Self::Default => f.write_str("the tool's default"),
             Self::Person { name } => f.write_str(name.as_deref().unwrap_or("a person")),
             Self::Expiry => f.write_str("expiry"),

@@ -1,5 +1,6 @@
 //! Conditions on one argument.
 
+mod command;
 mod narrow;
 mod syntax;
 mod wide;
@@ -12,6 +13,7 @@ use serde_json::{Number, Value};
 
 use super::Permission;
 use super::path::{self, Path, caseless};
+use command::CommandStart;
 use narrow::NarrowGlob;
 pub(super) use syntax::build;
 use wide::WideGlob;
@@ -28,6 +30,7 @@ enum Kind {
     OneOf(Vec<Value>),
     Glob(String),
     Under(String),
+    Command(String),
     Min(Value),
     Max(Value),
 }
@@ -60,6 +63,13 @@ impl Matcher {
         Self(Kind::Under(folder.into()))
     }
 
+    /// The argument is a shell command that begins with these whole words, such as `git status`.
+    /// Any options and relative paths may follow, but no operator, variable, wildcard, `..` or
+    /// absolute path. It is for allow rules and grants; a deny or ask rule with it is refused.
+    pub fn command(first_words: impl Into<String>) -> Self {
+        Self(Kind::Command(first_words.into()))
+    }
+
     /// The argument is this number, or more.
     pub fn min(number: impl Into<Value>) -> Self {
         Self(Kind::Min(number.into()))
@@ -68,6 +78,19 @@ impl Matcher {
     /// The argument is this number, or less.
     pub fn max(number: impl Into<Value>) -> Self {
         Self(Kind::Max(number.into()))
+    }
+
+    /// Its key and value in a policy file.
+    pub(super) fn written(self) -> (&'static str, Value) {
+        match self.0 {
+            Kind::OneOf(mut values) if values.len() == 1 => ("equals", values.remove(0)),
+            Kind::OneOf(values) => ("one_of", values.into()),
+            Kind::Glob(pattern) => ("glob", pattern.into()),
+            Kind::Under(folder) => ("under", folder.into()),
+            Kind::Command(words) => ("command", words.into()),
+            Kind::Min(number) => ("min", number),
+            Kind::Max(number) => ("max", number),
+        }
     }
 
     /// Some file systems take `é` and `e` with a combining accent for one name.
@@ -93,6 +116,7 @@ impl fmt::Display for Matcher {
             Kind::OneOf(values) => write!(f, "one of {}", Value::from(values.clone())),
             Kind::Glob(pattern) => write!(f, "like {pattern:?}"),
             Kind::Under(folder) => write!(f, "under {folder:?}"),
+            Kind::Command(words) => write!(f, "{words:?} and any plain words"),
             Kind::Min(number) => write!(f, "at least {number}"),
             Kind::Max(number) => write!(f, "at most {number}"),
         }
@@ -121,6 +145,7 @@ pub(super) enum Test {
     /// A value or a folder, and the globs that it may have been meant as.
     OrGlobs(Box<Test>, Vec<WideGlob>),
     Under(Path, Reading),
+    Command(CommandStart),
     /// The argument must not be on this side of the bound.
     Bound(Number, Ordering),
 }
@@ -151,6 +176,7 @@ impl Test {
                 Some(folder) => Self::Under(folder, reading),
                 None => return Err("`under` cannot hold \"..\"; name the folder itself".into()),
             },
+            Kind::Command(words) => Self::Command(CommandStart::new(words, reading)?),
             Kind::Min(Value::Number(min)) => Self::Bound(min.clone(), Ordering::Less),
             Kind::Max(Value::Number(max)) => Self::Bound(max.clone(), Ordering::Greater),
             Kind::Min(_) | Kind::Max(_) => return Err("`min` and `max` take a number".into()),
@@ -162,6 +188,7 @@ impl Test {
         match (self, value) {
             (Self::OneOf(options, reading), _) => judge_options(options, value, *reading),
             (Self::NarrowGlob(glob), Value::String(text)) => glob.judge(text),
+            (Self::Command(start), Value::String(text)) => start.judge(text),
             (Self::WideGlob(glob), Value::String(text)) => glob.judge(text),
             (Self::OrGlobs(test, globs), Value::String(text)) => {
                 // A match settles it, and any doubt outweighs a miss.

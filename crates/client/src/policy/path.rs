@@ -48,6 +48,21 @@ impl Path {
         self.start == Start::Here
     }
 
+    pub(super) fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub(super) fn parent(mut self) -> Option<Self> {
+        self.names.pop().map(|_| self)
+    }
+
+    /// The leading names that both have.
+    pub(super) fn shared_with(mut self, other: &Self) -> Self {
+        let shared = self.names.iter().zip(&other.names).take_while(|(a, b)| a == b).count();
+        self.names.truncate(shared);
+        self
+    }
+
     /// Whether a rule's text or glob names a folder, and counts from another place than this does.
     /// An absolute and a relative path may then be one file.
     pub(super) fn starts_elsewhere(&self, rule: &str) -> bool {

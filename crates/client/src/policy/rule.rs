@@ -20,13 +20,13 @@ use crate::Tool;
 pub struct Rule {
     pub(super) permission: Permission,
     pub(super) tool: String,
-    pub(super) conditions: Vec<Condition>,
+    pub(super) conditions: Vec<RuleCondition>,
     pub(super) reason: Option<String>,
     pub(super) line: Option<usize>,
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Condition {
+pub(super) struct RuleCondition {
     pub(super) argument: String,
     pub(super) matcher: Matcher,
     pub(super) line: Option<usize>,
@@ -50,7 +50,7 @@ impl Rule {
 
     /// Adds a condition on an argument, given by its name or by a JSON Pointer such as `/card/n`.
     pub fn when(mut self, argument: impl Into<String>, matcher: Matcher) -> Self {
-        self.conditions.push(Condition { argument: argument.into(), matcher, line: None });
+        self.conditions.push(RuleCondition { argument: argument.into(), matcher, line: None });
         self
     }
 
@@ -116,7 +116,7 @@ impl Compiled {
         let tool_in_any_case = (reading == Reading::Wide).then(|| glob(true)).transpose()?;
 
         let mut tests = Vec::new();
-        for Condition { argument, matcher, line } in &rule.conditions {
+        for RuleCondition { argument, matcher, line } in &rule.conditions {
             let siblings = rule.conditions.iter().filter(|other| other.argument == *argument);
             let test = match siblings.clone().find(|other| matcher.excludes(&other.matcher)) {
                 Some(other) => Err(format!("nothing is {matcher} and {}", other.matcher)),
@@ -158,7 +158,7 @@ impl Compiled {
     /// A condition that plainly fails settles it, whatever else cannot be judged.
     pub(super) fn fit(&self, arguments: &Value) -> Fit {
         let mut fit = Fit::Matches;
-        for (Condition { argument, matcher, .. }, test) in
+        for (RuleCondition { argument, matcher, .. }, test) in
             self.rule.conditions.iter().zip(&self.tests)
         {
             let value = match argument.starts_with('/') {

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use serde_json::{Number, Value};
 use toml::Spanned;
 
-use super::rule::Condition;
+use super::rule::RuleCondition;
 use super::{Matcher, Permission, PolicyError, Rule};
 
-const MATCHERS: &str = "equals, one_of, glob, under, min or max";
+const MATCHERS: &str = "equals, one_of, glob, under, command, min or max";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -75,14 +75,14 @@ impl<Argument: Ord, Matchers> WrittenRule<Argument, Matchers> {
             let fault =
                 |problem| PolicyError { line, problem: format!("when.{argument}: {problem}") };
             for matcher in written.and_then(matchers).map_err(fault)? {
-                rule.conditions.push(Condition { argument: argument.clone(), matcher, line });
+                rule.conditions.push(RuleCondition { argument: argument.clone(), matcher, line });
             }
         }
         Ok(rule)
     }
 }
 
-fn matchers(written: Value) -> Result<Vec<Matcher>, String> {
+pub(super) fn matchers(written: Value) -> Result<Vec<Matcher>, String> {
     match written {
         Value::Object(table) if !table.is_empty() => table.into_iter().map(matcher).collect(),
         _ => Err(format!("write a table such as {{ equals = 1 }}, with {MATCHERS}")),
@@ -95,10 +95,11 @@ fn matcher((key, value): (String, Value)) -> Result<Matcher, String> {
         ("one_of", Value::Array(values)) => Ok(Matcher::one_of(values)),
         ("glob", Value::String(pattern)) => Ok(Matcher::glob(pattern)),
         ("under", Value::String(folder)) => Ok(Matcher::under(folder)),
+        ("command", Value::String(words)) => Ok(Matcher::command(words)),
         ("min", number) => Ok(Matcher::min(number)),
         ("max", number) => Ok(Matcher::max(number)),
         ("one_of", _) => Err("`one_of` takes an array".to_owned()),
-        ("glob" | "under", _) => Err(format!("`{key}` takes a string")),
+        ("glob" | "under" | "command", _) => Err(format!("`{key}` takes a string")),
         _ => Err(format!(
             "unknown key `{key}`; use {MATCHERS}, and for a nested argument a pointer such as \
              when.\"/card/n\""

@@ -17,6 +17,7 @@ const ONLY_DESCRIBED: &str = "The agent does not declare AG-UI 1.0, so it is onl
 
 impl Thread {
     pub(crate) fn advance(&mut self) {
+        self.settle_on_opening();
         self.with_calls(Calls::deliver_replies);
         if matches!(self.state.phase, Phase::Working) {
             match self.with_calls(Calls::advance) {

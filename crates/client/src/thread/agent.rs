@@ -170,6 +170,7 @@ impl AgentQuestion {
             expires_at: asked.expires_at.clone(),
             remote: true,
             grantable: false,
+            suggestion: None,
             live: false,
         }
     }

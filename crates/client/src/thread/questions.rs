@@ -1,5 +1,6 @@
 //! Decisions, and the round trip of the agent's own questions.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use countersign_protocol::{Interrupt, InterruptId};
@@ -7,34 +8,48 @@ use serde_json::Value;
 
 use super::agent::AgentQuestion;
 use super::history::History;
+use super::state::Phase;
 use super::{Thread, agent_approval};
 use crate::calls::gate::parse_arguments;
 use crate::calls::{CallEntry, Calls, Proposed};
 use crate::journal::{Entry, Subject};
 use crate::time::millis;
 use crate::view::DecisionKind;
-use crate::{CallResult, Cause, Decision, Error};
+use crate::{CallResult, Cause, Decision, Error, Failure, FailureKind, Submission};
 
 impl Thread {
-    /// A refused decision leaves its question as it was.
-    pub(crate) fn resolve(
-        &mut self,
-        now: Duration,
-        id: &InterruptId,
-        decision: Decision,
-    ) -> Result<(), Error> {
+    /// If one decision is refused, every question is left as it was.
+    pub(crate) fn resolve(&mut self, now: Duration, decisions: &[Submission]) -> Result<(), Error> {
         self.now = now;
         self.expire_questions();
-        self.decide(id, decision, false)
+        self.decide(decisions, false)
     }
 
-    /// Records a decision and nothing else, since another process holds the lease.
-    pub(crate) fn relay(&mut self, id: &InterruptId, decision: Decision) -> Result<(), Error> {
+    /// Records decisions and runs nothing, since another process holds the lease.
+    pub(crate) fn relay(&mut self, decisions: &[Submission]) -> Result<(), Error> {
         self.note_overdue();
-        if self.deadlines().any(|(late, at)| late == id && at <= self.now) {
-            return Err(Error::Expired(id.clone()));
+        let is_decided = |id: &InterruptId| decisions.iter().any(|it| it.id == *id);
+        if let Some((late, _)) = self.deadlines().find(|(id, at)| *at <= self.now && is_decided(id))
+        {
+            return Err(Error::Expired(late.clone()));
         }
-        self.decide(id, decision, true)
+        self.decide(decisions, true)
+    }
+
+    /// Opening a thread starts nothing. So if a grant has settled a question since the thread was
+    /// last driven, and nobody has asked to go on, the turn waits for a retry.
+    pub(super) fn settle_on_opening(&mut self) {
+        if !std::mem::take(&mut self.is_only_opened)
+            || !matches!(self.state.phase, Phase::Working)
+            || self.can_go_on()
+        {
+            return;
+        }
+        self.with_calls(Calls::settle_questions);
+        if self.can_go_on() {
+            let message = "a grant has allowed a call that was waiting; retry to carry the turn on";
+            self.commit(Entry::Failed(Failure::new(FailureKind::Interrupted, message)));
+        }
     }
 
     pub(crate) fn why_closed(&self, id: &InterruptId) -> Error {
@@ -129,27 +144,49 @@ impl Thread {
         self.commit(Entry::ResumeSettled);
     }
 
-    fn decide(&mut self, id: &InterruptId, decision: Decision, relayed: bool) -> Result<(), Error> {
-        if self.calls.takes_decision(id) {
-            return self.with_calls(|calls| calls.decide(id, decision, relayed));
+    fn decide(&mut self, decisions: &[Submission], relayed: bool) -> Result<(), Error> {
+        let (mut about_calls, mut answers, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
+        for Submission { id, decision } in decisions {
+            let checked = if !ids.insert(id) {
+                Err(Error::InvalidDecision("it has two decisions; give it one".into()))
+            } else if self.calls.takes_decision(id) {
+                let checked = self.with_calls(|calls| calls.check_decision(id, decision, relayed));
+                checked.map(|checked| about_calls.push(checked))
+            } else {
+                self.check_answer(id, decision).map(|answer| answers.push((id, answer)))
+            };
+            checked.map_err(|error| match error {
+                Error::InvalidDecision(problem) if decisions.len() > 1 => Error::InvalidDecision(
+                    format!("no decision was taken, because of question {id}: {problem}"),
+                ),
+                other => other,
+            })?;
         }
-        let open = self.state.agent.find_open(id);
-        let is_withdrawal = open.is_none();
-        let answer = match open {
+        self.is_only_opened &= decisions.is_empty();
+        self.with_calls(|calls| calls.decide(about_calls, relayed));
+        for (id, answer) in answers {
+            if self.state.agent.find_open(id).is_none() {
+                self.commit(Entry::Reopened { id: id.clone() });
+            }
+            self.with_calls(|calls| calls.record_decision(id, None, relayed));
+            self.commit(answer);
+        }
+        Ok(())
+    }
+
+    /// The record of a decision about the agent's own question.
+    fn check_answer(&self, id: &InterruptId, decision: &Decision) -> Result<Entry, Error> {
+        let answer = match self.state.agent.find_open(id) {
             Some(question) => {
-                question.answered(payload(question, decision.kind).map_err(Error::InvalidDecision)?)
+                let payload = payload(question, decision.kind.clone());
+                question.answered(payload.map_err(Error::InvalidDecision)?)
             }
             None => self.withdrawal(id, &decision.kind).ok_or_else(|| self.why_closed(id))?,
         };
-        if decision.always.is_some() {
-            return Err(Error::InvalidDecision(Decision::ALWAYS_NEEDS_APPROVAL.into()));
+        match decision.always {
+            Some(_) => Err(Error::InvalidDecision(Decision::ALWAYS_NEEDS_APPROVAL.into())),
+            None => Ok(answer),
         }
-        if is_withdrawal {
-            self.commit(Entry::Reopened { id: id.clone() });
-        }
-        self.with_calls(|calls| calls.record_decision(id, None, relayed));
-        self.commit(answer);
-        Ok(())
     }
 
     /// The answer that replaces one which has not been sent.

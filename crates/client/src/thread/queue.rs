@@ -31,6 +31,7 @@ impl Thread {
 
     /// Retries a turn that failed or was stopped. With none, it sends what is queued.
     pub(crate) fn resume(&mut self, now: Duration) -> Result<(), Error> {
+        self.is_only_opened = false;
         if let Status::Failed(_) | Status::Cancelled = self.status() {
             return self.retry(now);
         }

@@ -21,6 +21,7 @@ pub(crate) struct Savepoint {
     pub(crate) saved: u64,
     running: Running,
     announced: Option<Status>,
+    is_only_opened: bool,
 }
 
 impl Thread {
@@ -42,6 +43,7 @@ impl Thread {
             reader: None,
             announced: None,
             undo: None,
+            is_only_opened: false,
         }
     }
 
@@ -54,6 +56,7 @@ impl Thread {
 
     /// Closes whatever a crash left open. It starts no run and no tool.
     pub(crate) fn recover(&mut self) {
+        self.is_only_opened = true;
         self.abandon_run(Cause::Interrupted);
         self.with_calls(Calls::recover);
         let was_cut_off = self.can_go_on();
@@ -91,7 +94,12 @@ impl Thread {
 
     pub(crate) fn savepoint(&self) -> Savepoint {
         let (running, announced) = (self.calls.running.clone(), self.announced.clone());
-        Savepoint { saved: self.outbox.saved(), running, announced }
+        Savepoint {
+            saved: self.outbox.saved(),
+            running,
+            announced,
+            is_only_opened: self.is_only_opened,
+        }
     }
 
     /// Undoes all since the savepoint, after an append has lost a race. None of that has had an
@@ -101,5 +109,6 @@ impl Thread {
         (self.outbox, self.unsaved) = (Outbox::new(to.saved), Unsaved::default());
         (self.reader, self.calls.running, self.announced) = (None, to.running, to.announced);
         self.undo = None;
+        self.is_only_opened = to.is_only_opened;
     }
 }

@@ -22,9 +22,9 @@ fn no_schedule_and_no_crash_breaks_a_promise() {
         (0..STEPS).for_each(|_| process.take_step());
         (process.world.witness.coverage, process.crashes)
     });
-    let expected = "Denied Done Failed NotRun Unknown cancelled checkpoint continued dequeued \
-        edited expired failed granted idle outrun previewed regenerated relayed repeated replied \
-        resumed reworded running switched undone waiting withdrawn";
+    let expected = "Denied Done Failed NotRun Unknown batch cancelled checkpoint continued dequeued \
+        edited expired failed granted idle outrun previewed regenerated relayed reopened repeated \
+        replied resumed reworded running settled switched undone waiting withdrawn";
     assert_eq!(seen, expected, "the schedules reach too little");
 }
 

@@ -8,9 +8,10 @@ use countersign_protocol::ThreadId;
 use futures::StreamExt;
 use futures::future::{Either, pending, select};
 
+use super::is_chat;
 use crate::time::{self, millis};
 use crate::{
-    BoxStream, Failure, FailureKind, Grant, Host, Interrupt, Journal, JournalError, Part, Status,
+    BoxStream, Failure, FailureKind, Host, Interrupt, Journal, JournalError, Part, Status,
     StoredThread, Summary, ThreadInfo, ThreadsUpdate,
 };
 
@@ -59,6 +60,9 @@ impl Row {
         noted: Option<Summary>,
         now: Duration,
     ) -> Option<Self> {
+        if !is_chat(&id) {
+            return None;
+        }
         let summary = current(journal, &id, noted, now).await.unwrap_or_else(|error| {
             let status = Status::Failed(Failure::new(FailureKind::Journal, error.to_string()));
             let (title, updated, messages, interrupts, until) = Default::default();
@@ -94,9 +98,7 @@ async fn current(
 async fn rows(journal: &dyn Journal, now: Duration) -> Result<Vec<Row>, JournalError> {
     let mut rows = Vec::new();
     for (id, noted) in journal.list().await? {
-        if id != Grant::THREAD {
-            rows.extend(Row::read(journal, id, noted, now).await);
-        }
+        rows.extend(Row::read(journal, id, noted, now).await);
     }
     Ok(rows)
 }
@@ -123,9 +125,6 @@ pub(super) async fn changes(
                 Either::Right(_) => due.map(|(_, id)| id.clone()),
             };
             let Some(id) = id else { break };
-            if id == Grant::THREAD {
-                continue;
-            }
             let noted = journal.summary(&id).await.unwrap_or_default();
             let row = Row::read(&*journal, id.clone(), noted, host.now()).await;
             let update = match (&row, told.remove(&id)) {

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Judgement, Outcome, Reply};
+use crate::{Condition, Judgement, Outcome, Reply};
 
 /// What was proposed, shown, decided and run for one call. Times are in RFC 3339, in UTC.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -79,4 +79,7 @@ pub struct AuditDecision {
     /// The id of the grant that the person gave with it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grant: Option<String>,
+    /// That grant's condition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<Condition>,
 }

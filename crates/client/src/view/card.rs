@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Interrupt, InterruptKind, LineKind, Preview, SafeText, safe_json};
+use crate::{Condition, Interrupt, InterruptKind, LineKind, Preview, SafeText, safe_json};
 
 /// A question made ready to draw. Nothing on it is shortened, and no character on it is hidden.
 /// Draw all of it, since the consent covers all of it.
@@ -46,6 +46,19 @@ pub struct Card {
     pub remote: bool,
     /// The decisions that it takes.
     pub choices: Vec<Choice>,
+    /// A condition to offer with "always", made from the call. There is none unless one is sound.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<Suggestion>,
+}
+
+/// The condition that a [`Card`] suggests for a grant.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Suggestion {
+    /// To send back as the scope's condition.
+    pub condition: Condition,
+    /// All of it in words, to draw after "when": `path is under "notes", with any content`.
+    pub text: SafeText,
 }
 
 /// One argument on a [`Card`].
@@ -131,6 +144,10 @@ impl Card {
             expires_at: question.expires_at().map(SafeText::new),
             remote: question.remote,
             choices: choices(question),
+            suggestion: question.suggestion().map(|condition| Suggestion {
+                condition: condition.clone(),
+                text: SafeText::new(&condition.to_string()),
+            }),
         }
     }
 
@@ -139,7 +156,14 @@ impl Card {
     #[must_use]
     pub fn edited(self, edit: &Value, preview: Option<&Preview>) -> Self {
         let question = SafeText::new("Run it as edited?");
-        Self { arguments: Some(arguments(edit)), preview: lines(preview), question, ..self }
+        let suggestion = self.suggestion.filter(|it| it.condition.check(edit).is_ok());
+        Self {
+            arguments: Some(arguments(edit)),
+            preview: lines(preview),
+            question,
+            suggestion,
+            ..self
+        }
     }
 }
 

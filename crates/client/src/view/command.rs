@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::strict::from_object;
-use crate::{AuditEntry, Decision, Error, GrantInfo, ThreadInfo, Turn};
+use super::strict::{from_object, from_objects};
+use crate::{AuditEntry, Decision, Error, GrantInfo, Submission, ThreadInfo, Turn};
 
 /// What can be asked of one thread. Each does what the [`ChatClient`](crate::ChatClient) method of
 /// that name does.
@@ -57,6 +57,12 @@ pub enum Command {
         id: InterruptId,
         /// The decision.
         decision: Decision,
+    },
+    /// Decide several questions. If one decision is refused, none is taken.
+    SubmitAll {
+        /// At most one for each question.
+        #[serde(deserialize_with = "from_objects")]
+        decisions: Vec<Submission>,
     },
     /// End the turn.
     Stop {},

@@ -1,5 +1,6 @@
 //! Answers to a thread's questions.
 
+use countersign_protocol::InterruptId;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -21,6 +22,23 @@ pub struct Decision {
     /// The digest of the preview that was shown for an edit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) previewed: Option<String>,
+}
+
+/// A decision with the question that it is for, as one of
+/// [several](crate::ChatClient::submit_all).
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Submission {
+    /// The id of its card.
+    pub id: InterruptId,
+    /// The decision.
+    pub decision: Decision,
+}
+
+impl<I: Into<InterruptId>> From<(I, Decision)> for Submission {
+    fn from((id, decision): (I, Decision)) -> Self {
+        Self { id: id.into(), decision }
+    }
 }
 
 /// A stray key is refused, so that `approve` with `arguments` cannot pass for an edit.
@@ -102,7 +120,7 @@ impl Decision {
     }
 
     /// Makes an approval or an edit also give a [`Grant`](crate::Grant), so that later calls do not
-    /// ask. Questions that are already open stay open. It is refused unless the question
+    /// ask. It also settles the open questions that it covers. It is refused unless the question
     /// [is grantable](crate::Interrupt::is_grantable).
     #[must_use]
     pub fn always(self, scope: Scope) -> Self {

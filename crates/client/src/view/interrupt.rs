@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Card, Preview};
+use crate::{Card, Condition, Preview};
 
 /// A question that waits for a [`Decision`](crate::Decision).
 ///
@@ -38,6 +38,8 @@ pub struct Interrupt {
     pub(crate) expires_at: Option<String>,
     pub(crate) remote: bool,
     pub(crate) grantable: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) suggestion: Option<Condition>,
     pub(crate) live: bool,
 }
 
@@ -104,6 +106,11 @@ impl Interrupt {
     /// would override the grant.
     pub fn is_grantable(&self) -> bool {
         self.grantable
+    }
+
+    /// A condition to offer with "always", made from the call. There is none unless one is sound.
+    pub fn suggestion(&self) -> Option<&Condition> {
+        self.suggestion.as_ref()
     }
 
     /// Whether a running tool waits for the answer, so that the question ends with its process.

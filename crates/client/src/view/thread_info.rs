@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Card, Grant, Interrupt, Status};
+use crate::{Card, Condition, Grant, Interrupt, SafeText, Status};
 
 /// A thread as a sidebar shows it. One that cannot be read has failed, with the code `journal`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -56,9 +56,15 @@ pub struct GrantInfo {
     /// What the tool acted on then.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
-    /// The only arguments that it covers.
+    /// The only arguments that it covers. With neither these nor a condition, it covers any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub arguments: Option<Value>,
+    /// What a call must meet to be covered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<Condition>,
+    /// The same in words, ready to draw after "when".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition_text: Option<SafeText>,
     /// The only thread that it covers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thread_id: Option<ThreadId>,
@@ -72,6 +78,8 @@ impl From<&Grant> for GrantInfo {
             tool: grant.tool().into(),
             target: grant.target().map(str::to_owned),
             arguments: grant.arguments().cloned(),
+            condition: grant.condition().cloned(),
+            condition_text: grant.condition().map(|it| SafeText::new(&it.to_string())),
             thread_id: grant.thread().cloned(),
         }
     }

@@ -1,5 +1,8 @@
 //! "Always allow" covers what its label said, for the tool as it was then.
 
+mod conditions;
+mod settling;
+
 use countersign::Outcome::{Denied, Done, Unknown};
 use countersign::*;
 use serde_json::json;
@@ -198,7 +201,7 @@ async fn a_grant_that_cannot_be_saved_is_reported_and_the_approval_stands() {
     let h = Harness::default();
     let chat = h.chat();
     let (turn, mut updates) = (propose(&h, &chat, PAY).await, chat.updates());
-    h.journal.fail_on(Some(r#""definition""#));
+    h.journal.fail_on(Some(r#""granted""#));
     let turn = decide(&chat, &turn, 0, Decision::approve().always(Scope::thread())).await;
     assert_eq!(outcomes(&turn), [Done]);
     assert_holds(&notices(&mut updates).concat(), "the grant was not saved");

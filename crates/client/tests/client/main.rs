@@ -4,6 +4,7 @@ mod agent_questions;
 mod approvals;
 mod arguments;
 mod audit;
+mod batches;
 mod branches;
 mod bridge;
 mod clock;

@@ -152,23 +152,36 @@ async fn command(
     action: Action,
     prompts: Vec<InterruptId>,
 ) -> Result<Turn, Error> {
-    let (prompt, decision) = match action {
+    let decisions = match action {
         Action::Send { text } => return chat.send(text).await,
         Action::Stop => return chat.stop().await,
         Action::Retry => return chat.retry().await,
         Action::Wait { .. } | Action::Restart { .. } => return chat.settled().await,
+        Action::Together { decisions } => decisions,
+        one => vec![one],
+    };
+    let decisions = decisions.into_iter().map(decision);
+    chat.resolve_all(decisions.map(|(prompt, decision)| (&prompts[prompt], decision))).await
+}
+
+fn decision(action: Action) -> (usize, Decision) {
+    match action {
         Action::Approve { prompt, always: None } => (prompt, Decision::approve()),
         Action::Approve { prompt, always: Some(always) } => {
             let scope = if always.for_good { Scope::everywhere() } else { Scope::thread() };
             let scope = if always.exact_arguments { scope.exact_arguments() } else { scope };
+            let scope = match always.condition {
+                Some(condition) => scope.only(serde_json::from_value(json!(condition)).unwrap()),
+                None => scope,
+            };
             (prompt, Decision::approve().always(scope))
         }
         Action::Edit { prompt, arguments } => (prompt, Decision::edit(arguments)),
         Action::Deny { prompt, reason } => (prompt, Decision::deny(reason)),
         Action::Cancel { prompt } => (prompt, Decision::cancel()),
         Action::Answer { prompt, value } => (prompt, Decision::answer(value)),
-    };
-    chat.resolve(&prompts[prompt], decision).await
+        _ => panic!("only decisions go together"),
+    }
 }
 
 fn status(turn: &Turn) -> &'static str {

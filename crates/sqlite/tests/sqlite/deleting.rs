@@ -61,7 +61,7 @@ async fn its_exact_grants_are_erased_and_a_running_client_sees_them_end() {
     let exact = [Scope::thread().exact_arguments(), Scope::everywhere().exact_arguments()];
     let client = chat(&store, "gone").build().unwrap();
     // The arguments are 1, 5 and 9.
-    for scope in [exact[1], exact[0], exact[0]] {
+    for scope in [1, 0, 0].map(|at| exact[at].clone()) {
         let turn = client.send("Pay").await.unwrap();
         client.resolve(turn.interrupts()[0].id(), Decision::approve().always(scope)).await.unwrap();
     }
@@ -72,7 +72,7 @@ async fn its_exact_grants_are_erased_and_a_running_client_sees_them_end() {
     let id =
         ask(chat(&store, "kept").messages([countersign::protocol::Message::user("m", "")])).await;
     let kept = chat(&store, "kept").build().unwrap();
-    kept.resolve(id, Decision::approve().always(exact[1])).await.unwrap();
+    kept.resolve(id, Decision::approve().always(exact[1].clone())).await.unwrap();
 
     assert_eq!(delete(&store, &"gone".into()).await, Ok(()));
     assert!(![r#"{"n":1}"#, r#"{"n":5}"#, r#"{"n":9}"#, "gone"].iter().any(|it| place.holds(it)));

@@ -66,14 +66,18 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Skipped, BoxEr
 }
 
 fn as_json(grant: &Grant) -> Value {
-    json!({
+    let mut json = json!({
         "id": grant.id(),
         "givenAt": grant.given_at(),
         "tool": grant.tool(),
         "thread": grant.thread(),
         "target": grant.target(),
         "arguments": grant.arguments(),
-    })
+    });
+    if let Some(condition) = grant.condition() {
+        json["condition"] = json!(condition);
+    }
+    json
 }
 
 fn row(grant: &Grant) -> [String; 6] {
@@ -83,6 +87,10 @@ fn row(grant: &Grant) -> [String; 6] {
         grant.tool().into(),
         grant.thread().map_or("(every)".into(), ToString::to_string),
         grant.target().unwrap_or("-").into(),
-        grant.arguments().map_or("(any)".into(), |exact| output::shortened(&exact.to_string(), 60)),
+        match (grant.condition(), grant.arguments()) {
+            (Some(condition), _) => condition.to_string(),
+            (None, Some(exact)) => output::shortened(&exact.to_string(), 60),
+            (None, None) => "(any)".into(),
+        },
     ]
 }

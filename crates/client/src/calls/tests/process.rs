@@ -1,13 +1,13 @@
 //! The least that can drive the calls: a journal, an outbox, and a second process that decides.
 
-use countersign_protocol::{InterruptId, Limits};
+use countersign_protocol::Limits;
 
 use super::world::{TOOLS, World, yes_to};
 use crate::calls::{CallEntry, Calls, Doubt, Effect, Ledger, Output, Proposed, Settings};
 use crate::ids::Ids;
 use crate::outbox::{Outbox, Outgoing};
 use crate::time::millis;
-use crate::{CallResult, Cause, Decision, Interrupt};
+use crate::{CallResult, Cause, Interrupt, Submission};
 
 #[derive(Clone)]
 #[allow(clippy::large_enum_variant, reason = "nearly all are calls")]
@@ -44,7 +44,8 @@ impl Process {
         let is_running = !self.world.running.is_empty();
         match self.world.rng.u32(..100) {
             0..3 => self.crash(),
-            3..5 => self.world.grants.clear(),
+            3 => self.change_grants(World::revoke_grants),
+            4 => self.change_grants(World::grant_in_another_thread),
             5..7 => self.move_on(|calls| calls.stop(Cause::Stopped)),
             7..12 if !self.calls.is_busy() => self.move_on(Calls::move_on),
             12..20 => self.decide_elsewhere(),
@@ -63,7 +64,7 @@ impl Process {
 
     fn propose(&mut self) {
         let rng = &mut self.world.rng;
-        let batch = Vec::from_iter((0..rng.u32(1..4)).map(|at| {
+        let batch = Vec::from_iter((0..rng.u32(1..6)).map(|at| {
             let text =
                 format!(r#"{{"n":{}{}"#, rng.u8(..5), if rng.u8(..8) == 0 { "" } else { "}" });
             let (id, tool) = (format!("c{at}").into(), rng.choice(TOOLS).unwrap().into());
@@ -88,19 +89,22 @@ impl Process {
         self.feed(|_| ());
     }
 
+    fn change_grants(&mut self, change: fn(&mut World)) {
+        change(&mut self.world);
+        self.feed(|_| ());
+    }
+
     fn decide_here(&mut self) {
-        let open = self.open();
-        let (id, decision) = self.world.choose_decision(&open);
-        self.decide(&open, &id, decision, false);
+        let decisions = self.world.choose_decisions(&self.open());
+        self.decide(&decisions, false);
         self.feed(|_| ());
     }
 
     fn decide_elsewhere(&mut self) {
         let (other, known) = (replay(self.seed, &self.world, &self.journal), self.journal.len());
         let holder = std::mem::replace(&mut self.calls, other);
-        let open = self.open();
-        let (id, decision) = self.world.choose_decision(&open);
-        if self.decide(&open, &id, decision, true) {
+        let decisions = self.world.choose_decisions(&self.open());
+        if self.decide(&decisions, true) {
             self.world.witness.saw("relayed");
         }
         self.act(None);
@@ -112,19 +116,14 @@ impl Process {
         self.feed(|_| ());
     }
 
-    fn decide(
-        &mut self,
-        open: &[Interrupt],
-        id: &InterruptId,
-        it: Decision,
-        relayed: bool,
-    ) -> bool {
+    fn decide(&mut self, decisions: &[Submission], relayed: bool) -> bool {
+        let open = self.open();
         self.calls.gate = self.world.gate();
-        let is_taken = self.calls.decide(id, it.clone(), relayed).is_ok();
-        if is_taken {
-            self.world.decided(open, id, &it);
-        }
-        is_taken
+        let check = |it: &Submission| self.calls.check_decision(&it.id, &it.decision, relayed);
+        let Ok(checked) = decisions.iter().map(check).collect() else { return false };
+        self.calls.decide(checked, relayed);
+        self.world.decided(&open, decisions);
+        true
     }
 
     fn give_previews(&mut self) {
@@ -210,7 +209,7 @@ impl Process {
                 _ if self.world.previewing.is_some() => self.give_previews(),
                 _ if !self.world.running.is_empty() => self.end_a_tool(),
                 Some(asked) => {
-                    self.decide(&open, asked.id(), yes_to(asked), false);
+                    self.decide(&[(asked.id(), yes_to(asked)).into()], false);
                     self.feed(|_| ());
                 }
                 None => return,
@@ -227,6 +226,7 @@ impl Process {
         witness.holds(is_over == self.calls.is_settled(), 5, "a call waits on nothing");
         witness.holds(!is_over || witness.has_all_results(), 4, "a call dangles");
         witness.check_questions(open);
+        witness.check_grants();
     }
 
     fn open(&self) -> Vec<Interrupt> {
@@ -236,6 +236,7 @@ impl Process {
 
 fn replay(seed: u64, world: &World, journal: &[Saved]) -> Calls {
     let mut ledger = Ledger::default();
+    ledger.begin_turn(&"prompt".into());
     for saved in journal {
         match saved {
             Saved::NewTurn => ledger.begin_turn(&"prompt".into()),

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use countersign_protocol::{InterruptId, ToolCallId};
 use serde_json::Value;
 
+use super::grants::{Promised, Reach};
+use crate::calls::gate::Signer;
 use crate::calls::{CallEntry, Proposed, wording};
-use crate::{CallResult, Interrupt, Preview};
+use crate::{CallResult, Interrupt, Outcome, Preview};
 
 /// Marks the calls that no client may run, such as those of a run that ends badly.
 pub(crate) const FORBIDDEN: u64 = 13;
@@ -29,8 +31,13 @@ pub(crate) struct Witness {
     /// The preview on each call's latest question, and the last one that was looked up.
     shown_previews: HashMap<usize, Arc<Preview>>,
     pub(crate) latest_preview: Option<Arc<Preview>>,
-    /// A consent that the person gave, and that is not saved yet.
-    pub(crate) unsaved: Option<(usize, Value)>,
+    pub(crate) unsaved: Option<Unsaved>,
+    pub(super) grants: Vec<Promised>,
+    /// The calls whose latest question gave a reason for asking, and those whose a grant closed.
+    doubted: HashSet<usize>,
+    settled: HashSet<usize>,
+    /// The tools that had a call denied or lost in this turn.
+    troubled: HashSet<String>,
     started: HashSet<usize>,
     delegated: HashSet<usize>,
     executed: HashSet<usize>,
@@ -47,6 +54,13 @@ pub(crate) struct Witness {
     pub(crate) coverage: Coverage,
 }
 
+/// The consents and grants that the person gave, and that are not saved yet.
+#[derive(Clone, Default)]
+pub(crate) struct Unsaved {
+    consents: Vec<(usize, Value)>,
+    grants: Vec<Promised>,
+}
+
 impl Witness {
     pub(crate) fn new(seed: u64, concurrent: bool) -> Self {
         Self { seed, concurrent, ..Self::default() }
@@ -57,8 +71,26 @@ impl Witness {
         assert!(condition, "seed {} breaks promise {promise}: {breach}", self.seed);
     }
 
-    pub(crate) fn consent(&mut self, question: &InterruptId, arguments: Value) {
-        self.unsaved = Some((self.questions[question], arguments));
+    pub(super) fn consent(
+        &mut self,
+        question: &InterruptId,
+        arguments: Value,
+        always: Option<Reach>,
+    ) {
+        let call = self.questions[question];
+        let tool = self.proposed[call].tool.clone();
+        let grant = always.map(|reach| Promised {
+            tool,
+            reach,
+            arguments: arguments.clone(),
+            call: Some(call),
+        });
+        let is_own_call_covered = grant.iter().all(|it| it.covers(&it.tool, &arguments));
+        self.holds(is_own_call_covered, 2, "a grant does not cover its own call");
+        let unsaved = self.unsaved.get_or_insert_default();
+        unsaved.consents.push((call, arguments));
+        let grant = grant.filter(|new| !unsaved.grants.iter().any(|it| new.repeats(it)));
+        unsaved.grants.extend(grant);
     }
 
     pub(crate) fn has_started(&self, question: &InterruptId) -> bool {
@@ -90,18 +122,26 @@ impl Witness {
     }
 
     pub(crate) fn save_consent(&mut self) {
-        self.consents.extend(self.unsaved.take());
+        let Unsaved { consents, grants } = self.unsaved.take().unwrap_or_default();
+        self.consents.extend(consents);
+        self.grants.extend(grants);
     }
 
     pub(crate) fn moved_on(&mut self) {
         let is_over = |call| self.results.contains_key(&call) || self.started.contains(&call);
         let none_waits = (0..self.proposed.len()).all(is_over);
         self.holds(none_waits, 1, "a call outlived a stop or a new message");
+        self.troubled.clear();
         self.closed.extend(self.open.iter().map(|asked| asked.id().clone()));
     }
 
     pub(crate) fn saved(&mut self, entry: &CallEntry) {
         self.save_consent();
+        if let CallEntry::Allowed { call, consent, .. } = entry
+            && consent.by == Signer::Rule
+        {
+            self.allowed_unasked(*call);
+        }
         if let CallEntry::Allowed { call, .. }
         | CallEntry::Paused { call, .. }
         | CallEntry::Ended { call, .. } = entry
@@ -117,6 +157,12 @@ impl Witness {
                 self.holds(is_due == question.preview.is_some(), 2, "a card lacks its preview");
                 self.shown_previews.extend(question.preview.clone().map(|it| (*call, it)));
                 self.unclosed.insert(question.id.clone(), (*call, false));
+                if !question.message.starts_with("Run ") {
+                    self.doubted.insert(*call);
+                }
+                if self.settled.remove(call) {
+                    self.saw("reopened");
+                }
             }
             CallEntry::Inquired { call, question, .. } => {
                 let is_live = !self.paused.contains(call);
@@ -135,6 +181,12 @@ impl Witness {
             CallEntry::Ended { call, result } => {
                 let first = self.results.insert(*call, result.clone()).is_none();
                 self.holds(first, 4, "a call has two results");
+                if !self.started.contains(call) {
+                    self.grants.retain(|grant| grant.call != Some(*call));
+                }
+                if matches!(result.outcome(), Outcome::Denied | Outcome::Unknown) {
+                    self.troubled.insert(self.proposed[*call].tool.clone());
+                }
                 self.saw(
                     ["Done", "Failed", "Denied", "NotRun", "Unknown"][result.outcome() as usize],
                 );
@@ -148,12 +200,13 @@ impl Witness {
         call: usize,
         got: &Value,
         is_resumed: bool,
-        is_granted: bool,
         others_running: usize,
     ) {
         self.effects += 1;
         let proposed = &self.proposed[call];
-        let asked = self.questions.values().any(|about| *about == call);
+        let asked =
+            self.questions.values().any(|about| *about == call) && !self.settled.contains(&call);
+        let is_granted = self.is_granted(&proposed.tool, got);
         let consent = self.consents.get(&call);
         let is_free = proposed.tool == "look" || got["n"] == ALLOWED;
         self.holds(
@@ -184,6 +237,36 @@ impl Witness {
         let in_order =
             others_running == 0 && (0..call).all(|before| self.results.contains_key(&before));
         self.holds(self.concurrent || in_order, 3, "a call ran out of order");
+    }
+
+    /// No question stays open that a grant would have spared.
+    pub(super) fn check_grants(&self) {
+        let is_spared = |asked: &Interrupt| {
+            let tool = asked.tool().unwrap();
+            self.questions.get(asked.id()).is_some_and(|call| !self.doubted.contains(call))
+                && !self.troubled.contains(tool)
+                && self.is_granted(tool, asked.arguments().unwrap())
+        };
+        self.holds(!self.open.iter().any(is_spared), 5, "a question waits that a grant covers");
+    }
+
+    fn is_granted(&self, tool: &str, arguments: &Value) -> bool {
+        self.grants.iter().any(|grant| grant.covers(tool, arguments))
+    }
+
+    /// If a question was open about the call, only a grant may have closed it.
+    fn allowed_unasked(&mut self, call: usize) {
+        let Some((id, _)) = self.unclosed.iter().find(|(_, (about, _))| *about == call) else {
+            return;
+        };
+        let Proposed { tool, text, .. } = &self.proposed[call];
+        let is_granted = self.is_granted(tool, &serde_json::from_str(text).unwrap());
+        self.holds(is_granted, 1, "a question was settled that no grant covers");
+        self.holds(!self.doubted.contains(&call), 1, "a grant settled a doubt");
+        self.closed.insert(id.clone());
+        self.settled.insert(call);
+        self.shown_previews.remove(&call);
+        self.saw("settled");
     }
 
     pub(crate) fn check_questions(&mut self, now_open: Vec<Interrupt>) {

@@ -9,9 +9,11 @@ use fastrand::Rng;
 use futures::FutureExt;
 use serde_json::{Value, json};
 
+use super::grants::{Promised, Reach};
 use super::witness::{ALLOWED, DENIED, Witness};
 use crate::calls::gate::{Fingerprint, Gate, Permit};
 use crate::calls::{Effect, Previewed, Ticket};
+use crate::grant::{Grants, ThreadMark};
 use crate::outbox::Saved;
 use crate::tool::Ending;
 use crate::view::DecisionKind;
@@ -29,7 +31,7 @@ pub(crate) struct World {
     pub(crate) previewing: Option<Vec<(usize, Fingerprint)>>,
     /// What previews describe.
     previewed: u8,
-    pub(crate) grants: Vec<Grant>,
+    grants: Grants,
     pub(crate) ever_asked: Vec<InterruptId>,
     pub(crate) witness: Witness,
     pub(crate) tools_pause: bool,
@@ -43,7 +45,7 @@ impl World {
             running: BTreeMap::new(),
             previewing: None,
             previewed: 0,
-            grants: Vec::new(),
+            grants: Grants::empty(),
             ever_asked: Vec::new(),
             witness: Witness::new(seed, Self::settings(seed).0),
             tools_pause: true,
@@ -76,7 +78,7 @@ impl World {
 
     /// What has left a trace outside the journal.
     pub(crate) fn traces(&self) -> [usize; 2] {
-        [self.grants.len(), self.witness.effects]
+        [self.grants.held.len(), self.witness.effects]
     }
 
     /// Whether a preview is being looked up, or a tool runs that asks nothing.
@@ -97,8 +99,8 @@ impl World {
             }
             Effect::CancelPreviews => self.previewing = None,
             Effect::Reply(..) => self.witness.saw("replied"),
-            Effect::Grant(grant) => self.grants.push(*grant),
-            Effect::Revoke(id) => self.grants.retain(|grant| grant.id() != id),
+            Effect::Grant(grant) => self.grants.add(*grant),
+            Effect::Revoke(id) => self.grants.revoke(id),
         }
     }
 
@@ -126,13 +128,44 @@ impl World {
         (Ticket { call, serial: self.rng.u64(..) }, Inquiry::url("Now", "u"))
     }
 
-    pub(crate) fn choose_decision(&mut self, open: &[Interrupt]) -> (InterruptId, Decision) {
+    /// Mostly one, and never two for one question.
+    pub(crate) fn choose_decisions(&mut self, open: &[Interrupt]) -> Vec<Submission> {
+        let count = if self.rng.u32(..4) == 0 { 3 } else { 1 };
+        let chosen = BTreeMap::from_iter((0..count).map(|_| self.choose_decision(open)));
+        chosen.into_iter().map(Submission::from).collect()
+    }
+
+    /// Tells the witness of decisions that were taken while these questions were open.
+    pub(crate) fn decided(&mut self, open: &[Interrupt], decisions: &[Submission]) {
+        decisions.iter().for_each(|it| self.decided_one(open, &it.id, &it.decision));
+        if decisions.len() > 1 {
+            self.witness.saw("batch");
+        }
+    }
+
+    pub(crate) fn revoke_grants(&mut self) {
+        self.grants.held.clone().into_iter().for_each(|it| self.grants.revoke(it.id().into()));
+        self.witness.grants.clear();
+    }
+
+    pub(super) fn grant_in_another_thread(&mut self) {
+        let (tool, arguments) = (self.rng.choice(["pay", "save"]).unwrap(), json!({"n": 1}));
+        let reach = self.rng.choice([Reach::Exact, Reach::AtMost(2)]).unwrap();
+        let call = self.gate().admit(tool, arguments.clone().into()).unwrap();
+        let (id, thread) =
+            (self.rng.u64(..).to_string(), ThreadMark { id: "u".into(), first_prompt: None });
+        self.grants.add(
+            Grant::new(id, self.now, (call.tool(), &arguments), reach.scope(), thread).unwrap(),
+        );
+        self.witness.grants.push(Promised { tool: tool.into(), reach, arguments, call: None });
+    }
+
+    fn choose_decision(&mut self, open: &[Interrupt]) -> (InterruptId, Decision) {
         let open = self.rng.choice(open).filter(|_| self.rng.u32(..8) > 0);
         let id = open.map(Interrupt::id).or(self.rng.choice(&self.ever_asked));
         let decision = match self.rng.u32(..14) {
-            0..5 => Decision::approve(),
-            5 => Decision::approve().always(Scope::thread()),
-            6 => Decision::approve().always(Scope::everywhere().exact_arguments()),
+            0..4 => Decision::approve(),
+            4..7 => Decision::approve().always(Reach::choose(&mut self.rng).scope()),
             7 => Decision::edit(json!({"n": self.rng.u32(100..)})),
             8 => Decision::edit(json!({"n": self.rng.choice([json!("five"), json!(DENIED)])})),
             9 | 10 => Decision::deny("no"),
@@ -142,20 +175,20 @@ impl World {
         (id.cloned().unwrap_or_else(|| "never".into()), decision)
     }
 
-    /// Tells the witness of a decision that was taken while these questions were open.
-    pub(crate) fn decided(&mut self, open: &[Interrupt], id: &InterruptId, decision: &Decision) {
+    fn decided_one(&mut self, open: &[Interrupt], id: &InterruptId, decision: &Decision) {
         let Some(asked) = open.iter().find(|asked| asked.id() == id) else {
             let says_no = [Decision::deny("no"), Decision::cancel()].contains(decision);
             let is_in_time = says_no && !self.witness.has_started(id);
             self.witness.holds(is_in_time, 3, "a closed question was decided again");
             return self.witness.saw("withdrawn");
         };
+        let always = decision.always.as_ref().map(Reach::of);
         match &decision.kind {
             _ if asked.kind() != InterruptKind::ToolApproval || asked.is_remote() => {}
             DecisionKind::Approve {} => {
-                self.witness.consent(id, asked.arguments().unwrap().clone())
+                self.witness.consent(id, asked.arguments().unwrap().clone(), always)
             }
-            DecisionKind::Edit { arguments } => self.witness.consent(id, arguments.clone()),
+            DecisionKind::Edit { arguments } => self.witness.consent(id, arguments.clone(), always),
             _ => {}
         }
     }
@@ -165,9 +198,7 @@ impl World {
         let ending = Tool::start(permit, Cancellation::new().0, signals).now_or_never().unwrap();
         let Ending::Returned(got) = ending else { panic!("the tools only echo") };
         let (arguments, is_resumed): (Value, bool) = serde_json::from_str(&got.text()).unwrap();
-        let covers = |grant: &Grant| grant.arguments().is_none_or(|exact| *exact == arguments);
-        let (granted, others) = (self.grants.iter().any(covers), self.running.len());
-        self.witness.execution(call, &arguments, is_resumed, granted, others);
+        self.witness.execution(call, &arguments, is_resumed, self.running.len());
         let ending = match self.rng.u32(..10) {
             0 => Ending::Failed("oops".into()),
             1 => Ending::Unknown("the server left".into()),

@@ -6,7 +6,8 @@ use super::{Reading, syntax};
 use crate::policy::path::{self, Path};
 
 /// With one of these, text that starts like a harmless command can go on as another.
-const SHELL_OPERATORS: &[char] = &[';', '&', '|', '$', '`', '<', '>', '(', ')', '\n', '\r'];
+pub(super) const SHELL_OPERATORS: &[char] =
+    &[';', '&', '|', '$', '`', '<', '>', '(', ')', '\n', '\r'];
 
 /// Any text. The library's `**` crosses `/` only between slashes.
 const ANYTHING: &str = "{*,*/**/*}";

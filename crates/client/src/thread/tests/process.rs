@@ -134,8 +134,8 @@ impl Process {
         let seed = self.world.rng.u64(..);
         let other = self.replayed(seed);
         let holder = std::mem::replace(&mut self.thread, other);
-        let (id, decision) = self.world.choose_decision(&self.thread.interrupts());
-        if self.decide(&id, &decision, |thread, _, id, decision| thread.relay(id, decision)) {
+        let decisions = self.world.choose_decisions(&self.thread.interrupts());
+        if self.decide(&decisions, |thread, _, decisions| thread.relay(decisions)) {
             self.world.witness.saw("relayed");
             self.act();
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use countersign_protocol::{Content, InterruptId};
+use countersign_protocol::Content;
 use serde_json::json;
 
 use super::process::Process;
@@ -20,7 +20,7 @@ impl Process {
             110..114 => self.enqueue(),
             114.. => self.withdraw(),
             0..3 => self.crash(),
-            3..5 => self.world.grants.clear(),
+            3..5 => self.world.revoke_grants(),
             5..7 => self.feed(&|this| this.thread.stop(this.world.now)),
             7..12 => drop(self.feed(&|this| this.thread.retry(this.world.now))),
             12..18 => self.send(),
@@ -47,7 +47,9 @@ impl Process {
                 Status::Running => self.end_a_tool(),
                 Status::Waiting => {
                     let asked = self.thread.interrupts().remove(0);
-                    self.feed(&|this| this.decide(asked.id(), &yes_to(&asked), Thread::resolve));
+                    self.feed(&|this| {
+                        this.decide(&[(asked.id(), yes_to(&asked)).into()], Thread::resolve)
+                    });
                 }
                 _ => self.feed(&|this| this.thread.retry(this.world.now)).unwrap(),
             }
@@ -56,24 +58,23 @@ impl Process {
         self.world.witness.holds(false, 5, "the turn never ends");
     }
 
-    /// Returns whether the decision was taken.
+    /// Returns whether the decisions were taken.
     pub(super) fn decide(
         &mut self,
-        id: &InterruptId,
-        decision: &Decision,
-        how: fn(&mut Thread, Duration, &InterruptId, Decision) -> Result<(), Error>,
+        decisions: &[Submission],
+        how: fn(&mut Thread, Duration, &[Submission]) -> Result<(), Error>,
     ) -> bool {
         let open = self.thread.interrupts();
-        let is_taken = how(&mut self.thread, self.world.now, id, decision.clone()).is_ok();
+        let is_taken = how(&mut self.thread, self.world.now, decisions).is_ok();
         if is_taken {
-            self.world.decided(&open, id, decision);
+            self.world.decided(&open, decisions);
         }
         is_taken
     }
 
     fn decide_here(&mut self) {
-        let (id, decision) = self.world.choose_decision(&self.thread.interrupts());
-        self.feed(&|this| this.decide(&id, &decision, Thread::resolve));
+        let decisions = self.world.choose_decisions(&self.thread.interrupts());
+        self.feed(&|this| this.decide(&decisions, Thread::resolve));
     }
 
     fn send(&mut self) {

@@ -85,6 +85,7 @@ pub(crate) enum Action {
     Deny { prompt: usize, reason: String },
     Cancel { prompt: usize },
     Answer { prompt: usize, value: Value },
+    Together { decisions: Vec<Action> },
     Stop,
     Retry,
     Wait { ms: u64 },
@@ -96,6 +97,8 @@ pub(crate) enum Action {
 pub(crate) struct Always {
     pub(crate) for_good: bool,
     pub(crate) exact_arguments: bool,
+    /// For each argument, matchers as in a rule, or `"any"`.
+    pub(crate) condition: Option<BTreeMap<String, Value>>,
 }
 
 /// What a step leads to.
