@@ -48,17 +48,20 @@ pub(crate) fn play() -> Result<bool, BoxError> {
     let (role, model, folder): (Role, String, PathBuf) = serde_json::from_str(&given)?;
     let plain = LocalModel::load(&model, |_| {})?.context_size(CONTEXT);
     let saving = plain.clone().kv_cache(KvCache::new(&folder), &"bench".into());
-    let result = tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
-        Ok::<_, BoxError>(match role {
-            Role::Chat => {
-                let approval = approval::measure(&saving, &folder).await?;
-                json!([approval, throughput::measure(&plain).await?])
-            }
-            Role::Approve(arguments) => json!(approval::first_token(&saving, &arguments).await?),
-            Role::Regenerate => json!(regenerate::measure(plain).await?),
-            Role::Memory => json!(memory::peak(plain).await?),
-        })
-    })?;
+    let result =
+        tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
+            Ok::<_, BoxError>(match role {
+                Role::Chat => {
+                    let approval = approval::measure(&saving, &folder).await?;
+                    json!([approval, throughput::measure(&plain).await?])
+                }
+                Role::Approve(arguments) => {
+                    json!(approval::first_token(&saving, &arguments).await?)
+                }
+                Role::Regenerate => json!(regenerate::measure(plain).await?),
+                Role::Memory => json!(memory::peak(plain).await?),
+            })
+        })?;
     println!("{result}");
     Ok(true)
 }

@@ -87,7 +87,7 @@ impl Grammars {
     /// The most exact grammar for an answer that compiles, and whether it has anything of `schema`.
     pub(super) fn answer(&self, schema: &Value) -> Result<(Grammar, bool), ReplyError> {
         let compile = |schema| self.compile(format!("start: {}", json_rule(schema)));
-        let mut details = [Detail::Full, Detail::Shape].into_iter();
+        let mut details = Detail::ALL.into_iter();
         let exact = details.find_map(|it| compile(schema::simplify_output(schema, it)).ok());
         let is_guided = exact.is_some();
         let matcher = exact.map_or_else(|| compile(json!({})), Ok)?;
@@ -96,7 +96,7 @@ impl Grammars {
 
     /// The most exact rule for the arguments of `tool` that compiles.
     fn arguments_rule(&self, tool: &ToolDefinition) -> Option<String> {
-        [Detail::Full, Detail::Shape]
+        Detail::ALL
             .into_iter()
             .map(|detail| json_rule(schema::simplify(tool, detail)))
             .find(|rule| self.compile(format!("start: {rule}")).is_ok())

@@ -21,8 +21,9 @@ const PLAIN: [&str; 12] = [
     "description",
 ];
 /// Keywords that a grammar can hold only for some values: a pattern may look ahead, say.
-const DELICATE: [&str; 7] =
-    ["pattern", "format", "multipleOf", "maxLength", "maxItems", "minProperties", "maxProperties"];
+const DELICATE: [&str; 3] = ["pattern", "format", "multipleOf"];
+/// Keywords whose grammar can grow too large.
+const COUNTS: [&str; 4] = ["maxLength", "maxItems", "minProperties", "maxProperties"];
 const COMBINATORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 /// Bounds the copying of definitions that refer to each other.
 const MOST_INLINED: usize = 64;
@@ -31,8 +32,15 @@ const MOST_INLINED: usize = 64;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Detail {
     Full,
-    /// Types, keys and choices, without the [`DELICATE`] keywords.
+    /// Without the [`DELICATE`] keywords.
+    Counted,
+    /// Types, keys and choices, without the [`COUNTS`] either.
     Shape,
+}
+
+impl Detail {
+    /// The most exact first.
+    pub(super) const ALL: [Self; 3] = [Self::Full, Self::Counted, Self::Shape];
 }
 
 /// The schema of `tool`'s arguments: an object that takes no undeclared keys, required keys first.
@@ -85,6 +93,9 @@ impl Simplifier<'_> {
                 name if COMBINATORS.contains(&name) => (name, self.each(value, alone)),
                 name if PLAIN.contains(&name) => (name, value.clone()),
                 name if DELICATE.contains(&name) && self.detail == Detail::Full => {
+                    (name, value.clone())
+                }
+                name if COUNTS.contains(&name) && self.detail != Detail::Shape => {
                     (name, value.clone())
                 }
                 _ => continue,
