@@ -4,6 +4,7 @@ interface StoredRecord {
   v: number;
   at: number;
   entry?: {
+    /** `arguments` is null only if it covers any, so a grant with a condition counts too. */
     granted?: { id: string; arguments: unknown; thread: { id: string } | null };
     decided?: { grant?: string };
   };

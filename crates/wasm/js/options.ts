@@ -60,6 +60,8 @@ export interface Matchers {
   one_of?: readonly Json[];
   glob?: string;
   under?: string;
+  /** The first words of one plain shell command. Only an allow rule takes it. */
+  command?: string;
   min?: number;
   max?: number;
 }

@@ -18,6 +18,7 @@ export type {
   CardLine,
   Cause,
   Choice,
+  Condition,
   Failure,
   Fork,
   Outcome,
@@ -28,6 +29,7 @@ export type {
   SafeText,
   Span,
   Step,
+  Suggestion,
 } from "./generated.js";
 
 /** A thread at one moment. It is frozen, and shares what did not change with the one before. */

@@ -64,8 +64,9 @@ impl Matcher {
     }
 
     /// The argument is a shell command that begins with these whole words, such as `git status`.
-    /// Any options and relative paths may follow, but no operator, variable, wildcard, `..` or
-    /// absolute path. It is for allow rules and grants; a deny or ask rule with it is refused.
+    /// Options and relative paths may follow, but no operator, variable, wildcard, `..` or absolute
+    /// path, nor an option such as `--output` or `--exec`. It is for allow rules and grants; a deny
+    /// or ask rule with it is refused.
     pub fn command(first_words: impl Into<String>) -> Self {
         Self(Kind::Command(first_words.into()))
     }

@@ -4,6 +4,12 @@ use super::narrow::SHELL_OPERATORS;
 use crate::policy::matcher::Reading;
 use crate::policy::path::{CLIMBS, Path};
 
+/// An option with one of these in its name can make a harmless command write a file or run a
+/// program, as in `git log --output` and `go test -exec`.
+const DOUBTFUL_OPTIONS: &[&str] = &["output", "exec", "config", "shell", "tool", "temp"];
+
+const LEAVES: &str = "may name a path outside the working folder";
+
 #[derive(Debug, Clone)]
 pub(in crate::policy) struct CommandStart(String);
 
@@ -29,6 +35,9 @@ impl CommandStart {
             return Err("has a character that a shell may act on");
         }
         let unquoted = rest.replace(['"', '\''], "");
+        if unquoted.split(' ').any(is_doubtful_option) {
+            return Err("has an option that may write a file or run another program");
+        }
         if unquoted.split(' ').any(|word| word.starts_with('=') || has_drive(word)) {
             return Err(LEAVES);
         }
@@ -36,7 +45,10 @@ impl CommandStart {
     }
 }
 
-const LEAVES: &str = "may name a path outside the working folder";
+fn is_doubtful_option(word: &str) -> bool {
+    let name = word.split_once('=').map_or(word, |(name, _)| name);
+    name.starts_with('-') && DOUBTFUL_OPTIONS.iter().any(|part| name.contains(part))
+}
 
 /// As in `C:secret`, which Windows reads from another drive.
 fn has_drive(word: &str) -> bool {

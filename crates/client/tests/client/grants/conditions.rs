@@ -139,6 +139,9 @@ async fn the_start_of_a_command_covers_one_plain_command_in_the_same_place() {
         "git status \\",
         "git status \u{2028}x",
         "git status =sh",
+        "git status --output=a",
+        "git status --out''put a",
+        "git status -exec x",
     ];
     let mut uncovered = uncovered.map(run).to_vec();
     uncovered.extend([

@@ -86,6 +86,22 @@ async fn the_twin_of_a_denied_call_and_a_call_whose_tool_changed_stay_open() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn no_grant_settles_a_call_that_has_run_on_another_branch() {
+    for has_preview in [false, true] {
+        let h = Harness::default();
+        let pay = h.tool("pay").needs_approval();
+        let pay =
+            if has_preview { pay.preview(|_: Value| async { Ok(Preview::new()) }) } else { pay };
+        let chat = h.proposes(&[PAY]).chat_with([pay]);
+        decide(&chat, &chat.send("go").await.unwrap(), 0, always()).await;
+        h.proposes(&[PAY]);
+        chat.execute(Command::Regenerate { message: None }).await.unwrap();
+        assert_holds(asked(&chat.resume().await.unwrap()).message(), "has run before");
+        assert_eq!(h.ran(), json!([{"pay": {"n": 1}}]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_changed_preview_asks_again_only_for_the_call_that_the_person_approved() {
     let (h, world) = (Harness::default(), Arc::new(AtomicU8::new(0)));
     let seen = world.clone();
