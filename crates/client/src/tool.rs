@@ -3,6 +3,7 @@
 mod context;
 mod ending;
 mod inquiry;
+mod plain;
 mod preview;
 mod returned;
 mod typed;
@@ -61,6 +62,11 @@ shared_fn!(Previewer = Fn(&Value) -> BoxFuture<'static, Result<Preview, BoxError
 #[derive(Clone)]
 pub struct Tool {
     pub(crate) definition: ToolDefinition,
+    /// The schema as it was given, if a plainer one is offered. Arguments are checked against this
+    /// one, and consents are bound to it.
+    full_schema: Option<Value>,
+    /// Whether a typed tool's type makes the same of two sets of arguments.
+    reads_alike: Option<fn(&Value, &Value) -> bool>,
     /// Its server, and its name there.
     pub(crate) origin: Option<(String, String)>,
     pub(crate) target: Option<String>,
@@ -110,8 +116,9 @@ impl Tool {
         let complete: fn(&Value) -> _ = typed::complete::<A>;
         Self {
             completion: Some(Arc::new(complete)),
+            reads_alike: Some(typed::reads_alike::<A>),
             run: Some(erase(run)),
-            ..Self::manual(name, description, typed::schema::<A>())
+            ..Self::manual(name, description, typed::schema::<A>()).plain_optionals()
         }
     }
 
@@ -139,6 +146,8 @@ impl Tool {
     ) -> Self {
         Self {
             definition: ToolDefinition::new(name, description).parameters(schema),
+            full_schema: None,
+            reads_alike: None,
             origin: None,
             target: None,
             revision: None,
@@ -151,6 +160,17 @@ impl Tool {
             previewer: None,
             run: None,
         }
+    }
+
+    /// Offers each optional argument as its plain type, with no mention of `null`, which many agents
+    /// refuse in a schema. A typed tool does so already. What the tool accepts stays the same.
+    #[must_use]
+    pub fn plain_optionals(mut self) -> Self {
+        self.full_schema = Some(self.schema().clone());
+        if let Some(Ok(offered)) = self.definition.parameters.as_mut().map(TryInto::try_into) {
+            plain::simplify(offered);
+        }
+        self
     }
 
     /// Makes every call wait for a person.
@@ -303,7 +323,11 @@ impl Tool {
     }
 
     pub(crate) fn schema(&self) -> &Value {
-        self.definition.parameters.as_ref().unwrap_or(&Value::Null)
+        self.full_schema.as_ref().or(self.definition.parameters.as_ref()).unwrap_or(&Value::Null)
+    }
+
+    pub(crate) fn reads_alike(&self, one: &Value, other: &Value) -> bool {
+        self.reads_alike.is_some_and(|alike| guard(|| alike(one, other)).unwrap_or(false))
     }
 
     pub(crate) fn is_manual(&self) -> bool {

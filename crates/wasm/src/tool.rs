@@ -65,6 +65,9 @@ impl ToolSettings {
         } else {
             Tool::manual(&name, description, schema)
         };
+        if completes {
+            tool = tool.plain_optionals();
+        }
         if let Some(target) = target {
             tool = tool.target(target);
         }

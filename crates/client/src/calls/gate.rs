@@ -1,6 +1,7 @@
 //! The one path from a proposed call to a running tool.
 
 mod consent;
+mod nulls;
 mod offer;
 mod permit;
 mod recheck;
@@ -80,12 +81,16 @@ impl Gate {
 
     /// Parses and validates the arguments that a model wrote. The error is for the model to read.
     pub(crate) fn propose(&self, name: &str, text: &str) -> Result<Proposal, String> {
-        let (tool, _) = self.find(name)?;
+        let (tool, validator) = self.find(name)?;
         let parameters = tool.schema()["properties"].as_object();
         if text.trim().is_empty() && parameters.is_none_or(|all| all.is_empty()) {
             return self.admit(name, json!({}).into());
         }
-        self.admit(name, parse_arguments(text)?.into())
+        let mut arguments = parse_arguments(text)?;
+        if text.contains("null") {
+            nulls::read_as_absent(tool, validator, &mut arguments);
+        }
+        self.admit(name, arguments.into())
     }
 
     /// Validates arguments that are already a value.

@@ -43,6 +43,11 @@ pub(super) fn complete<A: DeserializeOwned + Serialize>(given: &Value) -> Result
     Ok(shown)
 }
 
+pub(super) fn reads_alike<A: DeserializeOwned + Serialize>(one: &Value, other: &Value) -> bool {
+    let read = |value| serde_json::to_value(A::deserialize(value).ok()?).ok();
+    read(one).is_some_and(|one| Some(one) == read(other))
+}
+
 /// The place of a key or an item that was given, and is not in `kept`.
 pub(super) fn first_dropped(given: &Value, kept: &Value) -> Option<String> {
     let within = |name: &dyn Display, given, kept: Option<&Value>| {

@@ -97,7 +97,10 @@ where
         return Err(turn.calls()[0].result.clone().unwrap());
     };
     let got = decide(&chat, &turn, 0, Decision::approve()).await.calls()[0].result.clone().unwrap();
-    assert_eq!(serde_json::from_str::<Value>(&got).ok().as_ref(), asked.arguments());
+    // The type writes an absent option as null.
+    let mut got: protocol::Object = serde_json::from_str(&got).unwrap();
+    got.retain(|name, value| !value.is_null() || asked.arguments().unwrap().get(name).is_some());
+    assert_eq!(Some(&got.into()), asked.arguments());
     Ok(asked.arguments().unwrap().clone())
 }
 
@@ -138,7 +141,7 @@ async fn defaults_are_shown_at_every_depth() {
     let card = shown_for::<Order>(json!({"kind": "Card", "payment": {}})).await;
     assert_eq!(card, Ok(json!({"kind": "Card", "fee": 50, "payment": {"n": 50}})));
     let cash = json!({"kind": "Cash", "payment": null});
-    assert_eq!(shown_for::<Order>(cash.clone()).await, Ok(cash));
+    assert_eq!(shown_for::<Order>(cash).await, Ok(json!({"kind": "Cash"})));
 }
 
 #[tokio::test(start_paused = true)]

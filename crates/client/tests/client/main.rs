@@ -25,6 +25,7 @@ mod journals;
 mod limits;
 mod live_policy;
 mod media;
+mod optionals;
 mod output;
 mod pipeline;
 mod policy;
