@@ -106,6 +106,14 @@ function command(chat, step, prompt) {
     deny: () => prompt.deny(step.reason),
     cancel: () => prompt.cancel(),
     answer: () => prompt.resolveInterrupt(step.value),
+    regenerate: chat.regenerate,
+    rewrite: () => {
+      const own = chat.getSnapshot().messages.filter(({ role }) => role === "user");
+      return chat.editMessage(own[step.message].id, step.text);
+    },
+    switch: () => chat.switchBranch(step.branch),
+    enqueue: () => chat.enqueue(step.text),
+    withdraw: () => chat.withdraw(chat.getSnapshot().queue[step.message].id),
     stop: chat.stop,
     retry: chat.retry,
   };
@@ -147,6 +155,7 @@ for (const file of readdirSync(FOLDER)) {
       await new Promise(setImmediate);
 
       const { status, interrupts } = chat.getSnapshot();
+      const queue = chat.getSnapshot().queue.map(({ content }) => content);
       const numberOf = (/** @type {Interrupt} */ { id }) =>
         prompts.findIndex((seen) => seen.id === id);
       prompts.push(...interrupts.filter((open) => numberOf(open) < 0));
@@ -154,6 +163,7 @@ for (const file of readdirSync(FOLDER)) {
         prompts: [],
         executions: [],
         requests: 0,
+        queue: [],
         refused: undefined,
         ...step.expect,
       };
@@ -165,7 +175,7 @@ for (const file of readdirSync(FOLDER)) {
       });
       const { executions, requests, faults } = world;
       assert.deepEqual(
-        { at, status, prompts: open, executions, requests, refused, faults },
+        { at, status, prompts: open, executions, requests, queue, refused, faults },
         { at, ...expected, faults: [] },
       );
       [world.executions, world.requests] = [[], 0];

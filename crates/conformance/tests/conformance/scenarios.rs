@@ -7,8 +7,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::time::Duration;
 
-use countersign::protocol::InterruptId;
-use countersign::{ChatClient, Decision, Error, Interrupt, MemoryJournal, Scope, Status, Turn};
+use countersign::protocol::{InterruptId, Message};
+use countersign::{
+    ChatClient, Command, Decision, Error, Interrupt, MemoryJournal, Scope, Snapshot, Status, Turn,
+};
 use countersign_conformance::ScriptedAgent;
 use futures::FutureExt;
 use serde_json::json;
@@ -80,7 +82,8 @@ async fn run(scenario: Scenario) -> Result<(), String> {
         // The paused clock moves only once no task has anything left to do.
         sleep(Duration::from_millis(1)).await;
 
-        let turn = chat.snapshot().await.map_err(|error| error.to_string())?.turn;
+        let Snapshot { turn, queue, .. } =
+            chat.snapshot().await.map_err(|error| error.to_string())?;
         let refusal = command.now_or_never().and_then(|joined| joined.unwrap().err());
         let observed = Observed {
             refused: refusal.map(|error| error.code().to_owned()),
@@ -88,6 +91,7 @@ async fn run(scenario: Scenario) -> Result<(), String> {
             prompts: bench.number(turn.interrupts(), &step.expect.prompts),
             executions: std::mem::take(&mut bench.ran.lock().unwrap()),
             requests: bench.agent.requests().len() - requests_before,
+            queue: queue.iter().map(|queued| queued.content.text().into_owned()).collect(),
         };
         let is_scripts =
             |why: &str| why.contains("the script expects") || why.contains("no run left");
@@ -154,6 +158,20 @@ async fn command(
 ) -> Result<Turn, Error> {
     let decisions = match action {
         Action::Send { text } => return chat.send(text).await,
+        Action::Regenerate => return chat.regenerate().await,
+        Action::Rewrite { message, text } => {
+            let messages = chat.snapshot().await?.messages;
+            let mut own = messages.iter().filter(|it| matches!(it, Message::User(_)));
+            return chat.edit(own.nth(message).unwrap().id(), text).await;
+        }
+        Action::Switch { branch } => return chat.switch_branch(branch).await,
+        Action::Enqueue { text } => {
+            return chat.execute(Command::Enqueue { content: text.into() }).await;
+        }
+        Action::Withdraw { message } => {
+            let message = chat.snapshot().await?.queue.remove(message).id;
+            return chat.execute(Command::Withdraw { message }).await;
+        }
         Action::Stop => return chat.stop().await,
         Action::Retry => return chat.retry().await,
         Action::Wait { .. } | Action::Restart { .. } => return chat.settled().await,

@@ -86,6 +86,11 @@ pub(crate) enum Action {
     Cancel { prompt: usize },
     Answer { prompt: usize, value: Value },
     Together { decisions: Vec<Action> },
+    Regenerate,
+    Rewrite { message: usize, text: String },
+    Switch { branch: usize },
+    Enqueue { text: String },
+    Withdraw { message: usize },
     Stop,
     Retry,
     Wait { ms: u64 },
@@ -113,6 +118,8 @@ pub(crate) struct Observed {
     pub(crate) executions: Vec<Execution>,
     #[serde(default)]
     pub(crate) requests: usize,
+    #[serde(default)]
+    pub(crate) queue: Vec<String>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
