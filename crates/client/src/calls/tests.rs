@@ -42,6 +42,13 @@ fn no_schedule_and_no_crash_breaks_a_promise() {
 }
 
 #[test]
+fn a_call_does_not_start_under_a_grant_that_the_same_step_withdraws() {
+    let mut process = Process::new(866, |_| true);
+    (0..STEPS).for_each(|_| process.take_step());
+    assert!(process.world.witness.coverage.contains("reopened"));
+}
+
+#[test]
 #[should_panic = "promise 3: a call ran twice"]
 fn without_started_records_a_call_runs_twice() {
     for seed in 0..200 {
