@@ -165,7 +165,7 @@ fn source(part: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/mcp").join(part)
 }
 
-fn present(found: bool, problem: &str) -> bool {
+pub(crate) fn present(found: bool, problem: &str) -> bool {
     if !found {
         skip::skip("a test of an MCP server", problem);
     }

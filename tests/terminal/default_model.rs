@@ -11,7 +11,10 @@ const LOADING: Duration = Duration::from_secs(3600);
 
 /// What the assistant said: the lines that are neither the person's nor the program's.
 fn words(shown: &str) -> String {
-    let said = shown.lines().skip(1).filter(|line| !line.starts_with(['>', '✓', '✗', '!']));
+    let said = shown
+        .lines()
+        .skip(1)
+        .filter(|line| !line.trim_start().starts_with(['>', '✓', '✗', '!', '←']));
     Vec::from_iter(said).join(" ").trim().to_owned()
 }
 
@@ -54,7 +57,7 @@ fn a_person_chats_approves_denies_and_stops() {
     assert!(!reply.contains(['✓', '✗', '┌']), "{reply}");
 
     terminal.press("Tell me a very long story about a dragon.\r");
-    terminal.until("Thinking");
+    terminal.until(" · Esc stops");
     terminal.press("\x03");
     assert!(terminal.prompt().contains("Stopped."));
     assert!(words(&terminal.enter("What is the capital of Japan?")).contains("Tokyo"));

@@ -85,7 +85,17 @@ impl Place {
     }
 
     pub(crate) fn terminal(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Terminal {
-        let (rows, cols) = (200, 100);
+        self.sized_terminal((100, 200), arguments, variables)
+    }
+
+    /// The program is told of so many columns and rows. The emulator has more rows, which stand for
+    /// the terminal's history.
+    pub(crate) fn sized_terminal(
+        &self,
+        (cols, rows): (u16, u16),
+        arguments: &[&str],
+        variables: &[(&str, &str)],
+    ) -> Terminal {
         let pty = portable_pty::native_pty_system()
             .openpty(PtySize { rows, cols, ..PtySize::default() })
             .unwrap();
@@ -94,7 +104,9 @@ impl Place {
         command.cwd(self.file(""));
         command.env("COUNTERSIGN_HOME", self.0.path().join("home"));
         command.env("TERM", "xterm-256color");
-        ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"].iter().for_each(|name| command.env_remove(name));
+        ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "VISUAL", "EDITOR"]
+            .iter()
+            .for_each(|name| command.env_remove(name));
         variables.iter().for_each(|(name, value)| command.env(name, value));
         let child = pty.slave.spawn_command(command).unwrap();
 
@@ -107,7 +119,8 @@ impl Place {
             }
         });
         let keys = pty.master.take_writer().unwrap();
-        Terminal { child, keys, output, emulator: vt100::Parser::new(rows, cols, 0), seen: 0 }
+        let emulator = vt100::Parser::new(1000, cols, 0);
+        Terminal { child, keys, output, emulator, seen: String::new(), since_keys: Vec::new() }
     }
 }
 
@@ -123,12 +136,15 @@ pub(crate) struct Terminal {
     keys: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     emulator: vt100::Parser,
-    /// How much of the screen earlier waits have covered.
-    seen: usize,
+    /// The screen as the last wait left it.
+    seen: String,
+    /// What the program has written since the last key or prompt.
+    since_keys: Vec<u8>,
 }
 
 impl Terminal {
     pub(crate) fn press(&mut self, keys: &str) {
+        self.since_keys.clear();
         self.keys.write_all(keys.as_bytes()).unwrap();
     }
 
@@ -142,19 +158,41 @@ impl Terminal {
         self.prompt_within(PATIENCE)
     }
 
-    /// The line editor turns bracketed paste on while it reads.
+    /// The program turns bracketed paste on each time that it begins to read, and then draws.
     pub(crate) fn prompt_within(&mut self, patience: Duration) -> String {
-        self.wait(patience, |screen, new| {
-            let mut later_lines = new.lines().skip(1);
-            screen.bracketed_paste()
-                && later_lines.any(|_| true)
-                && !new.ends_with('\n')
+        let shown = self.wait(patience, |terminal, _| {
+            let screen = terminal.emulator.screen();
+            terminal.since_keys.windows(8).any(|bytes| bytes == b"\x1b[?2004h")
                 && screen.cursor_position().1 > 0
-        })
+                && !screen.contents().contains(" · Esc stops")
+        });
+        self.since_keys.clear();
+        shown
     }
 
     pub(crate) fn until(&mut self, text: &str) -> String {
         self.wait(PATIENCE, |_, new| new.contains(text))
+    }
+
+    /// All that has been drawn and is still there.
+    pub(crate) fn contents(&self) -> String {
+        let contents = self.emulator.screen().contents();
+        Vec::from_iter(contents.lines().map(str::trim_end)).join("\n")
+    }
+
+    /// The first cell of the first row that has this text.
+    pub(crate) fn cell_of(&self, text: &str) -> &vt100::Cell {
+        let screen = self.emulator.screen();
+        let mut rows = (0..).zip(screen.rows(0, screen.size().1));
+        let found = rows.find_map(|(at, row)| Some((at, row[..row.find(text)?].chars().count())));
+        let (row, column) = found.unwrap_or_else(|| panic!("no {text}:\n{}", self.contents()));
+        screen.cell(row, column as u16).unwrap()
+    }
+
+    /// Whether the terminal had to break a row that was too long.
+    pub(crate) fn has_overflowed(&self) -> bool {
+        let screen = self.emulator.screen();
+        (0..screen.size().0).any(|row| screen.row_wrapped(row))
     }
 
     pub(crate) fn has_colour(&self) -> bool {
@@ -169,21 +207,27 @@ impl Terminal {
         self.child.wait().unwrap().exit_code()
     }
 
-    fn wait(&mut self, patience: Duration, done: impl Fn(&vt100::Screen, &str) -> bool) -> String {
+    /// Gives the lines that are new since the last wait, whose last line could still change.
+    fn wait(&mut self, patience: Duration, done: impl Fn(&Self, &str) -> bool) -> String {
         let deadline = Instant::now() + patience;
         loop {
+            let bytes =
+                self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            let bytes = bytes.unwrap_or_else(|error| match error {
+                RecvTimeoutError::Timeout => panic!("the program hangs:\n{}", self.contents()),
+                RecvTimeoutError::Disconnected => panic!("the program ended:\n{}", self.contents()),
+            });
+            self.emulator.process(&bytes);
+            self.since_keys.extend(bytes);
             let contents = self.emulator.screen().contents();
-            match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(bytes) => self.emulator.process(&bytes),
-                Err(RecvTimeoutError::Timeout) => panic!("the program hangs:\n{contents}"),
-                Err(RecvTimeoutError::Disconnected) => panic!("the program ended:\n{contents}"),
-            }
-            let contents = self.emulator.screen().contents();
-            let new = contents.get(self.seen..).unwrap_or_default();
-            if done(self.emulator.screen(), new) {
-                // The last line can still change, so the next wait starts with it.
-                self.seen = contents.rfind('\n').map_or(0, |at| at + 1);
-                return new.trim_end().to_owned();
+            let lines = contents.split_inclusive('\n').zip(self.seen.split_inclusive('\n'));
+            let old = lines.take_while(|(now, then)| now == then && now.ends_with('\n'));
+            let new = &contents[old.map(|(line, _)| line.len()).sum()..];
+            // The cursor is hidden while a frame is being drawn.
+            if !self.emulator.screen().hide_cursor() && done(self, new) {
+                let new = new.trim_end().to_owned();
+                self.seen = contents;
+                return new;
             }
         }
     }
@@ -216,6 +260,11 @@ pub(crate) fn propose(id: &str, tool: &str, arguments: &Value) -> Value {
 /// One write, and then "Done."
 pub(crate) fn one_write(path: &str) -> Vec<Vec<Value>> {
     vec![run(&[write("c", path, "hi")]), run(&[text("done", "Done.")])]
+}
+
+/// The text on one line, for finding words wherever they were wrapped.
+pub(crate) fn unwrapped(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 pub(crate) fn ids(list: &Value) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod chat;
 mod consent;
 mod crashes;
 mod decisions;

@@ -2,7 +2,7 @@
 
 #[allow(dead_code, reason = "the tests of countersign-mcp use the rest")]
 #[path = "../mcp/stage.rs"]
-mod stage;
+pub(crate) mod stage;
 
 use std::fs;
 use std::io::{BufRead, BufReader};

@@ -21,7 +21,9 @@ fn a_chat_takes_up_its_thread_with_the_open_question_first() {
     let mut terminal = place.terminal(&["--continue"], &[]);
     let shown = terminal.until(CHOICES);
     assert!(shown.contains("> before lunch") && shown.contains("└ Write a.txt?"), "{shown}");
-    assert!(terminal.enter("y").contains("✓ write_file a.txt\nDone."));
+    assert!(
+        terminal.enter("y").contains("✓ write_file a.txt\n  ← Wrote 2 bytes to a.txt.\n\n  Done.")
+    );
 }
 
 #[test]

@@ -23,7 +23,9 @@ fn enter_alone_and_other_words_never_approve() {
         assert!(terminal.enter(line).ends_with(CHOICES));
         assert_eq!(place.read("a.txt"), None);
     }
-    assert!(terminal.enter("y").contains("✓ write_file a.txt\nDone."));
+    assert!(
+        terminal.enter("y").contains("✓ write_file a.txt\n  ← Wrote 2 bytes to a.txt.\n\n  Done.")
+    );
     assert_eq!(place.read("a.txt").as_deref(), Some("hi"));
 }
 
@@ -55,7 +57,7 @@ fn an_overwrite_shows_its_diff_and_honours_no_color() {
         assert!(card.contains(&format!("│     same\n│   - old\n{end}")), "{card}");
         assert_eq!(terminal.has_colour(), coloured);
         terminal.enter("n");
-        assert!(terminal.enter("").contains("✗ write_file did not run\nDone."));
+        assert!(terminal.enter("").contains("✗ write_file did not run\n\n  Done."));
         assert_eq!(place.read("a.txt").as_deref(), Some("same\nold\n"));
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "local")]
 mod kv_cache;
+mod reopen;
 #[cfg(test)]
 mod tests;
 

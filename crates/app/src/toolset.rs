@@ -18,12 +18,12 @@ use crate::source;
 pub struct Toolset {
     folder: Option<Arc<Folder>>,
     file_tools: Vec<Tool>,
-    policy_file: PolicyFile,
+    policy_file: Arc<PolicyFile>,
     mcp: Option<Config>,
     /// Absent for a pipe, which gives its text only once.
     mcp_file: Option<PathBuf>,
-    servers: Servers,
-    started: OnceCell<()>,
+    servers: Arc<Servers>,
+    started: Arc<OnceCell<()>>,
 }
 
 impl Toolset {
@@ -58,14 +58,27 @@ impl Toolset {
         let empty = Config::default().limits(options.limits());
         let servers = Servers::start(&empty.key_file(home.path().join("mcp.key")), &taken).await;
         Ok(Self {
-            policy_file: PolicyFile::open(home, options, folder.clone())?,
+            policy_file: PolicyFile::open(home, options, folder.clone())?.into(),
             folder,
             file_tools,
             mcp,
             mcp_file: options.mcp.clone().filter(|path| path.is_file()),
-            servers,
-            started: OnceCell::new(),
+            servers: servers.into(),
+            started: Arc::default(),
         })
+    }
+
+    /// The same folder, policy and running servers. Whether reading asks goes by `destination`.
+    pub(crate) fn shared(&self, destination: Option<&str>) -> Self {
+        Self {
+            file_tools: self.folder.iter().flat_map(|it| files::tools(it, destination)).collect(),
+            folder: self.folder.clone(),
+            policy_file: self.policy_file.clone(),
+            mcp: self.mcp.clone(),
+            mcp_file: self.mcp_file.clone(),
+            servers: self.servers.clone(),
+            started: self.started.clone(),
+        }
     }
 
     /// Whether [`start_servers`](Self::start_servers) has anything to do.

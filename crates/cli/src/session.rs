@@ -1,5 +1,7 @@
 //! One open thread, and the screen that follows it.
 
+mod switch;
+
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
 use std::io;
@@ -7,16 +9,19 @@ use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::sync::Arc;
 
-use countersign::protocol::{InterruptId, ThreadId};
+use countersign::protocol::{Event, InterruptId, ThreadId};
 use countersign::{
-    BoxError, BoxStream, ChatClient, Error, Interrupt, Recorder, Status, Tool, Turn, Update,
+    BoxError, BoxStream, CallPart, ChatBuilder, ChatClient, Connection, Error, Interrupt, Recorder,
+    Status, Turn, Update,
 };
-use countersign_app::{Assistant, Home, Options, Replaced, StoredOptions, Toolset};
+use countersign_app::{Assistant, Home, Options, Replaced, StoredOptions};
 use futures::{FutureExt, StreamExt};
 use tokio::runtime::Runtime;
+use tokio::task::unconstrained;
+use tokio::time::{MissedTickBehavior, interval};
 
 use crate::args::OptionArgs;
-use crate::terminal::{self, Draft, Keyboard, Prompt, Reply, Screen};
+use crate::terminal::{self, Draft, FRAME, Keyboard, Live, Prompt, Reply, Screen, call};
 use crate::{log, names};
 
 /// What a session starts from.
@@ -65,7 +70,10 @@ pub(crate) struct Session<'a> {
     pub(crate) parks_live_questions: bool,
     /// Whether this process has held the thread's lease.
     pub(crate) has_driven: bool,
+    /// Whether a result's preview can point to `/result`.
+    pub(crate) has_slash_commands: bool,
     stored: StoredOptions,
+    recording: Option<(PathBuf, File)>,
     preload: Preload,
     catches_ctrl_c: bool,
     updates: BoxStream<Update>,
@@ -88,11 +96,10 @@ impl<'a> Session<'a> {
         if preload == Preload::All {
             runtime.block_on(source.load_model())?;
         }
-        let mut connection = assistant.connection(&thread)?;
-        if let Some(path) = &record {
-            connection = Arc::new(Recorder::new(connection, new_file(path)?));
-            toolset.reserve(path);
-        }
+        // A recording that cannot be played is named before any file is made.
+        let connection = assistant.connection(&thread)?;
+        let recording = record.map(|path| new_file(&path).map(|file| (path, file))).transpose()?;
+        let builder = builder(&assistant, &thread, connection, recording.as_ref())?;
         if preload != Preload::Nothing {
             for problem in runtime.block_on(terminal::start_servers(toolset)) {
                 screen.problem(&format!("warning: {problem}"))?;
@@ -105,10 +112,6 @@ impl<'a> Session<'a> {
             rules = toolset.policy().rules().len(),
             "ready"
         );
-        let mut builder = assistant.builder_with(&thread, connection);
-        if let Some(name) = names::person() {
-            builder = builder.person(name);
-        }
         let chat = builder.build()?;
         Ok(Self {
             runtime,
@@ -119,7 +122,9 @@ impl<'a> Session<'a> {
             screen,
             parks_live_questions: false,
             has_driven: false,
+            has_slash_commands: false,
             stored,
+            recording,
             preload,
             catches_ctrl_c,
             unseen: VecDeque::new(),
@@ -177,53 +182,84 @@ impl<'a> Session<'a> {
     fn watch<T>(&mut self, command: impl Future<Output = T>) -> (T, io::Result<()>) {
         let mut first_error = None;
         let mut note = |shown: io::Result<()>| first_error = first_error.take().or(shown.err());
+        let mut frames = interval(FRAME);
+        frames.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        // A command that ends at once shows no spinner.
+        frames.reset();
         let result = self.runtime.block_on(async {
             let mut command = pin!(command);
             let mut ctrl_c = pin!(ctrl_c(self.catches_ctrl_c).fuse());
-            while let Some(update) = self.unseen.pop_front() {
-                note(self.show(&update));
-            }
-            loop {
+            let result = loop {
                 tokio::select! {
                     biased;
                     result = &mut command => break result,
                     () = &mut ctrl_c => drop(self.chat.stop().await),
-                    Some(update) = self.updates.next() => note(self.show(&update)),
-                    report = next_report(self.assistant.toolset()) => {
-                        note(self.screen.problem(&format!("warning: {report}")));
+                    _ = frames.tick(), if self.screen.is_interactive() => {
+                        let rows = vec![self.screen.activity("")];
+                        note(self.screen.draw(Live { rows, cursor: None }));
                     }
+                    update = self.next_update() => note(self.show(&update).await),
                 }
+            };
+            while let Some(update) = self.waiting_update() {
+                note(self.show(&update).await);
             }
+            result
         });
-        while let Some(Some(update)) = self.updates.next().now_or_never() {
-            note(self.show(&update));
-        }
         note(self.screen.settle());
         (result, first_error.map_or(Ok(()), Err))
     }
 
-    /// Puts a question to the person and acts on the reply. `None` means that they want to leave.
-    pub(crate) fn ask(
+    /// The thread's next update, or the next thing that goes wrong with an MCP server.
+    pub(crate) async fn next_update(&mut self) -> Update {
+        if let Some(update) = self.unseen.pop_front() {
+            return update;
+        }
+        tokio::select! {
+            biased;
+            Some(update) = self.updates.next() => update,
+            report = self.assistant.toolset().servers().next_report() => {
+                Update::Notice(format!("warning: {report}"))
+            }
+        }
+    }
+
+    /// An update that has come already.
+    pub(crate) fn waiting_update(&mut self) -> Option<Update> {
+        self.unseen.pop_front().or_else(|| unconstrained(self.updates.next()).now_or_never()?)
+    }
+
+    /// Puts the first of these open questions to the person, who may decide others with it.
+    pub(crate) fn prompt(
         &mut self,
         keyboard: &mut Keyboard,
-        question: &Interrupt,
-        more: usize,
-    ) -> Result<Option<Turn>, BoxError> {
+        questions: &[Interrupt],
+    ) -> Result<Reply, BoxError> {
         self.warm_up()?;
-        let (chat, id) = (self.chat.clone(), question.id());
         let Self { runtime, screen, assistant, updates, unseen, drafts, .. } = self;
-        let is_asked_about = |tool: &Tool| question.tool() == Some(&tool.definition().name);
-        let tool = assistant.toolset().tools().into_iter().find(is_asked_about);
-        let preview = &|edit: &_| runtime.block_on(tool.as_ref()?.preview_of(edit));
-        let draft = drafts.entry(id.clone()).or_default();
-        let reply = Prompt { keyboard, screen, preview, closed: pin!(closed(id, updates, unseen)) }
-            .ask(question, more, draft)?;
-        let result = match reply {
-            Reply::Decided(decision) => self.follow(chat.resolve(id, decision))?,
-            Reply::Closed => {
-                self.screen.aside("That question was closed elsewhere, or has expired.")?;
-                self.follow(chat.settled())?
+        let mut prompt =
+            Prompt { keyboard, screen, tools: &assistant.toolset().tools(), questions };
+        let reply = runtime.block_on(async {
+            tokio::select! {
+                biased;
+                reply = prompt.ask(drafts) => reply,
+                () = closed(questions[0].id(), updates, unseen) => Ok(Reply::Closed),
             }
+        })?;
+        screen.settle()?;
+        if let Reply::Closed = reply {
+            screen.note("That question was closed elsewhere, or has expired.")?;
+        }
+        Ok(reply)
+    }
+
+    /// Puts a question to the person and acts on the reply. `None` means that they want to leave.
+    pub(crate) fn ask(&mut self, question: &Interrupt) -> Result<Option<Turn>, BoxError> {
+        let chat = self.chat.clone();
+        let reply = self.prompt(&mut Keyboard::new()?, std::slice::from_ref(question))?;
+        let result = match reply {
+            Reply::Decided(decisions) => self.follow(chat.resolve_all(decisions))?,
+            Reply::Closed | Reply::Command(_) => self.follow(chat.settled())?,
             Reply::Stop => self.follow(chat.stop())?,
             Reply::Leave => return Ok(None),
         };
@@ -231,7 +267,7 @@ impl<'a> Session<'a> {
     }
 
     /// Shows a refusal, and gives the turn as it stands.
-    pub(crate) fn recover(&mut self, result: Result<Turn, Error>) -> Result<Turn, BoxError> {
+    fn recover(&mut self, result: Result<Turn, Error>) -> Result<Turn, BoxError> {
         result.or_else(|refusal| {
             self.screen.problem(&refusal.to_string())?;
             Ok(self.follow(self.chat.clone().settled())??)
@@ -273,7 +309,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn show(&mut self, update: &Update) -> io::Result<()> {
+    pub(crate) async fn show(&mut self, update: &Update) -> io::Result<()> {
         log::update(&self.thread, update);
         match update {
             Update::Status(_) => self.has_driven = true,
@@ -281,12 +317,45 @@ impl<'a> Session<'a> {
             Update::Asked(question) if question.is_live() && self.parks_live_questions => {
                 let card = terminal::draw_with_commands(&question.card(), None);
                 let card = console::strip_ansi_codes(&card);
-                self.screen.problem(&format!("{card}\nThis command waits for that answer."))?;
+                self.screen.print_error(&format!("{card}\nThis command waits for that answer."))?;
             }
             _ => {}
         }
-        self.screen.show(update)
+        self.screen.show(update)?;
+        match update {
+            Update::CallAnswered(call) => self.preview(|it| it.number == Some(call.number)).await,
+            Update::Event(Event::ToolCallResult(result)) => {
+                self.preview(|it| it.number.is_none() && it.id == result.tool_call_id).await
+            }
+            _ => Ok(()),
+        }
     }
+
+    /// An update has a result only as the model is told it, and the call's part has all of it.
+    async fn preview(&mut self, is_it: impl Fn(&CallPart) -> bool) -> io::Result<()> {
+        if !self.screen.is_interactive() {
+            return Ok(());
+        }
+        let Ok(thread) = self.chat.snapshot().await else { return Ok(()) };
+        let found = (1..).zip(call::calls(&thread.parts)).filter(|(_, call)| is_it(call)).last();
+        let Some((number, call)) = found else { return Ok(()) };
+        self.screen.result(call, self.has_slash_commands.then_some(number))
+    }
+}
+
+fn builder(
+    assistant: &Assistant,
+    thread: &ThreadId,
+    mut connection: Arc<dyn Connection>,
+    recording: Option<&(PathBuf, File)>,
+) -> io::Result<ChatBuilder> {
+    if let Some((path, file)) = recording {
+        connection = Arc::new(Recorder::new(connection, file.try_clone()?));
+        assistant.toolset().reserve(path);
+    }
+    Ok(names::person()
+        .into_iter()
+        .fold(assistant.builder_with(thread, connection), ChatBuilder::person))
 }
 
 /// Ends when the question is closed or the turn fails. It keeps the updates to be shown later.
@@ -301,11 +370,6 @@ async fn closed(id: &InterruptId, updates: &mut BoxStream<Update>, unseen: &mut 
             return;
         }
     }
-}
-
-/// The next thing that goes wrong with an MCP server.
-async fn next_report(toolset: &Toolset) -> String {
-    toolset.servers().next_report().await.to_string()
 }
 
 fn new_file(path: &Path) -> Result<File, String> {

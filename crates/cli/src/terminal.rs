@@ -1,17 +1,30 @@
 //! What the commands draw and read at a terminal.
 
+pub(crate) mod call;
+mod canvas;
 mod card;
+mod editor;
 mod form;
+mod input;
 mod keyboard;
+mod keys;
 mod loading;
+mod markdown;
+mod pager;
 mod prompt;
 mod screen;
 mod transcript;
-mod type_ahead;
+mod wrap;
 
+pub(crate) use canvas::{Live, height};
 pub(crate) use card::draw_with_commands;
+pub(crate) use editor::Editor;
+pub(crate) use input::Input;
 pub(crate) use keyboard::{Keyboard, Line};
+pub(crate) use keys::Key;
 pub(crate) use loading::{loading_bar, start_servers};
+pub(crate) use pager::Pager;
 pub(crate) use prompt::{Draft, Prompt, Reply};
-pub(crate) use screen::{Mode, Screen};
+pub(crate) use screen::{FRAME, Mode, Screen};
 pub(crate) use transcript::transcript;
+pub(crate) use wrap::wrapped;

@@ -1,134 +1,207 @@
 //! `countersign chat`.
 
+mod attach;
+mod branches;
+mod complete;
+mod composer;
+mod events;
+mod model;
+mod queue;
+mod recap;
+mod slash;
+mod threads;
+mod tools;
+
 use std::io;
 use std::process::ExitCode;
 
-use countersign::{BoxError, Interrupt, Part, Role, Status, Turn};
+use countersign::protocol::{Content, ContentPart, MessageId};
+use countersign::{BoxError, ChatClient, Error, Interrupt, Status, Subscription, Turn};
 use countersign_app::{History, Home};
+use futures::future::LocalBoxFuture;
 use tokio::runtime::Runtime;
 
 use crate::args::ChatArgs;
 use crate::session::{Preload, Session, Settings};
-use crate::terminal::{Keyboard, Line, Mode, Screen, transcript};
+use crate::terminal::{Keyboard, Mode, Reply, Screen};
 use crate::{names, problem};
-
-const HELP: &str = "\
-/retry   carry on a turn that failed or was stopped
-/exit    leave, as Ctrl-D does; a question that waits is kept
-Ctrl-C stops a reply and keeps the chat. Up and Down recall earlier messages.";
-
-/// How many of the person's latest messages are shown again, with what followed them.
-const RECAP_TURNS: usize = 3;
+use composer::Composer;
+use events::Event;
+use slash::Typed;
 
 pub(crate) fn run(args: ChatArgs, runtime: &Runtime) -> Result<ExitCode, BoxError> {
     let _context = runtime.enter();
     let home = Home::open_default()?;
     let thread = runtime.block_on(args.thread(&home))?;
-    let earlier = runtime.block_on(home.read(&thread))?.snapshot().parts;
-    let keyboard = Keyboard::new(Some(History::of(&home, &thread)))?;
+    // A damaged thread is named now, and not after a model has loaded.
+    runtime.block_on(home.read(&thread))?;
+    let keyboard = Keyboard::new()?;
     let at_terminal = keyboard.is_terminal();
+    let composer = Composer::new(at_terminal.then(|| History::of(&home, &thread)));
     let settings = runtime.block_on(Settings::new(&home, thread, args.options, Preload::All))?;
     let settings = Settings { record: args.record, catches_ctrl_c: at_terminal, ..settings };
     let screen = Screen::new(if at_terminal { Mode::Interactive } else { Mode::Plain });
-    let session = Session::start(runtime, &home, settings, screen)?;
+    let mut session = Session::start(runtime, &home, settings, screen)?;
+    session.has_slash_commands = true;
 
-    let mut chat = Chat { session, keyboard, is_stored: !earlier.is_empty(), failed: false };
-    let talked = chat.talk(&earlier).inspect_err(|_| chat.abandon());
-    problem::conclude(talked.and_then(|()| chat.leave()), false)
+    let talked = Open::of(&session).and_then(|open| {
+        let mut chat = Chat { session, open, keyboard, composer, is_leaving: false, failed: false };
+        // A tool that is running gets to end. Any further error would hide the first.
+        chat.talk().inspect_err(|_| drop(chat.finish()))?;
+        chat.leave()
+    });
+    problem::conclude(talked, false)
 }
 
 struct Chat<'a> {
     session: Session<'a>,
+    open: Open,
     keyboard: Keyboard,
-    is_stored: bool,
+    composer: Composer,
+    /// The chat ends as soon as nothing is at work.
+    is_leaving: bool,
     failed: bool,
 }
 
+/// The thread that is open, and what the chat is doing with it.
+struct Open {
+    view: Subscription,
+    phase: Phase,
+    /// The status that the screen has got to.
+    status: Status,
+    /// The messages that were queued, and have not been printed as sent.
+    queued: Vec<MessageId>,
+    /// The next turn to begin is not a queued message's.
+    expects_own_turn: bool,
+    /// The attachments of a message that has been given to the client, in case it is refused.
+    sending: Vec<ContentPart>,
+}
+
+enum Phase {
+    Idle,
+    Working(LocalBoxFuture<'static, Result<Turn, Error>>),
+    /// A question is open, and is shown once the person pauses.
+    Asking(Turn),
+}
+
+impl Open {
+    fn of(session: &Session<'_>) -> Result<Self, BoxError> {
+        let view = session.runtime.block_on(session.chat.subscribe())?;
+        Ok(Self {
+            status: view.snapshot.turn.status().clone(),
+            queued: view.snapshot.queue.iter().map(|queued| queued.id.clone()).collect(),
+            view,
+            phase: Phase::Idle,
+            expects_own_turn: false,
+            sending: Vec::new(),
+        })
+    }
+
+    fn is_stored(&self) -> bool {
+        !self.view.snapshot.messages.is_empty()
+    }
+}
+
 impl Chat<'_> {
-    fn talk(&mut self, earlier: &[Part]) -> Result<(), BoxError> {
-        let client = self.session.chat.clone();
+    fn talk(&mut self) -> Result<(), BoxError> {
         if self.keyboard.is_terminal() {
-            self.greet(earlier)?;
+            self.greet()?;
+            self.session.screen.note("Esc stops a reply, Ctrl-D leaves, /help says more.")?;
+            self.recap()?;
         }
-        let turn = self.session.follow(client.settled())??;
-        if self.is_stored {
+        let turn = self.session.follow(self.session.chat.clone().settled())??;
+        if self.open.is_stored() {
             self.session.remember_options()?;
         }
         // With nobody to ask, what waits from before is left for someone who can answer it.
-        if self.keyboard.is_terminal() && !self.answer_questions(turn)? {
-            return Ok(());
+        if self.keyboard.is_terminal() {
+            self.settle(Ok(turn))?;
         }
-        let limits = self.session.assistant.options().limits();
-        loop {
-            self.session.warm_up()?;
-            let line = match self.keyboard.message(&limits)? {
-                // Nobody would read the reply.
-                Line::Text(_) if self.session.screen.is_closed() => {
-                    return Err(io::Error::from(io::ErrorKind::BrokenPipe).into());
-                }
-                Line::Text(line) => line,
-                Line::Interrupted => continue,
-                Line::Ended => return Ok(()),
-            };
-            let result = match line.trim() {
-                "" => continue,
-                "/exit" | "/quit" => return Ok(()),
-                "/help" => {
-                    self.session.screen.aside(HELP)?;
-                    continue;
-                }
-                "/retry" => self.session.follow(client.retry())?,
-                text => {
-                    self.session.remember_options()?;
-                    self.is_stored = true;
-                    self.session.follow(client.send(text))?
-                }
-            };
-            let turn = self.session.recover(result)?;
-            if !self.answer_questions(turn)? {
-                return Ok(());
+        while !self.is_leaving || matches!(self.open.phase, Phase::Working(_)) {
+            match self.next_event()? {
+                Event::Line(line) => self.take(&line)?,
+                Event::Settled(result) => self.settle(result)?,
+                Event::Ask(turn) => self.ask(&turn)?,
+                Event::Leave => self.is_leaving = true,
             }
-        }
-    }
-
-    fn greet(&mut self, earlier: &[Part]) -> Result<(), BoxError> {
-        let Session { assistant, thread, screen, .. } = &mut self.session;
-        let toolset = assistant.toolset();
-        let mut lines =
-            vec![format!("Thread: {thread}"), format!("Model: {}", assistant.source().label())];
-        lines.extend(toolset.folder().map(|folder| format!("Files: {}", folder.display())));
-        if toolset.has_mcp_file() {
-            lines.push(format!("MCP tools: {}", toolset.servers().toolbox().tools().len()));
-        }
-        lines.extend(toolset.policy_path().map(|path| format!("Policy: {}", path.display())));
-        lines.push("Ctrl-C stops a reply, Ctrl-D leaves, /help says more.".into());
-        screen.aside(&lines.join("\n"))?;
-
-        let is_said = |at: &usize| matches!(earlier[*at], Part::Text { role: Role::User, .. });
-        let mut starts = (0..earlier.len()).filter(is_said);
-        let start = starts.nth_back(RECAP_TURNS - 1).unwrap_or(0);
-        if start > 0 {
-            screen.aside("`countersign show` has the earlier messages.")?;
-        }
-        if !earlier.is_empty() {
-            screen.print(&format!("\n{}", transcript(&earlier[start..])))?;
         }
         Ok(())
     }
 
-    /// Returns whether the chat goes on.
-    fn answer_questions(&mut self, mut turn: Turn) -> Result<bool, BoxError> {
-        while let Some(question) = turn.interrupts().first() {
-            let more = turn.interrupts().len() - 1;
-            match self.session.ask(&mut self.keyboard, question, more)? {
-                Some(next) => turn = next,
-                // A running tool's question cannot outlast the process.
-                None if turn.interrupts().iter().any(Interrupt::is_live) => {
-                    let client = self.session.chat.clone();
-                    return Ok(self.session.follow(client.stop())?.map(|_| false)?);
+    fn take(&mut self, line: &str) -> Result<(), BoxError> {
+        let done = match (self.composer.editing.take(), Typed::parse(line)) {
+            (Some(message), _) => self.send_edit(message, line.trim()),
+            (_, Typed::Message("")) if self.composer.attachments.is_empty() => self.send_held(),
+            (_, Typed::Message(text)) => return self.send(text),
+            (_, Typed::Command(name, argument)) => self.run_command(name, argument),
+        };
+        match done {
+            Err(error) if !error.is::<io::Error>() => self.refuse(&*error),
+            done => done,
+        }
+    }
+
+    fn send(&mut self, text: &str) -> Result<(), BoxError> {
+        if self.is_busy() {
+            let content = self.composer.message(text);
+            return match self.enqueue(content) {
+                Ok(()) => {
+                    self.composer.attachments.clear();
+                    Ok(())
                 }
-                None => return Ok(false),
+                Err(error) => self.refuse(&*error),
+            };
+        }
+        let content = self.take_message(text);
+        self.echo(&content)?;
+        self.begin_turn(|chat| async move { chat.send(content).await })
+    }
+
+    /// The text with the attachments, which come back if the client refuses it.
+    fn take_message(&mut self, text: &str) -> Content {
+        let content = self.composer.message(text);
+        self.open.sending = std::mem::take(&mut self.composer.attachments);
+        content
+    }
+
+    /// Starts a turn under this session's options.
+    fn begin_turn<F>(&mut self, command: impl FnOnce(ChatClient) -> F) -> Result<(), BoxError>
+    where
+        F: Future<Output = Result<Turn, Error>> + 'static,
+    {
+        self.session.remember_options()?;
+        self.open.expects_own_turn = true;
+        self.begin(command);
+        Ok(())
+    }
+
+    fn begin<F>(&mut self, command: impl FnOnce(ChatClient) -> F)
+    where
+        F: Future<Output = Result<Turn, Error>> + 'static,
+    {
+        let chat = self.session.chat.clone();
+        let command = command(chat.clone());
+        self.open.phase = Phase::Working(Box::pin(async move {
+            let turn = command.await?;
+            // Queued messages follow a turn that is complete.
+            if *turn.status() == Status::Idle { chat.settled().await } else { Ok(turn) }
+        }));
+    }
+
+    fn settle(&mut self, result: Result<Turn, Error>) -> Result<(), BoxError> {
+        let files = std::mem::take(&mut self.open.sending);
+        self.open.expects_own_turn = false;
+        let turn = match result {
+            Ok(turn) => turn,
+            Err(refusal) => {
+                self.composer.attachments.splice(..0, files);
+                self.refuse(&refusal)?;
+                self.session.follow(self.session.chat.clone().settled())??
             }
+        };
+        if !turn.interrupts().is_empty() {
+            self.open.phase = Phase::Asking(turn);
+            return Ok(());
         }
         self.session.screen.ending(turn.status())?;
         if matches!(turn.status(), Status::Failed(_)) {
@@ -137,29 +210,70 @@ impl Chat<'_> {
                 self.session.screen.aside("/retry carries it on.")?;
             }
         }
-        Ok(true)
+        Ok(())
     }
 
-    /// After an error, lets a tool that is running end. Any further error would hide the first.
-    fn abandon(&mut self) {
+    fn ask(&mut self, turn: &Turn) -> Result<(), BoxError> {
+        match self.session.prompt(&mut self.keyboard, turn.interrupts())? {
+            Reply::Decided(decisions) => {
+                self.begin(|chat| async move { chat.resolve_all(decisions).await })
+            }
+            Reply::Command(line) => match Typed::parse(&line) {
+                Typed::Command(..) => self.take(&line)?,
+                Typed::Message(_) => {
+                    self.session.screen.note("Answer this first. Nothing was sent.")?
+                }
+            },
+            Reply::Closed => self.begin(|chat| async move { chat.settled().await }),
+            Reply::Stop => self.begin(|chat| async move { chat.stop().await }),
+            Reply::Leave => self.is_leaving = true,
+        }
+        Ok(())
+    }
+
+    /// After a command that was typed at a card, the question may still be open.
+    fn return_to_question(&mut self) {
+        let is_free = !self.is_busy() && self.composer.editing.is_none();
+        if is_free && self.keyboard.is_terminal() && !self.open.view.snapshot.cards.is_empty() {
+            self.begin(|chat| async move { chat.settled().await });
+        }
+    }
+
+    fn refuse(&mut self, error: &(dyn std::error::Error + 'static)) -> Result<(), BoxError> {
+        self.failed = true;
+        Ok(self.session.screen.problem(&problem::of(error).message)?)
+    }
+
+    fn is_busy(&self) -> bool {
+        !matches!(self.open.phase, Phase::Idle)
+    }
+
+    fn wait<T>(&self, future: impl Future<Output = T>) -> T {
+        self.session.runtime.block_on(future)
+    }
+
+    /// Gives the turn as it was left, if this process drove it.
+    fn finish(&mut self) -> Result<Option<Turn>, BoxError> {
+        let erased = self.session.screen.erase();
+        self.keyboard.release();
         let client = self.session.chat.clone();
-        // A tool that waits for an answer would never get it.
-        if let Ok(thread) = self.session.runtime.block_on(client.snapshot())
+        // A running tool's question cannot outlast the process.
+        if let Ok(thread) = self.wait(client.snapshot())
             && thread.turn.interrupts().iter().any(Interrupt::is_live)
         {
             let _ = self.session.follow(client.stop());
         }
-        let _ = self.session.finish();
+        let turn = self.session.finish()?;
+        Ok(erased.map(|()| turn)?)
     }
 
     fn leave(&mut self) -> Result<ExitCode, BoxError> {
-        let waits = self.session.finish()?.is_some_and(|turn| !turn.interrupts().is_empty());
+        let waits = self.finish()?.is_some_and(|turn| !turn.interrupts().is_empty());
         let again = format!("countersign --thread {}", names::quoted(&self.session.thread));
         if waits {
-            self.session
-                .screen
-                .problem(&format!("A question still waits. To answer it: {again}"))?;
-        } else if self.is_stored && self.keyboard.is_terminal() {
+            let text = format!("A question still waits. To answer it: {again}");
+            self.session.screen.print_error(&countersign::safe_prose(&text))?;
+        } else if self.open.is_stored() && self.keyboard.is_terminal() {
             self.session.screen.aside(&format!("To come back: {again}"))?;
         }
         self.session.save_model()?;

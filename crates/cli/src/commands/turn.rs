@@ -14,7 +14,7 @@ use tokio::runtime::Runtime;
 use crate::args::OptionArgs;
 use crate::report::{self, Report};
 use crate::session::{Preload, Session, Settings};
-use crate::terminal::{Keyboard, Mode, Screen, draw_with_commands};
+use crate::terminal::{Mode, Screen, draw_with_commands};
 use crate::{names, output, problem};
 pub(crate) use options::Command;
 use options::{Question, Request, Resume, Send};
@@ -232,7 +232,7 @@ async fn is_live(
 /// A running tool's question ends with this process, so it cannot be left for later.
 fn ask_live_questions(session: &mut Session<'_>, turn: &mut Turn) -> Result<(), BoxError> {
     while let Some(question) = turn.interrupts().iter().find(|question| question.is_live()) {
-        *turn = match session.ask(&mut Keyboard::new(None)?, question, 0)? {
+        *turn = match session.ask(question)? {
             Some(next) => next,
             None => session.follow(session.chat.clone().stop())??,
         };

@@ -10,8 +10,8 @@ use crate::output;
 const CONTINUED: &str = "│ ↪ ";
 
 /// The card, with `note` above its question.
-pub(super) fn draw(card: &Card, note: Option<&str>) -> String {
-    Drawing::of(card, note, output::width())
+pub(super) fn rows(card: &Card, note: Option<&str>) -> Vec<String> {
+    Drawing::of(card, note, output::width()).lines().map(Into::into).collect()
 }
 
 /// A card that is not answered here, with the commands that answer it.
@@ -20,7 +20,8 @@ pub(crate) fn draw_with_commands(card: &Card, note: Option<&str>) -> String {
     let yes =
         if takes(Choice::Approve) { format!("approve {id}") } else { format!("answer {id} JSON") };
     let no = if takes(Choice::Deny) { "deny" } else { "cancel" };
-    format!("{}\n  countersign {yes}   or   countersign {no} {id}", draw(card, note))
+    let card = Drawing::of(card, note, output::width());
+    format!("{card}\n  countersign {yes}   or   countersign {no} {id}")
 }
 
 /// Every line has our own margin, so no value can pose as another argument or as a prompt.
@@ -34,7 +35,7 @@ impl Drawing {
         let mut drawing = Self { width, lines: Vec::new() };
         let server = card.server.as_ref().map(|name| format!(", of the MCP server {name}"));
         let title = format!("{}{}", card.title, server.unwrap_or_default());
-        drawing.wrapped("┌ ", &title, &Style::new().bold());
+        drawing.prose("┌ ", &title, &Style::new().bold());
         match card.arguments.as_deref() {
             Some([]) => drawing.note("(no arguments)"),
             arguments => arguments.into_iter().flatten().for_each(|it| drawing.argument(it)),
@@ -61,7 +62,7 @@ impl Drawing {
             drawing.note(SafeText::new(note).as_str());
         }
         // The question comes last, where it is still in view after a long value.
-        drawing.question(card.question.as_str());
+        drawing.prose("└ ", card.question.as_str(), &Style::new().bold());
         drawing.lines.join("\n")
     }
 
@@ -94,25 +95,22 @@ impl Drawing {
         }
     }
 
-    fn question(&mut self, mut rest: &str) {
-        let mut margin = "└ ";
+    /// Our own words are wrapped between them. A value fills each row, so that no space is in doubt.
+    fn prose(&mut self, mut margin: &str, mut rest: &str, style: &Style) {
         while margin != CONTINUED || !rest.is_empty() {
             let room = self.width.saturating_sub(measure_text_width(margin));
             let (line, later) = rest.split_at(output::break_at(rest, room));
-            self.lines.push(format!("{margin}{}", Style::new().bold().apply_to(line)));
+            self.lines.push(format!("{margin}{}", style.apply_to(line)));
             (margin, rest) = (CONTINUED, later);
         }
     }
 
     fn note(&mut self, text: &str) {
-        self.line(text, &Style::new().dim());
+        self.prose("│ ", text, &Style::new().dim());
     }
 
     fn line(&mut self, text: &str, style: &Style) {
-        self.wrapped("│ ", text, style);
-    }
-
-    fn wrapped(&mut self, margin: &str, text: &str, style: &Style) {
+        let margin = "│ ";
         let (mut margin, mut start, mut column) = (margin, 0, measure_text_width(margin));
         for (at, c) in text.char_indices() {
             let width = measure_text_width(c.encode_utf8(&mut [0; 4]));

@@ -6,98 +6,173 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use countersign::BoxError;
 use countersign::protocol::{Limit, Limits};
-use countersign_app::{History, Problem};
-use rustyline::DefaultEditor;
-use rustyline::error::ReadlineError;
+use countersign_app::Problem;
 
+use super::canvas::{self, Live};
+use super::input::Input;
+use super::keys::{Key, Keys};
+use super::screen::Screen;
 use crate::output;
 
 pub(crate) enum Line {
     Text(String),
+    /// Esc.
+    Escaped,
     /// Ctrl-C.
     Interrupted,
     /// Ctrl-D, or the end of the input.
     Ended,
 }
 
+#[derive(PartialEq)]
+enum Kind {
+    /// Nobody can both see the output and type.
+    Piped,
+    /// The terminal cannot move its cursor, and gives whole lines.
+    Plain,
+    Full,
+}
+
 pub(crate) struct Keyboard {
-    /// Present only if a person can both see the output and type.
-    editor: Option<DefaultEditor>,
-    history: Option<History>,
-    /// On a terminal that is too plain for line editing, Ctrl-C is a signal and not a key. The
-    /// runtime could report it after the next line, so the handler itself sets this.
+    kind: Kind,
+    /// Present from the first key that is wanted until the terminal is released.
+    keys: Option<Keys>,
+    /// On a plain terminal, Ctrl-C is a signal and not a key. The runtime could report it after
+    /// the next line, so the handler itself sets this.
     signalled: Arc<AtomicBool>,
 }
 
 impl Keyboard {
-    pub(crate) fn new(history: Option<History>) -> Result<Self, ReadlineError> {
-        let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        let mut editor = at_terminal.then(DefaultEditor::new).transpose()?;
-        if let (Some(editor), Some(history)) = (&mut editor, &history) {
-            for line in history.lines() {
-                editor.add_history_entry(line)?;
-            }
-        }
+    pub(crate) fn new() -> io::Result<Self> {
+        let kind = match io::stdin().is_terminal() && io::stdout().is_terminal() {
+            false => Kind::Piped,
+            true if canvas::is_plain() => Kind::Plain,
+            true => Kind::Full,
+        };
         let signalled = Arc::new(AtomicBool::new(false));
-        if at_terminal {
+        if kind != Kind::Piped {
             signal_hook::flag::register(signal_hook::consts::SIGINT, signalled.clone())?;
         }
-        Ok(Self { editor, history, signalled })
+        Ok(Self { kind, keys: None, signalled })
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
-        self.editor.is_some()
+        self.kind != Kind::Piped
     }
 
-    pub(crate) fn message(&mut self, limits: &Limits) -> Result<Line, BoxError> {
-        if self.editor.is_none() {
-            return piped_line(limits);
+    /// Whether it gives single keys, and not only whole lines.
+    pub(crate) fn has_keys(&self) -> bool {
+        self.kind == Kind::Full
+    }
+
+    /// Gives the terminal its own modes back, until the next key is wanted.
+    pub(crate) fn release(&mut self) {
+        self.keys = None;
+    }
+
+    /// Call it before each prompt, since another program may have had the terminal.
+    pub(crate) fn expect_typing(&mut self) -> io::Result<()> {
+        self.keys()?.bracket_pastes()
+    }
+
+    /// No key is lost if this is dropped before it ends. Pass the key through [`Self::filter`].
+    pub(crate) async fn key(&mut self) -> io::Result<Key> {
+        let cannot_read = |error| io::Error::other(format!("cannot read the terminal: {error}"));
+        self.keys()?.next().await.map_err(cannot_read)
+    }
+
+    /// Acts on the keys that mean the same at every prompt.
+    pub(crate) fn filter(&mut self, key: Key, screen: &mut Screen) -> io::Result<Key> {
+        match key {
+            Key::CTRL_L => screen.clear()?,
+            Key::CTRL_Z => {
+                screen.erase()?;
+                self.release();
+                // The whole group, as the terminal would: `cargo run` or a script may be in it.
+                #[cfg(unix)]
+                rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+                self.expect_typing()?;
+            }
+            key => return Ok(key),
         }
-        output::unless_closed(writeln!(io::stdout()))?;
-        let line = self.answer("> ", "")?;
-        if let Line::Text(text) = &line
-            && let Err(error) = self.remember(text)
-        {
-            self.history = None;
-            say(&format!("Typed messages are not saved, as {error}"))?;
+        Ok(Key::Redraw)
+    }
+
+    /// Throws away all that was typed so far, and all that follows without a pause. Returns whether
+    /// Ctrl-C or Esc was among it.
+    pub(super) async fn discard(&mut self) -> io::Result<bool> {
+        // Outside raw mode, the terminal would hold back a line that is only half typed.
+        let stopped = self.keys()?.discard().await;
+        if self.kind == Kind::Plain {
+            self.release();
         }
+        stopped
+    }
+
+    /// The next message, where there are no single keys.
+    pub(crate) fn whole_line(&mut self, limits: &Limits) -> Result<Line, BoxError> {
+        if self.is_terminal() { Ok(self.plain_line("\n> ")?) } else { piped_line(limits) }
+    }
+
+    /// Reads a line that starts as `initial`, with `heading` in view above it. Piped input never
+    /// answers a question.
+    pub(crate) async fn line(
+        &mut self,
+        screen: &mut Screen,
+        heading: &[String],
+        prompt: &str,
+        initial: &str,
+    ) -> io::Result<Line> {
+        match self.kind {
+            Kind::Piped => return Ok(Line::Ended),
+            Kind::Plain => {
+                heading.iter().try_for_each(|row| screen.print(row))?;
+                return self.plain_line(prompt);
+            }
+            Kind::Full => self.expect_typing()?,
+        }
+        let mut input = Input::new(initial);
+        let line = loop {
+            let live = input.draw(prompt, output::width(), canvas::height() / 2);
+            screen.draw(live.below(heading.to_vec()))?;
+            let key = self.key().await?;
+            match self.filter(key, screen)? {
+                key if input.edit(&key) => {}
+                Key::ENTER => break Line::Text(input.text().into()),
+                Key::ESCAPE => break Line::Escaped,
+                Key::CTRL_C => break Line::Interrupted,
+                Key::CTRL_D => break Line::Ended,
+                _ => {}
+            }
+        };
+        screen.draw(Live::default())?;
+        screen.print(&input.draw(prompt, output::width(), usize::MAX).rows.join("\n"))?;
         Ok(line)
     }
 
-    /// Reads a line that starts as `initial`. Piped input never answers a question.
-    pub(super) fn answer(&mut self, prompt: &str, initial: &str) -> io::Result<Line> {
-        let Some(editor) = &mut self.editor else { return Ok(Line::Ended) };
+    fn plain_line(&mut self, prompt: &str) -> io::Result<Line> {
         let signalled = || self.signalled.swap(false, Ordering::SeqCst);
         signalled();
         loop {
-            return match editor.readline_with_initial(prompt, (initial, "")) {
+            write!(io::stdout(), "{prompt}").and_then(|()| io::stdout().flush())?;
+            let mut line = String::new();
+            return match io::stdin().read_line(&mut line) {
                 Ok(_) if signalled() => Ok(Line::Interrupted),
-                Ok(text) => Ok(Line::Text(text)),
-                Err(ReadlineError::Interrupted) => Ok(Line::Interrupted),
-                Err(ReadlineError::Eof) => Ok(Line::Ended),
-                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                    say("That was not UTF-8. Type it again.")?;
+                Ok(0) => Ok(Line::Ended),
+                Ok(_) => Ok(Line::Text(line.trim_end_matches(['\r', '\n']).into())),
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                    writeln!(io::stderr(), "That was not UTF-8. Type it again.")?;
                     continue;
                 }
-                Err(error) => {
-                    Err(io::Error::other(format!("cannot read from the terminal: {error}")))
-                }
+                Err(error) => Err(error),
             };
         }
     }
 
-    fn remember(&mut self, text: &str) -> Result<(), BoxError> {
-        let Some(editor) = self.editor.as_mut().filter(|_| !text.trim().is_empty()) else {
-            return Ok(());
-        };
-        editor.add_history_entry(text)?;
-        let Some(history) = &self.history else { return Ok(()) };
-        Ok(history.add(text)?)
+    fn keys(&mut self) -> io::Result<&mut Keys> {
+        let keys = self.keys.take().map_or_else(Keys::new, Ok)?;
+        Ok(self.keys.insert(keys))
     }
-}
-
-fn say(text: &str) -> io::Result<()> {
-    output::unless_closed(writeln!(io::stderr(), "{text}"))
 }
 
 fn piped_line(limits: &Limits) -> Result<Line, BoxError> {

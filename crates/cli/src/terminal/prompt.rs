@@ -1,39 +1,35 @@
-//! Putting one question to the person.
+//! Putting a thread's open questions to the person.
 
+mod approval;
+mod batch;
+mod edit;
+
+use std::collections::HashMap;
 use std::io;
-use std::ops::ControlFlow::{self, Break, Continue};
-use std::pin::Pin;
 
-use countersign::protocol::exact;
-use countersign::{Card, Choice, Decision, Interrupt, InterruptKind, Preview, Scope};
+use console::Style;
+use countersign::protocol::InterruptId;
+use countersign::{Card, Decision, Interrupt, InterruptKind, Submission, Tool};
 use serde::de::IgnoredAny;
-use serde_json::Value;
 
-use super::card;
 use super::form::{self, Form, Step};
 use super::keyboard::{Keyboard, Line};
+use super::pager::Pager;
 use super::screen::Screen;
-use super::type_ahead;
+use super::wrap::wrapped;
+use super::{call, canvas, card};
 use crate::output;
 
-const KEYS: [(Choice, &str); 4] = [
-    (Choice::Approve, "[y] allow"),
-    (Choice::Deny, "[n] deny"),
-    (Choice::Edit, "[e] edit"),
-    (Choice::Always, "[a] always"),
-];
-const SCOPES: &str = "\
-Allow this call, and from now on this tool
-  1  in this thread, with exactly these arguments
-  2  in this thread, with any arguments
-  3  in every thread, with exactly these arguments
-  4  in every thread, with any arguments";
+/// The rows that a card's keys and hints may take.
+const PROMPT_ROWS: usize = 5;
 
 pub(crate) enum Reply {
-    Decided(Decision),
+    Decided(Vec<Submission>),
+    /// A slash command was typed in place of an answer.
+    Command(String),
     /// It was decided elsewhere, or expired.
     Closed,
-    /// Ctrl-C: end the turn.
+    /// Ctrl-C or Esc: end the turn.
     Stop,
     /// Ctrl-D: leave it waiting.
     Leave,
@@ -42,44 +38,65 @@ pub(crate) enum Reply {
 /// What was typed for a question, so that an answer which was refused need not be typed again.
 #[derive(Default)]
 pub(crate) struct Draft {
-    edit: Option<String>,
+    edit: edit::Edits,
     /// With its latest prompt.
     form: Option<(Form, String)>,
+    is_in_overview: bool,
 }
 
 pub(crate) struct Prompt<'a> {
     pub(crate) keyboard: &'a mut Keyboard,
     pub(crate) screen: &'a mut Screen,
-    /// What the question's tool would do with other arguments.
-    pub(crate) preview: &'a dyn Fn(&Value) -> Option<Preview>,
-    /// Ends when the question is no longer open.
-    pub(crate) closed: Pin<&'a mut dyn Future<Output = ()>>,
+    /// To see what a tool would do with other arguments.
+    pub(crate) tools: &'a [Tool],
+    /// Those that are open. There is at least one, and the first is asked.
+    pub(crate) questions: &'a [Interrupt],
 }
 
-/// The typed line, or else returns from the function with the reply that a control key stands for.
-macro_rules! typed {
-    ($line:expr) => {
-        match $line {
-            Continue(text) => text,
-            Break(reply) => return Ok(reply),
-        }
-    };
+/// Why asking ends without a decision.
+enum Exit {
+    Command(String),
+    Stop,
+    Leave,
+    Error(io::Error),
+}
+
+impl From<io::Error> for Exit {
+    fn from(error: io::Error) -> Self {
+        Self::Error(error)
+    }
 }
 
 impl Prompt<'_> {
-    pub(crate) fn ask(
+    pub(crate) async fn ask(
         &mut self,
-        question: &Interrupt,
-        more: usize,
-        draft: &mut Draft,
+        drafts: &mut HashMap<InterruptId, Draft>,
     ) -> io::Result<Reply> {
-        let card = question.card();
-        let is_approval = card.kind == InterruptKind::ToolApproval;
+        match self.decide(drafts).await {
+            Ok(decisions) => Ok(Reply::Decided(decisions)),
+            Err(Exit::Command(line)) => Ok(Reply::Command(line)),
+            Err(Exit::Stop) => Ok(Reply::Stop),
+            Err(Exit::Leave) => Ok(Reply::Leave),
+            Err(Exit::Error(error)) => Err(error),
+        }
+    }
+
+    async fn decide(
+        &mut self,
+        drafts: &mut HashMap<InterruptId, Draft>,
+    ) -> Result<Vec<Submission>, Exit> {
+        let question = &self.questions[0];
+        let is_approval = question.kind() == InterruptKind::ToolApproval;
         if !self.keyboard.is_terminal() {
-            self.draw(&card, more)?;
+            self.draw(&question.card()).await?;
             self.screen.problem("Declined, as there is no terminal to ask at.")?;
             let denial = Decision::deny("Nobody can approve calls in this chat.");
-            return Ok(Reply::Decided(if is_approval { denial } else { Decision::cancel() }));
+            return Ok(self.only(if is_approval { denial } else { Decision::cancel() }));
+        }
+        self.overview(drafts)?;
+        let draft = drafts.entry(question.id().clone()).or_default();
+        if is_approval {
+            return self.approval(&mut draft.edit).await;
         }
         if draft.form.is_none()
             && let Some((form, page)) = Form::new(question, output::width())
@@ -87,74 +104,19 @@ impl Prompt<'_> {
             self.screen.print(&page.text)?;
             draft.form = Some((form, page.prompt));
         }
-        if let Some((form, prompt)) = &mut draft.form {
-            return self.fill(form, prompt);
-        }
-        self.draw(&card, more)?;
-        match is_approval {
-            true => self.approval(question, &card, more, &mut draft.edit),
-            false => self.answer(question),
-        }
+        let decision = match &mut draft.form {
+            Some((form, prompt)) => self.fill(form, prompt).await?,
+            None => self.answer(question).await?,
+        };
+        Ok(self.only(decision))
     }
 
-    fn approval(
-        &mut self,
-        question: &Interrupt,
-        card: &Card,
-        more: usize,
-        draft: &mut Option<String>,
-    ) -> io::Result<Reply> {
-        let mut approval = Decision::approve();
-        let takes = |choice| card.choices.contains(&choice);
-        let keys = KEYS.iter().filter(|(choice, _)| takes(*choice)).map(|(_, key)| *key);
-        let keys = Vec::from_iter(keys).join("  ") + ": ";
+    async fn fill(&mut self, form: &mut Form, prompt: &mut String) -> Result<Decision, Exit> {
+        self.rest().await?;
         loop {
-            match typed!(self.fresh_line(&keys)?).trim().to_lowercase().as_str() {
-                "y" | "yes" | "allow" => return Ok(Reply::Decided(approval)),
-                "a" | "always" if takes(Choice::Always) => {
-                    self.screen.print(SCOPES)?;
-                    let scope = match typed!(self.line("Number, or Enter to go back: ")?).trim() {
-                        "1" => Scope::thread().exact_arguments(),
-                        "2" => Scope::thread(),
-                        "3" => Scope::everywhere().exact_arguments(),
-                        "4" => Scope::everywhere(),
-                        _ => continue,
-                    };
-                    return Ok(Reply::Decided(approval.always(scope)));
-                }
-                "n" | "no" | "deny" => {
-                    let why = typed!(self.line("Why? (the model is told; Enter for no reason): ")?);
-                    return Ok(Reply::Decided(Decision::deny(why)));
-                }
-                "e" | "edit" if takes(Choice::Edit) => {
-                    let mut text =
-                        draft.take().unwrap_or_else(|| output::json_text(&question.arguments()));
-                    let value = loop {
-                        text = typed!(flow(self.keyboard.answer("Arguments: ", &text)?));
-                        match exact::parse(&text) {
-                            Ok(value) => break value,
-                            Err(problem) => {
-                                self.screen.problem(&format!("That cannot be used: {problem}"))?
-                            }
-                        }
-                    };
-                    let preview = (self.preview)(&value);
-                    self.draw(&card.clone().edited(&value, preview.as_ref()), more)?;
-                    *draft = Some(text);
-                    approval = preview.iter().fold(Decision::edit(value), Decision::previewed);
-                }
-                _ => self.screen.aside(
-                    "Type a letter, then Enter. Ctrl-C declines all that waits; Ctrl-D keeps it for later.",
-                )?,
-            }
-        }
-    }
-
-    fn fill(&mut self, form: &mut Form, prompt: &mut String) -> io::Result<Reply> {
-        let mut line = typed!(self.fresh_line(prompt)?);
-        loop {
+            let Some(line) = self.line(&[], prompt, "").await? else { continue };
             let page = match form.take(&line) {
-                Step::Done(decision) => return Ok(Reply::Decided(decision)),
+                Step::Done(decision) => return Ok(decision),
                 Step::Show(page) => page,
                 Step::Open(url, page) => {
                     form::open_in_browser(&url).or_else(|problem| self.screen.problem(&problem))?;
@@ -163,52 +125,104 @@ impl Prompt<'_> {
             };
             self.screen.print(&page.text)?;
             *prompt = page.prompt;
-            line = typed!(self.line(prompt)?);
         }
     }
 
-    fn answer(&mut self, question: &Interrupt) -> io::Result<Reply> {
+    async fn answer(&mut self, question: &Interrupt) -> Result<Decision, Exit> {
+        let reminder = self.draw(&question.card()).await?;
         let text = loop {
-            let text = typed!(self.fresh_line("Answer, or /cancel: ")?);
+            self.rest().await?;
+            let text = self.line(&reminder, "Answer, or /cancel: ", "").await?.unwrap_or_default();
             if !text.trim().is_empty() {
                 break text;
             }
         };
         let wanted = question.response_schema().and_then(|schema| schema["type"].as_str());
         let is_json = |text| serde_json::from_str::<IgnoredAny>(text).is_ok();
-        Ok(Reply::Decided(match (text.trim(), wanted) {
+        Ok(match (text.trim(), wanted) {
             ("/cancel", _) => Decision::cancel(),
             ("y" | "yes", Some("boolean")) => Decision::answer(true),
             ("n" | "no", Some("boolean")) => Decision::answer(false),
             (text, _) if wanted != Some("string") && is_json(text) => Decision::answer_json(text),
             (text, _) => Decision::answer(text),
-        }))
+        })
     }
 
-    fn draw(&mut self, card: &Card, more: usize) -> io::Result<()> {
+    async fn draw(&mut self, card: &Card) -> Result<Vec<String>, Exit> {
+        self.draw_call(card, self.questions[0].arguments()).await
+    }
+
+    /// Shows all of the first question's card. If its top has scrolled away, this gives the rows
+    /// that repeat what it is about.
+    async fn draw_call(
+        &mut self,
+        card: &Card,
+        arguments: Option<&serde_json::Value>,
+    ) -> Result<Vec<String>, Exit> {
+        let more = self.questions.len() - 1;
         let note = (more > 0).then(|| format!("Questions after this one: {more}."));
-        self.screen.print(&card::draw(card, note.as_deref()))
+        let rows = card::rows(card, note.as_deref());
+        let width = output::width();
+        let headline = call::headline(card.title.as_str(), arguments, 2 * width.saturating_sub(4));
+        let reminder = wrapped(&format!("» {headline}"), width, "  ", &Style::new().bold());
+        self.screen.gap()?;
+        self.page(&rows, &reminder).await?;
+        Ok(if rows.len() + PROMPT_ROWS > canvas::height() { reminder } else { Vec::new() })
     }
 
-    /// A line that was begun only after the question was in view.
-    fn fresh_line(&mut self, prompt: &str) -> io::Result<ControlFlow<Reply, String>> {
-        if type_ahead::discard()? {
-            return Ok(Break(Reply::Stop));
+    /// It returns only once every row has been printed.
+    async fn page(&mut self, rows: &[String], heading: &[String]) -> Result<(), Exit> {
+        let mut pager =
+            Pager { keyboard: self.keyboard, screen: self.screen, heading, is_for_consent: true };
+        match pager.show(rows).await? {
+            None => Ok(()),
+            Some(Line::Ended) => Err(Exit::Leave),
+            Some(_) => Err(Exit::Stop),
         }
-        self.line(prompt)
     }
 
-    fn line(&mut self, prompt: &str) -> io::Result<ControlFlow<Reply, String>> {
-        let read = || self.keyboard.answer(prompt, "");
-        Ok(type_ahead::unless_over(prompt, self.closed.as_mut(), read)?
-            .map_or(Break(Reply::Closed), flow))
+    /// The next line is then one that was begun only after the question was in view.
+    async fn rest(&mut self) -> Result<(), Exit> {
+        if self.keyboard.discard().await? { Err(Exit::Stop) } else { Ok(()) }
     }
-}
 
-fn flow(line: Line) -> ControlFlow<Reply, String> {
-    match line {
-        Line::Text(text) => Continue(text),
-        Line::Interrupted => Break(Reply::Stop),
-        Line::Ended => Break(Reply::Leave),
+    /// `None` at Esc.
+    async fn line(
+        &mut self,
+        heading: &[String],
+        prompt: &str,
+        initial: &str,
+    ) -> Result<Option<String>, Exit> {
+        match self.keyboard.line(self.screen, heading, prompt, initial).await? {
+            Line::Text(text) => Ok(Some(text)),
+            Line::Escaped => Ok(None),
+            Line::Interrupted => Err(Exit::Stop),
+            Line::Ended => Err(Exit::Leave),
+        }
+    }
+
+    fn only(&self, decision: Decision) -> Vec<Submission> {
+        vec![(self.questions[0].id().clone(), decision).into()]
+    }
+
+    /// Prints numbered choices under a heading. All of it is safe.
+    fn menu(&mut self, heading: &str, choices: impl IntoIterator<Item = String>) -> io::Result<()> {
+        let (width, plain) = (output::width(), Style::new());
+        let mut rows = wrapped(heading, width, "", &plain);
+        for (number, choice) in (1..).zip(choices) {
+            rows.extend(wrapped(&format!("{number:>3}  {choice}"), width, "     ", &plain));
+        }
+        self.screen.rows(&rows)
+    }
+
+    /// The position of the choice, or `None` to go back.
+    async fn choose(&mut self, choices: usize) -> Result<Option<usize>, Exit> {
+        let typed = self.line(&[], "Number, or Enter to go back: ", "").await?.unwrap_or_default();
+        Ok(typed
+            .trim()
+            .parse()
+            .ok()
+            .filter(|it| (1..=choices).contains(it))
+            .map(|it: usize| it - 1))
     }
 }
