@@ -58,7 +58,7 @@ function normalise(schema, lists) {
   if (rest.type === "object") return named("JsonObject");
   if (rest.type === "array") {
     const items = inner(rest.items);
-    return named(`${lists}${items.tsType ?? items.type}[]`);
+    return named(`${lists}${items.tsType ?? items.type.replace("integer", "number")}[]`);
   }
   const { title: _, ...plain } = rest;
   return rest.type || rest.enum || "const" in rest ? { description, ...plain } : named("Json");
