@@ -164,7 +164,9 @@ impl Terminal {
             let screen = terminal.emulator.screen();
             terminal.since_keys.windows(8).any(|bytes| bytes == b"\x1b[?2004h")
                 && screen.cursor_position().1 > 0
-                && !screen.contents().contains(" · Esc stops")
+                && ![" · Esc stops", "until you pause"]
+                    .iter()
+                    .any(|it| screen.contents().contains(it))
         });
         self.since_keys.clear();
         shown

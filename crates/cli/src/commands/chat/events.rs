@@ -62,8 +62,9 @@ impl Chat<'_> {
         }
         let mut frames = interval(FRAME);
         frames.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (mut is_stale, mut pause_ends) = (true, Instant::now() + PAUSE);
+        let mut is_stale = true;
         loop {
+            let pause_ends = self.last_key + PAUSE;
             let is_writing = !self.composer.text().is_empty() && Instant::now() < pause_ends;
             match replace(&mut self.open.phase, Phase::Idle) {
                 Phase::Asking(turn) if !is_writing => {
@@ -78,7 +79,7 @@ impl Chat<'_> {
                 biased;
                 result = self.open.phase.outcome() => return self.settled(result).await,
                 key = self.keyboard.key() => {
-                    (is_stale, pause_ends) = (true, Instant::now() + PAUSE);
+                    (is_stale, self.last_key) = (true, Instant::now());
                     if let Some(event) = self.press(key?).await? {
                         self.session.screen.draw(Live::default())?;
                         return Ok(event);
