@@ -8,7 +8,10 @@ use crate::harness::*;
 fn every_example_in_the_help_is_a_valid_command_line() {
     let place = Place::new();
     let mut tried = 0;
-    for command in ["chat", "send", "approve", "deny", "answer", "audit", "policy", "man", ""] {
+    for command in
+        "chat send approve deny answer regenerate edit branches queue threads audit policy man "
+            .split(' ')
+    {
         let help = place.pipe(&["help", command][..1 + usize::from(!command.is_empty())], "").out;
         for example in help.lines().filter_map(|line| line.strip_prefix("  countersign ")) {
             // `--help` at the end is reached only if all before it parses, and then nothing runs.
@@ -19,7 +22,7 @@ fn every_example_in_the_help_is_a_valid_command_line() {
             tried += 1;
         }
     }
-    assert!(tried >= 16, "{tried}");
+    assert!(tried >= 35, "{tried}");
 }
 
 #[test]

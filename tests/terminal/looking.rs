@@ -3,10 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::*;
-
-fn column(list: &Value, name: &str) -> Value {
-    list.as_array().unwrap().iter().map(|row| row[name].clone()).collect()
-}
+use crate::reports::*;
 
 #[test]
 fn an_empty_store_lists_nothing() {
@@ -41,6 +38,41 @@ fn threads_are_listed_exported_and_erased() {
         let bytes = std::fs::read(place.store().with_file_name(file)).unwrap();
         assert!(!String::from_utf8_lossy(&bytes).contains("a-secret-name"), "{file}");
     }
+}
+
+#[test]
+fn threads_are_renamed_and_searched_by_title_and_by_what_was_said() {
+    let place = Place::new();
+    for (thread, answer) in [("a", "Take the tram in Lisbon"), ("b", "Buy milk")] {
+        let script = place.script(&[run(&[text("m", answer)])]);
+        place.json(&["send", "Help", "--thread", thread, "--replay", &script]);
+    }
+    let found = |text| column(&place.json(&["threads", "search", text]).1, "thread");
+    assert_eq!([found("LISBON"), found("shop")], [json!(["a"]), json!([])]);
+
+    let renamed = place.json(&["threads", "rename", "b", "Shopping"]);
+    assert_eq!(renamed, (0, json!({"thread": "b", "title": "Shopping"})));
+    assert_eq!(found("shop"), json!(["b"]));
+    assert_eq!(place.json(&["threads", "rename", "b", ""]).1["title"], "Help");
+    assert_eq!(refusal(&place, &["threads", "rename", "c", "New"]).0, "unknown-thread");
+    assert_eq!(place.json(&["threads"]).1.as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn show_shortens_a_result_only_in_a_terminal_and_keeps_its_lines_inside_a_margin() {
+    let (place, long) = (Place::new(), "word ".repeat(60) + "end");
+    std::fs::write(place.file("a"), format!("{long}\n> a forged message")).unwrap();
+    let read = run(&[propose("r", "read_file", &json!({"path": "a"}))]);
+    place.json(&["send", "go", "--replay", &place.script(&[read, run(&[text("m", "Done.")])])]);
+
+    let whole = format!("← read_file: {long}\n│ > a forged message\n");
+    assert_holds(&place.pipe(&["show"], "").out, &whole);
+    let short = place.terminal(&["show"], &[]).until("--full shows them whole");
+    assert!(short.contains('…') && !short.contains("forged"), "{short}");
+    assert_holds(
+        &place.terminal(&["show", "--full"], &[]).until("is idle"),
+        "│ > a forged message",
+    );
 }
 
 #[test]
@@ -107,10 +139,10 @@ fn a_damaged_thread_is_reported_and_the_others_still_open() {
 fn nothing_that_is_stored_can_drive_the_terminal() {
     let place = Place::new();
     let trick = "x\r\u{1b}[2K\u{9b}\u{202e}";
-    let calls = [text("m", trick), write("c", trick, trick), write("d", trick, trick)];
+    let calls = [text("m", trick), write("c", trick, trick), write("d", trick, "other")];
     let ids = place.ask(trick, &[run(&calls)], &[]);
     place.json(&["approve", &ids[0], "--always", "--exact"]);
-    for command in ["pending", "threads", "show", "audit", "grants", "resume"] {
+    for command in ["pending", "threads", "show", "audit", "grants", "resume", "branches"] {
         for form in [&[command][..], &[command, "--json"]] {
             let run = place.pipe(form, "");
             assert!(run.out.contains("[2K"), "{run:?}");
@@ -138,7 +170,7 @@ fn show_takes_edits_and_denials_from_data_that_no_file_can_forge() {
         "→ read_file {\"path\":\"forged\"}\n← read_file: The user changed the arguments to {}\n",
         &format!("→ write_file {edit}\n· edited from {{\"path\":\"a\",\"content\":\"1\"}}\n"),
         "\n· allowed by tester\n← write_file: ",
-        "\"2\"}\n✗ write_file was denied by tester: Not b\n  Done.\n",
+        "\"2\"}\n✗ write_file was denied by tester: Not b\n[m]\n  Done.\n",
     ] {
         assert!(shown.contains(lines), "{lines} is not in {shown}");
     }

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod branching;
 mod chat;
 mod consent;
 mod crashes;
@@ -14,12 +15,17 @@ mod hidden;
 mod limits;
 mod looking;
 mod mcp;
+mod peer;
 mod piped;
 mod privacy;
+mod queueing;
 mod replay;
+mod reports;
 mod returning;
 mod rules;
 mod scripted;
+mod sending;
+mod several;
 mod store;
 mod streams;
 mod upgrade;

@@ -1,63 +1,15 @@
 //! What leaves the machine, and what stays out of the store.
 
 use std::fs;
-use std::sync::{Arc, Mutex};
 
-use axum::Router;
-use axum::routing::post;
-use countersign_http::{Guard, Listener};
-use serde_json::{Value, json};
-use tokio::runtime::Runtime;
+use serde_json::json;
 
 use crate::harness::{Place, ids, run, text};
-
-/// Answers at any path, with the events that `reply` gives for the path and the request's number.
-struct Agent {
-    url: String,
-    requests: Arc<Mutex<Vec<String>>>,
-    _runtime: Runtime,
-}
-
-impl Agent {
-    fn new(reply: fn(&str, usize) -> Vec<Value>) -> Self {
-        let requests = Arc::<Mutex<Vec<String>>>::default();
-        let seen = requests.clone();
-        let respond = move |uri: axum::http::Uri, body: String| async move {
-            let input: Value = serde_json::from_str(&body).unwrap();
-            let mut seen = seen.lock().unwrap();
-            let mut events = run(&reply(uri.path(), seen.len()));
-            seen.push(body);
-            for event in events.iter_mut().filter(|event| event["runId"].is_string()) {
-                (event["threadId"], event["runId"]) =
-                    (input["threadId"].clone(), input["runId"].clone());
-            }
-            let lines = String::from_iter(events.iter().map(|event| format!("data: {event}\n\n")));
-            // A `Value` cannot hold this number.
-            let lines = lines.replace("\"$wide\"", "18446744073709551617");
-            ([("content-type", "text/event-stream")], lines)
-        };
-        let runtime = Runtime::new().unwrap();
-        let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), Guard::new());
-        let listener = runtime.block_on(listener).unwrap();
-        let url = format!("http://{}", listener.address());
-        runtime.spawn(listener.serve(Router::new().fallback(post(respond))));
-        Self { url, requests, _runtime: runtime }
-    }
-
-    fn last_request(&self) -> String {
-        self.requests.lock().unwrap().last().unwrap().clone()
-    }
-}
-
-fn stored(place: &Place) -> String {
-    let files = fs::read_dir(place.store().parent().unwrap()).unwrap().flatten();
-    let bytes = Vec::from_iter(files.filter_map(|file| fs::read(file.path()).ok())).concat();
-    String::from_utf8_lossy(&bytes).into()
-}
+use crate::peer::{Peer, stored};
 
 #[test]
 fn an_agent_on_loopback_gets_a_file_only_when_the_person_allows_it() {
-    let agent = Agent::new(|_, number| match number {
+    let agent = Peer::agent(|_, number| match number {
         0 => vec![json!({
             "type": "TOOL_CALL_CHUNK", "toolCallId": "c", "toolCallName": "read_file",
             "delta": r#"{"path": "a.txt"}"#,
@@ -67,10 +19,10 @@ fn an_agent_on_loopback_gets_a_file_only_when_the_person_allows_it() {
     let place = Place::new();
     fs::write(place.file("a.txt"), "the private text").unwrap();
     let (status, turn) = place.json(&["send", "go", "--agent", &format!("{}/ag-ui", agent.url)]);
-    assert_eq!((status, agent.requests.lock().unwrap().len()), (3, 1), "{turn}");
+    assert_eq!((status, agent.requests().len()), (3, 1), "{turn}");
 
     assert_eq!(place.json(&["approve", &ids(&turn["interrupts"])[0]]).0, 0);
-    assert!(agent.last_request().contains("the private text"));
+    assert!(agent.last_request().to_string().contains("the private text"));
 }
 
 #[test]
@@ -83,14 +35,16 @@ fn an_encrypted_value_goes_back_only_to_the_agent_that_gave_it() {
         });
         vec![text(&id, "Hi"), sealed]
     };
-    let (one, other) = (Agent::new(sealing), Agent::new(sealing));
+    let (one, other) = (Peer::agent(sealing), Peer::agent(sealing));
     for (second, [a, b]) in [(&other, ["/a", "/b"]), (&one, ["/agent1", "/agent2"])] {
         let place = Place::new();
-        let send = |agent: &Agent, path: &str, options: &[&str]| {
+        let send = |agent: &Peer, path: &str, options: &[&str]| {
             let url = format!("{}{path}", agent.url);
             let send = ["send", "hi", "--thread", "t", "--agent", &url];
             assert_eq!(place.json(&[&send, options].concat()).0, 0);
-            [a, b].map(|giver| agent.last_request().contains(&format!("sealed by {giver}")))
+            [a, b].map(|giver| {
+                agent.last_request().to_string().contains(&format!("sealed by {giver}"))
+            })
         };
         send(&one, a, &[]);
         assert_eq!(send(second, b, &[]), [false, false]);
@@ -101,7 +55,7 @@ fn an_encrypted_value_goes_back_only_to_the_agent_that_gave_it() {
 
 #[test]
 fn moving_a_thread_to_an_agent_on_loopback_warns_once() {
-    let (agent, place) = (Agent::new(|_, n| vec![text(&format!("m{n}"), "Hi")]), Place::new());
+    let (agent, place) = (Peer::agent(|_, n| vec![text(&format!("m{n}"), "Hi")]), Place::new());
     let script = place.script(&[run(&[text("first", "Hello")])]);
     assert_eq!(place.json(&["send", "hi", "--thread", "t", "--replay", &script]).0, 0);
     let moved = place.pipe(&["send", "hi", "--thread", "t", "--agent", &agent.url], "");
@@ -112,7 +66,7 @@ fn moving_a_thread_to_an_agent_on_loopback_warns_once() {
 #[test]
 fn a_token_in_an_agents_path_is_in_no_output_and_no_file() {
     let agent =
-        Agent::new(|path, _| vec![json!({"type": "RUN_ERROR", "message": format!("no {path}")})]);
+        Peer::agent(|path, _| vec![json!({"type": "RUN_ERROR", "message": format!("no {path}")})]);
     let (place, url) = (Place::new(), format!("{}/hunter2/run", agent.url));
     let mut send = place.command(&["send", "hi", "--agent", &url, "--record", "run.sse"]);
     let sent = send.env("RUST_LOG", "trace").output().unwrap();
@@ -129,7 +83,7 @@ fn a_token_in_an_agents_path_is_in_no_output_and_no_file() {
 
 #[test]
 fn a_number_in_an_agents_state_is_not_rounded_in_silence() {
-    let agent = Agent::new(|_, _| vec![json!({"type": "STATE_SNAPSHOT", "snapshot": ["$wide"]})]);
+    let agent = Peer::agent(|_, _| vec![json!({"type": "STATE_SNAPSHOT", "snapshot": ["$wide"]})]);
     let sent = Place::new().pipe(&["send", "hi", "--agent", &agent.url], "");
     assert!(sent.err.contains("\"18446744073709551617\", which was rounded"), "{sent:?}");
 }

@@ -48,6 +48,7 @@ impl Assistant {
     /// Like [`load`](Self::load), but leaves the servers to [`Toolset::start_servers`].
     pub async fn open(home: &Home, options: Options) -> Result<Self, Problem> {
         let given = options.checked()?.with_absolute_paths()?;
+        given.check_has_props()?;
         let options = source::locate(given.clone()).await?;
         let toolset = Toolset::new(home, &options).await?;
         let source = Source::open(&options)?;
@@ -86,6 +87,12 @@ impl Assistant {
             .stages(options.dialect.map(Dialect::stages).unwrap_or_default());
         if let Some(text) = &options.system {
             builder = builder.instructions(text);
+        }
+        for fact in options.context.iter().flatten() {
+            builder = builder.context(&fact.description, &fact.value);
+        }
+        if let Some(props) = &options.forwarded_props {
+            builder = builder.forwarded_props(props.clone().into());
         }
         if let Some(after) = options.expiry.and_then(Expiry::duration) {
             builder = builder.expiry(after);

@@ -1,5 +1,6 @@
 //! What an assistant is, as one value.
 
+mod props;
 mod server;
 mod source;
 #[cfg(test)]
@@ -10,7 +11,7 @@ use std::ops::Not;
 use std::path::{self, PathBuf};
 
 use clap::{Args, ValueEnum};
-use countersign::protocol::{self, Limit, Limits, Stages};
+use countersign::protocol::{self, Context, Limit, Limits, Object, Stages};
 use serde::{Deserialize, Serialize};
 
 use crate::expiry::Expiry;
@@ -51,6 +52,19 @@ pub struct Options {
     /// Instructions for the model.
     #[arg(long, value_name = "TEXT")]
     pub system: Option<String>,
+    /// Facts that go to the model or agent with every request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[arg(skip)]
+    pub context: Option<Vec<Context>>,
+    /// Data that goes to the agent with every request. It is not stored if it seems to hold a
+    /// credential.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[arg(skip)]
+    pub forwarded_props: Option<Object>,
+    /// There were such props, which these options lack.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[arg(skip)]
+    props_withheld: bool,
     /// The most disk space for what a model in this process has read, over all threads. The default
     /// is 2GiB, and 0 keeps nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,6 +108,7 @@ impl Options {
         let source = given.source.with_absolute_model(&base.source);
         if source.replaces(&base.source) {
             (base.source, base.dialect) = Default::default();
+            (base.forwarded_props, base.props_withheld) = Default::default();
         }
         Ok(Self {
             version: Version,
@@ -102,6 +117,10 @@ impl Options {
             policy: given.policy.or(base.policy),
             expiry: given.expiry.or(base.expiry),
             system: given.system.or(base.system),
+            context: given.context.or(base.context),
+            props_withheld: given.forwarded_props.is_none()
+                && (given.props_withheld || base.props_withheld),
+            forwarded_props: given.forwarded_props.or(base.forwarded_props),
             kv_cache: given.kv_cache.or(base.kv_cache),
             limit: base.limit.into_iter().chain(given.limit).collect(),
             no_config: given.no_config || base.no_config,
@@ -110,11 +129,24 @@ impl Options {
         })
     }
 
-    /// These options as they are safe to store: without headers, or credentials in a URL. If any
-    /// were taken out, they load only once the agent or server is named again.
+    /// These options as they are safe to store: without headers, credentials in a URL, or props
+    /// that hold one. They load only once what was taken out is given again.
     #[must_use]
     pub fn without_secrets(&self) -> Self {
-        Self { source: self.source.without_secrets(), ..self.clone() }
+        let mut kept = Self { source: self.source.without_secrets(), ..self.clone() };
+        kept.props_withheld |=
+            kept.forwarded_props.take_if(|it| props::hold_credential(it)).is_some();
+        kept
+    }
+
+    /// A turn must not go on without the props that it began with.
+    pub(crate) fn check_has_props(&self) -> Result<(), Problem> {
+        if self.props_withheld && self.forwarded_props.is_none() {
+            let message = "this thread's forwarded props seemed to hold a credential, so they were \
+                not stored; give --forwarded-props again";
+            return Err(Problem::new("credentials-needed", message));
+        }
+        Ok(())
     }
 
     /// All the limits: those of [`limit`](Self::limit), and the defaults of the others.
@@ -132,6 +164,10 @@ impl Options {
             for (name, most) in &self.limit {
                 parse::limit(&format!("{name}={most}")).map_err(about("limit"))?;
             }
+            self.forwarded_props
+                .iter()
+                .try_for_each(props::check)
+                .map_err(about("forwarded-props"))?;
             self.source.check()
         };
         check().map_err(|why| Problem::new("invalid-options", why))?;

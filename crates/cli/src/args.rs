@@ -1,5 +1,6 @@
 //! The arguments that several commands take, and the [`Options`] that they stand for.
 
+mod context;
 #[cfg(test)]
 mod tests;
 
@@ -9,9 +10,10 @@ use std::path::{self, PathBuf};
 use clap::Args;
 use countersign::BoxError;
 use countersign::protocol::{Limit, Limits, Stages, ThreadId};
-use countersign_app::{Dialect, Home, Options, StoredOptions, parse};
+use countersign_app::{Dialect, Home, Options, Problem, StoredOptions, parse};
 
 use crate::names;
+use context::ContextArgs;
 
 #[derive(Args)]
 pub(crate) struct ChatArgs {
@@ -33,6 +35,8 @@ pub(crate) struct ChatArgs {
 pub(crate) struct OptionArgs {
     #[command(flatten)]
     limit: LimitArgs,
+    #[command(flatten)]
+    context: ContextArgs,
     #[command(flatten)]
     pub(crate) given: Options,
 }
@@ -67,20 +71,24 @@ impl ChatArgs {
 impl OptionArgs {
     /// The options of a thread, with these laid over them.
     pub(crate) async fn over_stored(self, stored: &StoredOptions) -> Result<Options, BoxError> {
-        let options = stored.with(self.into()).await?;
+        let options = stored.with(self.try_into()?).await?;
         if stored.get()?.is_some() { Ok(options) } else { or_current_folder(options) }
     }
 
     /// The options that a new thread would get.
     pub(crate) fn over_defaults(self, home: &Home) -> Result<Options, BoxError> {
-        or_current_folder(home.with_defaults(self.into())?)
+        or_current_folder(home.with_defaults(self.try_into()?)?)
     }
 }
 
-impl From<OptionArgs> for Options {
-    fn from(mut args: OptionArgs) -> Self {
-        args.given.limit = args.limit.by_name();
-        args.given
+impl TryFrom<OptionArgs> for Options {
+    type Error = Problem;
+
+    fn try_from(OptionArgs { limit, context, mut given }: OptionArgs) -> Result<Self, Problem> {
+        given.limit = limit.by_name();
+        given.context = context.context(&given.limits())?;
+        given.forwarded_props = context.forwarded_props(&given.limits())?;
+        Ok(given)
     }
 }
 

@@ -12,20 +12,56 @@ Examples:
   countersign send 'Tidy up the notes' --thread chores --dir notes
   countersign send - --continue --json
   git diff | countersign send 'Summarise this' -
+  countersign send 'What is due?' --file invoice.pdf --schema @invoice.schema.json
+  countersign send 'Plan it' --agent http://127.0.0.1:8000 --state @trip.json --context city=Oslo
+  countersign send 'Then the photos' --thread chores --queue
 
 Exit status: 0 idle, 1 failed or refused, 2 wrong usage, 3 waiting, 4 stopped";
 
 pub(crate) const APPROVE: &str = r#"Examples:
   countersign approve k3f9x2mwq7
   countersign approve k3f9x2mwq7 --args '{"path":"b.txt","content":"Hello"}'
-  countersign approve k3f9x2mwq7 --always=forever --exact"#;
+  countersign approve k3f9x2mwq7 --always=forever --exact
+  countersign approve k3f9x2mwq7 --always --under notes
+  countersign approve k3f9x2mwq7 --always --command 'git status'
+  countersign approve k3f9x2mwq7 p8d2r5tvb4
+  countersign approve --all --thread chores"#;
 
 pub(crate) const DENY: &str = "\
-Example:
-  countersign deny k3f9x2mwq7 --reason 'I still need it'";
+Examples:
+  countersign deny k3f9x2mwq7 --reason 'I still need it'
+  countersign deny --all --thread chores";
 
 pub(crate) const ANSWER: &str = r#"Example:
   countersign answer k3f9x2mwq7 '{"city":"Oslo"}'"#;
+
+pub(crate) const REGENERATE: &str = "\
+Examples:
+  countersign regenerate
+  countersign regenerate --thread chores --model qwen3
+  countersign regenerate m4c7q2xv9h --json
+
+A call that ran is not undone. If it is proposed again and its tool is one that asks, you are asked.";
+
+pub(crate) const EDIT: &str = "\
+Example:
+  countersign edit m4c7q2xv9h 'Tidy up only the old notes' --thread chores";
+
+pub(crate) const BRANCHES: &str = "\
+Examples:
+  countersign branches --thread chores
+  countersign branches switch 1 --thread chores";
+
+pub(crate) const QUEUE: &str = "\
+Examples:
+  countersign send 'Then the photos' --thread chores --queue
+  countersign queue --thread chores
+  countersign queue withdraw m4c7q2xv9h --thread chores";
+
+pub(crate) const THREADS: &str = "\
+Examples:
+  countersign threads search lisbon
+  countersign threads rename chat-kdwrtzmbq 'Trip to Lisbon'";
 
 pub(crate) const AUDIT: &str = "\
 Examples:

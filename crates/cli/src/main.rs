@@ -7,6 +7,7 @@ mod check_report;
 mod cli;
 mod commands;
 mod examples;
+mod input;
 mod log;
 mod names;
 mod output;
@@ -37,7 +38,10 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
     let runtime = || Builder::new_multi_thread().enable_all().build();
     match command {
         Command::Chat(options) => chat::run(options, &runtime()?),
-        Command::Turn(command) => turn::run(command, &runtime()?),
+        Command::Turn(command) => {
+            // Each worker keeps the memory that it frees, so large arguments cost less with one.
+            turn::run(command, &Builder::new_multi_thread().worker_threads(1).enable_all().build()?)
+        }
         Command::Inspect(command) => {
             Builder::new_current_thread().enable_time().build()?.block_on(inspect::run(&command))
         }

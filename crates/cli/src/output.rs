@@ -41,6 +41,12 @@ pub(crate) fn warn(text: &str) -> io::Result<()> {
     writeln!(io::stderr(), "warning: {}", safe_prose(text))
 }
 
+/// A line for a person, beside what a script reads.
+pub(crate) fn note(text: &str) -> io::Result<()> {
+    let text = console::style(SafeText::new(text)).dim().for_stderr();
+    unless_closed(writeln!(io::stderr(), "{text}"))
+}
+
 /// Prints the rows in columns under their headings, or `empty` if there are none.
 pub(crate) fn table<const N: usize>(
     headings: [&str; N],

@@ -19,6 +19,12 @@ pub(crate) fn of(error: &(dyn Error + 'static)) -> Problem {
             thread.as_str()
         );
     }
+    let advice = match error.downcast_ref() {
+        Some(countersign::Error::UnknownMessage(_)) => " (`countersign show --thread NAME`)",
+        Some(countersign::Error::UnknownBranch(_)) => " (`countersign branches --thread NAME`)",
+        _ => "",
+    };
+    problem.message += advice;
     problem
 }
 

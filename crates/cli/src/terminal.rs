@@ -13,7 +13,7 @@ mod markdown;
 mod pager;
 mod prompt;
 mod screen;
-mod transcript;
+pub(crate) mod transcript;
 mod wrap;
 
 pub(crate) use canvas::{Live, height};

@@ -96,6 +96,11 @@ impl StoredThread {
         self.thread.can_withdraw(id)
     }
 
+    /// The [schema](crate::ChatClient::send_with_schema) that the latest turn's answer must fit.
+    pub fn schema(&self) -> Option<&serde_json::Value> {
+        self.thread.schema()
+    }
+
     /// How many runs the thread has asked for.
     pub fn runs(&self) -> usize {
         self.thread.runs()

@@ -13,7 +13,8 @@ struct Program {
 
 fn parse(line: &str) -> Result<Options, String> {
     let arguments = ["countersign"].into_iter().chain(line.split_whitespace());
-    Program::try_parse_from(arguments).map(|it| it.args.into()).map_err(|error| error.to_string())
+    let program = Program::try_parse_from(arguments).map_err(|error| error.to_string())?;
+    Options::try_from(program.args).map_err(|problem| problem.message)
 }
 
 #[test]

@@ -18,7 +18,8 @@ use crate::{examples, problem};
 pub(crate) enum Command {
     /// List the questions that are waiting
     Pending(pending::Options),
-    /// List or delete threads
+    /// List, search, rename or delete threads
+    #[command(after_help = examples::THREADS)]
     Threads(threads::Options),
     /// Print a thread, or export it as AG-UI messages
     Show(show::Options),

@@ -14,6 +14,10 @@ const MISFIT: &str = "the answer does not fit its schema";
 const QUOTED: usize = 200;
 
 impl Thread {
+    pub(crate) fn schema(&self) -> Option<&Value> {
+        self.state.turn.schema.as_ref()
+    }
+
     /// Tells the agent what the turn asks beyond its messages.
     pub(super) fn add_demands(&self, input: &mut RunAgentInput) {
         let turn = &self.state.turn;

@@ -53,7 +53,7 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Skipped, BoxEr
     } else if options.jsonl {
         entries.iter().try_for_each(output::json)?;
     } else {
-        let headings = ["PROPOSED", "THREAD", "TOOL", "DECISION", "OUTCOME", "ARGUMENTS"];
+        let headings = ["PROPOSED", "THREAD", "BRANCH", "TOOL", "DECISION", "OUTCOME", "ARGUMENTS"];
         output::table(headings, entries.iter().map(row), "There are no such calls.")?;
     }
     Ok(skipped)
@@ -88,7 +88,7 @@ impl Options {
     }
 }
 
-fn row(entry: &AuditEntry) -> [String; 6] {
+fn row(entry: &AuditEntry) -> [String; 7] {
     let ruling = entry.decisions.last();
     let decision = ruling.map_or("-".into(), |ruling| {
         let edited = if ruling.edited.is_some() { ", edited" } else { "" };
@@ -100,7 +100,8 @@ fn row(entry: &AuditEntry) -> [String; 6] {
         .map_or(if entry.remote { "the agent's" } else { open }.into(), report::name_of);
     let arguments = entry.ran.as_ref().map_or_else(|| entry.proposed.clone(), ToString::to_string);
     let (time, arguments) = (output::second(&entry.proposed_at), output::shortened(&arguments, 60));
-    [time, entry.thread.to_string(), entry.tool.clone(), decision, outcome, arguments]
+    let (thread, branch) = (entry.thread.to_string(), entry.branch.to_string());
+    [time, thread, branch, entry.tool.clone(), decision, outcome, arguments]
 }
 
 fn parse_time(text: &str) -> Result<Timestamp, &'static str> {

@@ -2,7 +2,7 @@
 
 use clap::{Args, Subcommand};
 use countersign::protocol::ThreadId;
-use countersign::{BoxError, Grant};
+use countersign::{BoxError, Grant, GrantInfo};
 use countersign_app::{Home, Problem};
 use serde_json::{Value, json};
 
@@ -65,32 +65,27 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Skipped, BoxEr
     Ok(Vec::new())
 }
 
+/// The library's view. Scripts also rely on these three members being there, if only as `null`.
 fn as_json(grant: &Grant) -> Value {
-    let mut json = json!({
-        "id": grant.id(),
-        "givenAt": grant.given_at(),
-        "tool": grant.tool(),
-        "thread": grant.thread(),
-        "target": grant.target(),
-        "arguments": grant.arguments(),
-    });
-    if let Some(condition) = grant.condition() {
-        json["condition"] = json!(condition);
-    }
-    json
+    let mut info = json!(GrantInfo::from(grant));
+    info["thread"] = json!(grant.thread());
+    info["target"] = json!(grant.target());
+    info["arguments"] = json!(grant.arguments());
+    info
 }
 
 fn row(grant: &Grant) -> [String; 6] {
+    let arguments = match (grant.condition(), grant.arguments()) {
+        (Some(condition), _) => format!("when {condition}"),
+        (_, Some(exact)) => output::shortened(&exact.to_string(), 60),
+        _ => "(any)".into(),
+    };
     [
         grant.id().into(),
         output::second(&grant.given_at()),
         grant.tool().into(),
         grant.thread().map_or("(every)".into(), ToString::to_string),
         grant.target().unwrap_or("-").into(),
-        match (grant.condition(), grant.arguments()) {
-            (Some(condition), _) => condition.to_string(),
-            (None, Some(exact)) => output::shortened(&exact.to_string(), 60),
-            (None, None) => "(any)".into(),
-        },
+        arguments,
     ]
 }

@@ -6,8 +6,7 @@ use countersign::protocol::ThreadId;
 use countersign_app::{Home, Problem};
 
 use super::Skipped;
-use crate::report::Question;
-use crate::terminal::draw_with_commands;
+use crate::report::{self, Question};
 use crate::{names, output};
 
 #[derive(Args)]
@@ -40,7 +39,7 @@ pub(super) async fn run(home: &Home, options: &Options) -> Result<Skipped, BoxEr
             }
             Ok(open) => {
                 let note = format!("In thread {thread}");
-                cards.extend(open.iter().map(|it| draw_with_commands(&it.card(), Some(&note))));
+                cards.extend(open.iter().map(|it| report::card(&it.card(), Some(&note))));
             }
         }
     }

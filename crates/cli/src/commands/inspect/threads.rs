@@ -24,6 +24,15 @@ pub(crate) struct Options {
 enum Action {
     /// List the threads, the last written first (the default)
     List,
+    /// List the threads with this text in their title or in what was said, in any letter case
+    Search { text: String },
+    /// Give a thread a title. Its name stays
+    Rename {
+        #[arg(value_parser = names::parse)]
+        name: ThreadId,
+        /// An empty one brings back the start of the first message
+        title: String,
+    },
     /// Erase a thread, with its questions, audit, typed lines, model's cache, own grants and the exact grants given from it
     Delete {
         #[arg(value_parser = names::parse)]
@@ -45,19 +54,34 @@ struct Row {
 }
 
 pub(super) async fn run(home: &Home, options: &Options) -> Result<Skipped, BoxError> {
+    let threads = Threads::new(home.clone(), |_| async { Err("this command opens none".into()) })?;
+    let json = options.json;
     match &options.action {
-        Some(Action::Delete { name }) => delete(home, name, options.json).await.map(|()| vec![]),
-        _ => list(home, options.json).await,
+        None | Some(Action::List) => list(threads.list().await?, "There are no threads.", json),
+        Some(Action::Search { text }) => {
+            list(threads.search(text).await?, "No thread has that text.", json)
+        }
+        Some(Action::Rename { name, title }) => {
+            threads.rename(name, title).await.map_err(with_advice)?;
+            let title = home.read(name).await?.snapshot().title;
+            match json {
+                true => output::json(&json!({ "thread": name, "title": title }))?,
+                false => output::line(&format!("The title of thread {name} is now: {title}"))?,
+            }
+            Ok(Vec::new())
+        }
+        Some(Action::Delete { name }) => delete(home, &threads, name, json).await.map(|()| vec![]),
     }
 }
 
-async fn delete(home: &Home, name: &ThreadId, json: bool) -> Result<(), BoxError> {
+async fn delete(
+    home: &Home,
+    threads: &Threads,
+    name: &ThreadId,
+    json: bool,
+) -> Result<(), BoxError> {
     let before = Grant::list(home.store()).await.unwrap_or_default();
-    let threads = Threads::new(home.clone(), |_| async { Err("this command opens none".into()) })?;
-    match threads.delete(name).await {
-        Err(Error::UnknownThread(_)) => return Err(names::unknown(Some(name)).into()),
-        deleted => deleted?,
-    }
+    threads.delete(name).await.map_err(with_advice)?;
 
     let after = Grant::list(home.store()).await.unwrap_or_default();
     let ended = before.iter().filter(|grant| grant.thread().is_none() && !after.contains(grant));
@@ -77,19 +101,22 @@ async fn delete(home: &Home, name: &ThreadId, json: bool) -> Result<(), BoxError
     Ok(())
 }
 
-async fn list(home: &Home, json: bool) -> Result<Skipped, BoxError> {
-    let rows = Vec::from_iter(ThreadInfo::list(home, output::now()).await?.into_iter().map(row));
+fn with_advice(error: Error) -> BoxError {
+    match error {
+        Error::UnknownThread(name) => names::unknown(Some(&name)).into(),
+        other => other.into(),
+    }
+}
+
+fn list(threads: Vec<ThreadInfo>, empty: &str, json: bool) -> Result<Skipped, BoxError> {
+    let rows = Vec::from_iter(threads.into_iter().map(row));
     let cells = rows.iter().map(|row| {
         let Row { thread, updated_at, status, messages, title, .. } = row;
         let (updated, title) = (output::second(updated_at), output::shortened(title, 40));
         [thread.to_string(), updated, status.to_string(), messages.to_string(), title]
     });
     let headings = ["THREAD", "UPDATED", "STATUS", "MESSAGES", "TITLE"];
-    if json {
-        output::json(&rows)
-    } else {
-        output::table(headings, cells, "There are no threads.")
-    }?;
+    if json { output::json(&rows) } else { output::table(headings, cells, empty) }?;
     Ok(rows.into_iter().filter_map(|row| row.error).collect())
 }
 
