@@ -9,7 +9,8 @@ use countersign_protocol::{Content, ContentPart, Conversation, Message, MessageI
 use serde::{Deserialize, Serialize};
 
 use super::encrypted::Origins;
-use super::state::{Phase, State, TITLE_LENGTH, Tally, as_title};
+use super::state::{Phase, State, Tally};
+use super::title::{TITLE_LENGTH, as_title, title_of};
 use crate::calls::{Aside, Ledger, Path};
 use crate::journal::Return;
 use crate::{Branch, Fork, time};
@@ -80,7 +81,7 @@ impl Branches {
     }
 
     pub(super) fn note_prompt(&mut self, at: u64, prompt: &Message) {
-        let prompt = as_title(&prompt.text(), TITLE_LENGTH);
+        let prompt = title_of(prompt);
         *self.latest() = Exchange { at: Some(at), prompt, ..Exchange::default() };
     }
 
@@ -131,7 +132,7 @@ impl Branches {
         let own = &self.all[self.current].latest;
         let mut answers = self.all.iter().filter_map(|held| held.latest.answer_id.as_ref());
         let prompt = conversation.messages().iter().rfind(|it| matches!(it, Message::User(_)));
-        let is_lost = prompt.is_some_and(|it| as_title(&it.text(), TITLE_LENGTH) != own.prompt);
+        let is_lost = prompt.is_some_and(|it| title_of(it) != own.prompt);
         self.all.len() > 1 && is_lost
             || answers
                 .any(|id| Some(id) != own.answer_id.as_ref() && conversation.message(id).is_some())

@@ -15,12 +15,10 @@ use super::audit::AgentApprovals;
 use super::branches::{Branches, Line, TurnStart};
 use super::encrypted::Origins;
 use super::run::Run;
+use super::title::{as_title, title_of};
 use crate::calls::{CallEntry, Ledger};
 use crate::journal::{Entry, Subject};
-use crate::{Failure, Queued, safe_prose};
-
-/// How many characters of the first message make a title.
-pub(super) const TITLE_LENGTH: usize = 80;
+use crate::{Failure, Queued};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct State {
@@ -314,16 +312,10 @@ impl State {
 
     fn add(&mut self, message: &Message) {
         if self.first_words.is_none() && matches!(message, Message::User(_)) {
-            self.first_words = Some(as_title(&message.text(), TITLE_LENGTH));
+            self.first_words = Some(title_of(message));
         }
         self.conversation.push(message.clone());
     }
-}
-
-/// One line of at most so many characters, which is safe to draw as text.
-pub(super) fn as_title(text: &str, length: usize) -> String {
-    let spaced = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
-    safe_prose(&String::from_iter(spaced.flat_map(str::chars).take(length)))
 }
 
 impl Tally {

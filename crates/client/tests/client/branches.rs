@@ -107,6 +107,15 @@ async fn an_edit_of_the_text_keeps_the_attachments_and_parts_replace_them() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_attached_text_file_is_no_part_of_a_title_or_of_a_branchs_prompt() {
+    let chat = Harness::default().chat();
+    let file = protocol::ContentPart::text("rent,900").named("bills.csv");
+    chat.send(vec![protocol::ContentPart::text("Sum these"), file]).await.unwrap();
+    let snapshot = chat.snapshot().await.unwrap();
+    assert_eq!([&snapshot.title, &snapshot.branches[0].prompt], ["Sum these"; 2]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_shared_state_goes_back_and_the_usage_does_not() {
     let h = Harness::default();
     let chat = h.chat();
