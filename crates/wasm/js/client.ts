@@ -44,6 +44,10 @@ export interface ChatClient {
     value: Json,
     options?: DecisionOptions,
   ) => Promise<Snapshot>;
+  /** Decides several questions at once. If one decision is refused, none is taken. */
+  readonly resolveInterrupts: (
+    decisions: readonly Parameters<ChatClient["resolveInterrupt"]>[],
+  ) => Promise<Snapshot>;
   /** Ends the turn. Text so far is kept, and the outcome of a running tool is unknown. */
   readonly stop: () => Promise<Snapshot>;
   /** Carries on a turn that failed or was stopped. No call runs again. */
@@ -157,19 +161,23 @@ class Client implements ChatClient {
 
   // A button that has this as its handler passes an event.
   regenerate = async (message?: string) =>
-    this.#settle(this.#start({ type: "regenerate", ...(typeof message === "string" && { message }) }));
+    this.#settle(
+      this.#start({ type: "regenerate", ...(typeof message === "string" && { message }) }),
+    );
 
   editMessage = async (message: string, content: Content) =>
     this.#settle(this.#start({ type: "edit", message, content: whole(content) }));
 
   switchBranch = (branch: number) => this.#settle(this.#execute({ type: "switch-branch", branch }));
 
-  resolveInterrupt = async (id: string, value: Json, options?: DecisionOptions) => {
-    const kind = this.#snapshot.interrupts.find((open) => open.id === id)?.kind;
-    return this.#decide(
-      String(id).toWellFormed(),
-      decisionOf(kind ?? "tool-approval", value, options),
-    );
+  resolveInterrupt: ChatClient["resolveInterrupt"] = async (...given) => {
+    const { id, decision } = this.#submission(...given);
+    return this.#decide(id, decision);
+  };
+
+  resolveInterrupts: ChatClient["resolveInterrupts"] = async (all) => {
+    const decisions = all.map((given) => this.#submission(...given));
+    return this.#settle(this.#execute({ type: "submit-all", decisions }));
   };
 
   stop = () => this.#settle(this.#host.holdTools(this.#execute({ type: "stop" })));
@@ -205,6 +213,12 @@ class Client implements ChatClient {
 
   #decide = async (id: string, decision: Decision) =>
     this.#settle(this.#execute({ type: "submit", id, decision }));
+
+  #submission(id: string, value: Json, options?: DecisionOptions) {
+    const kind = this.#snapshot.interrupts.find((open) => open.id === id)?.kind;
+    const decision = decisionOf(kind ?? "tool-approval", value, options);
+    return { id: String(id).toWellFormed(), decision };
+  }
 
   #apply(changes?: OptionChanges): void {
     const warnings = this.#configuration.apply(this.#core, changes);

@@ -39,27 +39,28 @@ export function decisionOf(
 /** Anything unclear approves nothing. A misspelt `editedArgs` must not run the model's own. */
 function approvalOf(approved: boolean, options: DecisionOptions = {}): Decision {
   if (!isPlain(options as unknown)) refuse("the options of a decision must be a plain object");
-  const known = approved ? ["editedArgs", "always", "exactArgs"] : ["reason"];
+  const known = approved ? ["editedArgs", "always", "exactArgs", "condition"] : ["reason"];
   const [stray] =
     Object.entries(options).find(([key, value]) => value !== undefined && !known.includes(key)) ??
     [];
   if (stray) refuse(`resolveInterrupt(${approved}) takes ${known.join(", ")}, not ${stray}`);
 
-  const { editedArgs, always = false, exactArgs, reason } = options;
+  const { editedArgs, always = false, exactArgs, condition, reason } = options;
   if (!approved) return { type: "deny", reason: words(reason) };
   if (exactArgs !== undefined && typeof exactArgs !== "boolean")
     refuse("`exactArgs` is true or false");
-  const grant = always === false ? {} : { always: scopeOf(always, exactArgs) };
+  const grant = always === false ? {} : { always: scopeOf(always, exactArgs, condition) };
   if (editedArgs === undefined) return { type: "approve", ...grant };
   const text = typeof editedArgs === "string" ? words(editedArgs) : json(editedArgs);
   return { type: "edit-json", text, ...grant };
 }
 
-function scopeOf(always: unknown, exactArguments = false): Scope {
+function scopeOf(always: unknown, exactArguments = false, condition?: unknown): Scope {
   if (always !== true && always !== "thread" && always !== "everywhere") {
     refuse("`always` is 'thread' or 'everywhere'");
   }
-  return { everywhere: always === "everywhere", exactArguments };
+  const only = condition === undefined ? {} : { condition: JSON.parse(json(condition)) };
+  return { everywhere: always === "everywhere", exactArguments, ...only };
 }
 
 /** What a person decided must arrive whole, so not even an `undefined` member is dropped. */

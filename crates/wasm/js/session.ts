@@ -9,7 +9,18 @@ import { emptySnapshot } from "./store.js";
 
 export type Commands = Pick<
   ChatClient,
-  "sendMessage" | "enqueue" | "withdraw" | "regenerate" | "editMessage" | "switchBranch" | "resolveInterrupt" | "stop" | "retry" | "setState" | "rename"
+  | "sendMessage"
+  | "enqueue"
+  | "withdraw"
+  | "regenerate"
+  | "editMessage"
+  | "switchBranch"
+  | "resolveInterrupt"
+  | "resolveInterrupts"
+  | "stop"
+  | "retry"
+  | "setState"
+  | "rename"
 >;
 
 export interface SessionView extends Omit<Snapshot, "error"> {
@@ -51,6 +62,7 @@ export class Session {
     editMessage: async (...edit) => (await this.#opened()).editMessage(...edit),
     switchBranch: async (branch) => (await this.#opened()).switchBranch(branch),
     resolveInterrupt: async (...decision) => (await this.#opened()).resolveInterrupt(...decision),
+    resolveInterrupts: async (decisions) => (await this.#opened()).resolveInterrupts(decisions),
     stop: async () => (await this.#opened()).stop(),
     retry: async () => (await this.#opened()).retry(),
     setState: async (state) => (await this.#opened()).setState(state),

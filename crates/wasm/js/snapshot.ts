@@ -98,6 +98,8 @@ export interface ApprovalOptions {
   always?: boolean | "thread" | "everywhere";
   /** Limits `always` to calls with exactly these arguments. */
   exactArgs?: boolean;
+  /** Limits `always` to calls that meet this, such as the `condition` of the card's `suggestion`. */
+  condition?: generated.Condition;
 }
 
 /** What is the result of this tool, which has no `execute`? */

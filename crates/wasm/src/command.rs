@@ -15,8 +15,10 @@ pub(crate) fn read(text: &str) -> Result<Command, Error> {
     }
     json::check_numbers(&written["state"]).map_err(Error::InvalidInput)?;
     // An edit or an answer that is not JSON passes, since the client has better words for that.
-    if let Some(Ok(typed)) = written["decision"]["text"].as_str().map(json::read) {
-        json::check_numbers(&typed).map_err(Error::InvalidDecision)?;
+    for submission in written["decisions"].as_array().into_iter().flatten().chain([&written]) {
+        if let Some(Ok(typed)) = submission["decision"]["text"].as_str().map(json::read) {
+            json::check_numbers(&typed).map_err(Error::InvalidDecision)?;
+        }
     }
     Command::from_json(text).map_err(|error| match error {
         Error::InvalidCommand(problem) => Error::InvalidInput(problem),

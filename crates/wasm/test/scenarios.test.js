@@ -92,18 +92,33 @@ class World {
   }
 }
 
-/** @type {(chat: ChatClient, step: any, prompt: any) => Promise<unknown>} */
-function command(chat, step, prompt) {
-  const grant = step.always && {
-    always: step.always.forGood ? "everywhere" : "thread",
-    exactArgs: step.always.exactArguments,
+/** @type {(step: any) => any} */
+const grantOf = ({ always }) =>
+  always && {
+    always: always.forGood ? "everywhere" : "thread",
+    exactArgs: always.exactArguments,
+    condition: always.condition,
   };
+
+/** @type {(chat: ChatClient, step: any, promptOf: (step: any) => any) => Promise<unknown>} */
+function command(chat, step, promptOf) {
+  const prompt = promptOf(step);
+  /** @type {(one: any) => [string, boolean, any]} */
+  const decision = (one) =>
+    one.do === "deny"
+      ? [promptOf(one).id, false, { reason: one.reason }]
+      : [promptOf(one).id, true, { editedArgs: one.arguments, ...grantOf(one) }];
   /** @type {Record<string, () => Promise<unknown>>} */
   const commands = {
     send: () => chat.sendMessage(step.text),
-    approve: () => chat.resolveInterrupt(prompt.id, true, grant),
+    approve: () => chat.resolveInterrupt(prompt.id, true, grantOf(step)),
+    together: () => chat.resolveInterrupts(step.decisions.map(decision)),
     edit: () => prompt.resolveInterrupt(true, { editedArgs: step.arguments }),
-    deny: () => prompt.deny(step.reason),
+    // A prompt that has closed may be an earlier client's.
+    deny: () =>
+      chat.getSnapshot().interrupts.includes(prompt)
+        ? prompt.deny(step.reason)
+        : chat.resolveInterrupt(...decision(step)),
     cancel: () => prompt.cancel(),
     answer: () => prompt.resolveInterrupt(step.value),
     regenerate: chat.regenerate,
@@ -120,13 +135,9 @@ function command(chat, step, prompt) {
   return commands[step.do]();
 }
 
-/** @type {(step: any) => boolean} */
-const isBeyondTheApi = (step) => step.do === "together" || Boolean(step.always?.condition);
-
 for (const file of readdirSync(FOLDER)) {
   test(file, async (t) => {
     const scenario = JSON.parse(readFileSync(new URL(file, FOLDER), "utf8"));
-    if (scenario.steps.some(isBeyondTheApi)) return t.skip("the package has no method for a step");
     t.mock.timers.enable({ apis: ["Date", "setTimeout"], now: 1.8e12 });
     t.mock.method(performance, "now", () => Date.now());
     const world = new World(scenario.runs);
@@ -147,9 +158,10 @@ for (const file of readdirSync(FOLDER)) {
       } else if (step.do === "wait") {
         t.mock.timers.tick(step.ms);
       } else {
-        const known = prompts[step.prompt];
-        const prompt = chat.getSnapshot().interrupts.find(({ id }) => id === known?.id) ?? known;
-        command(chat, step, prompt).catch(({ code }) => (refused = code));
+        const promptOf = (/** @type {any} */ { prompt }) =>
+          chat.getSnapshot().interrupts.find(({ id }) => id === prompts[prompt]?.id) ??
+          prompts[prompt];
+        command(chat, step, promptOf).catch(({ code }) => (refused = code));
       }
       // The clock stands still, so the client does all that it can in promises.
       await new Promise(setImmediate);
