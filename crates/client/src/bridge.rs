@@ -53,6 +53,10 @@ impl Bridge {
 }
 
 impl Connection for Bridge {
+    fn identity(&self) -> Option<String> {
+        self.0.identity()
+    }
+
     fn model(&self) -> Option<String> {
         self.0.name()
     }
@@ -121,6 +125,7 @@ fn write(run: &mut RunWriter, piece: Piece) -> Result<bool, BoxError> {
         Piece::Reasoning(text) => run.reasoning(text),
         Piece::Call(tool) => drop(run.start_call(tool)),
         Piece::Arguments(text) => run.arguments(text)?,
+        Piece::EncryptedValue(value) => run.encrypted_value(value),
         Piece::Usage(usage) => run.usage(usage),
         Piece::Notice(text) => run.custom(NOTICE_EVENT, text),
     }

@@ -28,6 +28,13 @@ pub trait Model: Shareable {
     fn name(&self) -> Option<String> {
         None
     }
+
+    /// Tells this model from others that the thread may be sent to, as
+    /// [`Connection::identity`](crate::Connection::identity) does. A model that yields a
+    /// [`Piece::EncryptedValue`] should have one. It is stored, so it must hold no secret.
+    fn identity(&self) -> Option<String> {
+        None
+    }
 }
 
 impl<M: Model + ?Sized> Model for Arc<M> {
@@ -45,6 +52,10 @@ impl<M: Model + ?Sized> Model for Arc<M> {
 
     fn name(&self) -> Option<String> {
         (**self).name()
+    }
+
+    fn identity(&self) -> Option<String> {
+        (**self).identity()
     }
 }
 
@@ -102,6 +113,10 @@ pub enum Piece {
     Call(String),
     /// More of the JSON arguments of the call that was just started.
     Arguments(String),
+    /// Opaque data that the model needs back, such as a signature. It follows the text and calls.
+    /// Later requests have it as the `encrypted_value` of their assistant message, but only for a
+    /// model with the same [identity](Model::identity).
+    EncryptedValue(String),
     /// The tokens that the reply used.
     Usage(TokenUsage),
     /// Something that the person should know, such as that old messages were left out.

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::event::{
-    Custom, ReasoningEnd, ReasoningMessageContent, ReasoningMessageEnd, ReasoningMessageStart,
-    ReasoningStart, RunError, RunFinished, RunStarted, StateDelta, StateSnapshot, StepFinished,
-    StepStarted, TextMessageContent, TextMessageEnd, TextMessageStart, TextRole, ToolCallArgs,
-    ToolCallEnd, ToolCallResult, ToolCallStart,
+    Custom, EncryptedSubtype, ReasoningEncryptedValue, ReasoningEnd, ReasoningMessageContent,
+    ReasoningMessageEnd, ReasoningMessageStart, ReasoningStart, RunError, RunFinished, RunStarted,
+    StateDelta, StateSnapshot, StepFinished, StepStarted, TextMessageContent, TextMessageEnd,
+    TextMessageStart, TextRole, ToolCallArgs, ToolCallEnd, ToolCallResult, ToolCallStart,
 };
 use crate::shape::MAX_INTEGER;
 use crate::violation::Fault;
@@ -151,6 +151,15 @@ impl RunWriter {
             self.push(ToolCallArgs::new(id, delta));
         }
         Ok(())
+    }
+
+    /// Attaches opaque data to the assistant message that has the text and calls so far. It comes
+    /// back as that message's `encrypted_value`. With no such message, nothing is written.
+    pub fn encrypted_value(&mut self, value: impl Into<String>) {
+        if let Some(id) = self.reply.clone() {
+            self.switch_to(None);
+            self.push(ReasoningEncryptedValue::new(EncryptedSubtype::Message, id.as_str(), value));
+        }
     }
 
     /// Gives the result of a call that the agent ran itself, in this run or an interrupted one.
