@@ -47,6 +47,8 @@ mod media;
 mod name;
 #[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
 mod regenerating;
+#[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
+mod roles;
 #[cfg(any(feature = "ollama", feature = "openai"))]
 mod served;
 

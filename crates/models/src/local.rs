@@ -10,6 +10,7 @@ mod kv_cache;
 mod load_error;
 mod looping;
 mod native;
+mod order;
 mod padding;
 mod progress;
 mod reply;

@@ -12,6 +12,7 @@ use serde_json::ser::{Formatter, PrettyFormatter, Serializer};
 use serde_json::{Value, json};
 
 use super::engine::{Segment, Token, TokenKind, Vocabulary};
+use super::order;
 
 const NAME: &str = "chat";
 
@@ -59,7 +60,12 @@ impl ChatTemplate {
         tools: Vec<Value>,
         opening: &str,
     ) -> Result<Vec<Token>, Error> {
-        let text = self.text(messages, tools)?;
+        let render = |messages| self.text(messages, tools.clone());
+        let text = render(messages.clone()).or_else(|refusal| {
+            render(order::alternating(&messages, true))
+                .or_else(|_| render(order::alternating(&messages, false)))
+                .map_err(|_| refusal)
+        })?;
         let parts = text.split(BREAK).map(Segment::Template);
         Ok(self.vocabulary.tokenize(&parts.chain([Segment::Plain(opening)]).collect::<Vec<_>>()))
     }

@@ -6,7 +6,7 @@ use countersign::protocol::{
 };
 use serde_json::json;
 
-use super::harness::{PLAIN, WITH_TOOLS, after_pay, ask, user};
+use super::harness::{PLAIN, WITH_TOOLS, after_pay, ask, pay, user};
 use super::scripted::{Scripted, VOCABULARY, spell};
 use crate::LocalModel;
 use crate::local::engine::TokenKind;
@@ -124,4 +124,25 @@ fn images_that_the_model_cannot_see_push_no_turn_out_of_its_context() {
 fn a_history_with_nothing_to_answer_is_an_error() {
     let heard = ask(&Scripted::saying(PLAIN, "Ok").model(), &[Message::system("s", "A")], &[]);
     assert!(heard.error.unwrap().contains("no message"));
+}
+
+#[test]
+fn a_template_whose_roles_must_alternate_takes_any_history() {
+    // With no system role, as Gemma's has none.
+    let strict = "{% for m in messages %}{% if m.role != ['user', 'assistant'][loop.index0 % 2] %}\
+        {{ raise_exception('roles must alternate') }}{% endif %}{% endfor %}";
+    // As Mistral's, which does not count calls and results.
+    let strict_with_tools = "{% for m in messages if m.role in ['user', 'assistant'] and not \
+        m.tool_calls %}{% if m.role != ['user', 'assistant'][loop.index0 % 2] %}\
+        {{ raise_exception('roles must alternate') }}{% endif %}{% endfor %}";
+    let mut history = vec![Message::system("s", "Be kind"), Message::assistant("a", "Welcome")];
+    history.extend(after_pay(r#"{"n": 5}"#, "Not run", Some("not_run")));
+    history.extend([user("Wait"), user("Go on")]);
+    for template in [format!("{strict}{PLAIN}"), format!("{strict_with_tools}{WITH_TOOLS}")] {
+        let engine = Scripted::saying(&template, "Ok");
+        assert_eq!(ask(&engine.model(), &history, &[pay()]).error, None);
+        for words in ["Be kind", "Welcome", "Not run", "Wait", "Go on"] {
+            assert!(engine.prompt().contains(words), "{words} is not in {}", engine.prompt());
+        }
+    }
 }
