@@ -54,6 +54,16 @@ async fn each_servers_words_for_a_prompt_that_is_too_long_are_understood() {
         "the prompt is longer than the context length currently available to the model",
         "request (1210 tokens) exceeds the available context size (1000 tokens)",
         "input (1210 tokens) is larger than the max context size (1000 tokens). skipping",
+        "prompt is too long: 1210 tokens > 1000 maximum",
+        "The input token count (1210) exceeds the maximum number of tokens allowed (1000).",
+        "Input is too long for requested model.",
+        "This model's maximum prompt length is 1000 but the request contains 1210 tokens.",
+        "Please reduce the length of the messages or completion.",
+        "Prompt contains 1210 tokens, too large for model with 1000 maximum context length",
+        "Your request exceeded model token limit: 1000 (requested: 1210)",
+        "prompt token count of 1210 exceeds the limit of 1000",
+        "Range of input length should be [1, 1000]",
+        "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 1000.",
     ] {
         let hi = || Response::words(&["Hi"]);
         let mock = Mock::playing([hi(), Response::error(400, said), hi()]);
@@ -61,6 +71,19 @@ async fn each_servers_words_for_a_prompt_that_is_too_long_are_understood() {
         chat.send(words(600)).await;
         assert_eq!(chat.send(words(600)).await.text(), "Hi", "{said}");
         assert_eq!(mock.body(2)["messages"].as_array().unwrap().len(), 1, "{said}");
+    }
+}
+
+#[tokio::test]
+async fn a_prompt_that_is_larger_than_a_minutes_allowance_is_trimmed_and_not_waited_on() {
+    let said = "Request too large for model `small` on tokens per minute (TPM): Limit 1000";
+    for status in [413, 429] {
+        let hi = || Response::words(&["Hi"]);
+        let mock = Mock::playing([hi(), Response::error(status, said), hi()]);
+        let chat = Chat::new(openai(&mock));
+        chat.send(words(600)).await;
+        assert_eq!(chat.send(words(600)).await.text(), "Hi");
+        assert_eq!(mock.body(2)["messages"].as_array().unwrap().len(), 1);
     }
 }
 

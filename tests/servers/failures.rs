@@ -96,6 +96,36 @@ async fn a_busy_server_is_asked_again_no_sooner_than_it_says() {
 }
 
 #[tokio::test]
+async fn a_limit_that_mentions_billing_is_waited_out_if_it_says_for_how_long() {
+    let gemini = "You exceeded your current quota, please check your plan and billing details.\n\
+        Please retry in 12.5ms.";
+    let mock = Mock::playing([
+        Response::error(429, "Rate limit reached. Upgrade at /settings/billing")
+            .header("retry-after", "0"),
+        Response::raw(429, json!([{ "error": { "message": gemini } }]).to_string()),
+        Response::words(&["Hi"]),
+    ]);
+    assert_eq!(Chat::new(openai(&mock)).send("Hello").await.text(), "Hi");
+
+    let mock = Mock::playing([Response::error(429, "See billing. Please retry in 90.2s.")]);
+    assert_says(&failure(&Chat::new(openai(&mock)).send("Hello").await), "try again in 90 s");
+}
+
+#[tokio::test]
+async fn the_reason_that_a_gateway_was_given_is_shown() {
+    let nested = json!({ "error": { "message": "No such voice" } });
+    for raw in [json!(nested.to_string()), nested, json!("No such voice")] {
+        let error = json!({ "message": "Provider returned error", "metadata": { "raw": raw } });
+        let error = json!({ "error": error });
+        for response in [Response::raw(400, error.to_string()), Response::events([error])] {
+            let mock = Mock::playing([response]);
+            let said = failure(&Chat::new(openai(&mock)).send("Hello").await);
+            assert!(said.ends_with("Provider returned error: No such voice"), "{said}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn waiting_for_a_busy_server_has_an_end() {
     let mock = Mock::answering(|_| Response::error(503, "Full").header("retry-after", "0"));
     assert_says(&failure(&Chat::new(ollama(&mock)).send("Hello").await), "still busy");

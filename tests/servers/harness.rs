@@ -99,6 +99,11 @@ pub(crate) fn assert_says(text: &str, words: &str) {
     assert!(text.contains(words), "{words:?} is not in {text:?}");
 }
 
+pub(crate) fn roles(body: &Value) -> String {
+    let messages = body["messages"].as_array().unwrap().iter();
+    Vec::from_iter(messages.map(|it| it["role"].as_str().unwrap())).join(" ")
+}
+
 pub(crate) fn picture() -> Vec<ContentPart> {
     let image = MediaPart::new(PartSource::Data(DataSource::new("iVBORw==", "image/png")));
     vec![ContentPart::Text(TextPart::new("Look")), ContentPart::Image(image)]

@@ -2,6 +2,7 @@
 
 mod calls;
 mod context;
+mod echoes;
 mod failures;
 mod harness;
 mod kit;
@@ -13,4 +14,7 @@ mod process;
 mod program;
 mod real;
 mod requests;
+mod schemas;
+mod services;
+mod strictness;
 mod text;

@@ -3,7 +3,7 @@
 use countersign::protocol::{Content, ContentPart};
 use countersign::{Status, Tool};
 use countersign_models::ServedModel;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::harness::*;
 use crate::mock::{Mock, Response};
@@ -26,11 +26,6 @@ fn drawing(model: ServedModel, result: impl Into<Content>) -> Chat {
 fn draws_twice() -> Response {
     let calls = [0, 1].map(|at| call(json!({ "index": at }), "draw", format!(r#"{{"n":{at}}}"#)));
     Response::deltas(calls, "tool_calls")
-}
-
-fn roles(body: &Value) -> String {
-    let messages = body["messages"].as_array().unwrap().iter();
-    Vec::from_iter(messages.map(|it| it["role"].as_str().unwrap())).join(" ")
 }
 
 /// Refuses each request that holds `what`.

@@ -106,7 +106,7 @@ impl Request {
         self.head.split(' ').nth(1).unwrap()
     }
 
-    fn is_chat(&self) -> bool {
+    pub(crate) fn is_chat(&self) -> bool {
         self.path().contains("/chat")
     }
 

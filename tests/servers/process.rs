@@ -36,6 +36,10 @@ impl Process {
 
     /// `None` if the test is to be skipped.
     pub(crate) fn ollama() -> Option<Self> {
+        Self::ollama_with(&fs::read_to_string(path("chat.gotmpl")).unwrap())
+    }
+
+    pub(crate) fn ollama_with(template: &str) -> Option<Self> {
         let (program, home) = (installed("ollama")?, TempDir::new().unwrap());
         let folder = home.path().to_owned();
         let command = |host: &str| {
@@ -49,7 +53,6 @@ impl Process {
         serve.arg("serve").env("OLLAMA_CONTEXT_LENGTH", "384");
         let server = Self::start(serve, home, "Listening on ");
 
-        let template = fs::read_to_string(path("chat.gotmpl")).unwrap();
         let model = format!(
             "FROM {}\nPARAMETER num_thread 1\nTEMPLATE \"\"\"{template}\"\"\"\n",
             weights().display()

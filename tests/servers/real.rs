@@ -127,8 +127,11 @@ async fn carries_a_call_through_approval(model: &ServedModel) {
 
 async fn takes_a_schema_that_no_grammar_can_hold(model: &ServedModel) {
     let to = json!({ "type": "string", "pattern": "[a-z]+" });
-    let properties = json!({ "n": { "type": ["integer", "null"] }, "to": to, "note": true });
-    let schema = json!({ "type": "object", "properties": properties });
+    let pair = json!({ "type": "array", "prefixItems": [{ "const": 1 }, { "type": "array" }] });
+    let properties =
+        json!({ "n": { "type": ["integer", "null"] }, "to": to, "note": true, "pair": pair });
+    let forms = json!([{ "required": ["n"] }, { "required": ["to"] }]);
+    let schema = json!({ "type": "object", "properties": properties, "anyOf": forms });
     let turn = Chat::with_schema(model.clone().reply_limit(48), schema).send("Pay 25").await;
     assert_eq!(*turn.status(), Status::Waiting, "{turn:?}");
 }

@@ -3,6 +3,7 @@
 mod api;
 mod attempt;
 mod calls;
+mod echo;
 mod error;
 mod exchange;
 mod frames;
@@ -11,26 +12,32 @@ mod media;
 mod ollama;
 #[cfg(feature = "openai")]
 mod openai;
+mod order;
 mod output;
+mod parameters;
 mod prompt;
+mod quirks;
 mod raw;
 mod recovery;
 mod refusal;
 mod reply;
 mod schema;
 mod server;
+mod tools;
 
 use std::pin::pin;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use countersign::protocol::Object;
 use countersign::{BoxError, BoxStream, Cancellation, Model, ModelRequest, Piece};
 use futures::StreamExt;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use crate::{regenerating, short_name};
 pub use error::ServerError;
+use quirks::Quirks;
 pub use server::Server;
 
 /// A model on a [`Server`]. It needs a tokio runtime with I/O and timers.
@@ -46,6 +53,7 @@ pub struct ServedModel {
     options: Options,
     /// The room for a prompt, as learnt from the server, or 0.
     learnt_room: Arc<AtomicUsize>,
+    learnt_quirks: Arc<Mutex<Quirks>>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -135,6 +143,12 @@ impl ServedModel {
         self.options.is_local_only = true;
         self
     }
+
+    /// Differs between the models of one server. It names neither, since it goes out in events.
+    fn fingerprint(&self) -> String {
+        let both = format!("{} {}", self.server.url(), self.name().unwrap_or_default());
+        format!("{:.16x}", Sha256::digest(both))
+    }
 }
 
 impl Options {
@@ -175,5 +189,10 @@ impl Model for ServedModel {
 
     fn name(&self) -> Option<String> {
         self.name.get().map(|name| short_name(name).to_owned())
+    }
+
+    /// Leaves out the model's name, which may not be known until the first request.
+    fn identity(&self) -> Option<String> {
+        Some(format!("model at {}", self.server.url()))
     }
 }

@@ -44,6 +44,8 @@ pub(super) struct ApiProfile {
     pub(super) lists_context_sizes: bool,
     pub(super) takes: &'static [Kind],
     pub(super) takes_image_urls: bool,
+    /// Keywords of a tool's schema that the server keeps from the model.
+    pub(super) dropped_keywords: &'static [&'static str],
 }
 
 pub(super) struct Listed {

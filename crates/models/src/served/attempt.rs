@@ -1,5 +1,6 @@
 //! What is sent to the server, and how that changes when the server refuses it.
 
+use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -10,8 +11,10 @@ use serde_json::Value;
 use super::error::{Problem, ServerError};
 use super::media::{Kind, Shown};
 use super::prompt::{Abilities, Prompt};
+use super::quirks::Quirks;
 use super::refusal::{Answer, Cause, Refusal};
-use super::{ServedModel, is_relayed, schema};
+use super::tools::Offer;
+use super::{ServedModel, is_relayed, order, schema};
 use crate::media::{Unreadable, attached_documents};
 
 /// In seconds. Together enough for a server to load a model.
@@ -22,6 +25,8 @@ const MOST_SHRINKS: usize = 8;
 const LONG_REPLY: usize = 8192;
 /// The words by which a refusal points to the schema of the answer.
 const ABOUT_FORMAT: &[&str] = &["schema", "response_format", "grammar", "json mode"];
+/// Those by which it points to an echo.
+const ABOUT_ECHOES: &[&str] = &["signature", "reasoning", "thinking", "extra_content", "encrypted"];
 
 pub(super) struct Attempt<'a> {
     model: &'a ServedModel,
@@ -29,6 +34,9 @@ pub(super) struct Attempt<'a> {
     room: usize,
     fitted: Fitted,
     abilities: Abilities,
+    quirks: Quirks,
+    /// The names of the fields in the latest request.
+    fields: Vec<String>,
     /// The schema that the server is to hold the reply to.
     format: Option<Value>,
     /// With a format, tools are offered only so that the server's cache of the prompt holds.
@@ -68,12 +76,16 @@ impl<'a> Attempt<'a> {
         };
         let shown = |kind| if profile.takes.contains(&kind) { Shown::All } else { Shown::None };
         let (media, image_urls) = (Kind::ALL.map(shown), profile.takes_image_urls);
+        let quirks = model.learnt_quirks.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let (echoes, any_order) = (Shown::All, !quirks.needs_alternation);
         Ok(Self {
             model,
             whole,
             room,
             fitted,
-            abilities: Abilities { media, image_urls, tools: true, repeated_roles: true },
+            abilities: Abilities { media, image_urls, tools: true, echoes, any_order },
+            quirks,
+            fields: Vec::new(),
             format: format.map(schema::output),
             offers_tools: true,
             refused_media: None,
@@ -103,12 +115,14 @@ impl<'a> Attempt<'a> {
         }
         let api = self.model.server.api;
         let mut body = api.body(&self.prompt(), &self.model.options);
-        let tools = Vec::from_iter(self.tools().iter().map(schema::function));
+        let tools = self.offer().functions(api.profile());
         body.extend(self.format.iter().flat_map(|it| api.format(it, !tools.is_empty())));
         body.insert("model".into(), name.into());
         body.insert("stream".into(), true.into());
         body.insert("tools".into(), (!tools.is_empty()).then_some(tools).into());
         body.retain(|_, value| !value.is_null());
+        self.quirks.adapt(&mut body);
+        self.fields = body.keys().cloned().collect();
         Ok(Ok(Value::Object(body).to_string()))
     }
 
@@ -116,9 +130,6 @@ impl<'a> Attempt<'a> {
     pub(super) async fn after(&mut self, refusal: &Refusal) -> Result<Next, ServerError> {
         let server = &self.model.server;
         let said = server.quote(&refusal.said);
-        let prompt = self.prompt();
-        let has_repeats =
-            prompt.messages.windows(2).any(|it| it.iter().all(|it| it.role == "user"));
         match refusal.cause() {
             Cause::Busy => {
                 let backoff = BACKOFF.get(self.waits).copied().map(Duration::from_secs);
@@ -141,7 +152,6 @@ impl<'a> Attempt<'a> {
             Cause::NoImages if self.has_images() => {
                 self.abilities.media[Kind::Image as usize] = Shown::None;
             }
-            Cause::RolesMustAlternate if has_repeats => self.abilities.repeated_roles = false,
             Cause::NotFound => {
                 let name = self.model.name().unwrap_or_default().to_owned();
                 return Err(match server.models().await {
@@ -150,7 +160,11 @@ impl<'a> Attempt<'a> {
                     _ => server.refused(refusal),
                 });
             }
-            _ if refusal.may_be_about_content() => self.give_up_something(refusal)?,
+            _ if refusal.may_be_about_content() => {
+                if !self.restate(refusal) {
+                    self.give_up_something(refusal)?;
+                }
+            }
             _ => return Err(server.refused(refusal)),
         }
         Ok(Next::Send)
@@ -161,7 +175,11 @@ impl<'a> Attempt<'a> {
         if self.shrinks > 0 {
             self.model.learnt_room.store(self.room, Ordering::Relaxed);
         }
+        *self.model.learnt_quirks.lock().unwrap_or_else(PoisonError::into_inner) =
+            self.quirks.clone();
         let mut notices = self.fitted.notices.clone();
+        notices.extend(self.offer().notice());
+        notices.extend(self.quirks.notices(&self.model.options, !self.tools().is_empty()));
         if !self.abilities.tools {
             notices.push("This model cannot use tools, so it was offered none.".to_owned());
         }
@@ -202,7 +220,38 @@ impl<'a> Attempt<'a> {
     }
 
     fn prompt(&self) -> Prompt<'_> {
-        Prompt::new(&self.fitted.request.messages, self.abilities)
+        self.prompt_with(self.abilities)
+    }
+
+    fn prompt_with(&self, abilities: Abilities) -> Prompt<'_> {
+        Prompt::new(&self.fitted.request.messages, abilities, &self.model.fingerprint())
+    }
+
+    fn offer(&self) -> Offer<'a> {
+        Offer::new(self.tools(), self.quirks.most_tools, &self.whole.messages)
+    }
+
+    /// Puts the same conversation in another way. Returns false if none is left to try.
+    fn restate(&mut self, refusal: &Refusal) -> bool {
+        if self.quirks.learn(refusal, &self.fields, self.offer().len()) {
+            return true;
+        }
+        if refusal.says(ABOUT_ECHOES) {
+            let sent = self.prompt().count_echoes();
+            for echoes in [Shown::Latest, Shown::None] {
+                let abilities = Abilities { echoes, ..self.abilities };
+                if self.prompt_with(abilities).count_echoes() < sent {
+                    self.abilities = abilities;
+                    return true;
+                }
+            }
+        }
+        // Each template has its own words for this, and some servers do not pass them on.
+        if self.abilities.any_order && !order::alternates(&self.prompt().messages) {
+            (self.abilities.any_order, self.quirks.needs_alternation) = (false, true);
+            return true;
+        }
+        false
     }
 
     /// Servers share no words for media or a schema that they cannot take, and media stay in the
@@ -238,7 +287,7 @@ impl<'a> Attempt<'a> {
         let (sent, mut abilities) = (self.prompt().count(kind), self.abilities);
         steps.find_map(|shown| {
             abilities.media[kind as usize] = shown;
-            let left = Prompt::new(&self.fitted.request.messages, abilities).count(kind);
+            let left = self.prompt_with(abilities).count(kind);
             (left < sent).then_some(abilities)
         })
     }

@@ -1,6 +1,7 @@
 //! Puts calls together from their fragments. A server's `index` and `id` are only hints.
 
 use countersign::protocol::ToolDefinition;
+use serde_json::Value;
 
 use super::raw::Raw;
 
@@ -8,10 +9,12 @@ use super::raw::Raw;
 #[derive(Default)]
 pub(super) struct Fragment {
     index: Option<u64>,
-    id: Option<String>,
+    pub(super) id: Option<String>,
     pub(super) name: String,
     /// As the server wrote them.
     pub(super) arguments: String,
+    /// Where Gemini puts its signature.
+    pub(super) extra_content: Option<Value>,
 }
 
 impl Fragment {
@@ -27,6 +30,7 @@ impl Fragment {
             arguments: arguments
                 .map(|raw| raw.parse().unwrap_or_else(|| raw.text().to_owned()))
                 .unwrap_or_default(),
+            extra_content: outer.get("extra_content").and_then(Raw::parse),
         }
     }
 
@@ -66,6 +70,7 @@ impl<'a> Calls<'a> {
         }
         call.arguments.push_str(&more.arguments);
         call.id = call.id.take().or(more.id);
+        call.extra_content = call.extra_content.take().or(more.extra_content);
     }
 
     /// The calls in the model's order, less any that the server merely said again.
@@ -80,6 +85,9 @@ impl<'a> Calls<'a> {
             let is_blank = call.name.is_empty() && call.arguments.is_empty();
             if !is_blank && !calls.iter().any(restates) {
                 calls.push(call);
+            } else if let Some(last) = calls.last_mut() {
+                // A signature may come by itself, after its call.
+                last.extra_content = last.extra_content.take().or(call.extra_content);
             }
         }
         calls

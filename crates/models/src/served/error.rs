@@ -7,7 +7,7 @@ use reqwest::StatusCode;
 
 use super::api::ApiProfile;
 
-/// How many of a server's models an error names.
+/// How many models or tools a message names.
 const MOST_LISTED: usize = 40;
 
 /// Why a [`Server`](super::Server) could not be set up or did not answer. Its text says what to
@@ -181,9 +181,9 @@ impl fmt::Debug for ServerError {
 
 impl std::error::Error for ServerError {}
 
-fn listed(models: &[String]) -> String {
-    match models.split_at_checked(MOST_LISTED) {
+pub(super) fn listed(names: &[String]) -> String {
+    match names.split_at_checked(MOST_LISTED) {
         Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => models.join(", "),
+        _ => names.join(", "),
     }
 }

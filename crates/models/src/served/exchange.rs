@@ -77,6 +77,9 @@ pub(super) fn run(
             yield Piece::Notice(RELAYED.to_owned());
         }
         outcome?;
+        if let Some(value) = std::mem::take(&mut reply.echo).into_value(model.fingerprint(), whole) {
+            yield Piece::EncryptedValue(value);
+        }
         if reply.was_cut_before_its_answer() {
             Err(server.fail(Problem::Spent))?;
         }

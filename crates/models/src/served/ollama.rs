@@ -32,6 +32,14 @@ impl Api for Ollama {
             lists_context_sizes: false,
             takes: &[Kind::Image],
             takes_image_urls: false,
+            dropped_keywords: &[
+                "minimum",
+                "maximum",
+                "exclusiveMinimum",
+                "exclusiveMaximum",
+                "default",
+                "additionalProperties",
+            ],
         }
     }
 
@@ -90,13 +98,11 @@ impl Api for Ollama {
 }
 
 fn message(said: &PromptMessage<'_>) -> Value {
-    let mut message = json!({ "role": said.role, "content": said.text });
+    let mut message = json!({ "role": said.role, "content": said.content() });
     if !said.media.is_empty() {
         message["images"] = said.media.iter().filter_map(|it| it.part.base64()).collect();
     }
-    if !said.reasoning.is_empty() {
-        message["thinking"] = json!(said.reasoning);
-    }
+    said.echo.add_to(&mut message);
     if !said.calls.is_empty() {
         let calls = said.calls.iter().map(|call| {
             let arguments = crate::arguments::parse(call.arguments);

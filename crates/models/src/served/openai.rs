@@ -30,6 +30,7 @@ impl Api for OpenAi {
             lists_context_sizes: true,
             takes: &Kind::ALL,
             takes_image_urls: true,
+            dropped_keywords: &[],
         }
     }
 
@@ -103,13 +104,10 @@ impl Api for OpenAi {
 }
 
 fn message(said: &PromptMessage<'_>) -> Value {
-    let mut message = json!({ "role": said.role, "content": said.text });
+    let mut message = json!({ "role": said.role, "content": said.content() });
     if !said.media.is_empty() {
         let text = (!said.text.is_empty()).then(|| json!({ "type": "text", "text": said.text }));
         message["content"] = text.into_iter().chain(said.media.iter().map(media)).collect();
-    }
-    if !said.reasoning.is_empty() {
-        message["reasoning_content"] = json!(said.reasoning);
     }
     if !said.calls.is_empty() {
         let calls = said.calls.iter().map(|call| {
@@ -118,6 +116,7 @@ fn message(said: &PromptMessage<'_>) -> Value {
         });
         message["tool_calls"] = calls.collect();
     }
+    said.echo.add_to(&mut message);
     if let Some(call) = &said.answers {
         message["tool_call_id"] = json!(call.id);
     }

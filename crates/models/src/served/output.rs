@@ -18,7 +18,7 @@ pub(super) fn reply(
         let schema = request.output_schema.as_ref();
         let mut told = Vec::new();
         if let Some(schema) = schema.filter(|_| !request.tools.is_empty()) {
-            let (mut held, mut has_calls) = (String::new(), false);
+            let (mut held, mut echo, mut has_calls) = (String::new(), None, false);
             for await piece in exchange::run(model, request, None) {
                 let piece = piece?;
                 match &piece {
@@ -28,6 +28,10 @@ pub(super) fn reply(
                     }
                     Piece::Call(_) if !std::mem::replace(&mut has_calls, true) => {
                         yield Piece::Text(std::mem::take(&mut held));
+                    }
+                    Piece::EncryptedValue(_) if !has_calls => {
+                        echo = Some(piece);
+                        continue;
                     }
                     Piece::Notice(_) => told.push(piece.clone()),
                     _ => {}
@@ -39,6 +43,9 @@ pub(super) fn reply(
             }
             if fits(&held, schema) {
                 yield Piece::Text(held);
+                if let Some(echo) = echo {
+                    yield echo;
+                }
                 return;
             }
         }

@@ -1,17 +1,21 @@
 //! A history in the shape that both APIs take, and that chat templates accept.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::mem;
 
 use countersign::protocol::{Content, ContentPart, Message, Object, ToolCallId};
 
+use super::echo::Echo;
 use super::media::{Kind, Media, Shown};
+use super::order;
 use crate::media::left_out;
 
 /// OpenAI's API takes only text from a tool, and some of Ollama's models see no image from one. So
 /// media follow in a user message, which Mistral's templates take only after the assistant's.
 const BEFORE_RESULT_MEDIA: &str = "I need to see what was returned.";
 const WITH_RESULT_MEDIA: &str = "These came from the tools that you called, not from me. Go on.";
+const KINDS: usize = Kind::ALL.len();
 
 #[derive(Default)]
 pub(super) struct Prompt<'a> {
@@ -27,8 +31,7 @@ pub(super) struct PromptMessage<'a> {
     pub(super) role: &'static str,
     pub(super) text: String,
     pub(super) media: Vec<Media<'a>>,
-    /// Kept only for the calls of the current turn, where a model goes on from it.
-    pub(super) reasoning: String,
+    pub(super) echo: Echo,
     pub(super) calls: Vec<Call<'a>>,
     /// The call that this is the result of.
     pub(super) answers: Option<Call<'a>>,
@@ -47,15 +50,18 @@ pub(super) struct Call<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Abilities {
     /// By [`Kind`].
-    pub(super) media: [Shown; Kind::ALL.len()],
+    pub(super) media: [Shown; KINDS],
     pub(super) image_urls: bool,
     pub(super) tools: bool,
-    /// Two messages in a row from the user, as there are after a run that failed.
-    pub(super) repeated_roles: bool,
+    /// Here the latest are those of the current turn.
+    pub(super) echoes: Shown,
+    /// Roles need not [alternate](order::alternates).
+    pub(super) any_order: bool,
 }
 
 impl<'a> Prompt<'a> {
-    pub(super) fn new(messages: &'a [Message], abilities: Abilities) -> Self {
+    /// `model` is the fingerprint of the model that it is for.
+    pub(super) fn new(messages: &'a [Message], abilities: Abilities, model: &str) -> Self {
         let mut prompt = Self::default();
         // Many templates take one system message, and only in front.
         let is_instruction =
@@ -68,7 +74,6 @@ impl<'a> Prompt<'a> {
 
         let turn_start =
             messages.iter().rposition(|it| matches!(it, Message::User(_))).unwrap_or(0);
-        let mut reasoning = String::new();
         let mut unanswered: VecDeque<(&ToolCallId, Call<'a>)> = VecDeque::new();
         let mut calls_made = 0;
         let first_shown = Kind::ALL.map(|kind| first_shown(messages, kind, abilities));
@@ -79,10 +84,6 @@ impl<'a> Prompt<'a> {
             };
             let mut said = PromptMessage::new("assistant", message.text().into_owned());
             match message {
-                Message::Reasoning(thought) if at >= turn_start => {
-                    reasoning.push_str(&thought.content);
-                    continue;
-                }
                 Message::User(user) => {
                     said.role = "user";
                     prompt.lost_media |= !said.take(&user.content, shows);
@@ -92,9 +93,15 @@ impl<'a> Prompt<'a> {
                 {
                     continue;
                 }
-                Message::Assistant(_) => {
+                Message::Assistant(reply) => {
                     prompt.lost_media = false;
-                    said.reasoning = mem::take(&mut reasoning);
+                    let value = reply.encrypted_value.as_deref();
+                    let echo = value.and_then(|value| Echo::from_value(value, model));
+                    said.echo = match (echo, abilities.echoes) {
+                        (Some(echo), Shown::All | Shown::Latest) if at >= turn_start => echo,
+                        (Some(echo), Shown::All) => echo.of_earlier_turn(),
+                        _ => Echo::default(),
+                    };
                     unanswered.clear();
                     for call in message.tool_calls() {
                         calls_made += 1;
@@ -122,11 +129,14 @@ impl<'a> Prompt<'a> {
                 }
                 _ => continue,
             }
-            prompt.push(said, abilities);
+            prompt.push(said);
         }
         prompt.push_result_media();
         // Words at the very end are a reply that was stopped or is retried: it starts afresh.
         while prompt.messages.pop_if(|it| it.role == "assistant" && it.calls.is_empty()).is_some() {
+        }
+        if !abilities.any_order {
+            prompt.messages = order::alternating(prompt.messages);
         }
         prompt
     }
@@ -139,6 +149,10 @@ impl<'a> Prompt<'a> {
         self.media().filter(|it| it.kind == kind).count()
     }
 
+    pub(super) fn count_echoes(&self) -> usize {
+        self.messages.iter().filter(|it| !it.echo.is_empty()).count()
+    }
+
     fn push_result_media(&mut self) {
         if !self.result_media.is_empty() {
             let media = mem::take(&mut self.result_media);
@@ -149,26 +163,26 @@ impl<'a> Prompt<'a> {
         }
     }
 
-    fn push(&mut self, mut said: PromptMessage<'a>, abilities: Abilities) {
+    fn push(&mut self, mut said: PromptMessage<'a>) {
         match said.role {
             "tool" => self.result_media.append(&mut said.media),
             _ => self.push_result_media(),
         }
-        match self.messages.last_mut() {
-            Some(last)
-                if !abilities.repeated_roles && last.role == "user" && said.role == "user" =>
-            {
-                last.text = format!("{}\n\n{}", last.text, said.text);
-                last.media.extend(said.media);
-            }
-            _ => self.messages.push(said),
-        }
+        self.messages.push(said);
     }
 }
 
 impl<'a> PromptMessage<'a> {
-    fn new(role: &'static str, text: String) -> Self {
+    pub(super) fn new(role: &'static str, text: String) -> Self {
         Self { role, text, ..Self::default() }
+    }
+
+    /// The text, after any reasoning that the server had put in front of it.
+    pub(super) fn content(&self) -> Cow<'_, str> {
+        match self.echo.think_block.trim() {
+            "" => Cow::Borrowed(&self.text),
+            thought => format!("<think>\n{thought}\n</think>\n\n{}", self.text).into(),
+        }
     }
 
     /// Takes the text of `content`, and the media that are shown. Returns false if any is not.

@@ -4,6 +4,7 @@ use countersign::Piece;
 use countersign::protocol::{TokenUsage, ToolDefinition};
 
 use super::calls::Calls;
+use super::echo::Echo;
 use super::raw::{Members, Raw};
 use super::recovery::Recovery;
 use crate::markup::Splitter;
@@ -15,6 +16,7 @@ pub(super) struct Reply<'a> {
     pub(super) calls: Calls<'a>,
     /// The server says that another one made the reply.
     pub(super) was_relayed: bool,
+    pub(super) echo: Echo,
     splitter: Splitter,
     /// Absent with no tools on offer. It also runs when calls are not to be recovered, for the hint.
     recovery: Option<Recovery<'a>>,
@@ -38,6 +40,7 @@ impl<'a> Reply<'a> {
         Self {
             calls: Calls::new(tools),
             was_relayed: false,
+            echo: Echo::default(),
             splitter: Splitter::verbatim(),
             recovery: (!tools.is_empty()).then(|| Recovery::new(tools)),
             recovers,
@@ -51,6 +54,7 @@ impl<'a> Reply<'a> {
 
     /// Takes the reasoning and the text of a message, or of a part of one.
     pub(super) fn words(&mut self, message: &Members<'_>) {
+        self.echo.read(message);
         // Some servers fill two of these with the same text.
         let mut reasoning = ["reasoning_content", "reasoning", "thinking"].into_iter();
         let reasoning = reasoning.find_map(|name| message.string(name).filter(|it| !it.is_empty()));
@@ -140,6 +144,7 @@ impl<'a> Reply<'a> {
             calls.pop_if(|call| call.arguments.trim().is_empty());
         }
         for call in calls {
+            self.echo.add_call(call.id, call.extra_content);
             self.pieces.extend([Piece::Call(call.name), Piece::Arguments(call.arguments)]);
         }
         match ending {
@@ -177,6 +182,10 @@ impl<'a> Reply<'a> {
                 let words = recovery.push(&text);
                 let text = if self.recovers { words } else { text };
                 self.pieces.extend((!text.is_empty()).then_some(Piece::Text(text)));
+            }
+            (Piece::Reasoning(thought), _) => {
+                self.echo.think_block.push_str(&thought);
+                self.pieces.push(Piece::Reasoning(thought));
             }
             (piece, _) => self.pieces.push(piece),
         });

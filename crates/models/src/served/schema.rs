@@ -4,8 +4,8 @@
 //! Ollama follows no reference, refuses `true` as a schema, and crashes on some patterns for an
 //! answer. The client still validates against the original.
 
-use countersign::protocol::{Object, ToolDefinition};
-use serde_json::{Value, json};
+use countersign::protocol::Object;
+use serde_json::Value;
 
 /// Keywords that pass unchanged.
 const PLAIN: [&str; 8] = [
@@ -29,17 +29,8 @@ const MOST_COUNTED: u64 = 32;
 const MOST_INLINED: usize = 256;
 const DEEPEST_INLINED: usize = 8;
 
-pub(super) fn function(tool: &ToolDefinition) -> Value {
-    let root = tool.parameters.as_ref().unwrap_or(&Value::Null);
-    let mut parameters = Simplifier::run(root, false);
-    parameters.insert("type".into(), "object".into());
-    let has_parts = ["allOf", "anyOf", "oneOf"].iter().any(|it| parameters.contains_key(*it));
-    if !has_parts {
-        parameters.entry("properties").or_insert(json!({}));
-    }
-    let function =
-        json!({ "name": tool.name, "description": tool.description, "parameters": parameters });
-    json!({ "type": "function", "function": function })
+pub(super) fn arguments(schema: &Value) -> Object {
+    Simplifier::run(schema, false)
 }
 
 pub(super) fn output(schema: &Value) -> Value {
@@ -63,7 +54,8 @@ pub(super) fn strict(schema: &Value) -> Option<Value> {
             close(schema.get_mut("items")?)?;
         }
         if is_object {
-            let required = schema.entry("required").or_insert(json!([])).as_array()?.clone();
+            let required =
+                schema.entry("required").or_insert(Value::Array(Vec::new())).as_array()?.clone();
             let properties = schema.get_mut("properties")?.as_object_mut()?;
             let is_required = |name: &str| required.contains(&name.into());
             properties
@@ -136,11 +128,7 @@ impl<'a> Simplifier<'a> {
             };
             simple.insert(keyword.clone(), value);
         }
-        if !told.is_empty() {
-            let description = simple.get("description").and_then(Value::as_str).unwrap_or_default();
-            let description = format!("{description} ({})", told.join(", "));
-            simple.insert("description".into(), description.trim_start().into());
-        }
+        tell(&mut simple, &told.join(", "));
         simple
     }
 
@@ -160,12 +148,21 @@ impl<'a> Simplifier<'a> {
     }
 }
 
+/// Adds to the description, in brackets.
+pub(super) fn tell(schema: &mut Object, words: &str) {
+    if !words.is_empty() {
+        let description = schema.get("description").and_then(Value::as_str).unwrap_or_default();
+        let description = format!("{description} ({words})");
+        schema.insert("description".into(), description.trim_start().into());
+    }
+}
+
 /// The format of a number, such as `uint32`, tells a model nothing.
 fn is_worth_telling(keyword: &str, schema: &Object) -> bool {
     keyword != "format" || !schema.contains_key("type") || has_type(schema, "string")
 }
 
-fn has_type(schema: &Object, name: &str) -> bool {
+pub(super) fn has_type(schema: &Object, name: &str) -> bool {
     let kind = schema.get("type").unwrap_or(&Value::Null);
     *kind == name || kind.as_array().is_some_and(|all| all.contains(&name.into()))
 }

@@ -12,9 +12,9 @@ use countersign_io::{Secrets, address, client};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
 use url::Url;
 
+use super::ServedModel;
 use super::api::Api;
 use super::error::{Problem, ServerError};
-use super::{Options, ServedModel};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -113,8 +113,8 @@ impl Server {
     /// The one model that the server has. The first request asks for its name, and fails with
     /// the list of models if there are several. One of Ollama's cloud models must be named.
     pub fn only_model(&self) -> ServedModel {
-        let (name, learnt_room) = Default::default();
-        ServedModel { server: self.clone(), name, options: Options::default(), learnt_room }
+        let (name, options, learnt_room, learnt_quirks) = Default::default();
+        ServedModel { server: self.clone(), name, options, learnt_room, learnt_quirks }
     }
 
     /// Asks for the names of the server's models.
