@@ -20,6 +20,7 @@ impl Assistant {
         if tools(&given) != tools(self.options()) {
             return Self::open(self.home(), given).await;
         }
+        given.check_has_props()?;
         let options = source::locate(given.clone()).await?;
         let source = Source::open(&options)?;
         let toolset = self.toolset().shared(options.source.destination().as_deref());
