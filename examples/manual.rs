@@ -19,3 +19,6 @@ mod models {}
 
 #[doc = include_str!("../docs/app.md")]
 mod app {}
+
+#[doc = include_str!("../docs/mcp.md")]
+mod mcp {}

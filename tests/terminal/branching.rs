@@ -91,6 +91,9 @@ fn regenerate_with_another_model_keeps_the_server_and_each_answer_names_its_mode
     assert_eq!(whole["models"], json!({id: "big"}));
     assert_holds(&place.pipe(&["show"], "").out, &format!("[{id}] big\n  I am big\n"));
     assert_eq!(place.json(&["send", "more", "-c"]).1["text"], "I am big");
+
+    let back = place.pipe(&["branches", "switch", "1"], "");
+    assert_eq!((&*back.out, &*back.err), ("Now on branch 1.\n> hi\n  I am small\n", ""));
 }
 
 #[test]

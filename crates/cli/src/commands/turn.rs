@@ -33,7 +33,8 @@ pub(crate) fn run(command: Command, runtime: &Runtime) -> Result<ExitCode, BoxEr
         Err(error) => return refuse(&error.into(), None, None, json),
     };
     let form = if json { Form::Report } else { Form::Text };
-    let mut runner = Runner { runtime, home: &home, form, list: None, thread: None };
+    let mut runner =
+        Runner { runtime, home: &home, form, list: None, runs_agent: true, thread: None };
     let result = match command {
         Command::Send(send) => runner.send(send),
         Command::Approve(approve) => runner.approve(approve),
@@ -76,6 +77,8 @@ struct Runner<'a> {
     home: &'a Home,
     form: Form,
     list: Option<List>,
+    /// A command that only moves a message or changes the branch has used no tokens.
+    runs_agent: bool,
     /// Known from an early step on, so that a refusal can report on it.
     thread: Option<ThreadId>,
 }

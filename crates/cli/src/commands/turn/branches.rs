@@ -92,6 +92,7 @@ impl Runner<'_> {
         };
         let branch = whole.branches.iter().find(|branch| branch.number == number);
         let branch = branch.ok_or(Error::UnknownBranch(number))?;
+        self.runs_agent = false;
         let preload = preload_for(whole.turn.status());
         let mut session = self.start(self.settings(thread, options, preload)?)?;
         let result = session.follow_remembering(session.chat.clone().switch_branch(number))?;

@@ -103,7 +103,8 @@ impl Runner<'_> {
             screen.problem(&format!("To try again: countersign {again} --thread {name}"))?;
         }
         screen.settle()?;
-        turn.usage().iter().filter_map(report::tokens).try_for_each(|line| output::note(&line))
+        let usage = turn.usage().iter().filter(|_| self.runs_agent);
+        usage.filter_map(report::tokens).try_for_each(|line| output::note(&line))
     }
 }
 

@@ -59,6 +59,7 @@ impl Runner<'_> {
         let schema = send.schema.map(|given| schema(&given, &limits)).transpose()?;
         let state = send.state.map(|given| input::json("--state", &given, &limits)).transpose()?;
         self.expect_output(schema.is_some());
+        self.runs_agent = !waits;
         self.list = send.queue.then_some(List::Queue);
 
         let mut session = self.start(settings)?;
