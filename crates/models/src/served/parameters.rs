@@ -89,7 +89,7 @@ fn simplify(schema: &mut Object, dropped: &[&str]) {
 
     let stated = dropped.iter().filter_map(|keyword| Some((keyword, schema.get(*keyword)?)));
     let telling = stated.filter(|(keyword, value)| {
-        !value.is_null() && !(**keyword == "additionalProperties" && value.is_boolean())
+        if **keyword == "additionalProperties" { value.is_object() } else { !value.is_null() }
     });
     let told = Vec::from_iter(telling.map(|(keyword, value)| format!("{keyword}: {value}")));
     tell(schema, &told.join(", "));
