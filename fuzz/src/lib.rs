@@ -23,6 +23,7 @@ macro_rules! borrow {
 borrow! {
     call_reader = "../../crates/models/src/local/call_reader.rs",
     calls = "../../crates/models/src/served/calls.rs",
+    echo = "../../crates/models/src/served/echo.rs",
     frames = "../../crates/models/src/served/frames.rs",
     markup = "../../crates/models/src/markup.rs",
     random = "../../crates/protocol/tests/protocol/random.rs",
