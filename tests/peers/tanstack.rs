@@ -4,7 +4,7 @@
 //! and knows our `deposit` only from the input.
 
 use countersign::protocol::{Dialect, Message, Stages};
-use countersign::{Decision, Status, Turn};
+use countersign::{Decision, Status};
 use serde_json::json;
 
 use crate::chat::Chat;
@@ -117,13 +117,13 @@ async fn one_batch_can_mix_every_kind_of_tool() {
 async fn without_the_dialect_each_failure_names_it() {
     let Some(peer) = node("tanstack.js") else { return };
     let chat = Chat::with(peer, Stages::new());
-    let names_it = |turn: Turn| match turn.status() {
-        Status::Failed(why) => assert!(why.to_string().contains("TanStack dialect"), "{why}"),
-        _ => panic!("{turn:#?}"),
-    };
-    names_it(chat.call(&[("statement", 0)]).await);
+    let turn = chat.call(&[("statement", 0)]).await;
+    let Status::Failed(why) = turn.status() else { panic!("{turn:#?}") };
+    assert!(why.to_string().contains("TanStack dialect"), "{why}");
+
     let turn = chat.call(&[("pay", 5)]).await;
-    names_it(chat.decide(&turn, "pay", Decision::approve()).await);
+    let turn = chat.decide(&turn, "pay", Decision::approve()).await;
+    assert!(turn.interrupts()[0].message().contains("TanStack dialect"), "{turn:#?}");
 }
 
 #[tokio::test]

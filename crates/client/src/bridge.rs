@@ -16,6 +16,10 @@ use crate::{
 /// The name of the `CUSTOM` event that carries a [`Piece::Notice`].
 pub(crate) const NOTICE_EVENT: &str = "countersign.notice";
 
+/// A key in the `metadata` of `RUN_STARTED`. It says that the run is a bare model's, so a call to a
+/// tool that was not offered is a mistake. Being in the stream, it passes any wrapper or server.
+pub(crate) const MODEL_MARK: &str = "countersign.bridge";
+
 /// What a turn asks beyond its messages goes in `forwardedProps`, under these keys.
 pub(crate) const SCHEMA_PROP: &str = "countersign.outputSchema";
 pub(crate) const ATTEMPT_PROP: &str = "countersign.attempt";
@@ -86,8 +90,15 @@ impl Connection for Bridge {
                 Ok(()) => run.fail("the model gave an empty reply; retry, or ask in other words"),
             };
         };
-        Box::pin(batches.flat_map(stream::iter).map(|event: Event| Ok(event.into())))
+        Box::pin(batches.flat_map(stream::iter).map(|event| Ok(marked(event).into())))
     }
+}
+
+fn marked(mut event: Event) -> Event {
+    if let Event::RunStarted(started) = &mut event {
+        started.metadata.get_or_insert_default().insert(MODEL_MARK.into(), true.into());
+    }
+    event
 }
 
 fn request(input: RunAgentInput) -> ModelRequest {

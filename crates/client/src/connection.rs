@@ -37,6 +37,10 @@ pub trait Connection: Shareable {
     /// Tells this agent from others that the thread may be sent to. An `encryptedValue` goes back
     /// only to a connection with the identity of the one that gave it. The identity is stored, so
     /// it must hold no secret. A wrapper should pass it on.
+    ///
+    /// An agent with an identity may have tools of its own, so its call to a tool that the client
+    /// lacks is left to it, or put to the person. From any other connection, and from a
+    /// [`Bridge`](crate::Bridge) wherever that runs, such a call gets an error for the model.
     fn identity(&self) -> Option<String> {
         None
     }

@@ -17,7 +17,7 @@ use countersign_protocol::ThreadId;
 use crate::{BoxFuture, BoxStream, Shareable};
 pub use memory::MemoryJournal;
 pub use record::Record;
-pub(crate) use record::{Entry, Return, Subject};
+pub(crate) use record::{Channel, Entry, Return, Route, Subject};
 pub use suite::check_journal;
 pub use summary::Summary;
 pub use watchers::Watchers;

@@ -2,7 +2,8 @@
 
 mod advance;
 mod agent;
-mod agent_approval;
+mod answer;
+mod asking;
 mod audit;
 mod branches;
 mod checkpoint;
@@ -15,7 +16,9 @@ mod parts;
 mod questions;
 mod queue;
 mod restore;
+mod resuming;
 mod run;
+mod signs;
 mod state;
 mod stream;
 #[cfg(test)]
@@ -23,6 +26,7 @@ mod tests;
 mod title;
 mod unsaved;
 mod view;
+mod yes_no;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -207,6 +211,7 @@ impl Thread {
             _ => return Err(Error::NothingToRetry),
         }
         self.now = now;
+        self.repeat_answers();
         self.commit(Entry::Retried);
         Ok(())
     }
@@ -348,7 +353,7 @@ impl Thread {
         // Taking the turn back must lose nothing else, such as a state that the application set.
         self.undo.take_if(|_| !entry.is_of_plain_turn());
         let update = match entry {
-            Entry::AgentAsked { id, .. } => {
+            Entry::AgentAsked { id, .. } | Entry::AskedAgain { id, .. } => {
                 self.state.agent.find_open(id).map(|asked| Update::Asked(asked.to_interrupt()))
             }
             Entry::Expired { id } => {

@@ -203,6 +203,9 @@ impl Pipeline {
         {
             self.warnings.push(warning);
         }
+        if let Event::RunFinished(finished) = &mut event {
+            self.warnings.extend(self.verifier.correct_run_id(finished));
+        }
         if let Some(peer) = self.peer {
             match downgrade::event(event, peer, &mut self.warnings) {
                 Some(downgraded) => event = downgraded,

@@ -3,8 +3,10 @@
 mod items;
 mod run;
 
+use crate::event::RunFinished;
 use crate::violation::Fault;
-use crate::{Event, Position, RunId, Violation};
+use crate::warning::Notice;
+use crate::{Event, Position, RunId, Violation, Warning};
 pub(crate) use items::Kind;
 pub(crate) use run::Run;
 
@@ -55,6 +57,17 @@ impl Verifier {
             (Self::Active(run), _) => run.check(event, now)?,
         }
         Ok(())
+    }
+
+    /// Only the active run can end, whatever the event calls it. LangGraph gives its own id there.
+    pub(crate) fn correct_run_id(&self, finished: &mut RunFinished) -> Option<Warning> {
+        let active = self.active_run().filter(|id| **id != finished.run_id)?;
+        let named = std::mem::replace(&mut finished.run_id, active.clone());
+        let (named, active) = (named.as_str(), active.as_str());
+        let message = format!(
+            "RUN_FINISHED names run {named:?}, and is taken to end the active run {active:?}"
+        );
+        Some(Warning::new(Notice::RunMismatch, message).at("/runId"))
     }
 
     pub(crate) fn active_run(&self) -> Option<&RunId> {

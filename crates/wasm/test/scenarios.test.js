@@ -55,11 +55,11 @@ class World {
   }
 
   /** @type {(settings: any, threadId: string) => Promise<ChatClient>} */
-  async open({ tools = [], policy, expiryMs, runLimit }, threadId) {
+  async open({ tools = [], policy, expiryMs, runLimit, identity }, threadId) {
     /** @type {Journal} */
     const journal = { ...this.store };
     const chat = await createChatClient({
-      connection: { connect: this.connect.bind(this) },
+      connection: { connect: this.connect.bind(this), identity },
       tools: tools.map(this.tool, this),
       expiry: expiryMs,
       policy,

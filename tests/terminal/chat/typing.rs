@@ -95,8 +95,10 @@ fn after_a_stop_the_queue_is_held_until_enter_even_across_a_restart() {
         let mut terminal = window.chat(&[], &[]);
         assert!(terminal.contents().contains("Queued: rather this"));
         terminal.press("\r");
-        agent.run().finish();
-        assert!(terminal.prompt().ends_with("> rather this\n\n>"));
+        let mut run = agent.run();
+        run.say("Sure.");
+        run.finish();
+        assert!(terminal.prompt().ends_with("> rather this\n\n  Sure.\n\n>"));
         assert_eq!(window.said(), ["go", "rather this"]);
     });
 }
@@ -117,10 +119,11 @@ fn a_card_waits_for_a_pause_and_neither_a_draft_nor_a_queued_yes_answers_it() {
 
         terminal.press("y\r");
         agent.run().finish();
-        let queued = agent.run();
+        let mut queued = agent.run();
         assert_eq!(queued.last_message(), &json!("y"));
+        queued.say("Yes?");
         queued.finish();
-        assert!(terminal.prompt().ends_with("> y\n\n> y"), "{}", terminal.contents());
+        assert!(terminal.prompt().ends_with("> y\n\n  Yes?\n\n> y"), "{}", terminal.contents());
         assert_eq!(window.place.read("a.txt").as_deref(), Some("hi"));
     });
 }

@@ -86,7 +86,7 @@ impl Prompt<'_> {
         drafts: &mut HashMap<InterruptId, Draft>,
     ) -> Result<Vec<Submission>, Exit> {
         let question = &self.questions[0];
-        let is_approval = question.kind() == InterruptKind::ToolApproval;
+        let is_approval = question.kind() == InterruptKind::ToolApproval || question.is_yes_or_no();
         if !self.keyboard.is_terminal() {
             self.draw(&question.card()).await?;
             self.screen.problem("Declined, as there is no terminal to ask at.")?;
@@ -101,6 +101,10 @@ impl Prompt<'_> {
         if draft.form.is_none()
             && let Some((form, page)) = Form::new(question, output::width())
         {
+            // A form's own page does not show the call that the agent asks about.
+            if question.is_remote() && question.arguments().is_some() {
+                self.draw(&question.card()).await?;
+            }
             self.screen.print(&page.text)?;
             draft.form = Some((form, page.prompt));
         }

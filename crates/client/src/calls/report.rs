@@ -64,6 +64,7 @@ impl LedgerCall {
             grantable: question.grantable,
             suggestion: question.suggestion.clone(),
             live: self.is_started(),
+            yes_or_no: false,
         }
     }
 }

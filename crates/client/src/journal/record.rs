@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use countersign_protocol::{
     Content, Event, Interrupt, InterruptId, Message, MessageId, MessagesDiff, Patch, ResumeEntry,
-    RunId,
+    RunId, ToolCallId,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -139,10 +139,34 @@ pub(crate) enum Entry {
         id: InterruptId,
         interrupt: Box<Interrupt>,
         subject: Subject,
+        #[serde(default, skip_serializing_if = "Route::is_usual")]
+        route: Route,
     },
     AgentAnswered {
         id: InterruptId,
         entry: ResumeEntry,
+        /// The reason for a no, where the entry does not carry it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        denial: Option<String>,
+    },
+    /// The agent met the answer to `earlier` with only this error, so it is open again as `id`.
+    AskedAgain {
+        id: InterruptId,
+        earlier: InterruptId,
+        error: String,
+    },
+    /// The tool message that the agent took as an answer stays in the history.
+    CallAnswered(Box<Message>),
+    /// The agent's own calls, whose results it may give in its next run.
+    LeftToAgent(Vec<ToolCallId>),
+    /// The turn's message waits until the agent has closed the questions that it overtook.
+    PromptHeld,
+    /// It goes to the end of the history, to be sent.
+    PromptReleased,
+    /// This call only repeats one of the agent's questions, and will get no result.
+    MadeUp {
+        call: ToolCallId,
+        tool: String,
     },
     /// Nobody answered the agent's question in time.
     Expired {
@@ -235,5 +259,37 @@ pub(crate) enum Subject {
         tool: String,
         arguments: Arc<Value>,
     },
+    /// Anything else about a call of the agent's own, such as its result.
+    AboutCall {
+        tool: String,
+        arguments: Arc<Value>,
+    },
     Other,
+}
+
+/// How the answer to an agent's question goes back.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Route {
+    pub(crate) channel: Channel,
+    /// The answer to send in place of a cancellation, which this agent would not understand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cancellation: Option<Value>,
+}
+
+impl Route {
+    fn is_usual(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// Where in a request an answer goes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Channel {
+    #[default]
+    Resume,
+    /// LangGraph's `forwardedProps.command.resume`.
+    Command,
+    /// The result of this call.
+    ToolMessage(ToolCallId),
 }

@@ -3,11 +3,11 @@
 use countersign_protocol::{Message, RunAgentInput, RunId};
 
 use super::Thread;
-use super::history::{History, INSTRUCTIONS_ID};
+use super::history::INSTRUCTIONS_ID;
 use super::state::Phase;
 use crate::calls::Calls;
 use crate::journal::Entry;
-use crate::{CallResult, Cause, Failure, FailureKind, Update};
+use crate::{Failure, FailureKind, Update};
 
 /// How often in a turn the model may propose a call that was denied.
 const REPEAT_LIMIT: u32 = 3;
@@ -44,15 +44,7 @@ impl Thread {
             return self.commit(Entry::Failed(failure));
         }
         let resume = self.state.agent.resume();
-        let mut history = History::of(&self.state, &self.calls.ledger);
-        // When it resumes, the agent still owes the results of its own calls.
-        while resume.is_empty() && !history.dangling.is_empty() {
-            for call in history.dangling {
-                let result = CallResult::Unknown { cause: Cause::NoResult, reason: None };
-                self.with_calls(|calls| calls.close(call, result));
-            }
-            history = History::of(&self.state, &self.calls.ledger);
-        }
+        let mut history = self.outgoing_history();
 
         if self.peer.identity != self.state.origins.current {
             self.commit(Entry::Connected { identity: self.peer.identity.clone() });
@@ -76,10 +68,10 @@ impl Thread {
         .tools(self.calls.gate.definitions())
         .context(self.config.context.clone())
         .forwarded_props(self.config.forwarded_props.clone());
-        input.resume = (!resume.is_empty()).then(|| resume.clone());
+        self.add_answers(&mut input);
         input.parent_run_id.clone_from(&self.state.parent_run);
         self.add_demands(&mut input);
-        self.warn(self.config.stages.prepare(&mut input, self.state.agent.run.as_ref()));
+        self.prepare_request(&mut input);
 
         self.commit(Entry::RunStarted { run, resume, model: self.peer.model.clone() });
         self.open_stream(input);

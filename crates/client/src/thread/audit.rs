@@ -3,15 +3,22 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use countersign_protocol::{Conversation, Interrupt, InterruptId, MessageId, ToolCallId};
+use countersign_protocol::{
+    Conversation, InterruptId, MessageId, ResumeEntry, ResumeStatus, ToolCallId,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Thread, agent_approval};
-use crate::calls::{Aside, Ledger, LedgerCall, Trail};
-use crate::{AuditEntry, Authority, Outcome, Permission, time};
+use super::Thread;
+use super::agent::AgentQuestion;
+use super::answer::edit_in;
+use crate::calls::{Aside, Ledger, LedgerCall, Proposed, Trail};
+use crate::journal::Channel;
+use crate::{
+    AuditEntry, Authority, CallResult, Cause, InterruptKind, Outcome, Permission, Reply, time,
+};
 
-/// Every approval that the agent has asked for a tool of its own.
+/// Every question with which the agent has asked for consent, or about a call of its own.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct AgentApprovals {
     all: Vec<AgentApproval>,
@@ -25,8 +32,12 @@ pub(super) struct AgentApproval {
     pub(super) call: ToolCallId,
     pub(super) holder: Option<MessageId>,
     proposed: String,
-    /// What the person said when they denied it.
-    pub(super) reason: String,
+    /// The call that asked, if that is not the one which it asked about.
+    asked_by: Option<ToolCallId>,
+    /// Whether a no means that the call does not run.
+    pub(super) is_decisive: bool,
+    /// The call's result, if the latest decision declined it.
+    pub(super) denial: Option<CallResult>,
     /// How many calls the ledger had then.
     after: usize,
     pub(super) trail: Trail,
@@ -54,31 +65,61 @@ impl AgentApprovals {
     pub(super) fn ask(
         &mut self,
         at: u64,
-        id: &InterruptId,
-        interrupt: &Interrupt,
-        (tool, arguments): (&str, &Arc<Value>),
-        (ledger, conversation): (&Ledger, &Conversation),
+        question: &AgentQuestion,
+        ledger: &Ledger,
+        conversation: &Conversation,
     ) {
-        let call = interrupt.tool_call_id.clone().unwrap_or("".into());
-        let holder = conversation.holder_of(&call).cloned();
-        let mut trail = Trail { branch: ledger.branch, ..Trail::new(at, tool) };
-        trail.show(
-            at,
-            id,
-            interrupt.message.as_ref().unwrap_or(&interrupt.reason),
-            Some(arguments),
-        );
+        let AgentQuestion { id, interrupt, route, .. } = question;
+        let (tool, arguments) = question.call().unzip();
+        if tool.is_none() && question.yes_no.is_none() && route.channel == Channel::Resume {
+            return;
+        }
+        let call = interrupt.tool_call_id.clone().filter(|_| tool.is_some()).unwrap_or("".into());
+        let mut trail =
+            Trail { branch: ledger.branch, ..Trail::new(at, tool.unwrap_or(&interrupt.reason)) };
+        trail.show(at, id, &question.message(), arguments);
         self.by_question.insert(id.clone(), self.all.len());
-        let (question, proposed) = (id.clone(), arguments.to_string());
         self.all.push(AgentApproval {
-            question,
+            question: id.clone(),
+            holder: conversation.holder_of(&call).cloned(),
+            asked_by: match &route.channel {
+                Channel::ToolMessage(asking) if *asking != call => Some(asking.clone()),
+                _ => None,
+            },
             call,
-            holder,
-            proposed,
-            reason: String::new(),
+            proposed: arguments.map(ToString::to_string).unwrap_or_default(),
+            is_decisive: question.kind() != InterruptKind::Agent,
+            denial: None,
             after: ledger.calls().len(),
             trail,
         });
+    }
+
+    pub(super) fn ask_again(&mut self, at: u64, earlier: &InterruptId, question: &AgentQuestion) {
+        let Some(place) = self.by_question.remove(earlier) else { return };
+        self.by_question.insert(question.id.clone(), place);
+        let approval = &mut self.all[place];
+        (approval.question, approval.denial) = (question.id.clone(), None);
+        approval.trail.show(at, &question.id, &question.message(), question.call().unzip().1);
+    }
+
+    /// The result of the agent's own call, if the person declined it.
+    pub(super) fn denial_of(
+        &self,
+        call: &Proposed,
+        conversation: &Conversation,
+    ) -> Option<CallResult> {
+        let is_about_it = |it: &&AgentApproval| {
+            // Agents reuse ids, and their snapshots rename messages.
+            let is_elsewhere = |holder: &MessageId| {
+                *holder != call.holder && conversation.message(holder).is_some()
+            };
+            it.asked_by.as_ref() == Some(&call.id)
+                || it.call == call.id
+                    && it.trail.tool == call.tool
+                    && !it.holder.as_ref().is_some_and(is_elsewhere)
+        };
+        self.on_branch().filter(is_about_it).last()?.denial.clone()
     }
 
     pub(super) fn name_decider(&mut self, id: &InterruptId, person: &Option<String>) {
@@ -88,25 +129,44 @@ impl AgentApprovals {
     }
 
     pub(super) fn expire(&mut self, at: u64, id: &InterruptId) {
-        if let Some(AgentApproval { trail, .. }) = self.find(id) {
-            trail.decider = Some((Authority::Expiry, None));
-            trail.decide(at, Permission::Deny, None);
+        if let Some(approval) = self.find(id) {
+            approval.trail.decider = Some((Authority::Expiry, None));
+            approval.decline(at, Cause::Expired, "");
         }
     }
 
-    pub(super) fn answer(&mut self, at: u64, id: &InterruptId, payload: Option<&Value>) {
-        let Some(AgentApproval { trail, reason, .. }) = self.find(id) else { return };
-        *reason = payload.and_then(agent_approval::denial).unwrap_or_default();
-        match payload.filter(|payload| payload["approved"] == true) {
-            Some(yes) => {
-                trail.decide(at, Permission::Allow, yes.get("editedArgs").cloned().map(Arc::new));
+    pub(super) fn answer(&mut self, at: u64, question: &AgentQuestion, entry: &ResumeEntry) {
+        let Some(approval) = self.find(&question.id) else { return };
+        let mut reply = None;
+        match (&question.denial, entry.status) {
+            (Some(reason), _) => approval.decline(at, Cause::Person, reason),
+            (None, ResumeStatus::Cancelled) => approval.decline(at, Cause::Dismissed, ""),
+            (None, _) => {
+                let payload = entry.payload.as_ref().unwrap_or(&Value::Null);
+                approval.denial = None;
+                approval.trail.decide(
+                    at,
+                    Permission::Allow,
+                    edit_in(payload).cloned().map(Arc::new),
+                );
+                let is_plain = question.yes_no.as_ref().is_some_and(|it| it.yes() == *payload);
+                reply = (!is_plain).then(|| Reply::Accepted(payload.clone()));
             }
-            None => trail.decide(at, Permission::Deny, None),
+        }
+        if let Some(shown) = approval.trail.shown.last_mut() {
+            shown.reply = reply;
         }
     }
 
     fn find(&mut self, id: &InterruptId) -> Option<&mut AgentApproval> {
         self.all.get_mut(*self.by_question.get(id)?)
+    }
+}
+
+impl AgentApproval {
+    fn decline(&mut self, at: u64, cause: Cause, reason: &str) {
+        self.trail.decide(at, Permission::Deny, None);
+        self.denial = self.is_decisive.then(|| CallResult::denied(cause, reason));
     }
 }
 
@@ -141,11 +201,9 @@ impl Thread {
     }
 
     fn agents_entry(&self, approval: &AgentApproval) -> AuditEntry {
-        let is_denied =
-            approval.trail.verdict().is_some_and(|it| it.permission == Permission::Deny);
         AuditEntry {
             remote: true,
-            outcome: is_denied.then_some(Outcome::Denied),
+            outcome: approval.denial.as_ref().map(CallResult::outcome),
             ..self.entry(&approval.call, &approval.proposed, &approval.trail)
         }
     }

@@ -53,8 +53,13 @@ impl History {
         let (messages, ledger) = (state.conversation.messages(), ledger.calls());
         let mut slots = slots_of(messages);
         let erased = match_ledger(messages, ledger, on_branch, &mut slots);
+        let is_made_up = |slot: &Slot<'_>| {
+            let call = slot.said.filter(|_| slot.agent_result.is_none());
+            call.is_some_and(|call| state.made_up.get(&call.id) == Some(&call.function.name))
+        };
         for slots in &mut slots {
-            slots.retain(|slot| slot.ledger.is_some() || !slot.streamed_again);
+            slots
+                .retain(|slot| slot.ledger.is_some() || !(slot.streamed_again || is_made_up(slot)));
         }
         let orphans = put_back(state, ledger, erased, &mut slots);
 
@@ -90,6 +95,13 @@ impl History {
     fn add_result(&mut self, result: ToolMessage) {
         self.with_media.extend((!result.content.parts().is_empty()).then_some(self.messages.len()));
         self.add(Message::Tool(result));
+    }
+
+    /// The latest call with this id, if it is dangling.
+    pub(super) fn awaited(&self, id: &ToolCallId) -> Option<&Proposed> {
+        let holder =
+            self.messages.iter().rfind(|it| it.tool_calls().iter().any(|call| call.id == *id))?;
+        self.dangling.iter().rfind(|call| call.id == *id && call.holder == *holder.id())
     }
 
     fn add_orphan(&mut self, call: usize, ledger: &[LedgerCall]) {
@@ -143,7 +155,8 @@ impl History {
     }
 }
 
-/// A slot for each call. A tool message answers the nearest call before it that has its id.
+/// A slot for each call. A tool message answers the nearest call before it that has its id. In
+/// that call's turn, it replaces an earlier result, such as ADK's "requires confirmation".
 fn slots_of(messages: &[Message]) -> Vec<Vec<Slot<'_>>> {
     let mut slots: Vec<Vec<Slot<'_>>> = Vec::with_capacity(messages.len());
     let mut nearest: HashMap<&ToolCallId, (usize, usize)> = HashMap::new();
@@ -164,7 +177,8 @@ fn slots_of(messages: &[Message]) -> Vec<Vec<Slot<'_>>> {
             }
         }
         if let Message::Tool(result) = message
-            && let Some((holder, place)) = nearest.remove(&result.tool_call_id)
+            && let Some(&(holder, place)) = nearest.get(&result.tool_call_id)
+            && (holder >= turn_start || slots[holder][place].agent_result.is_none())
         {
             slots[holder][place].agent_result = Some(message);
         }

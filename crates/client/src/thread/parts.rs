@@ -13,11 +13,11 @@ use super::state::Phase;
 use crate::calls::gate::parse_arguments;
 use crate::calls::{LedgerCall, Stage};
 use crate::view::parse_partial;
-use crate::{Authority, CallPart, CallResult, CallStage, Cause, Part, Permission, Role};
+use crate::{CallPart, CallResult, CallStage, Part, Role};
 
 impl Thread {
     pub(super) fn parts(&self, history: &History) -> Vec<Part> {
-        let approvals = self.state.approvals.on_branch();
+        let approvals = self.state.approvals.on_branch().filter(|it| it.is_decisive);
         let approvals: HashMap<(&MessageId, &ToolCallId), _> =
             approvals.filter_map(|it| Some(((it.holder.as_ref()?, &it.call), it))).collect();
         let open: HashSet<_> = self.state.agent.open().map(|question| &question.id).collect();
@@ -118,10 +118,8 @@ fn add_approval(part: &mut CallPart, approval: &AgentApproval, open: &HashSet<&I
             part.edited_from = part.arguments.replace(edit.clone());
         }
         // An agent reports a denial as an ordinary result.
-        if decision.judgement.permission == Permission::Deny && part.number.is_none() {
-            let is_late = decision.judgement.by == Authority::Expiry;
-            let cause = if is_late { Cause::Expired } else { Cause::Person };
-            part.result = Some(CallResult::denied(cause, &approval.reason));
+        if approval.denial.is_some() && part.number.is_none() {
+            part.result.clone_from(&approval.denial);
         }
     }
 }

@@ -4,18 +4,15 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use countersign_protocol::{Interrupt, InterruptId};
-use serde_json::Value;
 
-use super::agent::AgentQuestion;
-use super::history::History;
+use super::Thread;
+use super::asking::{self, Ask, StatedCall};
 use super::state::Phase;
-use super::{Thread, agent_approval};
-use crate::calls::gate::parse_arguments;
 use crate::calls::{CallEntry, Calls, Proposed};
-use crate::journal::{Entry, Subject};
-use crate::time::millis;
+use crate::journal::{Channel, Entry, Subject};
+use crate::time::{self, millis};
 use crate::view::DecisionKind;
-use crate::{CallResult, Cause, Decision, Error, Failure, FailureKind, Submission};
+use crate::{Decision, Error, Failure, FailureKind, Submission};
 
 impl Thread {
     /// If one decision is refused, every question is left as it was.
@@ -92,56 +89,35 @@ impl Thread {
         for id in Vec::from_iter(self.state.agent.withdrawable().map(|asked| asked.id.clone())) {
             self.commit(Entry::Reopened { id });
         }
-        let open = self.state.agent.open().map(|asked| (asked.id.clone(), asked.answered(None)));
+        let open =
+            self.state.agent.open().map(|asked| (asked.id.clone(), asked.answered(None, None)));
         for (id, entry) in Vec::from_iter(open) {
             self.with_calls(|calls| calls.record_implied_decision(id));
             self.commit(entry);
         }
     }
 
-    pub(super) fn take_questions(&mut self, interrupts: Vec<Interrupt>, of_run: &[Proposed]) {
-        for interrupt in interrupts {
-            let subject = self.agent_call(&interrupt, of_run).unwrap_or(Subject::Other);
+    /// `of_run` are the calls that the run left unanswered.
+    pub(super) fn take_questions(&mut self, asks: Vec<Ask>, of_run: &[Proposed]) {
+        for Ask { mut interrupt, route, call } in asks {
+            let subject = self.subject_of(&interrupt, call, of_run);
+            if route.channel == Channel::Resume {
+                self.note_made_up_calls(&interrupt, &subject, of_run);
+            } else if let (None, Some(expiry)) = (&interrupt.expires_at, self.config.expiry) {
+                // The agent has no way to give these a deadline, so they have the client's.
+                interrupt.expires_at = Some(time::text(millis(self.now.saturating_add(expiry))));
+            }
             let id = self.ids.next();
-            self.commit(Entry::AgentAsked { id, interrupt: Box::new(interrupt), subject });
+            self.commit(Entry::AgentAsked { id, interrupt: Box::new(interrupt), subject, route });
         }
         self.expire_questions();
     }
 
     /// Answers the agent's own approval of a local call that has ended, if it raised one.
     pub(super) fn tell_agent(&mut self, call: usize) {
-        let Some(question) = self.state.agent.about(call) else { return };
-        let call = &self.calls.ledger[call];
-        let payload = match call.result() {
-            Some(CallResult::Denied { cause: Cause::Person | Cause::Rule, reason }) => {
-                Some(agent_approval::no(reason.as_deref().unwrap_or_default()))
-            }
-            _ => call.has_begun().then(|| agent_approval::yes(call.edit().map(|edit| &**edit))),
-        };
-        self.commit(question.answered(payload));
-    }
-
-    /// The agent's earlier questions are over. It may owe results for calls that were denied.
-    pub(super) fn settle_resume(&mut self, proposed_again: &[Proposed], asked: &[Interrupt]) {
-        if self.state.agent.is_empty() {
-            return;
+        if let Some(question) = self.state.agent.about(call) {
+            self.commit(question.report(&self.calls.ledger[call]));
         }
-        let mut denied = self.state.agent.denied_calls();
-        let live = proposed_again
-            .iter()
-            .map(|call| &call.id)
-            .chain(asked.iter().flat_map(|asked| &asked.tool_call_id));
-        live.for_each(|id| drop(denied.remove(id)));
-        if !denied.is_empty() {
-            for call in History::of(&self.state, &self.calls.ledger).dangling {
-                if let Some(reason) = denied.remove(&call.id) {
-                    self.with_calls(|it| {
-                        it.close(call, CallResult::denied(Cause::Person, &reason))
-                    });
-                }
-            }
-        }
-        self.commit(Entry::ResumeSettled);
     }
 
     fn decide(&mut self, decisions: &[Submission], relayed: bool) -> Result<(), Error> {
@@ -178,8 +154,7 @@ impl Thread {
     fn check_answer(&self, id: &InterruptId, decision: &Decision) -> Result<Entry, Error> {
         let answer = match self.state.agent.find_open(id) {
             Some(question) => {
-                let payload = payload(question, decision.kind.clone());
-                question.answered(payload.map_err(Error::InvalidDecision)?)
+                question.decide(decision.kind.clone()).map_err(Error::InvalidDecision)?
             }
             None => self.withdrawal(id, &decision.kind).ok_or_else(|| self.why_closed(id))?,
         };
@@ -192,56 +167,59 @@ impl Thread {
     /// The answer that replaces one which has not been sent.
     fn withdrawal(&self, id: &InterruptId, kind: &DecisionKind) -> Option<Entry> {
         let question = self.state.agent.withdrawable().find(|question| question.id == *id)?;
-        Some(question.answered(match (kind.refusal()?, &question.subject) {
-            (DecisionKind::Deny { reason }, Subject::AgentCall { .. }) => {
-                Some(agent_approval::no(&reason))
-            }
-            _ => None,
-        }))
+        Some(match kind.refusal()? {
+            DecisionKind::Deny { reason } => question.denied(&reason),
+            _ => question.answered(None, None),
+        })
     }
 
-    /// The agent's own call that an interrupt asks approval for.
-    fn agent_call(&self, interrupt: &Interrupt, of_run: &[Proposed]) -> Option<Subject> {
-        let id =
-            interrupt.tool_call_id.as_ref().filter(|_| agent_approval::is_approval(interrupt))?;
+    /// An agent cannot pose as asking about one of our own tools.
+    fn subject_of(
+        &self,
+        interrupt: &Interrupt,
+        stated: Option<StatedCall>,
+        of_run: &[Proposed],
+    ) -> Subject {
         let conversation = &self.state.conversation;
-        let from_history = || {
+        let named = || {
+            let id = interrupt.tool_call_id.as_ref()?;
+            if let Some(streamed) = of_run.iter().find(|call| call.id == *id) {
+                return Some(StatedCall::new(&streamed.tool, &streamed.text));
+            }
             let holder = conversation.message(conversation.holder_of(id)?)?;
             let call = holder.tool_calls().iter().rfind(|call| call.id == *id)?;
-            Some((&call.function.name, &call.function.arguments))
+            Some(StatedCall::new(&call.function.name, &call.function.arguments))
         };
-        let streamed =
-            of_run.iter().find(|call| call.id == *id).map(|call| (&call.tool, &call.text));
-        let (tool, text) =
-            streamed.or_else(from_history).filter(|(tool, _)| !self.calls.gate.offers(tool))?;
-        let arguments = parse_arguments(if text.trim().is_empty() { "{}" } else { text });
-        // What a value cannot carry is shown as the text that it is.
-        let arguments = arguments.unwrap_or_else(|_| Value::from(text.as_str())).into();
-        Some(Subject::AgentCall { tool: tool.clone(), arguments })
+        let is_streamed =
+            of_run.iter().any(|call| Some(&call.id) == interrupt.tool_call_id.as_ref());
+        let is_approval = asking::approval(interrupt).is_some();
+        // An id that this run did not stream may be an earlier call's too.
+        let is_stated = !is_streamed && (is_approval || interrupt.tool_call_id.is_some());
+        let call = stated
+            .or_else(|| is_stated.then(|| StatedCall::in_metadata(interrupt))?)
+            .or_else(named);
+        match call.filter(|call| !self.calls.gate.offers(&call.tool)) {
+            Some(StatedCall { tool, arguments }) if is_approval => {
+                Subject::AgentCall { tool, arguments }
+            }
+            Some(StatedCall { tool, arguments }) => Subject::AboutCall { tool, arguments },
+            None => Subject::Other,
+        }
     }
-}
 
-/// What the agent is sent for a decision. `None` abandons the question.
-fn payload(question: &AgentQuestion, kind: DecisionKind) -> Result<Option<Value>, String> {
-    let is_approval = matches!(question.subject, Subject::AgentCall { .. });
-    let payload = match if is_approval { kind.for_approval() } else { kind.parsed() }? {
-        DecisionKind::Cancel {} => return Ok(None),
-        DecisionKind::Answer { value } => value,
-        DecisionKind::Deny { reason } if is_approval => {
-            return Ok(Some(agent_approval::no(&reason)));
-        }
-        DecisionKind::Approve {} if is_approval => agent_approval::yes(None),
-        DecisionKind::Edit { arguments } if is_approval => {
-            if !arguments.is_object() {
-                return Err("the arguments must be a JSON object".into());
+    fn note_made_up_calls(
+        &mut self,
+        interrupt: &Interrupt,
+        subject: &Subject,
+        of_run: &[Proposed],
+    ) {
+        let (Some(id), Subject::AgentCall { tool, .. }) = (&interrupt.tool_call_id, subject) else {
+            return;
+        };
+        for call in of_run {
+            if !self.calls.gate.offers(&call.tool) && asking::is_made_up(call, (id, tool)) {
+                self.commit(Entry::MadeUp { call: call.id.clone(), tool: call.tool.clone() });
             }
-            if !question.to_interrupt().takes_edits() {
-                return Err("this agent does not take edits; deny with a reason instead".into());
-            }
-            agent_approval::yes(Some(&arguments))
         }
-        _ => return Err("the agent's own question takes an answer, or cancel".into()),
-    };
-    agent_approval::check(&question.interrupt, &payload)?;
-    Ok(Some(payload))
+    }
 }

@@ -5,12 +5,13 @@ use std::collections::{HashMap, VecDeque};
 
 use countersign_protocol::event::{RunError, RunFinished, StateDelta, StateSnapshot};
 use countersign_protocol::{
-    Conversation, Event, Limits, Message, MessageId, RunId, TokenUsage, Violation, Warning,
+    Conversation, Event, Limits, Message, MessageId, RunId, TokenUsage, ToolCallId, Violation,
+    Warning,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::agent::AgentQuestions;
+use super::agent::{AgentQuestion, AgentQuestions};
 use super::audit::AgentApprovals;
 use super::branches::{Branches, Line, TurnStart};
 use super::encrypted::Origins;
@@ -36,6 +37,8 @@ pub(super) struct State {
     // These are the whole thread's.
     pub(super) agent: AgentQuestions,
     pub(super) approvals: AgentApprovals,
+    /// The tools of the calls that only repeated a question. The history leaves those out.
+    pub(super) made_up: HashMap<ToolCallId, String>,
     pub(super) branches: Branches,
     /// The run that the thread went back to, until the agent has started one from there.
     pub(super) parent_run: Option<RunId>,
@@ -76,6 +79,10 @@ pub(super) struct Tally {
     /// Ledger index of the first call of its latest run.
     pub(super) first_of_run: usize,
     has_run: bool,
+    /// Its message, while requests go without it.
+    pub(super) held_prompt: Option<Message>,
+    /// The agent's own calls in its latest run, whose results it may give in the next.
+    pub(super) left_to_agent: Vec<ToolCallId>,
     /// Since it began or was retried.
     pub(super) runs: u32,
     pub(super) repeats: u32,
@@ -144,9 +151,17 @@ impl State {
             Entry::Finished => self.phase = Phase::Idle,
             Entry::Cancelled => {
                 self.agent.withdraw_answers();
+                self.release_prompt();
                 self.phase = Phase::Cancelled;
             }
-            Entry::Failed(failure) => self.phase = Phase::Failed(failure.clone()),
+            Entry::Failed(failure) => {
+                self.release_prompt();
+                self.phase = Phase::Failed(failure.clone());
+            }
+            Entry::PromptHeld => {
+                self.turn.held_prompt = Some(self.prompt().ok_or("holds back no message")?.clone());
+            }
+            Entry::PromptReleased => self.release_prompt(),
 
             Entry::Connected { identity } => {
                 let may_be_same = self.last_run.is_none() || self.turn.has_run;
@@ -171,28 +186,37 @@ impl State {
                 self.branches.note_answer(&self.turn);
             }
 
-            Entry::AgentAsked { id, interrupt, subject } => {
+            Entry::AgentAsked { id, interrupt, subject, route } => {
+                let question = AgentQuestion::new(
+                    id.clone(),
+                    (**interrupt).clone(),
+                    subject.clone(),
+                    route.clone(),
+                );
                 match subject {
                     Subject::LocalCall(call) => {
                         ledger.set_agent_deadline(*call, interrupt.expires_at.as_deref())?;
                     }
-                    Subject::AgentCall { tool, arguments } => {
-                        let place = (&*ledger, &self.conversation);
-                        self.approvals.ask(at, id, interrupt, (tool, arguments), place);
-                    }
-                    Subject::Other => {}
+                    _ => self.approvals.ask(at, &question, ledger, &self.conversation),
                 }
-                self.agent.ask(id.clone(), (**interrupt).clone(), subject.clone());
+                self.agent.ask(question);
                 self.agent.run.clone_from(&self.last_run);
                 ledger.asked.insert(id.clone());
             }
-            Entry::AgentAnswered { id, entry } => {
-                self.agent.answer(id, Some(entry))?;
-                self.approvals.answer(at, id, entry.payload.as_ref());
+            Entry::AskedAgain { id, earlier, error } => {
+                self.approvals.ask_again(at, earlier, self.agent.ask_again(id, earlier, error)?);
+                ledger.asked.insert(id.clone());
             }
+            Entry::AgentAnswered { id, entry, denial } => {
+                let question = self.agent.answer(id, Some(entry), denial.as_deref())?;
+                self.approvals.answer(at, question, entry);
+            }
+            Entry::CallAnswered(result) => self.add(result),
+            Entry::LeftToAgent(calls) => self.turn.left_to_agent.clone_from(calls),
+            Entry::MadeUp { call, tool } => drop(self.made_up.insert(call.clone(), tool.clone())),
             Entry::Expired { id } => {
                 // Format 1 also wrote this where the agent's approval was of a local call.
-                if let Subject::LocalCall(call) = self.agent.answer(id, None)? {
+                if let Subject::LocalCall(call) = &self.agent.answer(id, None, None)?.subject {
                     let own = ledger[*call].questions().next().map(|asked| asked.id.clone());
                     own.iter().for_each(|own| ledger.lapse(own));
                 }
@@ -293,6 +317,7 @@ impl State {
     }
 
     fn begin_turn(&mut self, ledger: &mut Ledger, at: u64, message: &Message) {
+        self.release_prompt();
         ledger.begin_turn(message.id());
         self.start_turn(ledger, at, message);
     }
@@ -306,8 +331,22 @@ impl State {
         if !matches!(self.phase, Phase::Working) {
             self.agent.withdraw_answers();
         }
+        self.agent.are_overtaken = !self.agent.is_empty();
         self.turn = Tally { first_of_run: ledger.calls().len(), ..Tally::default() };
         self.phase = Phase::Working;
+    }
+
+    /// The message that began the latest turn, unless a snapshot has erased it.
+    pub(super) fn prompt(&self) -> Option<&Message> {
+        self.conversation.message(&self.turns.last()?.prompt)
+    }
+
+    fn release_prompt(&mut self) {
+        let Some(prompt) = self.turn.held_prompt.take() else { return };
+        let messages = self.conversation.messages();
+        let later = self.conversation.position(prompt.id()).map(|at| messages[at + 1..].to_vec());
+        self.conversation.cut(prompt.id());
+        later.into_iter().flatten().chain([prompt]).for_each(|it| self.conversation.push(it));
     }
 
     fn add(&mut self, message: &Message) {

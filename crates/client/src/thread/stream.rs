@@ -8,6 +8,7 @@ use countersign_protocol::{
 };
 use serde_json::Value;
 
+use super::signs::Signs;
 use super::{Effect, Thread};
 use crate::bridge::NOTICE_EVENT;
 use crate::depth::check_depth;
@@ -20,6 +21,7 @@ const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
 
 pub(super) struct Reader {
     pipeline: Pipeline,
+    signs: Signs,
     heard: bool,
     opened: Duration,
     /// That of the latest `RUN_FINISHED`, if the turn wants an output.
@@ -40,6 +42,7 @@ impl Thread {
             Ok(pipeline) => {
                 self.reader = Some(Reader {
                     pipeline,
+                    signs: Signs::new(&input),
                     heard: false,
                     opened: self.now,
                     result: None,
@@ -64,10 +67,13 @@ impl Thread {
         }
         match reader.ending.take() {
             Some((Ok(outcome), _)) => {
-                let result = reader.result.take();
-                self.hand_over(outcome, result);
+                let (result, signs) = (reader.result.take(), std::mem::take(&mut reader.signs));
+                self.hand_over(outcome, result, &signs);
             }
-            Some((Err(failure), _)) => self.fail_run(failure.kind(), failure.to_string()),
+            Some((Err(failure), _)) => {
+                self.check_refusal(&failure);
+                self.fail_run(failure.kind(), failure.to_string());
+            }
             None => {
                 let message = "the stream ended before its run did; retry";
                 self.fail_run(FailureKind::Truncated, message.into());
@@ -109,7 +115,11 @@ impl Thread {
                 }
                 _ => {}
             }
-            refusal = self.take_event(event).err().as_ref().map(failure_for);
+            let noted = reader.signs.note(&event, &self.state.conversation, &self.config.limits);
+            refusal = match noted {
+                Ok(()) => self.take_event(event).err().as_ref().map(failure_for),
+                Err(problem) => Some((FailureKind::Limit, problem)),
+            };
         };
         let verdict = guard(|| match frame {
             Some(frame) => reader.pipeline.push(frame, deliver),
@@ -161,10 +171,18 @@ impl Thread {
     pub(super) fn fail_run(&mut self, kind: FailureKind, mut message: String) {
         if let Some(Reader { ending: Some((Err(first), _)), .. }) = &self.reader {
             message = format!("{first} (and then {message})");
+            self.check_refusal(&first.clone());
         }
         self.abandon_run(Cause::RunFailed);
         self.commit(Entry::Failed(Failure::new(kind, message)));
         self.announce();
+    }
+
+    /// An error with no reply before it may mean that the agent would not take its answers.
+    fn check_refusal(&mut self, error: &Failure) {
+        if self.reader.as_ref().is_some_and(|reader| !reader.signs.has_replied) {
+            self.ask_again(&error.to_string());
+        }
     }
 
     pub(super) fn close_stream(&mut self) {

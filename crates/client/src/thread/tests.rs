@@ -2,6 +2,7 @@
 //! wherever a crash can leave something new behind, and checks the five promises after every step.
 
 mod agent;
+mod answers;
 mod lineage;
 mod process;
 mod promises;
@@ -22,8 +23,8 @@ fn no_schedule_and_no_crash_breaks_a_promise() {
         (0..STEPS).for_each(|_| process.take_step());
         (process.world.witness.coverage, process.crashes)
     });
-    let expected = "Denied Done Failed NotRun Unknown batch cancelled checkpoint continued dequeued \
-        edited expired failed granted idle outrun previewed regenerated relayed reopened repeated \
+    let expected = "Denied Done Failed NotRun Unknown batch cancelled checkpoint commanded confirmed continued dequeued \
+        edited expired failed granted idle left outrun previewed refused regenerated relayed released reopened repeated \
         replied resumed reworded running settled switched undone waiting withdrawn";
     assert_eq!(seen, expected, "the schedules reach too little");
 }

@@ -224,10 +224,10 @@ fn choices(question: &Interrupt) -> Vec<Choice> {
         InterruptKind::ToolApproval => {
             vec![(Approve, true), (Always, question.grantable), (Edit, question.takes_edits())]
         }
-        InterruptKind::ToolResult => vec![(Answer, true), (Fail, true)],
+        InterruptKind::ToolResult => vec![(Answer, true), (Fail, !question.remote)],
         InterruptKind::Elicitation => vec![(Approve, !needs_values), (Answer, schema.is_some())],
-        InterruptKind::Agent => vec![(Answer, true)],
+        InterruptKind::Agent => vec![(Approve, question.yes_or_no), (Answer, true)],
     };
-    let no = [(Deny, question.kind != InterruptKind::Agent), (Cancel, true)];
+    let no = [(Deny, question.kind != InterruptKind::Agent || question.yes_or_no), (Cancel, true)];
     yes.into_iter().chain(no).filter_map(|(choice, is_open)| is_open.then_some(choice)).collect()
 }

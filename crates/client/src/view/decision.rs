@@ -102,8 +102,9 @@ impl Decision {
 
     /// Gives a manual tool's result, or the answer to a tool's or an agent's question.
     ///
-    /// An approval takes exactly `{"approved": true}`, perhaps with `"editedArgs"`, or
-    /// `{"approved": false}`, perhaps with a `"reason"`.
+    /// The approval of a local call takes exactly `{"approved": true}`, perhaps with
+    /// `"editedArgs"`, or `{"approved": false}`, perhaps with a `"reason"`. That of an agent's own
+    /// call takes any yes or no that fits the agent's schema, and sends it as it is.
     pub fn answer(value: impl Into<Value>) -> Self {
         Self::of(DecisionKind::Answer { value: value.into() })
     }

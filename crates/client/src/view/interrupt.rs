@@ -41,6 +41,8 @@ pub struct Interrupt {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) suggestion: Option<Condition>,
     pub(crate) live: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) yes_or_no: bool,
 }
 
 impl Interrupt {
@@ -118,6 +120,12 @@ impl Interrupt {
         self.live
     }
 
+    /// Whether an [agent's question](InterruptKind::Agent) also takes approve and deny, because its
+    /// schema plainly means yes or no.
+    pub fn is_yes_or_no(&self) -> bool {
+        self.yes_or_no
+    }
+
     /// The JSON Schema that the answer must fit.
     pub fn response_schema(&self) -> Option<&Value> {
         self.response_schema.as_ref()
@@ -151,8 +159,11 @@ pub enum InterruptKind {
     /// May this tool run? Approve, edit, deny or cancel.
     ToolApproval,
     /// What is the result of this [manual](crate::Tool::manual) tool? Answer, fail, deny or cancel.
+    /// If it is [remote](Interrupt::is_remote), the agent called a tool that this client does not
+    /// have, and it cannot be failed.
     ToolResult,
-    /// Any other question from the agent. Answer or cancel.
+    /// Any other question from the agent. Answer or cancel, or if it is
+    /// [yes or no](Interrupt::is_yes_or_no), approve or deny.
     Agent,
     /// A tool's own [`Inquiry`](crate::Inquiry). Answer or approve to accept it, deny to decline it,
     /// or cancel to dismiss it.

@@ -1,6 +1,9 @@
 //! The agent's own interrupts, which are answered through `resume`.
 
 mod approvals;
+mod forms;
+mod own_calls;
+mod refusals;
 mod resuming;
 
 use countersign::protocol::{Dialect, Stages};
@@ -42,7 +45,11 @@ async fn approving_the_agents_own_tool_runs_nothing_and_invents_no_result() {
         (Decision::cancel(), cancelled()),
     ];
     for (decision, resume) in cases {
-        let denied = decision == Decision::deny("no");
+        let result = match &decision {
+            it if *it == Decision::deny("no") => "Their reason: no",
+            it if *it == Decision::cancel() => "They dismissed the question",
+            _ => "no result was reported",
+        };
         let h = Harness::default();
         let chat = h.plays(approval_of("deploy", json!({"properties": {"editedArgs": {}}}))).chat();
         let turn = chat.send("go").await.unwrap();
@@ -55,7 +62,6 @@ async fn approving_the_agents_own_tool_runs_nothing_and_invents_no_result() {
 
         chat.send("next").await.unwrap();
         assert_eq!(h.resume(), Value::Null);
-        let result = if denied { "Their reason: no" } else { "no result was reported" };
         assert!(h.sent()[2].contains(result), "the call must not dangle");
     }
 }

@@ -62,6 +62,26 @@ async fn a_replayed_runs_calls_never_run() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_run_that_finishes_under_another_id_is_the_run_that_started() {
+    let finished = |id| json!({"type": "RUN_FINISHED", "threadId": "t", "runId": id});
+    let h = Harness::default();
+    let chat = h
+        .plays([vec![started()], call("c1", "pay", "{}"), vec![finished("graph-7")]].concat())
+        .chat();
+    let mut updates = chat.updates();
+    assert_eq!(asked(&chat.send("go").await.unwrap()).tool(), Some("pay"));
+    let is_warned = |it: &Update| matches!(it, Update::Warning(it) if it.code() == "run-mismatch");
+    assert!(queued(&mut updates).iter().any(is_warned));
+
+    let replayed = under_id("old", vec![started()]);
+    h.plays([replayed, look(), vec![finished("$run")]].concat());
+    assert_eq!(
+        (failure(&chat.send("go").await.unwrap()).0, h.ran()),
+        (FailureKind::Violation, json!([]))
+    );
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_call_that_the_agent_answered_is_not_handed_over() {
     let h = Harness::default();
     let result = json!({"type": "TOOL_CALL_RESULT", "messageId": "r", "toolCallId": "c1", "content": "seen"});

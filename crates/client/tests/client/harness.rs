@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use countersign::protocol::{Event, Message, RunAgentInput, RunWriter};
+use countersign::protocol::{Event, Frame, Message, RunAgentInput, RunWriter};
 use countersign::*;
 use futures::{FutureExt, StreamExt, stream};
 use serde_json::{Value, json};
@@ -20,9 +20,29 @@ pub(crate) struct Harness {
     ran: Arc<Mutex<Vec<Value>>>,
     pub(crate) journal: FlakyJournal,
     pub(crate) clock: Clock,
+    identity: Option<String>,
+}
+
+impl Connection for Harness {
+    fn connect(&self, input: RunAgentInput, _: Cancellation) -> BoxStream<Result<Frame, BoxError>> {
+        self.inputs.lock().unwrap().push(input.clone());
+        let script = self.scripts.lock().unwrap().pop_front();
+        let events =
+            script.map_or_else(|| stream::iter(says(&input, "ok")).boxed(), |it| it(&input));
+        events.map(IntoFrame::into_frame).boxed()
+    }
+
+    fn identity(&self) -> Option<String> {
+        self.identity.clone()
+    }
 }
 
 impl Harness {
+    /// Its agent may have tools of its own. The default one stands for a model.
+    pub(crate) fn remote() -> Self {
+        Self { identity: Some("agent".into()), ..Self::default() }
+    }
+
     /// A client with `pay` and `wipe`, which ask, and `look`, which does not.
     pub(crate) fn chat(&self) -> ChatClient {
         self.chat_with(self.tools())
@@ -71,13 +91,7 @@ impl Harness {
 
     /// The agent plays its scripts in order, and after them says "ok".
     pub(crate) fn builder(&self) -> ChatBuilder {
-        let this = self.clone();
-        let connection = move |input: RunAgentInput, _| {
-            this.inputs.lock().unwrap().push(input.clone());
-            let script = this.scripts.lock().unwrap().pop_front();
-            script.map_or_else(|| stream::iter(says(&input, "ok")).boxed(), |script| script(&input))
-        };
-        ChatClient::builder(connection).thread("t", self.journal.clone())
+        ChatClient::builder(self.clone()).thread("t", self.journal.clone())
     }
 
     /// Records its call. With `"hang": true`, it never returns.

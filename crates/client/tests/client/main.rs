@@ -16,6 +16,7 @@ mod expiry;
 mod fit;
 mod flaky;
 mod formats;
+mod frameworks;
 mod grants;
 mod growth;
 mod handover;

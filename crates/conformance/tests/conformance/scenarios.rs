@@ -19,7 +19,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::spec_path;
 use format::{Action, Client, Observed, Prompt, Scenario};
-use settings::{Clock, Executions};
+use settings::{Clock, Executions, Identified};
 
 fn scenarios() -> Vec<(String, Scenario)> {
     let read = |entry: std::io::Result<fs::DirEntry>| {
@@ -124,7 +124,8 @@ struct Bench {
 
 impl Bench {
     fn open(&self) -> (ChatClient, JoinHandle<()>) {
-        let builder = ChatClient::builder(self.agent.clone());
+        let builder =
+            ChatClient::builder(Identified(self.agent.clone(), self.settings.identity.clone()));
         let builder = builder.thread(self.thread.as_str(), self.journal.clone());
         let builder = settings::apply(&self.settings, builder, &self.ran);
         let (chat, driver) = builder.build_with(self.clock).unwrap();

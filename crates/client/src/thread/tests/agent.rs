@@ -13,10 +13,17 @@ pub(super) fn stream(rng: &mut Rng, input: &RunAgentInput) -> VecDeque<Event> {
     let run = input.run_id.as_str();
     let mut events = Vec::new();
     if rng.u32(..8) == 0 {
+        events.extend(
+            rng.bool().then(|| json!({"type": "RUN_STARTED", "threadId": "t", "runId": run})),
+        );
+        events.push(json!({"type": "RUN_ERROR", "message": "refused"}));
+        return serde_json::from_value(events.into()).unwrap();
+    }
+    if rng.u32(..8) == 0 {
         events.extend(body(rng, input, "replayed", false).0);
         events.push(finished("replayed", json!({"type": "success"})));
     }
-    let ending = rng.u32(..14);
+    let ending = rng.u32(..17);
     let (body, calls) = body(rng, input, run, ending >= 5);
     events.extend(body);
     let error = json!({"type": "RUN_ERROR", "message": "boom"});
@@ -36,6 +43,17 @@ pub(super) fn stream(rng: &mut Rng, input: &RunAgentInput) -> VecDeque<Event> {
         }
         7 | 8 => vec![finished(run, json!({"type": "success", "pendingToolCallIds": calls}))],
         9 => vec![finished(run, json!({"type": "success", "pendingToolCallIds": ["c0"]}))],
+        10 => vec![json!({"type": "CUSTOM", "name": "on_interrupt", "value": "Go?"}), success],
+        11 => vec![json!({"type": "RAW", "source": "agno", "event": {}}), success],
+        12 => {
+            let original = json!({"originalFunctionCall": {"id": "c0", "name": rng.choice(TOOLS)}});
+            let confirmation = json!({
+                "type": "TOOL_CALL_CHUNK", "toolCallId": "c9", "toolCallName": "adk_request_confirmation",
+                "delta": original.to_string(),
+            });
+            vec![confirmation, success]
+        }
+        13 => vec![finished("graph-7", json!({"type": "success"}))],
         _ => vec![success],
     });
     serde_json::from_value(events.into()).unwrap()

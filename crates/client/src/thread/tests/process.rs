@@ -6,6 +6,7 @@ use std::sync::Arc;
 use countersign_protocol::Event;
 
 use super::agent;
+use super::answers::Answers;
 use super::lineage::Lineage;
 use crate::calls::CallEntry;
 use crate::calls::tests::world::World;
@@ -19,9 +20,11 @@ pub(super) struct Process {
     pub(super) thread: Thread,
     pub(super) stream: Option<VecDeque<Event>>,
     lineage: Lineage,
+    answers: Answers,
     pub(super) crashes: u64,
     /// It began as a crashed copy, and only winds the turn up.
     is_copy: bool,
+    is_remote: bool,
     /// What had left a trace when a copy last crashed.
     traces: (usize, [usize; 2]),
     config: Arc<Config>,
@@ -42,8 +45,10 @@ impl Process {
             world,
             stream: None,
             lineage: Lineage::new(),
+            answers: Answers::default(),
             crashes: 0,
             is_copy: false,
+            is_remote: seed % 8 < 4,
             traces: Default::default(),
             config,
             journal: Vec::new(),
@@ -55,7 +60,7 @@ impl Process {
     /// Gives the thread an input, as the driver does. A second process may decide first.
     pub(super) fn feed<T>(&mut self, input: &dyn Fn(&mut Self) -> T) -> T {
         loop {
-            self.thread.configure(&self.config, self.world.gate(), Peer::default());
+            self.thread.configure(&self.config, self.world.gate(), self.peer());
             let (was_asking, savepoint) = (self.thread.takes_decisions(), self.thread.savepoint());
             let decisions = &self.journal[self.thread.saved() as usize..];
             self.thread.absorb(self.world.now, decisions).unwrap();
@@ -107,6 +112,11 @@ impl Process {
         self.check();
     }
 
+    /// Half the schedules have an agent with tools of its own, and half a model.
+    fn peer(&self) -> Peer {
+        Peer { identity: self.is_remote.then(|| "agent".into()), model: None }
+    }
+
     fn restored(&self) -> Thread {
         let mut thread = self.replayed(self.world.rng.get_seed());
         thread.recover();
@@ -116,7 +126,7 @@ impl Process {
     fn replayed(&self, seed: u64) -> Thread {
         let fold = self.fold(self.journal.len());
         let mut thread = Thread::new(self.config.clone(), fold, seed, self.world.now);
-        thread.configure(&self.config, self.world.gate(), Peer::default());
+        thread.configure(&self.config, self.world.gate(), self.peer());
         thread
     }
 
@@ -151,7 +161,9 @@ impl Process {
                 }
                 Outgoing::Append { records, .. } => self.append(&records),
                 Outgoing::Effect(Effect::StartRun(input), _) => {
-                    self.world.witness.request(&input, &self.lineage.on_branch());
+                    let left = &self.thread.state.turn.left_to_agent;
+                    self.world.witness.request(&input, &self.lineage.on_branch(), left);
+                    self.answers.request(&input, &mut self.world.witness);
                     self.lineage.request(&input, &self.world.witness);
                     self.stream = Some(match self.is_copy {
                         true => agent::calm_stream(&input),
@@ -173,10 +185,14 @@ impl Process {
         for mut record in serde_json::from_str::<Vec<Record>>(&json).unwrap() {
             match &record.entry {
                 Entry::Call(entry) => self.world.witness.saved(entry),
+                Entry::Expired { id } => {
+                    self.world.witness.saved(&CallEntry::Lapsed { id: id.clone() })
+                }
                 Entry::Said(_) | Entry::Cancelled => self.world.witness.moved_on(),
                 _ => self.world.witness.save_consent(),
             }
             self.lineage.saved(&record.entry, &mut self.world.witness);
+            self.answers.saved(&record.entry, &mut self.world.witness);
             // A stand-in keeps the positions of the records that follow.
             if !(self.keeps)(&record.entry) {
                 record.entry = Entry::Events(Vec::new());
@@ -199,6 +215,7 @@ impl Process {
             thread: Thread::new(self.config.clone(), Fold::default(), 0, self.world.now),
             stream: None,
             lineage: self.lineage.clone(),
+            answers: self.answers.clone(),
             is_copy: true,
             config: self.config.clone(),
             journal: self.journal.clone(),

@@ -2,14 +2,22 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use countersign_protocol::{Message, RunAgentInput};
+use countersign_protocol::{Message, RunAgentInput, ToolCallId};
 
 use crate::Status;
 use crate::calls::tests::witness::Witness;
 use crate::thread::Thread;
 
 impl Witness {
-    pub(super) fn request(&mut self, input: &RunAgentInput, on_branch: &BTreeSet<usize>) {
+    /// `left` are the agent's own calls, which it may still answer.
+    pub(super) fn request(
+        &mut self,
+        input: &RunAgentInput,
+        on_branch: &BTreeSet<usize>,
+        left: &[ToolCallId],
+    ) {
+        let resumes = input.resume.is_some()
+            || input.forwarded_props.as_ref().is_some_and(|it| it["command"].is_object());
         self.effects += 1;
         self.holds(self.has_all_results(), 4, "a run began with a call open");
         let ids: HashSet<_> = input.messages.iter().map(Message::id).collect();
@@ -22,7 +30,8 @@ impl Witness {
             for call in message.tool_calls() {
                 let result = messages
                     .next_if(|m| matches!(m, Message::Tool(r) if r.tool_call_id == call.id));
-                self.holds(result.is_some() || input.resume.is_some(), 4, "a call dangles");
+                let is_owed = resumes || left.contains(&call.id);
+                self.holds(result.is_some() || is_owed, 4, "a call dangles");
                 let sent = result.map(|result| (call.id.clone(), result.text().into_owned()));
                 if let Some(at) = unsent.iter().position(|ours| Some(ours) == sent.as_ref()) {
                     unsent.swap_remove(at);

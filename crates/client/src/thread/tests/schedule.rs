@@ -5,6 +5,7 @@ use std::time::Duration;
 use countersign_protocol::Content;
 use serde_json::json;
 
+use super::answers::marked;
 use super::process::Process;
 use crate::calls::tests::world::yes_to;
 use crate::thread::Thread;
@@ -15,6 +16,7 @@ impl Process {
         self.world.let_time_pass();
         self.feed(&|this| this.thread.handle_timeout(this.world.now));
         let is_running = !self.world.running.is_empty();
+        let grantable = self.thread.interrupts().iter().filter(|it| it.is_grantable()).count();
         match self.world.rng.u32(..115) {
             100..110 => self.go_back(),
             110..114 => self.enqueue(),
@@ -24,6 +26,7 @@ impl Process {
             5..7 => self.feed(&|this| this.thread.stop(this.world.now)),
             7..12 => drop(self.feed(&|this| this.thread.retry(this.world.now))),
             12..18 => self.send(),
+            18..32 if grantable > 1 => self.grant_and_revoke(),
             18..45 if !self.world.ever_asked.is_empty() => self.decide_here(),
             _ if self.stream.is_some() => (0..self.world.rng.u32(1..12)).for_each(|_| self.read()),
             _ if self.world.previewing.is_some() => self.give_previews(),
@@ -73,8 +76,22 @@ impl Process {
     }
 
     fn decide_here(&mut self) {
-        let decisions = self.world.choose_decisions(&self.thread.interrupts());
+        let open = self.thread.interrupts();
+        let decisions =
+            match open.iter().find(|it| it.is_remote()).filter(|_| self.world.rng.bool()) {
+                Some(asked) => vec![(asked.id(), marked(asked, self.world.rng.u64(..))).into()],
+                None => self.world.choose_decisions(&open),
+            };
         self.feed(&|this| this.decide(&decisions, Thread::resolve));
+    }
+
+    /// A call that a grant has settled waits only briefly, so chance seldom revokes the grant then.
+    fn grant_and_revoke(&mut self) {
+        let open = self.thread.interrupts();
+        let asked = open.iter().rfind(|it| it.is_grantable()).unwrap();
+        let always = [(asked.id(), Decision::approve().always(Scope::thread())).into()];
+        self.feed(&|this| this.decide(&always, Thread::resolve));
+        self.world.revoke_grants();
     }
 
     fn send(&mut self) {

@@ -65,3 +65,49 @@ async fn a_dialect_learns_which_run_is_resumed() {
     decide(&chat, &turn, 0, Decision::answer(1)).await;
     assert_eq!(h.input().parent_run_id, Some(interrupted));
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_agent_that_resumes_from_its_checkpoint_gets_a_new_message_in_a_run_of_its_own() {
+    let asking = json!([{"id": "i1", "reason": "input", "metadata": {"langgraph": {}}}]);
+    for erases in [false, true] {
+        let h = Harness::default();
+        let chat = h.plays(asks(Vec::new(), asking.clone())).chat();
+        chat.send("go").await.unwrap();
+        h.streams(move |input| {
+            assert_eq!(
+                (outline(&input.messages), json!(input.resume)),
+                (vec!["user: go".into()], cancelled())
+            );
+            let body = erases.then(|| snapshot(json!(input.messages))).into_iter();
+            let events = run(body.chain([chunk("m", "dropped")]), Value::Null);
+            Box::pin(futures::stream::iter(typed(input, &events)))
+        });
+        assert_eq!(chat.send("never mind").await.unwrap().text(), "dropped\n\nok");
+        assert_eq!((h.requests(), h.resume()), (3, Value::Null));
+        assert_eq!(h.sent(), ["user: go", "assistant: dropped", "user: never mind"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn that_message_is_kept_if_the_run_before_it_fails() {
+    let h = Harness::default();
+    let asking = json!([{"id": "i1", "reason": "input", "metadata": {"mastra": {}}}]);
+    let chat = h.plays(asks(Vec::new(), asking)).chat();
+    chat.send("go").await.unwrap();
+    h.plays(vec![started(), snapshot(json!(h.input().messages))]);
+    assert_eq!(failure(&chat.send("never mind").await.unwrap()).0, FailureKind::Truncated);
+    drop(chat);
+    h.chat().retry().await.unwrap();
+    assert_eq!(h.sent(), ["user: go", "user: never mind"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_whose_id_is_its_interrupts_gets_its_denial_ahead_of_a_new_message() {
+    let h = Harness::default();
+    let asking = json!([{"id": "i1", "reason": "tool_call", "toolCallId": "i1"}]);
+    let chat = h.plays(asks(call("i1", "deploy", "{}"), asking)).chat();
+    chat.send("go").await.unwrap();
+    chat.send("never mind").await.unwrap();
+    assert_holds(&h.sent()[2], "i1 = The user declined this call");
+    assert_eq!((h.requests(), h.resume()), (2, cancelled()));
+}

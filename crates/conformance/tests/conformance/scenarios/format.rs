@@ -29,6 +29,7 @@ pub(crate) struct Client {
     pub(crate) policy: Vec<Rule>,
     pub(crate) expiry_ms: Option<u64>,
     pub(crate) run_limit: Option<u32>,
+    pub(crate) identity: Option<String>,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]

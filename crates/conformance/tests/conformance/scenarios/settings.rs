@@ -3,9 +3,12 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use countersign::protocol::{Frame, RunAgentInput};
 use countersign::{
-    BoxError, BoxFuture, ChatBuilder, Host, LineKind, Matcher, Policy, Preview, Rule, Tool,
+    BoxError, BoxFuture, BoxStream, Cancellation, ChatBuilder, Connection, Host, LineKind, Matcher,
+    Policy, Preview, Rule, Tool,
 };
+use countersign_conformance::ScriptedAgent;
 use tokio::time::Instant;
 
 use super::format::{self, Client, Execution, Permission};
@@ -27,6 +30,23 @@ impl Host for Clock {
 
     fn random(&self) -> u64 {
         fastrand::u64(..)
+    }
+}
+
+/// The scripted agent, with the identity that the scenario gives it.
+pub(super) struct Identified(pub(super) ScriptedAgent, pub(super) Option<String>);
+
+impl Connection for Identified {
+    fn connect(
+        &self,
+        input: RunAgentInput,
+        cancellation: Cancellation,
+    ) -> BoxStream<Result<Frame, BoxError>> {
+        self.0.connect(input, cancellation)
+    }
+
+    fn identity(&self) -> Option<String> {
+        self.1.clone()
     }
 }
 

@@ -39,6 +39,8 @@ fn answered_calls(messages: &[Message]) -> HashSet<&str> {
 }
 
 fn translate_denial(entry: &mut ResumeEntry, has_result: bool) {
+    // The agent's schema has no room for a reason, so it may come beside the payload.
+    let beside = entry.metadata.as_mut().and_then(|it| it.remove("reason"));
     let answer = entry.payload.as_mut().and_then(|it| it.as_object_mut());
     let Some(answer) = answer.filter(|answer| answer.get("approved") == Some(&json!(false))) else {
         return;
@@ -47,7 +49,7 @@ fn translate_denial(entry: &mut ResumeEntry, has_result: bool) {
         // A denial would overwrite the client's own result, reason and all. A cancellation does not.
         entry.status = ResumeStatus::Cancelled;
         entry.payload = None;
-    } else if let Some(reason) = answer.remove("reason") {
+    } else if let Some(reason) = answer.remove("reason").or(beside) {
         // The model gets `payload` and nothing else, so that must also say that the call was denied.
         let result = json!({ "error": "The user declined this call.", "reason": reason });
         answer.entry("payload").or_insert(result);
