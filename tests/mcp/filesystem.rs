@@ -87,3 +87,34 @@ async fn a_refusal_is_a_failure_and_an_image_is_named_once() {
     assert_eq!(result(&turn, Outcome::Done), "[Image: image/png, 30 bytes]");
     assert_eq!(given(&chat).parts()[0].bytes().unwrap().len(), 30);
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_grant_for_a_folder_covers_no_hidden_file_and_no_path_through_a_link() {
+    use countersign::{Condition, Matcher, Scope};
+
+    let Some(stage) = Stage::with_reference_servers() else { return };
+    for folder in ["notes/old", "other"] {
+        fs::create_dir_all(stage.path(folder)).unwrap();
+    }
+    let kept = stage.save("other/k.txt", "kept");
+    std::os::unix::fs::symlink("../other", stage.path("notes/link")).unwrap();
+    std::os::unix::fs::symlink(&kept, stage.path("notes/k.txt")).unwrap();
+    let chat = Chat::start(&stage, servers(".")).await;
+
+    for notes in [stage.path("notes"), "notes".into()] {
+        let write =
+            |name| chat.propose("write_file", json!({"path": notes.join(name), "content": "new"}));
+        let inside = Condition::new().when("path", Matcher::under(notes.to_str().unwrap()));
+        chat.decide(
+            &write("a.txt").await,
+            Decision::approve().always(Scope::thread().only(inside)),
+        )
+        .await;
+        result(&write("old/b.txt").await, Outcome::Done);
+        for name in [".env", ".git/config", "link/k.txt", "./link/new.txt", "k.txt", "k.txt/"] {
+            result(&chat.decide(&write(name).await, Decision::deny("")).await, Outcome::Denied);
+        }
+    }
+    assert_eq!(fs::read_to_string(kept).unwrap(), "kept");
+}

@@ -185,9 +185,7 @@ impl Grant {
     /// Whether it would cover the call, had the tool and its target stayed the same.
     pub(crate) fn is_about(&self, tool: &Tool, arguments: &Value) -> bool {
         let takes_them = || match (&self.condition, &self.arguments) {
-            (Some(condition), _) => {
-                condition.check(arguments).is_ok() && !tool.is_sensitive(arguments)
-            }
+            (Some(condition), _) => condition.covers(tool, arguments),
             (None, Some(exact)) => exact == arguments,
             (None, None) => !tool.is_sensitive(arguments),
         };

@@ -37,6 +37,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 shared_fn!(Completion = Fn(&Value) -> Result<Value, BoxError>);
 shared_fn!(Run = Fn(Value, ToolContext) -> BoxFuture<'static, Result<Content, BoxError>>);
 shared_fn!(Predicate = Fn(&Value) -> bool);
+shared_fn!(Escape = Fn(&str, &str) -> bool);
 shared_fn!(Check = Fn(&Value) -> Result<(), BoxError>);
 shared_fn!(Question = Fn(&Value) -> Option<String>);
 shared_fn!(Previewer = Fn(&Value) -> BoxFuture<'static, Result<Preview, BoxError>>);
@@ -77,6 +78,7 @@ pub struct Tool {
     checks: Vec<Check>,
     approval: Vec<Predicate>,
     sensitive: Vec<Predicate>,
+    escape: Option<Escape>,
     question: Option<Question>,
     previewer: Option<Previewer>,
     run: Option<Run>,
@@ -156,6 +158,7 @@ impl Tool {
             checks: Vec::new(),
             approval: Vec::new(),
             sensitive: Vec::new(),
+            escape: None,
             question: None,
             previewer: None,
             run: None,
@@ -200,6 +203,14 @@ impl Tool {
         predicate: impl Fn(A) -> bool + Shareable,
     ) -> Self {
         self.sensitive.push(holds_in_doubt(predicate));
+        self
+    }
+
+    /// For a tool that follows links. `leads_out` gets a folder and a path that is under it as text.
+    /// If it gives true, a grant for [that folder](crate::Matcher::under) does not cover the call.
+    #[must_use]
+    pub fn leaves_folder_if(mut self, leads_out: impl Fn(&str, &str) -> bool + Shareable) -> Self {
+        self.escape = Some(Arc::new(leads_out));
         self
     }
 
@@ -363,6 +374,12 @@ impl Tool {
 
     pub(crate) fn is_sensitive(&self, arguments: &Value) -> bool {
         any_holds(&self.sensitive, arguments)
+    }
+
+    pub(crate) fn leaves_folder(&self, folder: &str, path: &str) -> bool {
+        self.escape
+            .as_ref()
+            .is_some_and(|leads_out| guard(|| leads_out(folder, path)).unwrap_or(true))
     }
 
     pub(crate) fn question_about(&self, arguments: &Value) -> String {

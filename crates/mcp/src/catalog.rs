@@ -111,9 +111,11 @@ fn gated(name: &str, server: &Server, listed: &Listed) -> Tool {
         let (server, listed) = callee.clone();
         async move { call::run(&server, &listed, arguments, context).await }
     };
+    let bases = crate::links::bases(settings);
     Tool::from_schema(name, &listed.description, listed.schema.clone(), run)
         .from_server(&settings.name, &listed.name)
         .needs_approval()
+        .leaves_folder_if(move |folder, path| crate::links::lead_out(&bases, folder, path))
         .target(&settings.target)
         .revision(server.key.digest(&json!([settings.revision, listed.definition]).to_string()))
         .question(move |_: Value| question.clone())

@@ -35,6 +35,7 @@ mod catalog;
 mod config;
 mod elicitation;
 mod key;
+mod links;
 mod listing;
 mod names;
 mod numbers;

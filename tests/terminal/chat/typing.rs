@@ -104,7 +104,7 @@ fn after_a_stop_the_queue_is_held_until_enter_even_across_a_restart() {
 }
 
 #[test]
-fn a_card_waits_for_a_pause_and_neither_a_draft_nor_a_queued_yes_answers_it() {
+fn a_card_waits_for_the_message_being_written_and_neither_a_draft_nor_a_queued_yes_answers_it() {
     at_both_widths(|window| {
         let (mut terminal, agent) = window.with_agent();
         terminal.press("go\r");
@@ -113,17 +113,19 @@ fn a_card_waits_for_a_pause_and_neither_a_draft_nor_a_queued_yes_answers_it() {
         terminal.until("Queued: y\n> y");
         run.send(&write("c", "a.txt", "hi"));
         run.finish();
+        terminal.until("A question waits for you.");
+        terminal.press("es\r");
         terminal.until("[a] always:");
         assert_shows(&terminal.enter(""), "Type a letter");
         assert_eq!(window.place.read("a.txt"), None);
 
         terminal.press("y\r");
         agent.run().finish();
-        let mut queued = agent.run();
-        assert_eq!(queued.last_message(), &json!("y"));
-        queued.say("Yes?");
-        queued.finish();
-        assert!(terminal.prompt().ends_with("> y\n\n  Yes?\n\n> y"), "{}", terminal.contents());
+        for text in ["y", "yes"] {
+            let queued = agent.run();
+            assert_eq!(queued.last_message(), &json!(text));
+            queued.finish();
+        }
         assert_eq!(window.place.read("a.txt").as_deref(), Some("hi"));
     });
 }

@@ -20,7 +20,6 @@ use countersign::{BoxError, ChatClient, Error, Interrupt, Status, Subscription, 
 use countersign_app::{History, Home};
 use futures::future::LocalBoxFuture;
 use tokio::runtime::Runtime;
-use tokio::time::Instant;
 
 use crate::args::ChatArgs;
 use crate::session::{Preload, Session, Settings};
@@ -46,15 +45,7 @@ pub(crate) fn run(args: ChatArgs, runtime: &Runtime) -> Result<ExitCode, BoxErro
     session.has_slash_commands = true;
 
     let talked = Open::of(&session).and_then(|open| {
-        let mut chat = Chat {
-            session,
-            open,
-            keyboard,
-            composer,
-            last_key: Instant::now(),
-            is_leaving: false,
-            failed: false,
-        };
+        let mut chat = Chat { session, open, keyboard, composer, is_leaving: false, failed: false };
         // A tool that is running gets to end. Any further error would hide the first.
         chat.talk().inspect_err(|_| drop(chat.finish()))?;
         chat.leave()
@@ -67,7 +58,6 @@ struct Chat<'a> {
     open: Open,
     keyboard: Keyboard,
     composer: Composer,
-    last_key: Instant,
     /// The chat ends as soon as nothing is at work.
     is_leaving: bool,
     failed: bool,
@@ -90,7 +80,7 @@ struct Open {
 enum Phase {
     Idle,
     Working(LocalBoxFuture<'static, Result<Turn, Error>>),
-    /// A question is open, and is shown once the person pauses.
+    /// A question is open, and is shown once no message is being written.
     Asking(Turn),
 }
 

@@ -45,7 +45,10 @@ fn subject(arguments: &Value) -> Option<String> {
     let is_short = |text: &&str| text.len() <= 200 && !text.contains('\n');
     match named.is_empty() {
         true => {
-            arguments.as_object()?.values().filter_map(Value::as_str).find(is_short).map(Into::into)
+            let members = arguments.as_object().filter(|members| !members.is_empty())?;
+            let text = members.values().filter_map(Value::as_str).find(is_short).map(Into::into);
+            let is_plain = members.values().all(|it| it.is_number() || it.is_boolean());
+            text.or_else(|| is_plain.then(|| arguments.to_string()))
         }
         false => Some(named.join(" ")),
     }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::call::Inquired;
 use super::gate::Signer;
 use super::{CallEntry, LedgerCall, Path, Question, Stage, format_1};
-use crate::{Authority, CallResult, Grant, Outcome, Permission, time};
+use crate::{Authority, CallResult, Grant, Judgement, Outcome, Permission, time};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ledger {
@@ -65,6 +65,9 @@ impl Ledger {
                 let call =
                     self.step(*call, Stage::Waiting(question.clone(), fingerprint.clone()))?;
                 call.revise(arguments, false);
+                if call.trail.verdict().is_some() {
+                    call.trail.judge(at, Judgement::new(Permission::Ask, Authority::Doubt));
+                }
                 // The same value as the entry's. Sharing it saves a copy of what may be large.
                 let shown = call.arguments().cloned();
                 call.trail.show(at, &question.id, &question.message, shown.as_ref());

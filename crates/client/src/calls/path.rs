@@ -1,9 +1,11 @@
 //! Which calls are on the current branch. A call on another one has still run.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use countersign_protocol::MessageId;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::gate::Proposal;
 use super::{Ledger, LedgerCall};
@@ -103,13 +105,13 @@ impl Ledger {
         let has_run = |call: &LedgerCall| {
             call.has_begun() && (call.proposed.tool == *name || call.trail.tool == qualified)
         };
+        let is_same = |earlier: &Arc<Value>| mean_the_same(earlier, arguments);
         let latest = self.since(0).rfind(|(at, call)| {
-            let is_it =
-                [call.arguments(), call.proposed.arguments.as_ref()].contains(&Some(arguments));
+            let is_it = call.arguments().into_iter().chain(&call.proposed.arguments).any(is_same);
             has_run(call) && is_it && (*at < self.path.first_of_turn || !self.is_on_branch(*at))
         });
         match latest.filter(|(at, _)| !self.is_on_branch(*at)) {
-            Some((_, call)) if call.arguments() == Some(arguments) => Some(Precedent::SameCall),
+            Some((_, call)) if call.arguments().is_some_and(is_same) => Some(Precedent::SameCall),
             Some(_) => Some(Precedent::SameTool),
             None => self.replaced().any(|(_, call)| has_run(call)).then_some(Precedent::SameTool),
         }
@@ -130,5 +132,21 @@ impl Precedent {
                 "This tool has run before, on another branch and with other arguments, and going back did not undo it."
             }
         }
+    }
+}
+
+/// Equality in which `6` is `6.0`.
+fn mean_the_same(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::Number(one), Value::Number(other)) => one.as_f64() == other.as_f64(),
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(a, b)| mean_the_same(a, b))
+        }
+        (Value::Object(one), Value::Object(other)) => {
+            let is_there =
+                |(key, a): (&String, _)| other.get(key).is_some_and(|b| mean_the_same(a, b));
+            one.len() == other.len() && one.iter().all(is_there)
+        }
+        _ => one == other,
     }
 }

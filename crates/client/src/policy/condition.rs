@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::matcher::{Reading, Test};
+use super::path::Path;
 use super::{Matcher, written};
 use crate::{Tool, is_hidden, safe_json};
 
@@ -147,6 +148,19 @@ impl Condition {
         Ok(())
     }
 
+    /// Like [`check`](Self::check), with what only the tool knows of its arguments.
+    pub(crate) fn covers(&self, tool: &Tool, arguments: &Value) -> bool {
+        let stays_inside = |(name, table): (&String, &Object)| {
+            let (folder, given) = (table.get("under").and_then(Value::as_str), &arguments[name]);
+            let paths = given.as_array().into_iter().flatten().chain([given]);
+            let mut paths = paths.filter_map(Value::as_str);
+            folder.is_none_or(|folder| !paths.any(|path| tool.leaves_folder(folder, path)))
+        };
+        self.check(arguments).is_ok()
+            && !tool.is_sensitive(arguments)
+            && self.tables().all(stays_inside)
+    }
+
     fn uses(&self, key: &str) -> bool {
         self.tables().any(|(_, table)| table.contains_key(key))
     }
@@ -189,16 +203,23 @@ impl fmt::Display for Condition {
 /// Stricter about a path than a rule is, since whoever answers a card has not studied the tool.
 fn judge(test: &Test, value: &Value) -> Result<bool, &'static str> {
     let is_doubtful = |c| is_hidden(c) || "$`;&|<>%{*?".contains(c) || c == '\\' && !cfg!(windows);
+    let Test::Under(folder, _) = test else { return test.judge(value) };
+    let is_hidden_there = |path: Path| {
+        let mut below = path.names().iter().skip(folder.names().len());
+        path.is_under(folder) == Ok(true) && below.any(|name| name.starts_with('.'))
+    };
     let one_path = |path: &Value| match path.as_str() {
         Some(text) if text.contains(is_doubtful) => Err("has a character that a tool may expand"),
+        Some(text) if Path::new(text, Reading::Narrow).is_some_and(is_hidden_there) => {
+            Err("names a hidden file or folder")
+        }
         _ => test.judge(path),
     };
-    match (test, value) {
-        (Test::Under(..), Value::Array(paths)) => {
+    match value {
+        Value::Array(paths) => {
             paths.iter().try_fold(!paths.is_empty(), |all, path| Ok(all && one_path(path)?))
         }
-        (Test::Under(..), path) => one_path(path),
-        _ => test.judge(value),
+        path => one_path(path),
     }
 }
 

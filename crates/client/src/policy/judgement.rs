@@ -67,6 +67,9 @@ pub enum Authority {
     Expiry,
     /// A person had denied the same call earlier in the turn.
     Repeat,
+    /// The client asks about a call that would be allowed, as when it has run before. The question
+    /// says why.
+    Doubt,
 }
 
 /// A decision about a call.
@@ -119,6 +122,7 @@ impl fmt::Display for Authority {
             Self::Default => f.write_str("the tool's default"),
             Self::Person { name } => f.write_str(name.as_deref().unwrap_or("a person")),
             Self::Expiry => f.write_str("expiry"),
+            Self::Doubt => f.write_str("a doubt"),
             Self::Repeat => f.write_str("an earlier denial"),
         }
     }

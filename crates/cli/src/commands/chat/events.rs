@@ -3,19 +3,18 @@
 use std::future::pending;
 use std::io;
 use std::mem::{replace, take};
-use std::time::Duration;
 
 use console::style;
 use countersign::{BoxError, CallStage, Error, Status, Turn, Update};
 use futures::{FutureExt, StreamExt};
-use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
+use tokio::time::{MissedTickBehavior, interval};
 
 use super::{Chat, Phase};
 use crate::output;
 use crate::terminal::{Editor, FRAME, Key, Line, Live, call};
 
-/// How long someone who is writing a message must pause before a question takes the keyboard.
-const PAUSE: Duration = Duration::from_millis(1500);
+const QUESTION_WAITS: [&str; 2] =
+    ["A question waits for you.", "Enter queues this; Ctrl+U cuts it."];
 
 pub(super) enum Event {
     Line(String),
@@ -64,8 +63,8 @@ impl Chat<'_> {
         frames.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut is_stale = true;
         loop {
-            let pause_ends = self.last_key + PAUSE;
-            let is_writing = !self.composer.text().is_empty() && Instant::now() < pause_ends;
+            // A card never takes the keyboard from a message, whose next letter might answer it.
+            let is_writing = !self.composer.text().is_empty();
             match replace(&mut self.open.phase, Phase::Idle) {
                 Phase::Asking(turn) if !is_writing => {
                     self.session.screen.draw(Live::default())?;
@@ -74,12 +73,11 @@ impl Chat<'_> {
                 phase => self.open.phase = phase,
             }
             let is_working = matches!(self.open.phase, Phase::Working(_));
-            let is_asking = matches!(self.open.phase, Phase::Asking(_));
             tokio::select! {
                 biased;
                 result = self.open.phase.outcome() => return self.settled(result).await,
                 key = self.keyboard.key() => {
-                    (is_stale, self.last_key) = (true, Instant::now());
+                    is_stale = true;
                     if let Some(event) = self.press(key?).await? {
                         self.session.screen.draw(Live::default())?;
                         return Ok(event);
@@ -98,7 +96,6 @@ impl Chat<'_> {
                     is_stale = false;
                     self.draw().await?;
                 }
-                () = sleep_until(pause_ends), if is_asking => {}
                 _ = tokio::signal::ctrl_c() => self.stop().await,
             }
         }
@@ -200,7 +197,7 @@ impl Chat<'_> {
         match self.open.phase {
             Phase::Idle => {}
             Phase::Asking(_) => {
-                above.push(style("A question waits until you pause.").yellow().to_string())
+                above.extend(QUESTION_WAITS.map(|row| style(row).yellow().to_string()))
             }
             Phase::Working(_) => {
                 above.push(self.session.screen.activity(" · Esc stops"));

@@ -67,9 +67,7 @@ impl Condition {
             }
         }
         let condition = (!condition.0.is_empty()).then(|| condition.completed(tool, arguments))?;
-        let is_sound = json_size(&condition) <= MOST_BYTES
-            && condition.check(arguments).is_ok()
-            && !tool.is_sensitive(arguments);
+        let is_sound = json_size(&condition) <= MOST_BYTES && condition.covers(tool, arguments);
         is_sound.then_some(condition)
     }
 }

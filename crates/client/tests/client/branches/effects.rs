@@ -29,6 +29,8 @@ async fn regenerating_a_turn_that_paid_asks_under_a_grant_and_the_audit_has_both
     assert_eq!((h.sent(), executions(&h), turn.calls().len()), (vec!["user: Pay".into()], 1, 1));
     assert_holds(asked(&turn).card().question.as_str(), "This call has run before");
     assert!(!asked(&turn).is_grantable());
+    let last = h.stored().await.audit().remove(1).decisions.pop().unwrap().judgement;
+    assert_eq!((last.permission, last.by), (Permission::Ask, Authority::Doubt));
 
     decide(&chat, &turn, 0, Decision::approve()).await;
     assert_eq!(h.sent(), ["user: Pay", r#"assistant: [c1 pay {"n": 5}]"#, "c1 = pay 5"]);
@@ -50,7 +52,7 @@ async fn a_replacing_turn_asks_whatever_the_arguments_and_a_later_one_only_for_t
     assert_holds(asked(&turn).message(), "This tool has run before");
     decide(&chat, &turn, 0, Decision::deny("")).await;
 
-    h.proposes(&[("pay", r#"{"n": 6}"#), ("pay", FIVE)]);
+    h.proposes(&[("pay", r#"{"n": 6}"#), ("pay", r#"{"n": 5.0}"#)]);
     let turn = chat.send("Pay both").await.unwrap();
     assert_eq!(h.ran(), json!([{"pay": {"n": 5}}, {"pay": {"n": 6}}]));
     assert_holds(asked(&turn).message(), "This call has run before");
