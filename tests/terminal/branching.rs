@@ -102,7 +102,8 @@ fn leaving_a_branch_closes_its_question() {
     let id = &place.ask("t", &one_write("a"), &[])[0];
     assert_eq!(place.json(&["regenerate"]).0, 0);
     assert_eq!(refusal(&place, &["approve", id]).0, "already-decided");
-    place.json(&["branches", "switch", "1"]);
+    let (status, left) = place.json(&["branches", "switch", "1"]);
+    assert_eq!((status, &left["status"]), (0, &json!("cancelled")));
     assert_eq!((place.json(&["pending"]).1, place.read("a")), (json!([]), None));
 }
 

@@ -184,7 +184,9 @@ fn an_answer_that_does_not_fit_is_an_error_and_leaves_nothing_behind() {
         ];
         assert_eq!(refusal(&place, &send).0, "invalid-output");
         let sent = place.pipe(&send, "");
-        assert_eq!((sent.status, &*sent.out, sent.err.lines().count()), (1, "", 1), "{sent:?}");
+        let lines = if thread == "t" { 1 } else { 2 };
+        assert_eq!((sent.status, &*sent.out, sent.err.lines().count()), (1, "", lines), "{sent:?}");
+        assert_eq!(sent.err.contains("No thread was made"), thread != "t");
         assert_holds(&sent.err, r#"at /n, "two" is not of type "integer""#);
     }
     assert_eq!(column(&place.json(&["threads"]).1, "thread"), json!(["t"]));

@@ -127,6 +127,8 @@ fn a_session_with_the_filesystem_server_leaves_a_clean_history() {
         assert!(history.contains(&format!("> two lines {words} ┌ write_file")), "{history}");
         assert!(history.contains("6 lines in all: /result 3 A reply that is being written while the window becomes narrower. It ends. Stopped."), "{history}");
         assert_eq!(history.matches("| line ").count(), 100);
+        // The thread's random name, above that, may hold any letters.
+        let history = history.split_once("> two lines").unwrap().1;
         assert!(
             ["xx", "Queued", "· Esc", "[Space]"].iter().all(|live| !history.contains(live)),
             "{history}"

@@ -47,7 +47,11 @@ impl Runner<'_> {
             }
         }
         session.save_model()?;
-        Ok(report::exit_code(turn.status()))
+        Ok(match turn.status() {
+            // That ending was another command's.
+            Status::Cancelled | Status::Failed(_) if !self.runs_agent => ExitCode::SUCCESS,
+            status => report::exit_code(status),
+        })
     }
 
     pub(super) fn with_list<'a>(

@@ -9,7 +9,7 @@ use countersign_app::{Home, Problem};
 use serde_json::Value;
 
 use super::message::MessageArgs;
-use super::{List, Runner};
+use super::{Form, List, Runner};
 use crate::args::ChatArgs;
 use crate::session::{Preload, Settings};
 use crate::{input, names, output};
@@ -24,7 +24,7 @@ pub(crate) struct Send {
     /// Replace the state that is shared with the agent, as JSON, @FILE or -
     #[arg(long, value_name = "JSON")]
     state: Option<String>,
-    /// If a question is open, wait behind it instead of declining it
+    /// If a question is open, wait behind it instead of declining it. Not with --schema or --state
     #[arg(long, conflicts_with_all = ["schema", "state"])]
     queue: bool,
     /// Print one JSON value
@@ -40,9 +40,16 @@ impl Runner<'_> {
         self.thread = Some(thread.clone());
         let is_new = self.runtime.block_on(names::existing(self.home, Some(&thread))).is_err();
         let sent = self.send_to(&thread, send);
-        if sent.is_err() && is_new {
+        if let Err(refusal) = &sent
+            && is_new
+        {
             // The refusal matters more than whatever goes wrong here.
             let _ = self.runtime.block_on(erase_if_empty(self.home, &thread));
+            if self.form != Form::Report
+                && matches!(refusal.downcast_ref(), Some(Error::InvalidOutput(_)))
+            {
+                output::note("No thread was made, so give its options again.")?;
+            }
         }
         sent
     }
