@@ -54,7 +54,7 @@ fn templates_get_what_python_gives_them() {
 #[test]
 fn a_template_that_refuses_a_conversation_says_why() {
     let template = format!(
-        "{{% if messages[-1].content == 'x' %}}{{{{ raise_exception('no x') }}}}{{% endif %}}{PLAIN}"
+        "{{% if 'x' in messages[-1].content %}}{{{{ raise_exception('no x') }}}}{{% endif %}}{PLAIN}"
     );
     let heard = ask(&Scripted::saying(&template, "Ok").model(), &[user("x")], &[]);
     assert!(heard.error.unwrap().contains("no x"));
