@@ -28,4 +28,5 @@ mod sending;
 mod several;
 mod store;
 mod streams;
+mod unseen;
 mod upgrade;

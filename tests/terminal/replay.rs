@@ -89,3 +89,70 @@ fn a_limit_or_a_missing_file_says_what_to_do() {
             && missing.err.contains("nowhere.sse")
     );
 }
+
+#[test]
+fn it_reads_whatever_check_reads() {
+    let (place, events) = (Place::new(), run(&[text("m", "Café")]));
+    let array = serde_json::to_string_pretty(&events).unwrap();
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let recordings: [Vec<u8>; 7] = [
+        json!(events).to_string().into(),
+        format!("\u{feff}{array}").into(),
+        String::from_iter(events.iter().map(|event| format!("{event:#}\n"))).into(),
+        format!("HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\n{}", sse(&events))
+            .into(),
+        format!("a line of a log\n{}", sse(&events)).into(),
+        utf16(&array),
+        utf16(&sse(&events)),
+    ];
+    for recording in recordings {
+        let (status, report) = replay(&place, &[], &recording);
+        assert_eq!((status, &report["messages"][0]["content"]), (0, &json!("Café")), "{report}");
+        let checked = place.pipe(&["check", "-"], &recording);
+        assert_eq!(checked.status, 0, "{}{}", checked.out, checked.err);
+    }
+}
+
+#[test]
+fn an_input_is_history_so_its_old_shapes_are_no_warning_and_its_answers_are_finished() {
+    let place = Place::new();
+    let picture =
+        json!([{"type": "binary", "mimeType": "image/png", "url": "https://a.example/b"}]);
+    let messages = json!([
+        {"id": "txt-0", "role": "assistant", "content": "Old"},
+        {"id": "u", "role": "user", "content": picture},
+    ]);
+    let input = json!({"threadId": "t", "runId": "r", "messages": messages}).to_string();
+    let options = ["--input", &place.save("input.json", input)];
+    let (_, report) = replay(&place, &options, sse(&run(&[])));
+    assert_eq!(
+        (&report["warnings"], &report["messages"][1]["content"][0]["type"]),
+        (&json!([]), &json!("image"))
+    );
+
+    let (_, report) = replay(&place, &options, sse(&run(&[text("txt-0", "New")])));
+    assert_eq!([0, 2].map(|at| &report["messages"][at]["content"]), ["Old", "New"]);
+}
+
+#[test]
+fn a_character_that_cannot_be_seen_is_named_with_its_place() {
+    let (place, [start, end]) = (Place::new(), run(&[]).try_into().unwrap());
+    for (recording, words) in [
+        (format!("\u{200b}{start}\n{end}"), "line 1: column 1 has a zero-width space (U+200B)"),
+        (format!("{start}\n{end}\u{200b}"), "has a zero-width space (U+200B)"),
+        (
+            format!("data: {start}\n\n\u{feff}data: {end}\n\n"),
+            "column 1 has a byte order mark (U+FEFF)",
+        ),
+        (format!("data: {start}\n\ndata:\u{a0}{end}\n\n"), "has a no-break space (U+00A0)"),
+        (format!("[{start},\n \u{a0}\n{end}]"), "column 2 has a no-break space (U+00A0)"),
+        (format!("{start}\n{end}").replace("runId", "run\u{ad}Id"), "has a soft hyphen (U+00AD)"),
+    ] {
+        for command in ["replay", "check"] {
+            let finished = place.pipe(&[command, "-"], &recording);
+            let said = finished.out + &finished.err;
+            assert!(finished.status != 0 && said.contains(words), "{command}: {said}");
+        }
+    }
+}

@@ -7,6 +7,7 @@ use std::path::{self, Path, PathBuf};
 
 use clap::Parser;
 use clap::error::ErrorKind::{MissingRequiredArgument, UnknownArgument};
+use countersign::protocol::HiddenCharacter;
 use countersign_io::text;
 use toml::{Spanned, Value};
 
@@ -31,7 +32,7 @@ pub(crate) fn read(home: &Path) -> Result<Options, Problem> {
         Err(error) => Err(error.to_string()),
         Ok(bytes) => text::decode_settings(&bytes)
             .map_err(|error| error.to_string())
-            .and_then(|text| from_toml(&text, &path)),
+            .and_then(|text| HiddenCharacter::explain(&text, |text| from_toml(text, &path))),
     };
     parsed.map_err(|what| {
         Problem::new("invalid-config", format!("cannot use {}: {what}", path.display()))

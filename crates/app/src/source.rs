@@ -5,6 +5,7 @@ mod deferred;
 mod local;
 mod served;
 
+use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -74,8 +75,12 @@ impl Source {
         match &self.kind {
             Kind::Remote(connection) => Ok(connection.clone()),
             Kind::Recording(path, limits) => {
-                let bytes = fs::read(path).map_err(BoxError::from);
-                let replay = bytes.and_then(|bytes| Replay::with_limits(bytes, limits));
+                let mut bytes = Vec::new();
+                let read = fs::File::open(path).and_then(|file| {
+                    countersign_io::text::transcoded(file).read_to_end(&mut bytes)
+                });
+                let replay =
+                    read.map_err(BoxError::from).and_then(|_| Replay::with_limits(bytes, limits));
                 Ok(Arc::new(replay.map_err(|error| {
                     Problem::cannot_start(format!("cannot play {}: {error}", path.display()))
                 })?))

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use countersign::protocol::{Limit, Limits, exact};
+use countersign::protocol::{HiddenCharacter, Limit, Limits, exact};
 use countersign_app::Problem;
 use countersign_io::text;
 use serde_json::Value;
@@ -33,7 +33,8 @@ pub(crate) fn read(limits: &Limits) -> Result<String, Problem> {
 /// The value of an option that takes JSON, a file with or without `@`, or `-`.
 pub(crate) fn json(option: &str, given: &str, limits: &Limits) -> Result<Value, Problem> {
     let parse = |place: &str, text: &str| {
-        exact::parse(text).map_err(|why| invalid(format!("{option}{place}: {why}")))
+        HiddenCharacter::explain(text, exact::parse)
+            .map_err(|why| invalid(format!("{option}{place}: {why}")))
     };
     let path = match given.strip_prefix('@') {
         _ if matches!(given, "-" | "@-") => return parse(", standard input", &read(limits)?),

@@ -9,6 +9,7 @@ mod written;
 
 use std::sync::Arc;
 
+use countersign_protocol::HiddenCharacter;
 use serde_json::Value;
 
 use crate::calls::gate::Gate;
@@ -58,7 +59,11 @@ impl Policy {
     /// # Errors
     /// Anything in it is not understood. No part of such a file is used.
     pub fn from_toml(text: &str) -> Result<Self, PolicyError> {
-        Self::new(written::from_toml(text)?)
+        let read = |text: &str| Self::new(written::from_toml(text)?);
+        read(text).map_err(|error| match HiddenCharacter::to_blame(text, read) {
+            Some(hidden) => PolicyError { line: Some(hidden.line), problem: hidden.to_string() },
+            None => error,
+        })
     }
 
     /// Reads rules that are JSON objects, with the keys of a policy file's `[[rule]]`.

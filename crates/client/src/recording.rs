@@ -5,9 +5,8 @@ use std::io::Write;
 use std::sync::{Arc, Mutex, mpsc};
 
 use countersign_protocol::event::Custom;
-use countersign_protocol::{
-    DecodeError, Decoder, Format, Frame, Limit, Limits, RunAgentInput, Stages, exact,
-};
+use countersign_protocol::recording::{Found, Reader, Unreadable};
+use countersign_protocol::{DecodeError, Frame, Limit, Limits, RunAgentInput, Stages, exact};
 use futures::{StreamExt, stream};
 use serde_json::Value;
 
@@ -92,11 +91,11 @@ pub struct Replay {
 type Recorded = Result<Value, Frame>;
 
 impl Replay {
-    /// Reads what a [`Recorder`] wrote, or any SSE, NDJSON or protobuf recording, in which each run
-    /// then counts as one stream.
+    /// Reads what a [`Recorder`] wrote, or any other recording that a [`Reader`] knows, in which
+    /// each run then counts as one stream.
     ///
     /// # Errors
-    /// The bytes are in none of these formats, stop inside a frame, or have one that is too large.
+    /// The bytes are in no format of AG-UI, stop inside a frame, or have one that is too large.
     pub fn new(recording: impl AsRef<[u8]>) -> Result<Self, BoxError> {
         Self::with_limits(recording, &Limits::new())
     }
@@ -106,26 +105,37 @@ impl Replay {
     /// # Errors
     /// As for `new`.
     pub fn with_limits(recording: impl AsRef<[u8]>, limits: &Limits) -> Result<Self, BoxError> {
-        let recording = recording.as_ref();
-        let format =
-            Format::recognize(recording).ok_or("the recording is not SSE, NDJSON or protobuf")?;
-        let marked = str::from_utf8(recording)
-            .ok()
-            .map(marked_streams)
-            .filter(|streams| !streams.is_empty());
-        let streams = match marked {
-            Some(streams) => streams
-                .iter()
-                .map(|stream| decode(format, stream.as_bytes(), limits))
-                .collect::<Result<_, _>>()?,
-            None => {
-                let events = decode(format, recording, limits)?;
-                events
-                    .chunk_by(|_, next| !is_type(next, "RUN_STARTED"))
-                    .map(<[_]>::to_vec)
-                    .collect()
+        let (mut frames, mut marks, mut flaw) = (Vec::new(), Vec::new(), None);
+        let mut keep = |found: Found<'_>| match found {
+            Found::Frame(frame, line) => frames.push((frame, line)),
+            Found::Comment(text, line) if text.trim_ascii_end() == NEW_STREAM.as_bytes() => {
+                marks.push(line);
             }
+            Found::Flaw(it, line) if it.is_fatal => {
+                flaw.get_or_insert(format!("line {line}: {}", it.message));
+            }
+            Found::Cut(..) => drop(flaw.get_or_insert(DecodeError::Truncated.to_string())),
+            _ => {}
         };
+        let mut reader = Reader::new(limits.get(Limit::Frame));
+        match reader.push(recording.as_ref(), &mut keep).and_then(|()| reader.finish(&mut keep)) {
+            Ok(()) => flaw.map_or(Ok(()), Err)?,
+            Err(Unreadable::TooLarge(_)) => Err(limits.explain(Limit::Frame, "an event"))?,
+            Err(error) => Err(error)?,
+        }
+        if frames.is_empty() && marks.is_empty() {
+            return Err("the recording has no events".into());
+        }
+        let mut streams = VecDeque::from(vec![Vec::new(); marks.len() + 1]);
+        for (frame, line) in frames {
+            record(frame, limits, &mut streams[marks.partition_point(|mark| *mark < line)]);
+        }
+        let unmarked = streams.pop_front().unwrap_or_default();
+        if marks.is_empty() {
+            streams.extend(
+                unmarked.chunk_by(|_, next| !is_type(next, "RUN_STARTED")).map(<[_]>::to_vec),
+            );
+        }
         Ok(Self { streams: Mutex::new(streams) })
     }
 }
@@ -157,44 +167,23 @@ impl Connection for Replay {
     }
 }
 
-fn marked_streams(recording: &str) -> Vec<String> {
-    let mut streams = Vec::new();
-    for line in recording.trim_start_matches('\u{feff}').split_inclusive('\n') {
-        match streams.last_mut() {
-            _ if line.trim_end() == NEW_STREAM => streams.push(String::new()),
-            Some(stream) => stream.push_str(line),
-            None => {}
-        }
-    }
-    streams
-}
-
-fn decode(format: Format, bytes: &[u8], limits: &Limits) -> Result<Vec<Recorded>, BoxError> {
-    let mut events = Vec::new();
-    let mut keep = |frame: Frame| {
-        let json = json_of(&frame).filter(|json| limits.admits_json(json));
-        let rounded = json.as_deref().and_then(|json| {
-            exact::rounded_numbers(str::from_utf8(json).ok()?).next().map(str::to_owned)
-        });
-        let event = json.and_then(|json| serde_json::from_slice(&json).ok());
-        let Some(number) = rounded else { return events.push(event.ok_or(frame)) };
-        let event = event.ok_or_else(|| frame.clone());
-        // The two events whose ids are replaced cannot be played as they are.
-        let notice = format!("the recording has the number {number}, which was rounded");
-        let notice = Err(Custom::new(NOTICE_EVENT, notice).into());
-        if is_type(&event, "RUN_STARTED") {
-            events.extend([event, notice]);
-        } else if is_type(&event, "RUN_FINISHED") {
-            events.extend([notice, event]);
-        } else {
-            events.push(Err(frame));
-        }
-    };
-    let mut decoder = Decoder::new(format).limit(limits.get(Limit::Frame));
-    match decoder.push(bytes, &mut keep).and_then(|()| decoder.finish(&mut keep)) {
-        Ok(()) => Ok(events),
-        Err(DecodeError::TooLarge { .. }) => Err(limits.explain(Limit::Frame, "an event").into()),
-        Err(error) => Err(error.into()),
+fn record(frame: Frame, limits: &Limits, events: &mut Vec<Recorded>) {
+    let json = json_of(&frame).filter(|json| limits.admits_json(json));
+    let rounded = json.as_deref().and_then(|json| {
+        exact::rounded_numbers(str::from_utf8(json).ok()?).next().map(str::to_owned)
+    });
+    let event = json.and_then(|json| serde_json::from_slice(&json).ok());
+    let Some(number) = rounded else { return events.push(event.ok_or(frame)) };
+    let event = event.ok_or_else(|| frame.clone());
+    // The two events whose ids are replaced cannot be played as they are.
+    let notice = format!("the recording has the number {number}, which was rounded");
+    let notice = Err(Custom::new(NOTICE_EVENT, notice).into());
+    if is_type(&event, "RUN_STARTED") {
+        events.extend([event, notice]);
+    } else if is_type(&event, "RUN_FINISHED") {
+        events.extend([notice, event]);
+    } else {
+        events.push(Err(frame));
     }
 }
 

@@ -1,20 +1,13 @@
 //! Bytes in, a report out.
 
 mod head;
-mod lines;
-mod values;
 
-use countersign::protocol::{DecodeError, Decoder, Format, Limit, Limits, RunAgentInput};
+use countersign::protocol::recording::{Found, Head, Reader, Unreadable};
+use countersign::protocol::{HiddenCharacter, Limit, Limits, RunAgentInput};
 
 use crate::Report;
+use crate::findings::Breach;
 use crate::judge::Judge;
-pub(crate) use head::Head;
-use lines::Lines;
-use values::Values;
-
-const BOM: &[u8] = b"\xEF\xBB\xBF";
-/// How much is read before a stream's format is given up on.
-const MOST_UNRECOGNIZED: usize = 64 << 10;
 
 /// Judges one stream as its bytes arrive, and goes on after a fault.
 ///
@@ -23,19 +16,8 @@ const MOST_UNRECOGNIZED: usize = 64 << 10;
 #[derive(Debug)]
 pub struct Checker {
     pub(crate) judge: Judge,
-    pub(crate) head: Option<Head>,
-    framing: Framing,
-    limit: usize,
-    /// The lines that headers took.
-    lines_before: u64,
-}
-
-#[derive(Debug)]
-enum Framing {
-    Unknown(Vec<u8>),
-    Lines(Lines),
-    Values(Values),
-    Protobuf(Decoder),
+    reader: Reader,
+    admits_protobuf: bool,
 }
 
 /// Why something could not be checked at all.
@@ -47,6 +29,9 @@ pub enum CheckError {
         "it is not SSE, NDJSON, a JSON array or protobuf, and begins {0:?}; check that it is an AG-UI stream"
     )]
     UnknownFormat(String),
+    /// It would be in a format, but for a character that cannot be seen.
+    #[error("line {}: {}", .0.line, .0)]
+    Hidden(HiddenCharacter),
     /// The text is in UTF-16.
     #[error("it is in UTF-16; save it as UTF-8")]
     Utf16,
@@ -68,10 +53,8 @@ impl Checker {
     pub fn new(name: &str) -> Self {
         Self {
             judge: Judge::new(name),
-            head: None,
-            framing: Framing::Unknown(Vec::new()),
-            limit: Limits::new().get(Limit::Frame),
-            lines_before: 0,
+            reader: Reader::new(Limits::new().get(Limit::Frame)),
+            admits_protobuf: true,
         }
     }
 
@@ -85,7 +68,7 @@ impl Checker {
     /// Sets the limits, of which those on a frame and on findings apply.
     #[must_use]
     pub fn limits(mut self, limits: Limits) -> Self {
-        self.limit = limits.get(Limit::Frame);
+        self.reader.limit = limits.get(Limit::Frame);
         self.judge.findings.limits = limits;
         self
     }
@@ -95,17 +78,9 @@ impl Checker {
     /// # Errors
     /// The stream cannot be checked any further.
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), CheckError> {
-        match &mut self.framing {
-            Framing::Unknown(start) => {
-                start.extend_from_slice(bytes);
-                self.recognize(false)
-            }
-            Framing::Lines(lines) => lines.push(bytes, self.limit, &mut self.judge),
-            Framing::Values(values) => values.push(bytes, self.limit, &mut self.judge),
-            Framing::Protobuf(decoder) => decoder
-                .push(bytes, |frame| self.judge.push(&frame, 0))
-                .map_err(|_| CheckError::TooLarge(self.limit)),
-        }
+        Ok(self
+            .reader
+            .push(bytes, &mut |found| weigh(found, self.admits_protobuf, &mut self.judge))?)
     }
 
     /// Ends the stream.
@@ -118,95 +93,38 @@ impl Checker {
     }
 
     pub(crate) fn end(&mut self) -> Result<(), CheckError> {
-        self.recognize(true)?;
-        match &mut self.framing {
-            Framing::Unknown(_) => {}
-            Framing::Lines(lines) => lines.finish(&mut self.judge),
-            Framing::Values(values) => values.finish(&mut self.judge),
-            Framing::Protobuf(decoder) => match decoder.finish(drop) {
-                Ok(()) => {}
-                Err(DecodeError::Truncated) => self.judge.cut("an event", b"", 0),
-                Err(_) => return Err(CheckError::TooLarge(self.limit)),
-            },
-        }
+        self.reader.finish(&mut |found| weigh(found, self.admits_protobuf, &mut self.judge))?;
         self.judge.finish();
         Ok(())
     }
 
-    /// Chooses the framing once there is enough to tell, and gives it what has been held back.
-    fn recognize(&mut self, at_end: bool) -> Result<(), CheckError> {
-        let Framing::Unknown(start) = &mut self.framing else { return Ok(()) };
-        if start.starts_with(BOM) {
-            start.drain(..BOM.len());
-        }
-        // Redirects and `100 Continue` leave several heads, and the last one counts.
-        while let Some((head, length)) = Head::read(start, self.lines_before, at_end) {
-            self.lines_before += start.drain(..length).filter(|byte| *byte == b'\n').count() as u64;
-            self.head = Some(head);
-        }
-        let is_final = at_end || start.len() >= MOST_UNRECOGNIZED;
-        let is_refusal = self.head.as_ref().is_some_and(Head::is_refusal);
-        if !is_final && (is_refusal || start.starts_with(b"HTTP/")) {
-            return Ok(());
-        }
-        let declared = self.head.as_ref().and_then(Head::format);
-        let layout = match Layout::of(start) {
-            Some(layout) => layout,
-            None if !is_final => return Ok(()),
-            None if start.trim_ascii().is_empty() || declared.is_some() => Layout::Blank,
-            None if matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
-                return Err(CheckError::Utf16);
-            }
-            None if is_refusal => Layout::Blank,
-            None => return Err(CheckError::UnknownFormat(beginning(start))),
-        };
-        if let Some(head) = &self.head {
-            if is_refusal && !matches!(layout, Layout::Framed(Format::Sse | Format::Protobuf)) {
-                return Err(CheckError::Refused(head.status, beginning(start)));
-            }
-            head.judge(layout, &mut self.judge);
-        }
-        let start = std::mem::take(start);
-        let first_line = self.lines_before + 1;
-        self.framing = match layout {
-            Layout::Framed(Format::Protobuf) => {
-                Framing::Protobuf(Decoder::new(Format::Protobuf).limit(self.limit))
-            }
-            Layout::Framed(format) => Framing::Lines(Lines::new(format, first_line)),
-            Layout::Blank => Framing::Lines(Lines::new(Format::Sse, first_line)),
-            Layout::Values => Framing::Values(Values::new(first_line)),
-        };
-        self.push(&start)
+    /// Says that the bytes are the body of a live response with this head.
+    pub(crate) fn follow(&mut self, head: Head, admits_protobuf: bool) {
+        (self.reader.head, self.admits_protobuf) = (Some(head), admits_protobuf);
     }
 }
 
-/// How a body is laid out.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Layout {
-    Framed(Format),
-    /// A JSON array, or indented objects one after another.
-    Values,
-    /// Nothing that looks like an event.
-    Blank,
-}
-
-impl Layout {
-    fn of(start: &[u8]) -> Option<Self> {
-        let has_data_line = || memchr::memmem::find(start, b"\ndata: {").is_some();
-        match start.trim_ascii_start() {
-            [b'{'] => None,
-            [b'{', b'\n' | b'\r', ..] => Some(Self::Values),
-            [b'[', rest @ ..] if matches!(rest.trim_ascii_start(), [b'{' | b']', ..]) => {
-                Some(Self::Values)
-            }
-            _ => Format::recognize(start)
-                .or(has_data_line().then_some(Format::Sse))
-                .map(Self::Framed),
+fn weigh(found: Found<'_>, admits_protobuf: bool, judge: &mut Judge) {
+    match found {
+        Found::Frame(frame, line) => judge.push(&frame, line),
+        Found::Head(head, body) => head::judge(head, body, admits_protobuf, judge),
+        Found::Flaw(flaw, line) => {
+            judge.framing(&Breach::new(flaw.code, flaw.message), flaw.text, line)
         }
+        Found::Cut(what, text, line) => judge.cut(what, text, line),
+        _ => {}
     }
 }
 
-fn beginning(body: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&body[..body.len().min(200)]);
-    countersign::safe_json(&Vec::from_iter(text.split_whitespace()).join(" "))
+impl From<Unreadable> for CheckError {
+    fn from(error: Unreadable) -> Self {
+        let safe = |text: &str| countersign::safe_json(text);
+        match error {
+            Unreadable::UnknownFormat(start) => Self::UnknownFormat(safe(&start)),
+            Unreadable::Hidden(hidden) => Self::Hidden(hidden),
+            Unreadable::Utf16 => Self::Utf16,
+            Unreadable::TooLarge(limit) => Self::TooLarge(limit),
+            Unreadable::Refused(status, body) => Self::Refused(status, safe(&body)),
+        }
+    }
 }

@@ -6,7 +6,7 @@ mod playback;
 mod requests;
 mod server;
 
-use countersign::protocol::{Event, Format, RunAgentInput, exact};
+use countersign::protocol::{Event, Format, HiddenCharacter, RunAgentInput, exact};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -87,6 +87,11 @@ impl Script {
     /// # Errors
     /// It is no script, has no run, or has an event or a number that its format cannot carry.
     pub fn from_json(text: &str) -> Result<Self, ScriptError> {
+        HiddenCharacter::explain(text.trim_start_matches('\u{feff}'), Self::read)
+            .map_err(ScriptError)
+    }
+
+    fn read(text: &str) -> Result<Self, ScriptError> {
         #[derive(Deserialize)]
         #[serde(expecting = r#"an object such as {"runs": [{"events": []}]}"#)]
         struct File {
@@ -94,8 +99,8 @@ impl Script {
             runs: Vec<Run>,
             stream: Option<Vec<Value>>,
         }
-        let File { mut runs, stream } = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| ScriptError(error.to_string()))?;
+        let File { mut runs, stream } =
+            serde_json::from_str(text).map_err(|error| ScriptError(error.to_string()))?;
         if let Some(number) = exact::rounded_numbers(text).next() {
             return Err(ScriptError(format!(
                 "the number {number} would be rounded; write its event as a string, which is sent raw"

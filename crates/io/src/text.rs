@@ -1,8 +1,10 @@
 //! Text as editors and shells save it: UTF-8, or UTF-16 with a byte order mark.
 
 use std::fmt;
+use std::io::Read;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const MARK: char = '\u{feff}';
 
@@ -53,6 +55,11 @@ pub fn decode_settings(bytes: &[u8]) -> Result<String, NotText> {
         return Err(NotText::at(&text, '\0', problem));
     }
     Ok(text)
+}
+
+/// The stream as UTF-8 if it begins with the byte order mark of UTF-16, and otherwise as it is.
+pub fn transcoded(stream: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream)
 }
 
 impl NotText {

@@ -15,6 +15,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use countersign::protocol::HiddenCharacter;
 use countersign::protocol::Limits;
 use countersign_io::text;
 use jsonc_parser::ast::{ObjectProp, Value};
@@ -64,8 +65,16 @@ impl Config {
             error(Some(line), fault.problem)
         };
 
-        let parsed = parse(&text).map_err(locate)?;
-        let root = Root::read(parsed.as_ref()).map_err(locate)?;
+        let outline = |text: &str| {
+            let read = parse(text).and_then(|parsed| Root::read(parsed.as_ref()).map(drop));
+            read.map_err(|fault| fault.problem)
+        };
+        let refuse = |fault| match HiddenCharacter::to_blame(&text, outline) {
+            Some(hidden) => error(Some(hidden.line), hidden.to_string()),
+            None => locate(fault),
+        };
+        let parsed = parse(&text).map_err(refuse)?;
+        let root = Root::read(parsed.as_ref()).map_err(refuse)?;
         let (mut servers, mut remarks) = (Vec::new(), Vec::new());
         for entry in root.entries.iter().filter(|entry| root.allows(entry.name.as_str())) {
             let name = entry.name.as_str();

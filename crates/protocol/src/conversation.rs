@@ -5,6 +5,7 @@ mod admission;
 mod calls;
 mod list;
 mod progress;
+mod renamer;
 mod restatement;
 
 use std::collections::HashSet;
@@ -23,6 +24,7 @@ use calls::CallIndex;
 use list::MessageList;
 use progress::Progress;
 pub use progress::{Step, Subagent, SubagentStatus};
+pub use renamer::Renamer;
 pub use restatement::MessagesDiff;
 
 /// A thread's messages and shared state. An event costs what its own bytes cost, however long the
@@ -220,18 +222,24 @@ impl Conversation {
 
     fn attach_encrypted(&mut self, event: &ReasoningEncryptedValue) -> Result<(), Skipped> {
         let id = event.entity_id.as_str();
-        let slot = match event.subtype {
-            EncryptedSubtype::ToolCall => &mut self.call_mut(&id.into())?.encrypted_value,
+        macro_rules! attach {
+            ($holder:expr) => {{
+                let holder = $holder;
+                holder.encrypted_value = Some(event.encrypted_value.clone());
+                holder.encrypted_value_type.clone_from(&event.encrypted_value_type);
+            }};
+        }
+        match event.subtype {
+            EncryptedSubtype::ToolCall => attach!(self.call_mut(&id.into())?),
             EncryptedSubtype::Message => match self.messages.get_mut(&id.into()) {
-                Some(Message::Developer(m) | Message::System(m)) => &mut m.encrypted_value,
-                Some(Message::User(m)) => &mut m.encrypted_value,
-                Some(Message::Assistant(m)) => &mut m.encrypted_value,
-                Some(Message::Tool(m)) => &mut m.encrypted_value,
-                Some(Message::Reasoning(m)) => &mut m.encrypted_value,
+                Some(Message::Developer(m) | Message::System(m)) => attach!(m),
+                Some(Message::User(m)) => attach!(m),
+                Some(Message::Assistant(m)) => attach!(m),
+                Some(Message::Tool(m)) => attach!(m),
+                Some(Message::Reasoning(m)) => attach!(m),
                 Some(Message::Activity(_)) | None => return Err(missing("message", id)),
             },
-        };
-        *slot = Some(event.encrypted_value.clone());
+        }
         Ok(())
     }
 }

@@ -360,7 +360,10 @@ events! {
             entity_id: String,
             /// The data.
             encrypted_value: String,
-        } {}
+        } {
+            /// What kind of data it is, in the producer's words. It is from AG-UI 1.1.
+            encrypted_value_type: String,
+        }
         /// Replaces the shared state.
         "STATE_SNAPSHOT" StateSnapshot {
             /// The new state.

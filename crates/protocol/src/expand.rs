@@ -9,7 +9,8 @@ use crate::event::{
     TextMessageEnd, TextMessageStart, TextRole, ToolCallArgs, ToolCallEnd, ToolCallStart,
 };
 use crate::violation::Fault;
-use crate::{Event, MessageId, Object, Position, SubagentRunId, Violation, verify};
+use crate::warning::Warnings;
+use crate::{Event, MessageId, Object, Position, SubagentRunId, Violation, slips, verify};
 
 type Emit<'a> = dyn FnMut(Event) -> Result<(), Violation> + 'a;
 
@@ -61,6 +62,46 @@ impl Expander {
             }
         };
         self.chunk(chunk, now, emit)
+    }
+
+    /// Takes `""` for no id, on a chunk that can go on with its lane's stream. Providers send the
+    /// later pieces of a call with an empty id and name.
+    pub(crate) fn drop_empty_id(&self, event: &mut Event, warnings: &mut Warnings) {
+        let name = event.name();
+        let open = |kind, lane: &Lane| {
+            let stream = self.streams.get(lane).filter(|it| it.kind == kind)?;
+            (!self.lanes[kind as usize].contains_key("")).then_some(&stream.opener)
+        };
+        let is_empty = |id: &Option<MessageId>| id.as_ref().is_some_and(|id| *id == "");
+        let pointer = match event {
+            Event::TextMessageChunk(e)
+                if is_empty(&e.message_id)
+                    && open(Kind::Text, &e.subagent_run_id).is_some_and(|first| {
+                        !differs(&e.role, &first.role) && !differs(&e.name, &first.name)
+                    }) =>
+            {
+                e.message_id = None;
+                "/messageId"
+            }
+            Event::ReasoningMessageChunk(e)
+                if is_empty(&e.message_id)
+                    && open(Kind::Reasoning, &e.subagent_run_id).is_some() =>
+            {
+                e.message_id = None;
+                "/messageId"
+            }
+            Event::ToolCallChunk(e)
+                if e.tool_call_id.as_ref().is_some_and(|id| *id == "")
+                    && e.tool_call_name.as_ref().is_none_or(String::is_empty)
+                    && open(Kind::Call, &e.subagent_run_id)
+                        .is_some_and(|first| !differs(&e.parent_message_id, &first.parent)) =>
+            {
+                (e.tool_call_id, e.tool_call_name) = (None, None);
+                "/toolCallId"
+            }
+            _ => return,
+        };
+        warnings.push(slips::empty_id(name, pointer.into()));
     }
 
     /// Whether no chunk stream is open, so that only a chunk gives it anything to do.
@@ -234,9 +275,6 @@ impl Stream {
     }
 
     fn check_repeats(&self, chunk: &Chunk) -> Result<(), Violation> {
-        fn differs<T: PartialEq>(later: &Option<T>, first: &Option<T>) -> bool {
-            later.is_some() && later != first
-        }
         let (fault, field, key) = if differs(&chunk.lane, &self.lane) {
             (Fault::WrongOwner, "subagent", "/subagentRunId")
         } else if differs(&chunk.opener.role, &self.opener.role) {
@@ -303,4 +341,8 @@ impl Stream {
             Kind::Reasoning => generated!(self, ReasoningMessageEnd::new(self.id)),
         }
     }
+}
+
+fn differs<T: PartialEq>(later: &Option<T>, first: &Option<T>) -> bool {
+    later.is_some() && later != first
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::expand::Expander;
 use crate::retired::Translator;
 use crate::warning::Warnings;
-use crate::{Event, Frame, Violation, Warning, enforce, json, protobuf, version};
+use crate::{Event, Frame, Violation, Warning, enforce, json, protobuf, slips, version};
 use order::Order;
 
 /// Where a frame is in its stream.
@@ -86,7 +86,7 @@ impl Inspector {
             Frame::Json(text) => json::exact_event(text),
             Frame::Protobuf(_) => None,
         };
-        let Some(event) = exact.or_else(|| self.read_slowly(frame, at, &mut observe)) else {
+        let Some(mut event) = exact.or_else(|| self.read_slowly(frame, at, &mut observe)) else {
             return;
         };
         observe(Observation::Type(event.name()));
@@ -95,11 +95,16 @@ impl Inspector {
         {
             observe(Observation::Warning(warning));
         }
-        let expanded = self.expander.expand(event, at, &mut |event| {
+        let mut warnings = Warnings::default();
+        slips::drop_empty_ids(&mut event, &mut warnings);
+        self.expander.drop_empty_id(&mut event, &mut warnings);
+        let expanded = self.expander.expand(event, at, &mut |mut event| {
             self.order.check(&event, at, &mut observe);
+            slips::drop_empty_owners(&mut event, &mut warnings);
             observe(Observation::Event(event));
             Ok(())
         });
+        warnings.take().into_iter().for_each(|warning| observe(Observation::Warning(warning)));
         if let Err(violation) = expanded {
             self.order.tell(violation, &mut observe);
         }

@@ -1,16 +1,17 @@
 //! JSON text as events: straight into their types where possible, and else as a `Value`.
 
 mod delta;
+mod mend;
 pub(crate) mod rounding;
 
 use std::{collections::HashMap, fmt};
 
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 
 use crate::violation::{Fault, quoted};
 use crate::warning::{Notice, Warnings};
-use crate::{Event, Violation, Warning};
+use crate::{Event, HiddenCharacter, Violation, Warning};
 pub(crate) use delta::bare_delta;
 
 /// The event, if the text holds nothing that is unknown, retired or malformed.
@@ -82,9 +83,15 @@ pub(crate) fn parse(
         return Err(Violation::new(Fault::NotJson, message));
     }
     let Ok(value) = serde_json::from_slice(&replace_lone_surrogates(text)) else {
+        let read = |text: &str| serde_json::from_str::<IgnoredAny>(text);
+        let hidden = str::from_utf8(text).ok().and_then(|it| HiddenCharacter::to_blame(it, read));
         let start = quoted(&String::from_utf8_lossy(&text[..text.len().min(400)]));
-        let message =
-            format!("{subject} is not JSON ({error}): {start}; send one JSON value in UTF-8");
+        let message = match hidden {
+            Some(hidden) => format!("{subject} is not JSON: in its line {}, {hidden}", hidden.line),
+            None => {
+                format!("{subject} is not JSON ({error}): {start}; send one JSON value in UTF-8")
+            }
+        };
         return Err(Violation::new(Fault::NotJson, message));
     };
     let message = format!(

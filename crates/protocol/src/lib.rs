@@ -34,6 +34,7 @@ mod enforce;
 pub mod event;
 pub mod exact;
 mod expand;
+mod hidden;
 mod id;
 mod input;
 mod inspect;
@@ -46,10 +47,12 @@ mod patch;
 mod pipeline;
 mod protobuf;
 mod record;
+pub mod recording;
 mod retired;
 #[cfg(feature = "schemars")]
 mod schema;
 mod shape;
+mod slips;
 mod stages;
 mod verify;
 mod version;
@@ -63,9 +66,10 @@ pub use codec::{DecodeError, Decoder, Format, LineReader, LineTooLong};
 pub use content::{
     Content, ContentPart, DataSource, FileSource, MediaPart, PartSource, TextPart, UrlSource,
 };
-pub use conversation::{Conversation, MessagesDiff, Step, Subagent, SubagentStatus};
+pub use conversation::{Conversation, MessagesDiff, Renamer, Step, Subagent, SubagentStatus};
 pub use dialect::Dialect;
 pub use event::Event;
+pub use hidden::{HiddenCharacter, is_hidden};
 pub use id::{InterruptId, MessageId, RunId, SubagentRunId, ThreadId, ToolCallId};
 pub use input::{Context, ResumeEntry, ResumeStatus, RunAgentInput, ToolDefinition};
 pub use inspect::{Inspector, Observation, Position};

@@ -141,6 +141,8 @@ message! {
         name: String,
         /// Opaque data that goes back to the producer unchanged.
         encrypted_value: String,
+        /// What kind of data that is, in the producer's words. It is from AG-UI 1.1.
+        encrypted_value_type: String,
     }
 }
 
@@ -155,6 +157,8 @@ message! {
         name: String,
         /// Opaque data that goes back to the producer unchanged.
         encrypted_value: String,
+        /// What kind of data that is, in the producer's words. It is from AG-UI 1.1.
+        encrypted_value_type: String,
     }
 }
 
@@ -170,6 +174,8 @@ message! {
         name: String,
         /// Opaque data that goes back to the producer unchanged.
         encrypted_value: String,
+        /// What kind of data that is, in the producer's words. It is from AG-UI 1.1.
+        encrypted_value_type: String,
     }
 }
 
@@ -186,6 +192,8 @@ message! {
         error: String,
         /// Opaque data that goes back to the producer unchanged.
         encrypted_value: String,
+        /// What kind of data that is, in the producer's words. It is from AG-UI 1.1.
+        encrypted_value_type: String,
     }
 }
 
@@ -198,6 +206,8 @@ message! {
     optional {
         /// Opaque data that goes back to the producer unchanged.
         encrypted_value: String,
+        /// What kind of data that is, in the producer's words. It is from AG-UI 1.1.
+        encrypted_value_type: String,
     }
 }
 
@@ -223,6 +233,8 @@ record! {
     optional {
         /// Opaque data that goes back to the producer unchanged.
         encrypted_value: String,
+        /// What kind of data that is, in the producer's words. It is from AG-UI 1.1.
+        encrypted_value_type: String,
         /// Free-form details.
         metadata: Object,
     }

@@ -11,7 +11,9 @@ use crate::middleware::Chain;
 use crate::retired::Translator;
 use crate::warning::Warnings;
 use crate::{Dialect, Event, Position, Stages, Version, Violation, Warning};
-use crate::{downgrade, enforce, expand::Expander, json, protobuf, verify::Verifier, version};
+use crate::{
+    downgrade, enforce, expand::Expander, json, protobuf, slips, verify::Verifier, version,
+};
 
 /// One item of a connection's stream.
 #[derive(Debug, Clone, PartialEq)]
@@ -151,9 +153,15 @@ impl Pipeline {
                 if json::is_sentinel(&text, &mut self.warnings) {
                     return Ok(());
                 }
-                let value = self.parser.event(&text, &mut self.warnings)?;
-                rounding::in_text("an event", &text, &mut self.warnings);
-                value
+                match self.parser.event(&text, &mut self.warnings) {
+                    Ok(value) => {
+                        rounding::in_text("an event", &text, &mut self.warnings);
+                        value
+                    }
+                    Err(fault) => {
+                        self.parser.mended_event(&text, &mut self.warnings).ok_or(fault)?
+                    }
+                }
             }
             Frame::Protobuf(bytes) => match protobuf::decode(&bytes, &mut self.warnings)? {
                 Some(value) => value,
@@ -212,8 +220,12 @@ impl Pipeline {
                 None => return Ok(()),
             }
         }
-        self.expander.expand(event, Position::default(), &mut |event| {
+        slips::drop_empty_ids(&mut event, &mut self.warnings);
+        slips::drop_repeated_interrupts(&mut event, &mut self.warnings);
+        self.expander.drop_empty_id(&mut event, &mut self.warnings);
+        self.expander.expand(event, Position::default(), &mut |mut event| {
             check(&event, &mut self.verifier, &mut self.meter, self.repair.is_some())?;
+            slips::drop_empty_owners(&mut event, &mut self.warnings);
             deliver(event);
             Ok(())
         })

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::violation::{Fault, quoted};
 use crate::warning::Notice;
-use crate::{Object, Violation, Warning};
+use crate::{HiddenCharacter, Object, Violation, Warning};
 
 pub(crate) use scalars::MAX_INTEGER;
 
@@ -191,13 +191,16 @@ impl Reader {
 
     fn missing(&self, object: &Object, key: &str) -> Flaw {
         let misspelt = |other: &&String| other.replace('_', "").eq_ignore_ascii_case(key);
-        let problem = match object.keys().find(misspelt) {
-            Some(other) => format!(
+        let is_key = |other: &str| (other.trim_matches(' ') == key).then_some(()).ok_or("");
+        let hidden = object.keys().find_map(|other| HiddenCharacter::to_blame(other, is_key));
+        let problem = match (hidden, object.keys().find(misspelt)) {
+            (Some(hidden), _) => format!("is missing, since in its name {hidden}"),
+            (_, Some(other)) => format!(
                 "is missing, but there is {}; names are camelCase, not snake_case, so serialise \
                  by alias",
                 quoted(other)
             ),
-            None => "is missing; add it".to_owned(),
+            _ => "is missing; add it".to_owned(),
         };
         Flaw::Malformed { fault: Fault::MissingField, pointer: self.pointer(), problem }
     }

@@ -95,7 +95,8 @@ fn recording(path: &Path, options: &CheckOptions, limits: Limits) -> Result<Repo
     checked.map_err(|error| format!("cannot check {name}: {error}").into())
 }
 
-fn feed(mut checker: Checker, mut stream: impl Read) -> Result<Report, BoxError> {
+fn feed(mut checker: Checker, stream: impl Read) -> Result<Report, BoxError> {
+    let mut stream = text::transcoded(stream);
     let mut block = vec![0; BLOCK];
     loop {
         match stream.read(&mut block) {

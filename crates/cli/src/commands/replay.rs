@@ -20,7 +20,8 @@ use playback::{Ending, Playback};
 
 #[derive(Args)]
 pub(crate) struct ReplayOptions {
-    /// A recording in SSE, NDJSON or protobuf; `-` is standard input
+    /// A recording (SSE, NDJSON, a JSON array or protobuf, with or without HTTP headers), or `-`
+    /// for standard input
     file: PathBuf,
     /// The RunAgentInput whose messages and state to start from
     #[arg(long, value_name = "FILE")]
@@ -82,7 +83,7 @@ fn play(options: &ReplayOptions) -> Result<Playback, BoxError> {
     } else {
         File::open(path).map(|file| Box::new(file) as _)
     };
-    let played = recording.and_then(|recording| playback.read(recording));
+    let played = recording.and_then(|recording| playback.read(text::transcoded(recording)));
     played.map_err(|error| unreadable(path, error.into()))?;
     Ok(playback)
 }

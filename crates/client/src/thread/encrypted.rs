@@ -23,28 +23,37 @@ impl Origins {
             return;
         }
         for mut message in held.iter().cloned() {
-            for value in slots(&mut message).filter_map(Option::take) {
+            for value in slots(&mut message).filter_map(|(value, _)| value.take()) {
                 self.givers.entry(value).or_insert_with(|| from.clone());
             }
         }
     }
 
-    /// Takes out the values that came from anyone but the current connection.
+    /// Takes out the values that came from anyone but the current connection, and their types.
     pub(super) fn withhold(&self, messages: &mut [Message]) {
-        for slot in messages.iter_mut().flat_map(slots) {
-            slot.take_if(|value| self.givers.get(value).is_some_and(|by| *by != self.current));
+        for (value, its_type) in messages.iter_mut().flat_map(slots) {
+            value.take_if(|value| self.givers.get(value).is_some_and(|by| *by != self.current));
+            its_type.take_if(|_| value.is_none());
         }
     }
 }
 
-fn slots(message: &mut Message) -> impl Iterator<Item = &mut Option<String>> {
+/// Each place for a value and its type.
+fn slots(
+    message: &mut Message,
+) -> impl Iterator<Item = (&mut Option<String>, &mut Option<String>)> {
+    macro_rules! slot {
+        ($it:ident) => {
+            (&mut $it.encrypted_value, &mut $it.encrypted_value_type)
+        };
+    }
     let (own, calls) = match message {
-        Message::Developer(it) | Message::System(it) => (Some(&mut it.encrypted_value), None),
-        Message::User(it) => (Some(&mut it.encrypted_value), None),
-        Message::Assistant(it) => (Some(&mut it.encrypted_value), it.tool_calls.as_mut()),
-        Message::Tool(it) => (Some(&mut it.encrypted_value), None),
-        Message::Reasoning(it) => (Some(&mut it.encrypted_value), None),
+        Message::Developer(it) | Message::System(it) => (Some(slot!(it)), None),
+        Message::User(it) => (Some(slot!(it)), None),
+        Message::Assistant(it) => (Some(slot!(it)), it.tool_calls.as_mut()),
+        Message::Tool(it) => (Some(slot!(it)), None),
+        Message::Reasoning(it) => (Some(slot!(it)), None),
         _ => (None, None),
     };
-    own.into_iter().chain(calls.into_iter().flatten().map(|call| &mut call.encrypted_value))
+    own.into_iter().chain(calls.into_iter().flatten().map(|call| slot!(call)))
 }

@@ -290,6 +290,7 @@ fn restated(proposed: &Proposed, said: Option<&ToolCall>) -> ToolCall {
     let mut call = ToolCall::new(&proposed.id, FunctionCall::new(&proposed.tool, arguments));
     if let Some(said) = said {
         call.encrypted_value.clone_from(&said.encrypted_value);
+        call.encrypted_value_type.clone_from(&said.encrypted_value_type);
         call.metadata.clone_from(&said.metadata);
     }
     call

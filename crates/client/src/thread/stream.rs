@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use countersign_protocol::event::Custom;
 use countersign_protocol::{
-    Dialect, Event, Frame, Pipeline, RunAgentInput, RunOutcome, Violation, Warning,
+    Dialect, Event, Frame, Pipeline, Renamer, RunAgentInput, RunOutcome, Violation, Warning,
 };
 use serde_json::Value;
 
@@ -22,6 +22,7 @@ const TIME_TO_CLOSE: Duration = Duration::from_secs(30);
 pub(super) struct Reader {
     pipeline: Pipeline,
     signs: Signs,
+    renamer: Renamer,
     heard: bool,
     opened: Duration,
     /// That of the latest `RUN_FINISHED`, if the turn wants an output.
@@ -43,6 +44,7 @@ impl Thread {
                 self.reader = Some(Reader {
                     pipeline,
                     signs: Signs::new(&input),
+                    renamer: Renamer::new(&input),
                     heard: false,
                     opened: self.now,
                     result: None,
@@ -87,10 +89,12 @@ impl Thread {
         self.now = now;
         let is_first = frame.is_some() && !std::mem::replace(&mut reader.heard, true);
         let mut refusal = None;
-        let deliver = |event: Event| {
+        let deliver = |mut event: Event| {
             if refusal.is_some() {
                 return;
             }
+            let reused = reader.renamer.rename(&mut event, &self.state.conversation);
+            self.warn(reused);
             if !is_plain_delta(&event)
                 && let Err(problem) = check_depth(&event)
             {

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
+pub use countersign_protocol::is_hidden;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use unicode_general_category::{GeneralCategory, get_general_category};
 
 const OPEN: char = '⟨';
 const CLOSE: char = '⟩';
@@ -109,31 +109,6 @@ pub fn safe_json(json: &str) -> String {
         }
     }
     safe
-}
-
-/// Whether a character draws nothing, passes for a space, or changes how other text is drawn.
-pub fn is_hidden(c: char) -> bool {
-    use GeneralCategory as G;
-    if c.is_ascii() {
-        return c.is_ascii_control();
-    }
-    // Letters, marks and symbols that draw nothing: fillers, variation selectors, blank Braille.
-    let is_blank = matches!(
-        c,
-        '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}' | '\u{2800}'
-            | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}' | '\u{1d159}' | '\u{e0100}'..='\u{e01ef}'
-    );
-    is_blank
-        || matches!(
-            get_general_category(c),
-            G::Control
-                | G::Format
-                | G::PrivateUse
-                | G::Unassigned
-                | G::SpaceSeparator
-                | G::LineSeparator
-                | G::ParagraphSeparator
-        )
 }
 
 fn named(text: &str, needs_name: impl Fn(char) -> bool) -> String {

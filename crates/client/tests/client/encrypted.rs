@@ -17,7 +17,7 @@ impl Connection for Agent {
         let name = self.0.unwrap_or("nobody");
         let seal = |subtype, id| {
             let value = format!("{subtype} of {name}");
-            json!({"type": "REASONING_ENCRYPTED_VALUE", "subtype": subtype, "entityId": id, "encryptedValue": value})
+            json!({"type": "REASONING_ENCRYPTED_VALUE", "subtype": subtype, "entityId": id, "encryptedValue": value, "encryptedValueType": "acme.sealed"})
         };
         let events = match input.messages.last().unwrap().text() == "go" {
             true => {
@@ -45,6 +45,7 @@ async fn sent_to(h: &Harness, name: Option<&'static str>, text: Option<&str>) ->
     };
     let input = inputs.next().await.unwrap();
     let times = |name| vec![name; input.matches(&format!(" of {name}")).count()];
+    assert_eq!(input.matches("acme.sealed").count(), input.matches(" of ").count(), "{input}");
     ["a", "b", "nobody"].into_iter().flat_map(times).collect()
 }
 
@@ -71,7 +72,7 @@ async fn values_from_before_any_identity_go_only_to_an_agent_that_carries_their_
 #[tokio::test(start_paused = true)]
 async fn imported_values_in_messages_of_every_role_are_the_first_agents() {
     let h = Harness::default();
-    let sealed = |role| json!({"id": role, "role": role, "content": "", "toolCallId": "c", "encryptedValue": "one of a"});
+    let sealed = |role| json!({"id": role, "role": role, "content": "", "toolCallId": "c", "encryptedValue": "one of a", "encryptedValueType": "acme.sealed"});
     let roles = ["developer", "system", "user", "reasoning"].map(sealed);
     let messages = [&roles[..], &[holding("m", &[("c", "look")]), sealed("tool")]].concat();
     let messages: Vec<protocol::Message> = serde_json::from_value(json!(messages)).unwrap();

@@ -35,6 +35,7 @@ mod queue;
 mod races;
 mod records;
 mod restarts;
+mod reused_ids;
 mod schemas;
 mod sharing;
 mod subscribe;

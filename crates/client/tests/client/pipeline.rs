@@ -63,7 +63,7 @@ async fn middleware_changes_events_and_its_panic_only_fails_the_turn() {
 async fn a_recording_plays_back_the_same_conversation_whatever_its_source_was() {
     let cut_short = vec![started(), text("Look")];
     let events =
-        [cut_short, run(call("c1", "look", "{}"), Value::Null), run([text("ed")], Value::Null)]
+        [cut_short, run(call("c1", "look", "{}"), Value::Null), run([text("Done")], Value::Null)]
             .concat();
     let converse = async |connection: Arc<dyn Connection>| {
         let h = Harness::default();
@@ -88,9 +88,10 @@ async fn a_recording_plays_back_the_same_conversation_whatever_its_source_was() 
             live,
             [
                 "user: go",
-                "assistant: Looked",
+                "assistant: Look",
                 "assistant: [c1 look {}]",
                 "c1 = look null",
+                "assistant: Done",
                 "user: more"
             ]
         );

@@ -17,6 +17,8 @@ pub(super) struct History {
     requested: HashMap<MessageId, String>,
     /// For each of those that is open again, how much of its text has been repeated.
     repeated: HashMap<MessageId, usize>,
+    /// The messages that a request or its echo has before its last user message.
+    earlier: HashSet<MessageId>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -32,6 +34,7 @@ enum Kind {
 
 impl History {
     pub(super) fn expect(&mut self, input: &RunAgentInput) {
+        self.note_earlier(&input.messages);
         for message in &input.messages {
             self.known.insert(message.id().clone(), (Kind::of(message), None));
             self.requested.insert(message.id().clone(), message.text().into_owned());
@@ -41,6 +44,7 @@ impl History {
     pub(super) fn check(&mut self, event: &Event, now: Position, found: &mut Vec<Breach>) {
         match event {
             Event::RunStarted(started) => {
+                started.input.iter().for_each(|input| self.note_earlier(&input.messages));
                 for message in started.input.iter().flat_map(|input| &input.messages) {
                     let new = || (Kind::of(message), Some(now));
                     self.known.entry(message.id().clone()).or_insert_with(new);
@@ -58,8 +62,11 @@ impl History {
                     let message =
                         format!("the request's message {:?} was streamed again", id.as_str());
                     found.push(Breach::new("history-restreamed", message).at("/messageId"));
+                } else {
+                    found.extend(self.check_turn(id));
                 }
             }
+            Event::ReasoningMessageEnd(end) => found.extend(self.check_turn(&end.message_id)),
             Event::ReasoningMessageStart(start) => {
                 found.extend(self.claim(&start.message_id, Kind::Reasoning, now));
             }
@@ -85,6 +92,18 @@ impl History {
             }
             _ => {}
         }
+    }
+
+    fn note_earlier(&mut self, messages: &[Message]) {
+        let prompt = messages.iter().rposition(|message| matches!(message, Message::User(_)));
+        self.earlier.extend(messages[..prompt.unwrap_or(0)].iter().map(|it| it.id().clone()));
+    }
+
+    fn check_turn(&mut self, id: &MessageId) -> Option<Breach> {
+        let id = self.earlier.take(id)?;
+        let message =
+            format!("the id {:?} already names a message of an earlier turn", id.as_str());
+        Some(Breach::new("message-id-clash", message).at("/messageId"))
     }
 
     fn open_text(&mut self, start: &TextMessageStart, now: Position, found: &mut Vec<Breach>) {
@@ -135,6 +154,7 @@ impl History {
                 Breach::new("message-id-clash", message).at("/messageId")
             }
         };
+        self.earlier.remove(id);
         Some(breach.after(*since))
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use countersign::protocol::event::RunStarted;
 use countersign::protocol::{
-    Event, PROTOCOL_VERSION, Position, RunAgentInput, RunId, RunOutcome, ThreadId, Version,
+    Event, Message, PROTOCOL_VERSION, Position, RunAgentInput, RunId, RunOutcome, ThreadId, Version,
 };
 
 use crate::findings::Breach;
@@ -18,6 +18,8 @@ pub(super) struct Runs {
     latest: Option<(RunId, Position)>,
     /// Whether the latest run declares a later version than ours.
     pub(super) is_newer: bool,
+    /// Whether it declares exactly ours, and so may use nothing of 1.1.
+    is_ours: bool,
     has_finished: bool,
     /// A `RUN_ERROR` after the latest run's end may be the requested run, failing before it began.
     failed_after: bool,
@@ -46,6 +48,11 @@ impl Runs {
     }
 
     pub(super) fn check(&mut self, event: &Event, now: Position, found: &mut Vec<Breach>) {
+        if self.is_ours && has_encrypted_type(event) {
+            let name = event.name();
+            let message = format!("{name} has an encryptedValueType, which needs the version 1.1");
+            found.push(Breach::new("unknown-property", message));
+        }
         match event {
             Event::RunStarted(started) => self.start(started, now, found),
             Event::RunError(_) => self.failed_after = self.has_finished,
@@ -80,6 +87,7 @@ impl Runs {
             started.protocol_version.as_deref().filter(|text| text.split('.').count() == 2);
         let version = |text: &str| text.parse::<Version>().ok();
         self.is_newer = declared.and_then(version) > version(PROTOCOL_VERSION);
+        self.is_ours = declared == Some(PROTOCOL_VERSION);
         self.latest = Some((started.run_id.clone(), now));
         (self.has_raw, self.has_content) = (false, false);
         (self.has_finished, self.failed_after) = (false, false);
@@ -94,5 +102,23 @@ impl Runs {
             };
             found.push(Breach::new("thread-mismatch", message).at("/threadId").after(*named));
         }
+    }
+}
+
+fn has_encrypted_type(event: &Event) -> bool {
+    let own = |message: &Message| match message {
+        Message::Developer(it) | Message::System(it) => it.encrypted_value_type.is_some(),
+        Message::User(it) => it.encrypted_value_type.is_some(),
+        Message::Assistant(it) => it.encrypted_value_type.is_some(),
+        Message::Tool(it) => it.encrypted_value_type.is_some(),
+        Message::Reasoning(it) => it.encrypted_value_type.is_some(),
+        _ => false,
+    };
+    match event {
+        Event::ReasoningEncryptedValue(it) => it.encrypted_value_type.is_some(),
+        Event::MessagesSnapshot(it) => it.messages.iter().any(|message| {
+            own(message) || message.tool_calls().iter().any(|it| it.encrypted_value_type.is_some())
+        }),
+        _ => false,
     }
 }

@@ -74,6 +74,9 @@ impl<'a> FrameFaults<'a> {
             ("retired-shape", Some(at)) if self.is_null(pointer) => {
                 Breach::new("null-field", format!("{}: {at} is null", name())).at(at)
             }
+            ("empty-id", Some(at)) => {
+                Breach::new(code, format!("{}: {at} is empty", name())).at(at)
+            }
             ("end-sentinel", _) => Breach::new(code, "[DONE] is no AG-UI event"),
             ("newer-version" | "unreadable-version", Some(at)) => {
                 let problem =
@@ -120,6 +123,9 @@ impl<'a> FrameFaults<'a> {
 
 /// What the parser says in a `not-json` violation, without its column.
 fn parser_complaint(message: &str) -> String {
+    if let Some(hidden) = message.strip_prefix("a frame is not JSON:") {
+        return format!(":{hidden}");
+    }
     let complaint = message.split_once('(').and_then(|(_, rest)| rest.split_once(" at line "));
     complaint.map(|(complaint, _)| format!(": {complaint}")).unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
+use countersign::protocol::recording::Head;
 use countersign::protocol::{Format, Message, Object, PROTOCOL_VERSION, RunAgentInput};
 use countersign::{BoxError, BoxStream, Cancellation, Connection};
 use futures::StreamExt;
@@ -10,7 +11,6 @@ use tokio::time::{Instant, timeout};
 
 use super::Probe;
 use super::answer::{Answer, Ending};
-use crate::checker::Head;
 use crate::findings::{Breach, Findings};
 use crate::judge::Judge;
 use crate::{Check, CheckError, Checker, Report, Transport, visible};
@@ -92,7 +92,7 @@ impl<'a> Session<'a> {
             Err(_) => return self.conclude(checker.judge, input, Some(too_slow(patience))),
         };
         let format = reply.content_type.as_deref().and_then(Format::from_content_type);
-        checker.head = Some(Head::live(reply.status, reply.content_type, admits_protobuf));
+        checker.follow(Head::new(reply.status, reply.content_type), admits_protobuf);
 
         let mut arrivals = None;
         let push = |checker: &mut Checker, bytes: Vec<u8>| {

@@ -48,6 +48,9 @@ rules! { SHAPES on Stream:
     "null-field" Error "basic#absent-means-absent"
         "Null never stands for a missing value."
         "Leave an optional field out (in Pydantic, `exclude_none=True`), and give a required one a value.";
+    "empty-id" Warning "basic#identifiers"
+        "An optional id names something, or is left out. Consumers differ on what an empty one means."
+        "Leave the field out when there is no id.";
     "unknown-event" Error "basic/processing#what-a-producer-must-not-do"
         "An event has one of the 31 types of AG-UI 1.0."
         "Write the type like RUN_STARTED, and send events of your own as CUSTOM.";

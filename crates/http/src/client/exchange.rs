@@ -18,6 +18,8 @@ use crate::cause::with_causes;
 const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
 /// How long the body of a reply that is already a failure is waited for.
 const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(2);
+/// This many bytes of a body show whether it is SSE.
+const TELLS_FORMAT: usize = 16;
 /// How many bytes of a reply an error quotes.
 const QUOTED: usize = 400;
 
@@ -108,11 +110,13 @@ pub(super) struct Reply<'a> {
     target: &'a Target,
     response: Response,
     start: Vec<u8>,
+    /// What was read to tell the format, and is still to be given out.
+    ahead: Vec<u8>,
 }
 
 impl<'a> Reply<'a> {
     pub(super) fn new(target: &'a Target, response: Response) -> Self {
-        Self { target, response, start: Vec::new() }
+        Self { target, response, start: Vec::new(), ahead: Vec::new() }
     }
 
     /// The format of the events, or why there are none.
@@ -132,6 +136,9 @@ impl<'a> Reply<'a> {
                 None => Problem::NotEvents(quote(content_type)),
             },
         };
+        if matches!(problem, Problem::NotEvents(_)) && self.looks_like_sse().await {
+            return Ok(Format::Sse);
+        }
         let read_start =
             async { while self.room() > 0 && matches!(self.read().await, Ok(Some(_))) {} };
         // The error is the same with less of the body.
@@ -139,7 +146,24 @@ impl<'a> Reply<'a> {
         Err(self.fail(problem))
     }
 
+    /// Servers often leave their framework's default `Content-Type` on a stream.
+    async fn looks_like_sse(&mut self) -> bool {
+        let mut ahead = Vec::new();
+        while ahead.len() < TELLS_FORMAT
+            && Format::recognize(&ahead).is_none()
+            && let Ok(Ok(Some(bytes))) = timeout(ERROR_BODY_TIMEOUT, self.read()).await
+        {
+            ahead.extend_from_slice(bytes.as_ref());
+        }
+        let is_sse = Format::recognize(&ahead) == Some(Format::Sse);
+        self.ahead = ahead;
+        is_sse
+    }
+
     pub(super) async fn read(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, RequestError> {
+        if !self.ahead.is_empty() {
+            return Ok(Some(std::mem::take(&mut self.ahead).into()));
+        }
         let patience = self.target.idle_timeout;
         let bytes = timeout(patience, self.response.chunk())
             .await

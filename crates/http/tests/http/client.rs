@@ -211,3 +211,11 @@ fn a_url_that_is_not_http_is_refused() {
         assert!(matches!(RemoteAgent::new(url), Err(SetupError::Url(_))), "{url}");
     }
 }
+
+#[tokio::test]
+async fn a_body_of_server_sent_events_is_read_whatever_its_content_type() {
+    for header in ["content-type: text/plain", "content-type: application/json", "server: plain"] {
+        let body = encoded(Format::Sse, &greeting());
+        assert_greets(&Scripted::replying([reply(200, header, body)]).await.agent()).await;
+    }
+}

@@ -4,6 +4,7 @@
 use std::fs;
 use std::path::Path;
 
+use countersign::protocol::HiddenCharacter;
 use countersign_io::text;
 
 const MOST_BYTES: u64 = 1 << 20;
@@ -17,7 +18,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<(String, String)>, String> {
     }
     let text = text::decode_settings(&fs::read(path).map_err(unreadable)?)
         .map_err(|error| problem(&format!("has a fault in {error}")))?;
-    parse(&text).map_err(|line| problem(&format!("has a fault in line {line}; write NAME=value")))
+    let read = |text: &str| parse(text).map_err(|line| format!("line {line}; write NAME=value"));
+    HiddenCharacter::explain(&text, read).map_err(|what| problem(&format!("has a fault in {what}")))
 }
 
 /// The error is the number of a line.

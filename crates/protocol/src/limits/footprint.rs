@@ -118,28 +118,31 @@ pub(crate) fn of_metadata(metadata: Option<&Object>) -> usize {
 
 pub(crate) fn of_message(message: &Message) -> usize {
     let length = |text: &Option<String>| text.as_ref().map_or(0, String::len);
+    macro_rules! encrypted {
+        ($it:ident) => {
+            length(&$it.encrypted_value) + length(&$it.encrypted_value_type)
+        };
+    }
     let (rest, metadata) = match message {
         Message::Developer(m) | Message::System(m) => {
-            (m.content.len() + length(&m.name) + length(&m.encrypted_value), &m.metadata)
+            (m.content.len() + length(&m.name) + encrypted!(m), &m.metadata)
         }
-        Message::User(m) => {
-            (of_content(&m.content) + length(&m.name) + length(&m.encrypted_value), &m.metadata)
-        }
+        Message::User(m) => (of_content(&m.content) + length(&m.name) + encrypted!(m), &m.metadata),
         Message::Assistant(m) => {
-            (length(&m.content) + length(&m.name) + length(&m.encrypted_value), &m.metadata)
+            (length(&m.content) + length(&m.name) + encrypted!(m), &m.metadata)
         }
         Message::Tool(m) => {
             let notes = m.tool_call_id.as_str().len() + length(&m.error);
-            (of_content(&m.content) + notes + length(&m.encrypted_value), &m.metadata)
+            (of_content(&m.content) + notes + encrypted!(m), &m.metadata)
         }
-        Message::Reasoning(m) => (m.content.len() + length(&m.encrypted_value), &m.metadata),
+        Message::Reasoning(m) => (m.content.len() + encrypted!(m), &m.metadata),
         Message::Activity(m) => (m.activity_type.len() + of_object(&m.content), &m.metadata),
     };
     let id = message.id().as_str().len();
     let owner = message.owner().as_ref().map_or(0, |owner| owner.as_str().len());
     let calls = message.tool_calls().iter().map(|call| {
         let function = call.function.name.len() + call.function.arguments.len();
-        let notes = length(&call.encrypted_value) + of_metadata(call.metadata.as_ref());
+        let notes = encrypted!(call) + of_metadata(call.metadata.as_ref());
         ITEM + id + call.id.as_str().len() + function + notes
     });
     ITEM + id + owner + rest + of_metadata(metadata.as_ref()) + calls.sum::<usize>()

@@ -264,6 +264,7 @@ events! {
         3 subtype: String = string;
         4 entity_id: String = string;
         5 encrypted_value: String = string;
+        6 encrypted_value_type: Option<String> = string, optional;
     }
 }
 
@@ -325,6 +326,7 @@ messages! {
         3 function: Option<Function> = message, optional;
         4 metadata: Option<Struct> = message, optional;
         5 encrypted_value: Option<String> = string, optional;
+        6 encrypted_value_type: Option<String> = string, optional;
     }
     Function as Same {
         1 name: String = string;
@@ -344,6 +346,7 @@ messages! {
         11 encrypted_value: Option<String> = string, optional;
         12 activity_type: Option<String> = string, optional;
         13 activity_content: Option<Struct> = message, optional;
+        14 encrypted_value_type: Option<String> = string, optional;
     }
     Tool as Same {
         1 name: String = string;

@@ -112,6 +112,14 @@ impl Items {
         }
     }
 
+    /// A span and its message often share an id, and only the first of them need be tagged.
+    pub(super) fn inherit_owner(&mut self, from: &Self, id: &str, event: &Event, now: Position) {
+        if let Some(namesake) = from.known.get(id).filter(|_| event.tag().is_none()) {
+            let new = || Item { owner: namesake.owner.clone(), open: false, changed: now };
+            self.known.entry(id.to_owned()).or_insert_with(new);
+        }
+    }
+
     pub(super) fn still_open(&self) -> impl Iterator<Item = (Kind, &str, Position)> {
         let open = self.known.iter().filter(|(_, item)| item.open);
         open.map(|(id, item)| (self.kind, id.as_str(), item.changed))

@@ -42,14 +42,24 @@ impl Run {
             E::TextMessageStart(e) => self.texts.open(e.message_id.as_str(), event, now),
             E::TextMessageContent(e) => self.texts.extend(e.message_id.as_str(), event),
             E::TextMessageEnd(e) => self.texts.close(e.message_id.as_str(), event, now),
-            E::ReasoningMessageStart(e) => self.thoughts.open(e.message_id.as_str(), event, now),
+            E::ReasoningMessageStart(e) => {
+                self.thoughts.inherit_owner(&self.spans, e.message_id.as_str(), event, now);
+                self.thoughts.open(e.message_id.as_str(), event, now)
+            }
             E::ReasoningMessageContent(e) => self.thoughts.extend(e.message_id.as_str(), event),
             E::ReasoningMessageEnd(e) => self.thoughts.close(e.message_id.as_str(), event, now),
-            E::ReasoningStart(e) => self.spans.open(e.message_id.as_str(), event, now),
+            E::ReasoningStart(e) => {
+                self.spans.inherit_owner(&self.thoughts, e.message_id.as_str(), event, now);
+                self.spans.open(e.message_id.as_str(), event, now)
+            }
             E::ReasoningEnd(e) => self.spans.close(e.message_id.as_str(), event, now),
             E::ToolCallStart(e) => self.open_call(e, event, now),
             E::ToolCallArgs(e) => self.calls.extend(e.tool_call_id.as_str(), event),
             E::ToolCallEnd(e) => self.calls.close(e.tool_call_id.as_str(), event, now),
+            E::ToolCallResult(e) => {
+                self.texts.set_owner(e.message_id.as_str(), &e.subagent_run_id, now);
+                Ok(())
+            }
             E::SubagentStarted(e) => self.open_subagent(e, event, now),
             E::SubagentFinished(e) => self.subagents.close(e.subagent_run_id.as_str(), event, now),
             E::SubagentError(e) => self.subagents.close(e.subagent_run_id.as_str(), event, now),

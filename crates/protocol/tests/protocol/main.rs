@@ -14,5 +14,6 @@ mod replay;
 mod schema;
 mod shapes;
 mod skip;
+mod slips;
 mod stages;
 mod writer;

@@ -3,11 +3,11 @@
 use std::io::{self, Read};
 
 use countersign::protocol::event::StateSnapshot;
+use countersign::protocol::recording::{Found, Reader, Unreadable};
 use countersign::protocol::{
-    Conversation, DecodeError, Decoder, Event, Format, Frame, Limit, Limits, Pipeline,
-    RunAgentInput, RunOutcome, Stages, Warning,
+    Conversation, DecodeError, Event, Frame, Limit, Limits, Pipeline, Renamer, RunAgentInput,
+    RunOutcome, Stages, Warning,
 };
-use countersign_io::text::Encoding;
 use serde::Serialize;
 
 use super::report::{Events, Warnings};
@@ -33,6 +33,7 @@ pub(super) struct Problem {
 
 pub(super) struct Playback {
     pipeline: Pipeline,
+    renamer: Renamer,
     limits: Limits,
     pub(super) conversation: Conversation,
     frames: u64,
@@ -49,6 +50,7 @@ impl Playback {
     pub(super) fn new(stages: Stages, limits: Limits, keeps_events: bool) -> Self {
         Self {
             pipeline: stages.limits(limits.clone()).pipeline(),
+            renamer: Renamer::default(),
             conversation: Conversation::new(),
             frames: 0,
             delivered: 0,
@@ -61,7 +63,9 @@ impl Playback {
     }
 
     pub(super) fn start_from(&mut self, input: RunAgentInput, warnings: Vec<Warning>) {
-        self.warnings.extend(warnings);
+        // A client brings its own history up to date in silence, and has no sender to warn about.
+        self.warnings.extend(warnings.into_iter().filter(|it| it.code() != "retired-shape"));
+        self.renamer = Renamer::new(&input);
         input.messages.into_iter().for_each(|message| self.conversation.push(message));
         if let Some(state) = input.state {
             self.conversation.apply(&StateSnapshot::new(state).into());
@@ -69,45 +73,45 @@ impl Playback {
     }
 
     pub(super) fn read(&mut self, mut recording: impl Read) -> io::Result<()> {
-        let mut block = Vec::new();
-        recording.by_ref().take(BLOCK).read_to_end(&mut block)?;
-        let Some(format) =
-            Format::recognize(&block).or(block.trim_ascii().is_empty().then_some(Format::Sse))
-        else {
-            let message = match Encoding::of(&block) {
-                Encoding::Utf16Le | Encoding::Utf16Be => {
-                    "the recording is UTF-16; save it as UTF-8"
-                }
-                _ => "the recording is not SSE, NDJSON or protobuf; give the stream's body alone",
-            };
-            self.reject(Ending::Violation, "unknown-format", message.into());
-            return Ok(());
-        };
-        let mut decoder = Decoder::new(format).limit(self.limits.get(Limit::Frame));
-        let mut decoded = Ok(());
-        while !block.is_empty() && decoded.is_ok() && self.ending != Ending::Violation {
-            decoded = decoder.push(&block, |frame| self.push(Some(frame)));
+        let mut reader = Reader::new(self.limits.get(Limit::Frame));
+        let (mut block, mut is_cut) = (Vec::new(), false);
+        let read = loop {
             block.clear();
             recording.by_ref().take(BLOCK).read_to_end(&mut block)?;
-        }
-        let decoded = decoded.and_then(|()| decoder.finish(|frame| self.push(Some(frame))));
-        self.push(None);
-        match decoded {
-            _ if self.ending == Ending::Violation => {}
-            Err(error @ DecodeError::Truncated) => {
-                self.reject(Ending::Truncated, error.code(), error.to_string())
+            let mut take = |found: Found<'_>| match found {
+                Found::Frame(frame, _) => self.push(Some(frame)),
+                Found::Flaw(flaw, line) if flaw.is_fatal && self.ending != Ending::Violation => {
+                    self.reject(
+                        Ending::Violation,
+                        "not-json",
+                        format!("line {line}: {}", flaw.message),
+                    );
+                }
+                Found::Cut(..) => is_cut = true,
+                _ => {}
+            };
+            if block.is_empty() {
+                break reader.finish(&mut take);
             }
-            Err(error) => self.reject(
-                Ending::Violation,
-                error.code(),
-                format!("{error} with --limit frame=N"),
-            ),
+            let read = reader.push(&block, &mut take);
+            if read.is_err() || self.ending == Ending::Violation {
+                break read;
+            }
+        };
+        self.push(None);
+        match read {
+            _ if self.ending == Ending::Violation => {}
+            Err(error @ Unreadable::TooLarge(_)) => {
+                let message = format!("{error} with --limit frame=N");
+                self.reject(Ending::Violation, "frame-too-large", message);
+            }
+            Err(error) => self.reject(Ending::Violation, "unknown-format", error.to_string()),
+            Ok(()) if is_cut => {
+                self.reject(Ending::Truncated, "truncated", DecodeError::Truncated.to_string());
+            }
             Ok(()) if self.ending == Ending::Truncated => {
-                self.reject(
-                    Ending::Truncated,
-                    "truncated",
-                    "the stream ended before its run did".into(),
-                );
+                let message = "the stream ended before its run did";
+                self.reject(Ending::Truncated, "truncated", message.into());
             }
             Ok(()) => {}
         }
@@ -120,10 +124,11 @@ impl Playback {
             return;
         }
         let mut refusal = None;
-        let deliver = |event: Event| {
+        let deliver = |mut event: Event| {
             if refusal.is_some() {
                 return;
             }
+            self.warnings.extend(self.renamer.rename(&mut event, &self.conversation));
             match &event {
                 Event::RunStarted(_) => (self.ending, self.error) = (Ending::Truncated, None),
                 Event::RunFinished(finished) => self.ending = ending_of(finished.outcome.as_ref()),

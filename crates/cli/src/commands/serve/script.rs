@@ -65,9 +65,9 @@ pub(super) fn play(
     listener: Listener,
     runtime: &Runtime,
 ) -> ExitCode {
-    let script = fs::read_to_string(path)
+    let script = fs::read(path)
         .map_err(BoxError::from)
-        .and_then(|text| Ok(Script::from_json(&text)?))
+        .and_then(|bytes| Ok(Script::from_json(&countersign_io::text::decode_settings(&bytes)?)?))
         .map_err(|error| format!("cannot play {}: {error}", path.display()).into());
     let timeout =
         options.timeout.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));

@@ -298,6 +298,9 @@ impl Producer {
     fn new_message(&mut self) -> Value {
         let mut message = of_kind(&mut self.rng, "message");
         message["id"] = self.id().into();
+        if message["subagentRunId"] == "" {
+            message["subagentRunId"] = self.id().into();
+        }
         let calls = message.get_mut("toolCalls").and_then(Value::as_array_mut);
         for call in calls.into_iter().flatten() {
             call["id"] = self.id().into();

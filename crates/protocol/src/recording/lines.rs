@@ -2,12 +2,8 @@
 
 use std::mem::take;
 
-use countersign::protocol::{Format, Frame, LineReader};
-use serde::de::IgnoredAny;
-
-use super::CheckError;
-use crate::findings::Breach;
-use crate::judge::Judge;
+use super::{Flaw, Found, Tell, Unreadable, is_json, to_blame};
+use crate::{Format, Frame, LineReader};
 
 #[derive(Debug)]
 pub(super) struct Lines {
@@ -30,69 +26,65 @@ impl Lines {
         &mut self,
         mut bytes: &[u8],
         limit: usize,
-        judge: &mut Judge,
-    ) -> Result<(), CheckError> {
+        tell: &mut Tell<'_>,
+    ) -> Result<(), Unreadable> {
         loop {
             // The limit is on an event, so its earlier lines count.
             let most = limit.saturating_add("data: ".len()).saturating_sub(self.data.len());
             let line = self.reader.next_line(&mut bytes, most);
-            let Some(line) = line.map_err(|_| CheckError::TooLarge(limit))? else { break };
+            let Some(line) = line.map_err(|_| Unreadable::TooLarge(limit))? else { break };
             if self.is_sse && self.reader.ended_in_cr() {
-                let breach = Breach::new("sse-line-ending", "a line ends in CR or CRLF");
-                judge.framing(&breach, b"", self.number);
+                let flaw = Flaw::harmless("sse-line-ending", "a line ends in CR or CRLF", b"");
+                tell(Found::Flaw(flaw, self.number));
             }
-            self.line(&line, judge);
+            self.line(&line, tell);
             self.number += 1;
         }
         Ok(())
     }
 
-    pub(super) fn finish(&mut self, judge: &mut Judge) {
+    pub(super) fn finish(&mut self, tell: &mut Tell<'_>) {
         let last = self.reader.take_rest();
         if !self.is_sse {
             (self.data, self.data_line) = (last, self.number);
         } else if !last.is_empty() && b"data: ".starts_with(&last) && self.data.is_empty() {
-            return judge.cut("an event", &last, self.number);
+            return tell(Found::Cut("an event", &last, self.number));
         } else if !last.is_empty() {
-            self.line(&last, judge);
+            self.line(&last, tell);
         }
         let text = self.data.trim_ascii();
         if text.is_empty() {
             return;
         }
-        if text != b"[DONE]" && !is_json(text) {
-            return judge.cut("an event", text, self.data_line);
+        if text != b"[DONE]" && !is_json(text) && to_blame(text, is_json).is_none() {
+            return tell(Found::Cut("an event", text, self.data_line));
         }
-        self.dispatch(judge);
+        self.dispatch(tell);
         if self.is_sse {
-            let breach = Breach::new("sse-unterminated", "no blank line follows the last event");
-            judge.framing(&breach, b"", self.data_line);
+            let flaw =
+                Flaw::harmless("sse-unterminated", "no blank line follows the last event", b"");
+            tell(Found::Flaw(flaw, self.data_line));
         }
     }
 
-    fn line(&mut self, line: &[u8], judge: &mut Judge) {
+    fn line(&mut self, line: &[u8], tell: &mut Tell<'_>) {
         if !self.is_sse {
             (self.data, self.data_line) = (line.to_vec(), self.number);
-            return self.dispatch(judge);
+            return self.dispatch(tell);
         }
         if line.is_empty() {
-            return self.dispatch(judge);
+            return self.dispatch(tell);
         }
         let Some(value) = line.strip_prefix(b"data:") else {
-            let field = line.split(|byte| *byte == b':').next().unwrap_or_default();
-            if !matches!(field, b"" | b"data" | b"event" | b"id" | b"retry") {
-                let breach = Breach::new("sse-stray-line", "a line is no part of any event");
-                judge.framing(&breach, line, self.number);
-            }
-            return;
+            return other_line(line, self.number, tell);
         };
         let value = value.strip_prefix(b" ").unwrap_or(value);
         let follows_one_line = self.data_line + 1 == self.number && !self.data.is_empty();
         if follows_one_line && !value.trim_ascii().is_empty() && is_json(&self.data) {
-            self.dispatch(judge);
-            let breach =
-                Breach::new("sse-one-event", "no blank line parts this event from the last");
-            judge.framing(&breach, line, self.number);
+            self.dispatch(tell);
+            let flaw =
+                Flaw::fatal("sse-one-event", "no blank line parts this event from the last", line);
+            tell(Found::Flaw(flaw, self.number));
         }
         if self.data.is_empty() {
             self.data_line = self.number;
@@ -102,14 +94,23 @@ impl Lines {
         self.data.extend_from_slice(value);
     }
 
-    fn dispatch(&mut self, judge: &mut Judge) {
+    fn dispatch(&mut self, tell: &mut Tell<'_>) {
         let data = take(&mut self.data);
         if !data.trim_ascii().is_empty() {
-            judge.push(&Frame::Json(data), self.data_line);
+            tell(Found::Frame(Frame::Json(data), self.data_line));
         }
     }
 }
 
-fn is_json(text: &[u8]) -> bool {
-    serde_json::from_slice::<IgnoredAny>(text).is_ok()
+/// A line of SSE that is not data. One that only looks like data has lost its event.
+fn other_line(line: &[u8], number: u64, tell: &mut Tell<'_>) {
+    let flaw = match line.split(|byte| *byte == b':').next().unwrap_or_default() {
+        b"" => return tell(Found::Comment(line, number)),
+        b"data" | b"event" | b"id" | b"retry" => return,
+        _ => match to_blame(line, |line| line.trim_ascii_start().starts_with(b"data:")) {
+            Some(hidden) => Flaw::fatal("sse-stray-line", &hidden.to_string(), line),
+            None => Flaw::harmless("sse-stray-line", "a line is no part of any event", line),
+        },
+    };
+    tell(Found::Flaw(flaw, number));
 }
