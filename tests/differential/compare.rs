@@ -1,6 +1,8 @@
 //! Our conversation and protobuf codec against `@ag-ui/client` and `@ag-ui/proto`.
 
 mod differences;
+mod mutate;
+mod mutations;
 #[path = "../../crates/protocol/tests/protocol/random.rs"]
 mod random;
 #[path = "../../crates/protocol/tests/protocol/skip.rs"]

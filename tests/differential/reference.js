@@ -28,6 +28,17 @@ async function reduce(events) {
   return { messages: agent.messages, state: agent.state };
 }
 
+let failedPatches = 0;
+
+/**
+ * Like `reduce`, and also counts the patches that were skipped.
+ * @param {BaseEvent[]} events
+ */
+async function observe(events) {
+  failedPatches = 0;
+  return { ...(await reduce(events)), failedPatches };
+}
+
 /**
  * The body that the official encoder writes for a client that accepts this.
  * @param {string} accept
@@ -41,6 +52,7 @@ function written(accept, events) {
 /** @type {Record<string, (input: any) => unknown>} */
 const tasks = {
   reduce,
+  observe,
   sse: (events) => written("text/event-stream", events),
   protobuf: (events) => written("application/vnd.ag-ui.event+proto", events),
   encode: (/** @type {BaseEvent} */ event) => Array.from(encode(event)),
@@ -51,7 +63,9 @@ const task = tasks[process.argv[2]];
 if (!task) throw new Error(`name a task: ${Object.keys(tasks).join(", ")}`);
 
 // Many of the patches fail on purpose, and the client prints the whole state for each.
-console.warn = console.error = () => {};
+console.warn = console.error = (message) => {
+  if (String(message).startsWith("Failed to apply")) failedPatches++;
+};
 
 const results = [];
 for (const input of /** @type {unknown[]} */ (await json(process.stdin))) {
