@@ -18,6 +18,7 @@ class Conversations:
             (it["kind"], it["tool"], it["arguments"], it["remote"]) for it in self.questions(turn)
         ]
         self.assertEqual(shown, [("tool-approval", tool, arguments, remote)])
+        self.assertNotIn("\n", turn["interrupts"][0]["message"])
         return turn["interrupts"][0]["id"]
 
     def write_card(self, turn: dict) -> str:

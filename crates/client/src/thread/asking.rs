@@ -87,7 +87,10 @@ impl Ask {
             let stated = original.get("args").cloned().unwrap_or_else(|| json!({})).into();
             ask.call = Some(StatedCall { tool, arguments: stated });
             ask.interrupt.tool_call_id = original["id"].as_str().map(Into::into);
-            ask.interrupt.message = arguments["toolConfirmation"]["hint"].as_str().map(Into::into);
+            let hint = arguments["toolConfirmation"]["hint"].as_str();
+            // The default hint is written for a program.
+            ask.interrupt.message =
+                hint.filter(|it| !it.contains("FunctionResponse")).map(Into::into);
             json!({
                 "type": "object",
                 "properties": { "confirmed": { "type": "boolean" }, "payload": {} },
@@ -146,7 +149,10 @@ impl Ask {
 
         if let [call] = &calls[..] {
             let streamed = of_run.iter().find(|it| StatedCall::new(&it.tool, &it.text) == *call);
-            interrupt.message = requests[0]["description"].as_str().map(Into::into);
+            // The default description goes on to repeat the call, which the card shows anyway.
+            let description = requests[0]["description"].as_str();
+            interrupt.message =
+                description.and_then(|it| it.split("\n\nTool: ").next()).map(Into::into);
             interrupt.tool_call_id = streamed.map(|it| it.id.clone());
             (interrupt.reason, self.call) = ("tool_call".into(), Some(call.clone()));
         } else {

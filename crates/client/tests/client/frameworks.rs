@@ -76,6 +76,7 @@ async fn each_approval_is_one_card_and_is_answered_as_its_framework_expects() {
             let deploy =
                 (InterruptKind::ToolApproval, true, Some("deploy"), Some(&json!({"env": "prod"})));
             assert_eq!(shown, deploy, "{framework}");
+            assert!(card.message().ends_with(" deploy?"), "{framework}: {}", card.message());
 
             let turn = decide(&chat, &turn, 0, decision).await;
             assert_eq!(answers(&h), json!({place: answer}), "{framework}");
