@@ -50,10 +50,16 @@ pub(super) fn check(frames: &[Frame]) -> bool {
     let (seen, mut faults) = inspect(frames);
     // On two kinds of event, only the inspector enforces the owner.
     faults.retain(|&code| refusal.is_some() || code != "wrong-owner");
+    // The pipeline corrects the id of a RUN_FINISHED, which the inspector reports as it came.
+    let is_corrected = faults.contains(&"run-mismatch");
+    faults.retain(|&code| code != "run-mismatch");
     // The inspector has no limits, and reads a misspelt type as what was meant.
     if refusal != Some("limit") && !faults.contains(&UNKNOWN) {
         assert_eq!(refusal.is_some(), !faults.is_empty(), "{refusal:?}, but inspected {faults:?}");
-        assert!(refusal.is_some() || seen == events, "the inspector saw other events");
+        assert!(
+            refusal.is_some() || is_corrected || seen == events,
+            "the inspector saw other events"
+        );
     }
     // The inspector goes on after a fault, so its events try the conversation in any order.
     reduce(&seen);
