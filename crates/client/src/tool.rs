@@ -63,9 +63,10 @@ shared_fn!(Previewer = Fn(&Value) -> BoxFuture<'static, Result<Preview, BoxError
 #[derive(Clone)]
 pub struct Tool {
     pub(crate) definition: ToolDefinition,
-    /// The schema as it was given, if a plainer one is offered. Arguments are checked against this
-    /// one, and consents are bound to it.
+    /// The schema as it was given, if another is offered. Consents are bound to this one.
     full_schema: Option<Value>,
+    /// What arguments must fit, if that is not the schema as it was given.
+    checked_schema: Option<Value>,
     /// Whether a typed tool's type makes the same of two sets of arguments.
     reads_alike: Option<fn(&Value, &Value) -> bool>,
     /// Its server, and its name there.
@@ -149,6 +150,7 @@ impl Tool {
         Self {
             definition: ToolDefinition::new(name, description).parameters(schema),
             full_schema: None,
+            checked_schema: None,
             reads_alike: None,
             origin: None,
             target: None,
@@ -169,10 +171,20 @@ impl Tool {
     /// refuse in a schema. A typed tool does so already. What the tool accepts stays the same.
     #[must_use]
     pub fn plain_optionals(mut self) -> Self {
-        self.full_schema = Some(self.schema().clone());
+        self.full_schema = Some(self.given_schema().clone());
         if let Some(Ok(offered)) = self.definition.parameters.as_mut().map(TryInto::try_into) {
             plain::simplify(offered);
         }
+        self
+    }
+
+    /// For a schema that somebody else wrote, and that has to be repaired or shortened. The model is
+    /// shown `offered`, and arguments must fit `checked`. Consents stay bound to the original.
+    #[must_use]
+    pub fn schema_read_as(mut self, offered: Value, checked: Value) -> Self {
+        self.full_schema = Some(self.given_schema().clone());
+        self.definition.parameters = Some(offered);
+        self.checked_schema = Some(checked);
         self
     }
 
@@ -333,7 +345,12 @@ impl Tool {
         self.origin.as_ref().map(|(server, _)| server.clone())
     }
 
+    /// What arguments must fit.
     pub(crate) fn schema(&self) -> &Value {
+        self.checked_schema.as_ref().unwrap_or(self.given_schema())
+    }
+
+    pub(crate) fn given_schema(&self) -> &Value {
         self.full_schema.as_ref().or(self.definition.parameters.as_ref()).unwrap_or(&Value::Null)
     }
 

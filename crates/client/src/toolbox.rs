@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
+use countersign_protocol::Context;
+
 use crate::calls::gate::Offer;
 use crate::portable::lock;
 use crate::{Error, Tool};
@@ -24,9 +26,17 @@ impl Toolbox {
     /// Replaces all the tools. Those that are invalid are left out, each with an error.
     #[must_use]
     pub fn replace(&self, tools: impl IntoIterator<Item = Tool>) -> Vec<Error> {
-        let (offer, errors) = Offer::new(tools);
-        *lock(&self.0) = offer;
+        let (mut offer, errors) = Offer::new(tools);
+        let mut held = lock(&self.0);
+        offer.context = held.context.clone();
+        *held = offer;
         errors
+    }
+
+    /// Replaces the facts that go to the agent along with the tools, such as advice on using them.
+    pub fn set_context(&self, context: impl IntoIterator<Item = Context>) {
+        let context = context.into_iter().collect();
+        lock(&self.0).context = context;
     }
 
     /// The tools as they are now.

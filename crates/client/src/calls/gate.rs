@@ -9,7 +9,7 @@ mod recheck;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use countersign_protocol::{ThreadId, ToolCallId, ToolDefinition, exact};
+use countersign_protocol::{Context, ThreadId, ToolCallId, ToolDefinition, exact};
 use jsonschema::{ValidationOptions, Validator};
 use serde_json::{Value, json};
 
@@ -61,6 +61,10 @@ impl Gate {
 
     pub(crate) fn definitions(&self) -> Vec<ToolDefinition> {
         self.tools().map(|tool| tool.definition.clone()).collect()
+    }
+
+    pub(crate) fn context(&self) -> impl Iterator<Item = &Context> {
+        self.toolboxes.iter().flat_map(|offer| offer.context.iter())
     }
 
     pub(crate) fn offers(&self, name: &str) -> bool {

@@ -66,7 +66,9 @@ impl Thread {
         )
         .state(self.state.conversation.state().clone())
         .tools(self.calls.gate.definitions())
-        .context(self.config.context.clone())
+        .context(Vec::from_iter(
+            self.config.context.iter().chain(self.calls.gate.context()).cloned(),
+        ))
         .forwarded_props(self.config.forwarded_props.clone());
         self.add_answers(&mut input);
         input.parent_run_id.clone_from(&self.state.parent_run);

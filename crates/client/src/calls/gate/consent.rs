@@ -38,7 +38,7 @@ impl Fingerprint {
             json!(FORM),
             json!(name),
             json!(description),
-            tool.schema().clone(),
+            tool.given_schema().clone(),
             json!(tool.target),
         ];
         let after = tool.origin.as_ref().map(|origin| json!(origin));
@@ -50,7 +50,7 @@ impl Fingerprint {
     pub(crate) fn of_definition(tool: &Tool) -> Self {
         let name = tool.origin.as_ref().map_or(json!(tool.definition.name), |origin| json!(origin));
         let description = &tool.definition.description;
-        let schema = tool.schema().clone();
+        let schema = tool.given_schema().clone();
         let parts = [json!(GRANT_FORM), name, json!(description), schema, json!(tool.target)];
         Self::of_form(parts.iter().chain(&revision(tool)))
     }
@@ -90,6 +90,13 @@ mod tests {
 
     fn pay() -> Tool {
         Tool::manual("pay", "Pay", json!({"type": "object"})).target("bank")
+    }
+
+    #[test]
+    fn another_reading_of_a_schema_keeps_consents_and_grants() {
+        let read = pay().schema_read_as(json!({"title": "offered"}), json!({"title": "checked"}));
+        assert_eq!(Fingerprint::of(&read, &json!({})), Fingerprint::of(&pay(), &json!({})));
+        assert_eq!(Fingerprint::of_definition(&read), Fingerprint::of_definition(&pay()));
     }
 
     #[test]

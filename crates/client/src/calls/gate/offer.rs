@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use countersign_protocol::Context;
 use jsonschema::Validator;
 
 use super::compile;
@@ -12,7 +13,11 @@ pub(crate) type Offered = (Arc<Tool>, Validator);
 
 /// Tools with distinct names and valid schemas.
 #[derive(Clone, Default)]
-pub(crate) struct Offer(Arc<[Offered]>);
+pub(crate) struct Offer {
+    tools: Arc<[Offered]>,
+    /// What goes to the agent along with them.
+    pub(crate) context: Arc<[Context]>,
+}
 
 impl Offer {
     /// Leaves out each tool that is unfit, with an error.
@@ -32,11 +37,11 @@ impl Offer {
                 Err(problem) => errors.push(Error::InvalidTool { name, problem }),
             }
         }
-        (Self(offered.into()), errors)
+        (Self { tools: offered.into(), context: Arc::default() }, errors)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Offered> {
-        self.0.iter()
+        self.tools.iter()
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Offered> {
