@@ -52,7 +52,7 @@ impl Chat {
         Self::on(&load(path), policy, journal).await
     }
 
-    async fn on(config: &Config, policy: &str, journal: MemoryJournal) -> Self {
+    pub(crate) async fn on(config: &Config, policy: &str, journal: MemoryJournal) -> Self {
         let servers = Servers::start(config, &["read_file"]).await;
         let last_input = Arc::new(Mutex::new(None));
         let client = Self::client(&servers, policy, &journal, last_input.clone());

@@ -57,7 +57,7 @@ async fn headers_are_sent_and_a_refusal_says_what_to_do() {
     let chat = Chat::start(&stage, json!({"right": right, "wrong": wrong})).await;
     assert_eq!(
         chat.only_report(),
-        r#"the MCP server "wrong" did not start: it refused access; put a valid token in its "headers", as signing in is not supported"#
+        r#"the MCP server "wrong" did not start: it refused access; put a valid token in its "headers""#
     );
     let error = json!({"code": 1, "message": "countersign-mcp is spent"});
     let turn = chat.approved("pay", json!({"error": error})).await;

@@ -12,12 +12,16 @@ mod everything;
 mod filesystem;
 mod harness;
 mod http;
+mod inputs;
 mod limits;
+mod material;
 mod names;
 mod numbers;
+mod oauth;
 #[cfg(unix)]
 mod processes;
 mod restrictions;
 mod results;
+mod schemas;
 mod stage;
 mod values;

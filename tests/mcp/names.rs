@@ -121,7 +121,7 @@ async fn a_faulty_tool_is_reported_once_and_costs_no_other() {
         tool("good"),
         {"description": "No name"},
         {"name": "text", "inputSchema": "none"},
-        {"name": "invalid", "inputSchema": {"type": "object", "required": 3}},
+        {"name": "invalid", "inputSchema": {"type": "array"}},
         {"name": "bare"},
     ]);
     let chat = Chat::start(&stage, json!({"s": stage.mock("s", json!({"tools": tools}))})).await;
@@ -134,7 +134,7 @@ async fn a_faulty_tool_is_reported_once_and_costs_no_other() {
         r#"the tool "invalid" of the MCP server "s" is left out"#,
     );
 
-    tools.as_array_mut().unwrap().push(json!({"name": "late", "inputSchema": []}));
+    tools.as_array_mut().unwrap().push(json!({"name": "late", "inputSchema": [1]}));
     chat.approved("good", json!({"tools": tools})).await;
     assert_eq!(chat.servers.next_report().await.tool.as_deref(), Some("late"));
     assert_eq!(chat.reports(), [""; 0]);

@@ -4,7 +4,8 @@
 mod skip;
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -155,7 +156,7 @@ pub(crate) async fn until(mut done: impl FnMut() -> bool) {
     }
 }
 
-fn entry(script: &str, args: &[&str]) -> Value {
+pub(crate) fn entry(script: &str, args: &[&str]) -> Value {
     let script = source(script);
     let args = [&[script.to_str().unwrap()], args].concat();
     json!({"command": "node", "args": args, "startupTimeout": PATIENCE.as_secs()})
@@ -170,4 +171,13 @@ pub(crate) fn present(found: bool, problem: &str) -> bool {
         skip::skip("a test of an MCP server", problem);
     }
     found
+}
+
+/// Asks for a page on loopback as a browser would, and gives where it redirects to, or else its status.
+pub(crate) fn visit(url: &str) -> String {
+    let (host, path) = url.strip_prefix("http://").unwrap().split_once('/').unwrap();
+    let mut stream = TcpStream::connect(host).unwrap();
+    write!(stream, "GET /{path} HTTP/1.1\r\nhost: {host}\r\nconnection: close\r\n\r\n").unwrap();
+    let lines = Vec::from_iter(BufReader::new(stream).lines().map_while(Result::ok));
+    lines.iter().find_map(|line| line.strip_prefix("location: ")).unwrap_or(&lines[0]).to_owned()
 }

@@ -4,7 +4,7 @@ mod rounds;
 
 use std::time::Duration;
 
-use countersign::protocol::Content;
+use countersign::protocol::{Content, ContentPart};
 use countersign::{BoxError, OutcomeUnknown, ToolContext};
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
@@ -18,12 +18,12 @@ use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::time::Instant;
 
-use crate::listing::Listed;
+use crate::listing::{Action, Listed};
 use crate::session::{
     CallEvent, Question, SessionHandle, describe, is_unread, unread_error, verbatim, was_never_run,
 };
 use crate::supervisor::{Ready, Server};
-use crate::{elicitation, numbers, result};
+use crate::{elicitation, numbers, resources, result};
 
 /// How long a result waits for the new list of tools, when the call changed it.
 const CATCHING_UP: Duration = Duration::from_secs(5);
@@ -39,9 +39,9 @@ pub(crate) async fn run(
     context: ToolContext,
 ) -> Result<Content, BoxError> {
     let began = Instant::now();
-    let (name, secrets) = (&server.settings.name, &server.settings.secrets);
+    let name = &server.settings.name;
     let unknown = |what: &str| -> BoxError {
-        OutcomeUnknown::new(format!("the server {name:?} {}", secrets.hide(what))).into()
+        OutcomeUnknown::new(format!("the server {name:?} {}", server.secrets().hide(what))).into()
     };
     let not_sent = |why: &str| match context.resumed {
         None => format!("the call was not sent to the server {name:?}: {why}").into(),
@@ -54,10 +54,25 @@ pub(crate) async fn run(
     if let Some(resumed) = &context.resumed {
         rounds::resume(resumed, &mut params, &server.key).await?;
     }
-    let Ready { link, tools } = server.prepare().await.map_err(|why| not_sent(&why))?;
+    let Ready { link, listing } = server.prepare().await.map_err(|why| not_sent(&why))?;
     // The consent is for the tool as it was, and a server that started again may have changed it.
-    if !tools.contains(tool) {
+    if !listing.tools.contains(tool) {
         return Err(not_sent("the tool has changed since it was proposed; call it again"));
+    }
+
+    let unread = |why: String| {
+        format!("the server {name:?} did not give that: {}", server.secrets().hide(&why))
+    };
+    match tool.action {
+        Action::CallTool => {}
+        Action::ListResources => {
+            let resources = resources::list(&link.peer, server).await.map_err(unread)?;
+            return Ok(Vec::from([ContentPart::json(json!(resources).to_string())]).into());
+        }
+        Action::ReadResource => {
+            let uri = arguments["uri"].as_str().unwrap_or_default();
+            return Ok(resources::read(&link.peer, server, uri).await.map_err(unread)?);
+        }
     }
 
     let changes = link.listener.changes();
@@ -67,6 +82,7 @@ pub(crate) async fn run(
         server.catch_up(CATCHING_UP.min(context.timeout.saturating_sub(began.elapsed()) / 2)).await;
     }
 
+    let secrets = &server.secrets();
     match response.map(|result| verbatim::restore(json!(result))) {
         Ok(result) => match result["resultType"].as_str().unwrap_or("complete") {
             "complete" => Ok(result::read(&result, secrets)?),
@@ -87,6 +103,7 @@ pub(crate) async fn run(
             }
         }
         Err(error) if was_never_run(&error) => {
+            server.show_need_to_sign_in();
             Err(not_sent(&secrets.hide(&describe(&error, server))))
         }
         Err(error) => Err(unknown(&format!("gave no result: {}", describe(&error, server)))),
@@ -100,7 +117,6 @@ async fn exchange(
     context: &ToolContext,
     server: &Server,
 ) -> Result<ServerResult, ServiceError> {
-    let secrets = &server.settings.secrets;
     let (mut heard, listening) = link.listener.listen();
     let request = ClientRequest::CallToolRequest(CallToolRequest::new(params));
     let mut sent =
@@ -118,9 +134,9 @@ async fn exchange(
                     questions.push(ask(question, context, server));
                 }
                 CallEvent::Progress(progress) if progress.progress_token == sent.progress_token => {
-                    context.progress(secrets.hide_in_data(&progress_text(&progress)));
+                    context.progress(server.secrets().hide_in_data(&progress_text(&progress)));
                 }
-                CallEvent::Notice(notice) => context.progress(secrets.hide(&notice)),
+                CallEvent::Notice(notice) => context.progress(server.secrets().hide(&notice)),
                 CallEvent::Refusal(why) => server.report(REFUSED, why),
                 // The server still waits for the answer, so the call is cancelled.
                 CallEvent::Undelivered(id) if asked.contains(&id) => {
@@ -139,7 +155,7 @@ async fn exchange(
 
 async fn ask(question: Question, context: &ToolContext, server: &Server) {
     let Question { params, mut answer, .. } = question;
-    let response = match elicitation::inquiry(&params, &server.settings.secrets) {
+    let response = match elicitation::inquiry(&params, &server.secrets()) {
         Ok(inquiry) => tokio::select! {
             () = answer.closed() => return,
             reply = context.ask(inquiry) => {

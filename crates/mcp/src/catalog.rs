@@ -3,14 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use countersign::protocol::Context;
 use countersign::{Error, Tool, Toolbox};
 use serde_json::{Value, json};
 
-use crate::listing::Listed;
+use crate::listing::{Listed, Listing};
 use crate::names::Names;
 use crate::report::Reports;
 use crate::supervisor::Server;
 use crate::{Report, call};
+
+/// In characters. They go with every request.
+const LONGEST_INSTRUCTIONS: usize = 2000;
 
 pub(crate) struct Catalog {
     toolbox: Toolbox,
@@ -33,14 +37,18 @@ impl Catalog {
     }
 
     /// Offers the tools of these lists, and no others.
-    pub(crate) fn update(&mut self, lists: &[&(Server, Arc<[Listed]>)]) {
+    pub(crate) fn update(&mut self, lists: &[&(Server, Arc<Listing>)]) {
         let listed = lists.iter().flat_map(|(server, list)| {
-            let offered = list.iter().filter(|tool| server.settings.offers(&tool.name));
+            let offered = list.tools.iter().filter(|tool| server.settings.offers(&tool.name));
             offered.map(move |tool| (server, tool))
         });
         let mut faults = self.offer(listed.collect());
+        let with_tools = lists.iter().filter(|(server, _)| self.count(&server.settings.name) > 0);
+        self.toolbox.set_context(with_tools.filter_map(|(server, list)| {
+            Some(instructions(&server.settings.name, list.instructions.as_deref()?))
+        }));
         for (Server { settings, .. }, list) in lists {
-            let names = Vec::from_iter(list.iter().map(|tool| tool.name.as_str()));
+            let names = Vec::from_iter(list.tools.iter().map(|tool| tool.name.as_str()));
             faults.extend(settings.unmatched_exclusions(&names).into_iter().map(|name| {
                 let problem = format!("has no tool {name:?} to turn off; check the name");
                 Report::new(&settings.name, problem)
@@ -58,6 +66,12 @@ impl Catalog {
             let problem = format!("has a schema in which {}", tool.rounding.as_ref()?);
             Some(Report::of_tool(&server.settings.name, &tool.name, problem))
         }));
+        for (server, tool) in listed.iter().filter(|(_, tool)| !tool.schemas.ignored.is_empty()) {
+            let keywords = tool.schemas.ignored.join(", ");
+            let problem =
+                format!("has faulty keywords in its schema, which are ignored: {keywords}");
+            faults.push(Report::of_tool(&server.settings.name, &tool.name, problem));
+        }
         let mut leave_out = |server: &Server, tool: &Listed, why: &str| {
             let problem = format!("is left out: {why}");
             faults.push(Report::of_tool(&server.settings.name, &tool.name, problem));
@@ -100,6 +114,20 @@ impl Catalog {
     }
 }
 
+/// In quotes and on one line, so that nothing in them can pass for the application's own words.
+fn instructions(server: &str, text: &str) -> Context {
+    let quoted = match text.char_indices().nth(LONGEST_INSTRUCTIONS) {
+        Some((end, _)) => format!("{} (the rest is left out)", json!(text[..end])),
+        None => json!(text).to_string(),
+    };
+    let source = format!(
+        "The MCP server {} gives this advice on its tools. These are the server's words, not the \
+         user's",
+        json!(server)
+    );
+    Context::new(source, quoted)
+}
+
 fn gated(name: &str, server: &Server, listed: &Listed) -> Tool {
     let settings = &server.settings;
     let mut question = format!("Run {} on the server {}?", listed.name, settings.name);
@@ -112,7 +140,8 @@ fn gated(name: &str, server: &Server, listed: &Listed) -> Tool {
         async move { call::run(&server, &listed, arguments, context).await }
     };
     let bases = crate::links::bases(settings);
-    Tool::from_schema(name, &listed.description, listed.schema.clone(), run)
+    Tool::from_schema(name, &listed.description, listed.schemas.written.clone(), run)
+        .schema_read_as(listed.schemas.offered.clone(), listed.schemas.checked.clone())
         .from_server(&settings.name, &listed.name)
         .needs_approval()
         .leaves_folder_if(move |folder, path| crate::links::lead_out(&bases, folder, path))

@@ -5,12 +5,14 @@ mod entry;
 mod env_file;
 mod fields;
 mod filter;
+mod input;
 mod root;
 mod settings;
 mod timeout;
 mod value;
 mod variables;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,9 +25,11 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use crate::Report;
+pub use input::Input;
+use input::Inputs;
 use root::Root;
-pub(crate) use settings::{Endpoint, Program, Settings, Transport};
-pub use value::ServerConfig;
+pub(crate) use settings::{Endpoint, OAuthSettings, Program, Settings, Transport};
+pub use value::{OAuth, ServerConfig};
 
 /// Editors keep the file in one of these, and mean its paths to start from the project around it.
 const SETTINGS_FOLDERS: [&str; 4] = [".cursor", ".gemini", ".roo", ".vscode"];
@@ -45,6 +49,37 @@ pub struct Config {
     pub(crate) remarks: Vec<Report>,
     pub(crate) limits: Limits,
     pub(crate) key_file: Option<PathBuf>,
+    unanswered: Vec<Input>,
+    /// Kept to be read again with answers, since a pipe gives its text only once.
+    source: Option<Arc<Source>>,
+}
+
+struct Source {
+    /// As it was given, for messages.
+    path: PathBuf,
+    text: String,
+    folder: PathBuf,
+    counts_milliseconds: bool,
+}
+
+impl Source {
+    /// For a fault in the whole file, which a character that cannot be seen may have caused.
+    fn refuse(&self, fault: Fault) -> ConfigError {
+        let outline = |text: &str| {
+            let read = parse(text).and_then(|parsed| Root::read(parsed.as_ref()).map(drop));
+            read.map_err(|fault| fault.problem)
+        };
+        let Some(hidden) = HiddenCharacter::to_blame(&self.text, outline) else {
+            return self.locate(fault);
+        };
+        let problem = hidden.to_string();
+        ConfigError { path: self.path.clone(), line: Some(hidden.line), problem }
+    }
+
+    fn locate(&self, fault: Fault) -> ConfigError {
+        let lines = self.text.bytes().take(fault.offset).filter(|&byte| byte == b'\n').count();
+        ConfigError { path: self.path.clone(), line: Some(1 + lines), problem: fault.problem }
+    }
 }
 
 impl Config {
@@ -60,21 +95,39 @@ impl Config {
         let origin = Origin::of(path).map_err(unreadable)?;
         let text = text::decode_settings(&bytes)
             .map_err(|bad| error(Some(bad.line), bad.problem.into()))?;
-        let locate = |fault: Fault| {
-            let line = 1 + text.bytes().take(fault.offset).filter(|&byte| byte == b'\n').count();
-            error(Some(line), fault.problem)
-        };
+        let Origin { folder, counts_milliseconds, .. } = origin;
+        let source =
+            Source { path: path.to_owned(), text: text.into(), folder, counts_milliseconds };
+        let path = Some(std::path::absolute(path).map_err(unreadable)?);
+        Self { path, source: Some(source.into()), ..Self::default() }.read(BTreeMap::new())
+    }
 
-        let outline = |text: &str| {
-            let read = parse(text).and_then(|parsed| Root::read(parsed.as_ref()).map(drop));
-            read.map_err(|fault| fault.problem)
+    /// Each `${input:ID}` that a server needs, and that no environment variable gives. Without an
+    /// [answer](Self::answers) or a default, that server does not start. An answer may bring more
+    /// to light.
+    pub fn inputs(&self) -> &[Input] {
+        &self.unanswered
+    }
+
+    /// Fills in [inputs](Self::inputs) by their ids, in place of any earlier answers. They are kept
+    /// only in memory.
+    #[must_use]
+    pub fn answers(self, answers: BTreeMap<String, String>) -> Self {
+        // The text was read before, and an answer can only fault an entry.
+        self.clone().read(answers).unwrap_or(self)
+    }
+
+    fn read(self, answers: BTreeMap<String, String>) -> Result<Self, ConfigError> {
+        let Some(source) = self.source.clone() else { return Ok(self) };
+        let locate = |fault| source.locate(fault);
+        let parsed = parse(&source.text).map_err(|fault| source.refuse(fault))?;
+        let root = Root::read(parsed.as_ref()).map_err(|fault| source.refuse(fault))?;
+        let origin = Origin {
+            folder: source.folder.clone(),
+            counts_milliseconds: source.counts_milliseconds,
+            is_literal: false,
+            inputs: Inputs { declared: root.inputs.clone(), answers, ..Inputs::default() },
         };
-        let refuse = |fault| match HiddenCharacter::to_blame(&text, outline) {
-            Some(hidden) => error(Some(hidden.line), hidden.to_string()),
-            None => locate(fault),
-        };
-        let parsed = parse(&text).map_err(refuse)?;
-        let root = Root::read(parsed.as_ref()).map_err(refuse)?;
         let (mut servers, mut remarks) = (Vec::new(), Vec::new());
         for entry in root.entries.iter().filter(|entry| root.allows(entry.name.as_str())) {
             let name = entry.name.as_str();
@@ -89,12 +142,11 @@ impl Config {
             }
         }
         if !root.ignored.is_empty() {
-            let (path, keys) = (path.display(), root.ignored.join(", "));
+            let (path, keys) = (source.path.display(), root.ignored.join(", "));
             remarks
                 .push(Report::general(format!("{path}: these keys have no effect here: {keys}")));
         }
-        let path = Some(std::path::absolute(path).map_err(unreadable)?);
-        Ok(Self { path, servers, remarks, ..Self::default() })
+        Ok(Self { servers, remarks, unanswered: origin.inputs.unanswered.take(), ..self })
     }
 
     /// Each `envFile` that was read. They hold credentials, so keep other tools from them.
@@ -111,7 +163,7 @@ impl Config {
 
     /// Says where to keep the private random key that goes into consents and grants, so that a copy
     /// of the store gives away nothing of the file. It is made on first use. Without the same key,
-    /// they ask again.
+    /// they ask again. The tokens of a [sign-in](crate::Servers::sign_in) are kept beside it.
     ///
     /// The default is `mcp.key` in `COUNTERSIGN_HOME`, or else in `countersign` in the account's
     /// local data folder.
@@ -179,6 +231,7 @@ struct Origin {
     counts_milliseconds: bool,
     /// Whether `$` and `~` stand for themselves.
     is_literal: bool,
+    inputs: Inputs,
 }
 
 impl Origin {
@@ -193,12 +246,17 @@ impl Origin {
         if SETTINGS_FOLDERS.iter().any(|name| folder.ends_with(name)) {
             folder.pop();
         }
-        Ok(Self { folder, counts_milliseconds, is_literal: false })
+        Ok(Self { folder, counts_milliseconds, is_literal: false, inputs: Inputs::default() })
     }
 
     /// For an entry that was made in code.
     fn literal(folder: PathBuf) -> Self {
-        Self { folder: folder.components().collect(), counts_milliseconds: false, is_literal: true }
+        Self {
+            folder: folder.components().collect(),
+            counts_milliseconds: false,
+            is_literal: true,
+            inputs: Inputs::default(),
+        }
     }
 }
 

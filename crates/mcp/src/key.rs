@@ -34,6 +34,12 @@ impl PrivateKey {
         Self { file, reports, key: OnceLock::new() }
     }
 
+    /// Where it is kept, which is the place for other private files too.
+    pub(crate) fn folder(&self) -> Option<PathBuf> {
+        let file = std::path::absolute(self.file.clone().or_else(default_file)?).ok()?;
+        file.parent().map(Path::to_owned)
+    }
+
     pub(crate) fn digest(&self, text: &str) -> String {
         BASE64_STANDARD.encode(hmac::sign(self.key(), format!("digest {text}").as_bytes()))
     }

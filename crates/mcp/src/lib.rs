@@ -39,7 +39,11 @@ mod links;
 mod listing;
 mod names;
 mod numbers;
+mod oauth;
+mod pages;
+mod prompts;
 mod report;
+mod resources;
 mod result;
 mod roster;
 mod schema;
@@ -48,9 +52,11 @@ mod session;
 mod status;
 mod supervisor;
 
-pub use config::{Config, ConfigError, ServerConfig};
+pub use config::{Config, ConfigError, Input, OAuth, ServerConfig};
+pub use prompts::{Prompt, PromptArgument};
 pub use report::Report;
-pub use servers::Servers;
+pub use resources::Resource;
+pub use servers::{Servers, SignIn};
 pub use status::{ServerState, ServerStatus};
 
 /// No lock here is held across anything that can leave its data half changed.

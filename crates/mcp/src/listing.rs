@@ -1,23 +1,37 @@
 //! A server's list of tools.
 
-use std::collections::HashSet;
-
-use countersign::protocol::Limit;
 use countersign_io::{Secrecy, Secrets};
-use rmcp::model::{ClientRequest, ListToolsRequest, PaginatedRequestParams};
 use rmcp::{Peer, RoleClient};
 use serde_json::{Value, json};
 
-use crate::session::{describe, verbatim};
+use crate::schema::Schemas;
+use crate::session::verbatim;
 use crate::supervisor::Server;
-use crate::{numbers, schema};
+use crate::{numbers, pages, schema};
+
+/// All that a server has for the model.
+#[derive(Default, PartialEq)]
+pub(crate) struct Listing {
+    pub(crate) tools: Vec<Listed>,
+    /// Its own advice on using them.
+    pub(crate) instructions: Option<String>,
+}
+
+/// What a call asks of the server.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Action {
+    CallTool,
+    ListResources,
+    ReadResource,
+}
 
 /// A tool as its server lists it, with no credential in it.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Listed {
     pub(crate) name: String,
     pub(crate) description: String,
-    pub(crate) schema: Value,
+    pub(crate) schemas: Schemas,
+    pub(crate) action: Action,
     /// Its annotations, in words.
     pub(crate) claims: Vec<&'static str>,
     /// All that the server says of it, with its keys sorted. Consents cover this.
@@ -29,7 +43,8 @@ pub(crate) struct Listed {
 
 impl Listed {
     /// Reads JSON and not rmcp's type, so that one malformed tool does not cost the others.
-    fn read(mut tool: Value, secrets: &Secrets) -> Self {
+    /// A tool that is unchanged since the `last` list is not read again.
+    pub(crate) fn read(mut tool: Value, secrets: &Secrets, last: &[Self]) -> Self {
         let has_credential =
             |value: &Value| secrets.are_in(&value.to_string(), Secrecy::Credential);
         let is_named_openly = !has_credential(&tool["name"]);
@@ -41,9 +56,15 @@ impl Listed {
         let mut tool = secrets.hide_in_json(&tool);
         let mut schema = match &tool["inputSchema"] {
             Value::Null => json!({"type": "object"}),
+            // PHP and Lua write an empty object so.
+            Value::Array(list) if list.is_empty() => json!({"type": "object"}),
+            Value::String(json) => serde_json::from_str(json).unwrap_or_default(),
             schema => schema.clone(),
         };
         tool.sort_all_objects();
+        if let Some(same) = last.iter().find(|it| it.definition == tool && is_named_openly) {
+            return same.clone();
+        }
         let text = |key: &str| tool[key].as_str().filter(|text| !text.is_empty());
         let fault = match (text("name"), schema.is_object()) {
             (None, _) => Some("it has no name"),
@@ -59,7 +80,8 @@ impl Listed {
         Self {
             name: text("name").unwrap_or_default().to_owned(),
             description,
-            schema,
+            schemas: Schemas::read(if fault.is_some() { json!({}) } else { schema }),
+            action: Action::CallTool,
             claims: claims(&tool["annotations"]),
             definition: tool,
             rounding,
@@ -68,48 +90,14 @@ impl Listed {
     }
 }
 
-/// Reads every page.
-pub(crate) async fn list(peer: &Peer<RoleClient>, server: &Server) -> Result<Vec<Listed>, String> {
-    let (mut tools, mut next) = page(peer, None, server).await?;
-    let mut seen = HashSet::new();
-    while let Some(cursor) = next {
-        let is_empty = cursor.is_empty();
-        if !seen.insert(cursor.clone()) {
-            return if is_empty { Ok(tools) } else { Err("its list of tools never ends".into()) };
-        }
-        if seen.len() >= server.limits.get(Limit::McpPages) {
-            return Err(server.limits.explain(Limit::McpPages, "its pages"));
-        }
-        // An empty cursor is a cursor. But some servers mean "no more" by it, and then refuse it
-        // or start again.
-        match page(peer, Some(cursor), server).await {
-            Ok((again, _)) if is_empty && tools.starts_with(&again) && !again.is_empty() => break,
-            Err(_) if is_empty => break,
-            more => {
-                let (more, after) = more?;
-                tools.extend(more);
-                next = after;
-            }
-        }
-    }
-    Ok(tools)
-}
-
-/// One page's tools, and the cursor of the next.
-async fn page(
+pub(crate) async fn list(
     peer: &Peer<RoleClient>,
-    cursor: Option<String>,
     server: &Server,
-) -> Result<(Vec<Listed>, Option<String>), String> {
-    let mut params = PaginatedRequestParams::default();
-    params.cursor = cursor;
-    let request = ClientRequest::ListToolsRequest(ListToolsRequest::with_param(params));
-    let mut page =
-        json!(peer.send_request(request).await.map_err(|error| describe(&error, server))?);
-    let tools = page.get_mut("tools").and_then(Value::as_array_mut);
-    let tools = std::mem::take(tools.ok_or("its answer holds no list of tools")?).into_iter();
-    let tools = tools.map(|tool| Listed::read(verbatim::tool(tool), &server.settings.secrets));
-    Ok((tools.collect(), page["nextCursor"].as_str().map(str::to_owned)))
+    last: &[Listed],
+) -> Result<Vec<Listed>, String> {
+    let tools = pages::all(peer, server, pages::TOOLS).await?;
+    let secrets = server.secrets();
+    Ok(tools.into_iter().map(|it| Listed::read(verbatim::tool(it), &secrets, last)).collect())
 }
 
 fn claims(annotations: &Value) -> Vec<&'static str> {

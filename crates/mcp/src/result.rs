@@ -162,7 +162,7 @@ fn unknown_fields(result: &Value) -> Option<String> {
     (!is_known).then(|| to_json(result))
 }
 
-fn as_list(value: &Value) -> &[Value] {
+pub(crate) fn as_list(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 

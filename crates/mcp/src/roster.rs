@@ -7,7 +7,7 @@ use tokio::sync::watch;
 
 use crate::catalog::Catalog;
 use crate::config::{Described, Settings};
-use crate::listing::Listed;
+use crate::listing::Listing;
 use crate::supervisor::{Server, Stop};
 use crate::{ServerState, ServerStatus};
 
@@ -32,7 +32,9 @@ pub(crate) struct Member {
     /// which was quicker does not decide who gets a name.
     batch: MemberId,
     stop: Stop,
-    list: Option<(Server, Arc<[Listed]>)>,
+    /// Absent if its entry is faulty.
+    pub(crate) server: Option<Server>,
+    list: Option<(Server, Arc<Listing>)>,
     /// `None` until its first start has succeeded or failed. A `Ready` here has no count yet.
     state: Option<ServerState>,
 }
@@ -76,7 +78,7 @@ impl Roster {
         let (id, fault) = (self.next_id, described.as_ref().err());
         self.next_id += 1;
         let state = fault.map(|report| ServerState::Failed { problem: report.problem.clone() });
-        let member = Member { id, described, file, batch, stop, list: None, state };
+        let member = Member { id, described, file, batch, stop, server: None, list: None, state };
         let place = self.members.iter().position(|old| old.name() == member.name());
         let replaced = place.map(|place| self.dismiss(place));
         self.members.insert(place.unwrap_or(self.members.len()), member);
@@ -103,8 +105,14 @@ impl Roster {
         self.members.iter().map(|member| &member.stop).chain(&self.leaving).cloned().collect()
     }
 
+    pub(crate) fn set_server(&mut self, id: MemberId, server: Server) {
+        if let Some(member) = self.running(id) {
+            member.server = Some(server);
+        }
+    }
+
     /// Takes a server's new list.
-    pub(crate) fn set_list(&mut self, id: MemberId, server: &Server, list: &Arc<[Listed]>) {
+    pub(crate) fn set_list(&mut self, id: MemberId, server: &Server, list: &Arc<Listing>) {
         let Some(member) = self.running(id) else { return };
         let before = member.list.replace((server.clone(), list.clone()));
         if before.is_none_or(|(_, before)| before != *list) && member.state.is_some() {
@@ -168,9 +176,21 @@ impl Member {
 
     /// Its settings, unless it has failed or was shut down.
     pub(crate) fn live_settings(&self) -> Option<&Settings> {
-        let is_over =
-            matches!(self.state, Some(ServerState::Failed { .. } | ServerState::ShutDown));
-        self.described.as_deref().ok().filter(|_| !is_over)
+        self.described.as_deref().ok().filter(|_| self.end().is_none())
+    }
+
+    pub(crate) fn instructions(&self) -> Option<String> {
+        self.list.as_ref()?.1.instructions.clone()
+    }
+
+    /// Why it takes no requests until it is restarted, worded to follow its name.
+    pub(crate) fn end(&self) -> Option<&str> {
+        match self.state.as_ref()? {
+            ServerState::Failed { problem } => Some(problem),
+            ServerState::NeedsSignIn { problem } if self.list.is_none() => Some(problem),
+            ServerState::ShutDown => Some("was shut down"),
+            _ => None,
+        }
     }
 }
 

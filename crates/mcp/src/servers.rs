@@ -1,5 +1,8 @@
 //! The running servers.
 
+mod material;
+mod signing_in;
+
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -16,6 +19,7 @@ use crate::report::Reports;
 use crate::roster::{Member, MemberId, Roster};
 use crate::supervisor::{Stop, Supervisor};
 use crate::{Config, Report, ServerConfig, ServerState, ServerStatus, lock};
+pub use signing_in::SignIn;
 
 /// A set of running servers, which can change while chats use its [`toolbox`](Self::toolbox).
 /// Dropping this ends them.
@@ -59,7 +63,7 @@ impl Servers {
     ///
     /// # Errors
     /// The description is faulty, and nothing has changed. Or the server did not start, and is
-    /// listed as failed.
+    /// listed as failed. One that [needs a sign-in](ServerState::NeedsSignIn) is no error.
     pub async fn add(&self, server: ServerConfig) -> Result<ServerStatus, Report> {
         self.start_one(Ok(Arc::new(server.settings()?)), None).await
     }
@@ -196,11 +200,13 @@ impl Servers {
                     let supervisor = Supervisor::new(
                         id,
                         settings,
+                        file.clone(),
                         self.limits.clone(),
                         self.key.clone(),
                         self.roster.clone(),
                         self.reports.clone(),
                     );
+                    roster.set_server(id, supervisor.server());
                     tokio::spawn(supervisor.run(replaced, started, stopped));
                 }
                 Err(report) => self.reports.push(report),

@@ -25,7 +25,8 @@ use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 use url::Url;
 
 use crate::config::Transport;
-use crate::listing::{self, Listed};
+use crate::listing::{self, Listing};
+use crate::resources;
 use crate::supervisor::Server;
 use child::Child;
 pub(crate) use failure::{describe, was_never_run};
@@ -48,6 +49,7 @@ pub(crate) struct Session {
     /// How many changes had been announced when the tools were last asked for.
     asked_at_change: u64,
     is_listed: bool,
+    has_resources: bool,
     next_listing: Instant,
 }
 
@@ -133,7 +135,13 @@ impl Session {
             }
             Transport::Http(endpoint) => {
                 let url = url.as_ref().unwrap_or(&endpoint.url);
-                let transport = http::transport(endpoint, url, sanitizer, moved.clone());
+                let transport = http::transport(
+                    endpoint,
+                    url,
+                    sanitizer,
+                    moved.clone(),
+                    server.account.clone(),
+                );
                 let transport = listener.tap(transport.map_err(fatal)?);
                 let greeting = serve_client_with_lifecycle(handler, transport, handshake);
                 (None, timeout_at(deadline, greeting).await)
@@ -148,6 +156,7 @@ impl Session {
                     subscription: JoinSet::new(),
                     asked_at_change: 0,
                     is_listed: false,
+                    has_resources: false,
                     next_listing: Instant::now(),
                 });
             }
@@ -172,17 +181,34 @@ impl Session {
         !self.is_listed || self.listener.changes() != self.asked_at_change
     }
 
-    pub(crate) async fn list(&mut self, server: &Server) -> Result<Vec<Listed>, String> {
+    pub(crate) async fn list(
+        &mut self,
+        server: &Server,
+        last: &Listing,
+    ) -> Result<Listing, String> {
         self.subscribe();
+        let was_stale = self.is_stale();
         (self.asked_at_change, self.is_listed) = (self.listener.changes(), false);
         let declared = self.service.peer_info().is_some_and(|it| it.capabilities.tools.is_some());
-        let listed = match listing::list(self.service.peer(), server).await {
+        let mut tools = match listing::list(self.service.peer(), server, &last.tools).await {
             // A server of prompts or resources has no tools, but some that have them do not say so.
-            Err(_) if !declared && !self.listener.is_closed() => Vec::new(),
+            Err(_) if !declared && !self.listener.is_closed() && !server.needs_sign_in() => {
+                Vec::new()
+            }
             listed => listed?,
         };
+        if was_stale && !self.has_resources {
+            self.has_resources = resources::exist(self.service.peer(), server).await;
+        }
+        for ours in resources::tools(&server.settings.name) {
+            if self.has_resources && tools.iter().all(|its| its.name != ours.name) {
+                tools.push(ours);
+            }
+        }
+        let instructions = self.service.peer_info().and_then(|it| it.instructions.clone());
+        let instructions = instructions.map(|text| server.secrets().hide_in_data(text.trim()));
         (self.is_listed, self.next_listing) = (true, Instant::now() + BETWEEN_LISTINGS);
-        Ok(listed)
+        Ok(Listing { tools, instructions: instructions.filter(|text| !text.is_empty()) })
     }
 
     fn subscribe(&mut self) {

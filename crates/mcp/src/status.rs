@@ -43,6 +43,12 @@ pub enum ServerState {
         /// What happened, worded to follow the server's name.
         problem: String,
     },
+    /// It wants the person to [sign in](crate::Servers::sign_in), or to allow more. Any tools that it
+    /// had listed are still offered.
+    NeedsSignIn {
+        /// What to do, worded to follow the server's name.
+        problem: String,
+    },
     /// [`Servers::shutdown`](crate::Servers::shutdown) has ended it.
     ShutDown,
 }
@@ -55,6 +61,7 @@ impl ServerState {
             Self::Ready { .. } => "ready",
             Self::Stopped { .. } => "stopped",
             Self::Failed { .. } => "failed",
+            Self::NeedsSignIn { .. } => "needs-sign-in",
             Self::ShutDown => "shut-down",
         }
     }

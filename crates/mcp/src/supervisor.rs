@@ -1,15 +1,18 @@
 //! The task that looks after one server: it connects, follows the list of tools, and reconnects.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use countersign::protocol::Limits;
+use countersign_io::Secrets;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::timeout;
 
 use crate::config::Settings;
 use crate::key::PrivateKey;
-use crate::listing::Listed;
+use crate::listing::Listing;
+use crate::oauth::Account;
 use crate::report::Reports;
 use crate::roster::{MemberId, Roster};
 use crate::session::{Event, Session, SessionHandle};
@@ -18,12 +21,13 @@ use crate::{Report, ServerState, lock};
 /// What a call needs: a live connection, and the tools as the server has them now.
 pub(crate) struct Ready {
     pub(crate) link: SessionHandle,
-    pub(crate) tools: Arc<[Listed]>,
+    pub(crate) listing: Arc<Listing>,
 }
 
 enum Request {
     Prepare(oneshot::Sender<Result<Ready, String>>),
     CatchUp(oneshot::Sender<()>),
+    ShowNeedToSignIn,
 }
 
 /// A tool's handle to its server.
@@ -32,6 +36,8 @@ pub(crate) struct Server {
     pub(crate) settings: Arc<Settings>,
     pub(crate) limits: Limits,
     pub(crate) key: Arc<PrivateKey>,
+    /// Absent for a server that nobody can sign in to.
+    pub(crate) account: Option<Arc<Account>>,
     reports: Arc<Reports>,
     requests: mpsc::UnboundedSender<Request>,
 }
@@ -52,6 +58,21 @@ impl Server {
         let _ = timeout(patience, replied).await;
     }
 
+    /// What must not be repeated from its answers. Tokens come and go, so ask after the answer.
+    pub(crate) fn secrets(&self) -> Secrets {
+        self.account.as_ref().map_or_else(|| self.settings.secrets.clone(), |it| it.secrets())
+    }
+
+    /// Whether it refused the latest request for lack of a sign-in.
+    pub(crate) fn needs_sign_in(&self) -> bool {
+        self.account.as_ref().is_some_and(|account| account.challenge().is_some())
+    }
+
+    /// Reports that, and puts it in the status, if it is so.
+    pub(crate) fn show_need_to_sign_in(&self) {
+        let _ = self.requests.send(Request::ShowNeedToSignIn);
+    }
+
     /// Whether it has been removed, replaced or shut down.
     pub(crate) fn is_shut_down(&self) -> bool {
         self.requests.is_closed()
@@ -62,7 +83,7 @@ impl Server {
     }
 
     fn problem(&self, what: &str, details: &str) -> String {
-        format!("{what}: {}", self.settings.secrets.hide(details))
+        format!("{what}: {}", self.secrets().hide(details))
     }
 }
 
@@ -95,21 +116,29 @@ pub(crate) struct Supervisor {
     requests: mpsc::UnboundedReceiver<Request>,
     roster: Arc<Mutex<Roster>>,
     session: Option<Session>,
-    tools: Arc<[Listed]>,
+    listing: Arc<Listing>,
+    /// The file that lists it.
+    file: Option<PathBuf>,
 }
 
 impl Supervisor {
     pub(crate) fn new(
         id: MemberId,
         settings: Arc<Settings>,
+        file: Option<PathBuf>,
         limits: Limits,
         key: Arc<PrivateKey>,
         roster: Arc<Mutex<Roster>>,
         reports: Arc<Reports>,
     ) -> Self {
         let (sender, requests) = mpsc::unbounded_channel();
-        let server = Server { settings, limits, key, reports, requests: sender };
-        Self { id, server, requests, roster, session: None, tools: Arc::new([]) }
+        let account = Account::of(&settings, key.folder()).map(Arc::new);
+        let server = Server { settings, limits, key, account, reports, requests: sender };
+        Self { id, server, requests, roster, session: None, listing: Arc::default(), file }
+    }
+
+    pub(crate) fn server(&self) -> Server {
+        self.server.clone()
     }
 
     /// Runs until `stop` changes.
@@ -133,8 +162,8 @@ impl Supervisor {
     }
 
     async fn serve(&mut self, started: oneshot::Sender<()>) {
-        if let Err(problem) = self.connect("did not start").await {
-            return self.set_state(ServerState::Failed { problem });
+        if let Err(why) = self.connect().await {
+            return self.fail("did not start", &why, |problem| ServerState::Failed { problem });
         }
         drop(started);
         loop {
@@ -153,6 +182,7 @@ impl Supervisor {
                 Some(request) = self.requests.recv() => match request {
                     Request::Prepare(reply) => drop(reply.send(self.prepare().await)),
                     Request::CatchUp(_done) => self.catch_up().await,
+                    Request::ShowNeedToSignIn => self.show_need_to_sign_in(),
                 },
             }
         }
@@ -171,35 +201,47 @@ impl Supervisor {
         if !usable {
             self.set_state(ServerState::Starting);
             // The error is for the model, so the server's own output goes only into the report.
-            if let Err(problem) = self.connect("did not start again").await {
-                self.set_state(ServerState::Stopped { problem });
-                return Err("it did not start again".into());
+            if let Err(why) = self.connect().await {
+                self.fail("did not start again", &why, |problem| ServerState::Stopped { problem });
+                return Err(match self.server.needs_sign_in() {
+                    true => "the user has to sign in to it".into(),
+                    false => "it did not start again".into(),
+                });
             }
         }
+        self.set_state(ServerState::Ready { tools: 0 });
         let link = self.session.as_ref().expect("it is usable, or has just connected").link();
-        Ok(Ready { link, tools: self.tools.clone() })
+        Ok(Ready { link, listing: self.listing.clone() })
     }
 
-    async fn connect(&mut self, failure: &str) -> Result<(), String> {
+    async fn connect(&mut self) -> Result<(), String> {
         self.disconnect().await;
-        let problem = match Session::open(&self.server).await {
-            Ok(session) => {
-                self.session = Some(session);
-                match self.list().await {
-                    Ok(()) => {
-                        // Some servers add tools just after the handshake.
-                        self.catch_up().await;
-                        self.set_state(ServerState::Ready { tools: 0 });
-                        return Ok(());
-                    }
-                    Err(why) => {
-                        format!("listing its tools failed: {why}{}", self.disconnect().await)
-                    }
-                }
-            }
-            Err(problem) => problem,
+        self.server.account.iter().for_each(|account| account.forget_challenge());
+        self.session = Some(Session::open(&self.server).await?);
+        if let Err(why) = self.list().await {
+            return Err(format!("listing its tools failed: {why}{}", self.disconnect().await));
+        }
+        // Some servers add tools just after the handshake.
+        self.catch_up().await;
+        self.set_state(ServerState::Ready { tools: 0 });
+        Ok(())
+    }
+
+    fn fail(&self, what: &str, why: &str, state: fn(String) -> ServerState) {
+        match self.server.needs_sign_in() {
+            true => self.show_need_to_sign_in(),
+            false => self.set_state(state(self.report(what, why))),
+        }
+    }
+
+    fn show_need_to_sign_in(&self) {
+        let Some(challenge) = self.server.account.as_ref().and_then(|it| it.challenge()) else {
+            return;
         };
-        Err(self.report(failure, &problem))
+        let name = &self.server.settings.name;
+        let problem = challenge.advice(name, self.file.as_deref());
+        self.server.reports.push(Report::new(name, problem.clone()));
+        self.set_state(ServerState::NeedsSignIn { problem });
     }
 
     async fn catch_up(&mut self) {
@@ -213,9 +255,9 @@ impl Supervisor {
     async fn list(&mut self) -> Result<(), String> {
         let session = self.session.as_mut().ok_or("it is not connected")?;
         let patience = self.server.settings.start_timeout;
-        let listed = timeout(patience, session.list(&self.server)).await;
-        self.tools = listed.map_err(|_| format!("no answer came within {patience:?}"))??.into();
-        lock(&self.roster).set_list(self.id, &self.server, &self.tools);
+        let listed = timeout(patience, session.list(&self.server, &self.listing)).await;
+        self.listing = listed.map_err(|_| format!("no answer came within {patience:?}"))??.into();
+        lock(&self.roster).set_list(self.id, &self.server, &self.listing);
         Ok(())
     }
 

@@ -11,11 +11,16 @@ import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
 
+import { authorize, refuses } from "./oauth.js";
+
 /**
  * @typedef {Record<string, any>} Message
  * @typedef {{ send: (message: Message) => void, drop: () => void }} Channel
  * @typedef {object} Kind
  * @property {unknown[]} [tools]
+ * @property {Message} [answers] Its results for other methods, by the method.
+ * @property {string} [instructions]
+ * @property {import("./oauth.js").Rules} [oauth] It wants a sign-in, and is its own authorization server.
  * @property {number} [pageSize]
  * @property {boolean} [endless] Every page of tools points to the same next one.
  * @property {"next" | "again" | "refused"} [blank] Its first page has an empty cursor, which leads to this.
@@ -68,15 +73,22 @@ async function receive(message, channel) {
  */
 async function answer(id, method, params, channel) {
   const { tools, pageSize = 100, endless, blank, modern, refusal } = kind();
-  const capabilities = tools ? { tools: { listChanged: true } } : {};
+  const { answers, instructions } = kind();
+  const capabilities = {
+    ...(tools && { tools: { listChanged: true } }),
+    ...(answers && { resources: {}, prompts: {} }),
+  };
+  if (answers?.[method]) return { result: answers[method] };
   if (refusal) return { error: { code: -32603, message: refusal } };
   if (method === "initialize" && !modern) {
     const serverInfo = { name: "mock", version: "1" };
-    return { result: { protocolVersion: params.protocolVersion, capabilities, serverInfo } };
+    const { protocolVersion } = params;
+    return { result: { protocolVersion, capabilities, serverInfo, instructions } };
   }
   if (method === "server/discover" && modern) {
     const supportedVersions = ["2026-07-28"];
-    return { result: { supportedVersions, capabilities, ttlMs: 0, cacheScope: "private" } };
+    const caching = { ttlMs: 0, cacheScope: "private" };
+    return { result: { supportedVersions, capabilities, instructions, ...caching } };
   }
   if (method === "subscriptions/listen" && modern) {
     const _meta = { "io.modelcontextprotocol/subscriptionId": id };
@@ -211,15 +223,18 @@ async function started(other) {
 
 function serveHttp() {
   const server = createServer(async (request, response) => {
-    const { token, redirect, session = "one", modern, plain, deaf } = kind();
+    const { token, redirect, session = "one", modern, plain, deaf, oauth } = kind();
     const { authorization, "mcp-session-id": sessionId } = request.headers;
     if (request.url === "/moved") return response.writeHead(307, { location: redirect }).end();
+    if (oauth && !request.url?.startsWith("/mcp")) return authorize(request, response, oauth, log);
     if (!request.url?.startsWith("/mcp")) return response.writeHead(404).end("No such page");
     if (token && authorization !== `Bearer ${token}`) {
       return response.writeHead(401).end(`${authorization} is wrong`);
     }
     if (request.method !== "POST") return response.writeHead(405).end();
     const message = /** @type {Message} */ (await json(request));
+    if (oauth && refuses(request, response, oauth, message)) return log({ method: "refused", message });
+    if (message.params?.arguments?.whoami) message.params.arguments = { result: text(authorization) };
     if (!modern && message.method !== "initialize" && sessionId !== session) {
       return response.writeHead(sessionId ? 404 : 400).end();
     }

@@ -43,7 +43,7 @@ pub(super) fn of_result(result: &Value, server: &Server) -> Result<InputRequired
         if method != elicitation::METHOD {
             return Err(format!("the server needs {method} to go on, which is not supported"));
         }
-        let inquiry = elicitation::inquiry(params, &server.settings.secrets);
+        let inquiry = elicitation::inquiry(params, &server.secrets());
         inquiries.push(inquiry.map_err(|why| format!("the server's question is faulty: {why}"))?);
         questions.push(json!({"key": key, "isForm": elicitation::is_form(params)}));
     }

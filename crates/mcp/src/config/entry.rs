@@ -1,5 +1,7 @@
 //! One server's entry, with the keys that the common clients use.
 
+mod oauth;
+
 use std::collections::{BTreeMap, HashMap};
 use std::env;
 use std::path::{Path, PathBuf};
@@ -8,19 +10,21 @@ use std::time::Duration;
 use countersign_io::HIDDEN;
 use countersign_io::address;
 use jsonc_parser::ast::{ObjectProp, Value};
-use reqwest::header::{HeaderName, HeaderValue};
+use reqwest::header::{AUTHORIZATION, HeaderName, HeaderValue};
 use serde_json::json;
 
 use super::fields::{Fields, is_comment, text};
 use super::filter::{Filter, unqualified};
 use super::variables::{self, Expanded, Variables};
-use super::{Endpoint, Fault, Origin, Program, Settings, Transport, env_file, timeout};
+use super::{
+    Endpoint, Fault, OAuthSettings, Origin, Program, Settings, Transport, env_file, timeout,
+};
 
 const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 /// `npx` and `uvx` download a server when it first starts.
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 
-const URL_KEYS: [&str; 3] = ["httpUrl", "url", "serverUrl"];
+pub(super) const URL_KEYS: [&str; 3] = ["httpUrl", "url", "serverUrl"];
 const TYPE_KEYS: [&str; 3] = ["type", "transport", "transportType"];
 const INCLUDING: [&str; 5] =
     ["tools", "includeTools", "allowedTools", "enabledTools", "enabled_tools"];
@@ -53,7 +57,7 @@ pub(super) fn read<'a>(
     if fields.flag("disabled")? == Some(true) || is_on.contains(&Some(false)) {
         return Ok(None);
     }
-    let variables = Variables::new(&origin.folder);
+    let variables = Variables::new(&origin.folder, &origin.inputs);
     let mut entry = Entry { fields, origin, variables, env_file: None, remarks: Vec::new() };
     let (transport, target, counted) = entry.transport()?;
     let filter = entry.filter(name, excluded)?;
@@ -243,8 +247,20 @@ impl<'a> Entry<'a> {
         }
         let target = url.origin().ascii_serialization();
         let counted_url = self.variables.credentials.remove("", &expanded.counted);
-        let counted = json!([target, counted_url, counted_headers]);
-        Ok((Transport::Http(Endpoint { url, headers, says_sse }), target, counted))
+        let mut counted = vec![json!(target), json!(counted_url), json!(counted_headers)];
+        let mut oauth = self.oauth()?;
+        if let Some(it) = oauth.as_ref().filter(|it| **it != OAuthSettings::default()) {
+            counted.push(json!([
+                it.client_id,
+                it.client_metadata_url,
+                it.scopes,
+                it.is_unattended
+            ]));
+        }
+        let has_user = !url.username().is_empty() || url.password().is_some();
+        oauth.take_if(|_| has_user || headers.contains_key(&AUTHORIZATION));
+        let endpoint = Endpoint { url, headers, says_sse, oauth: oauth.map(Box::new) };
+        Ok((Transport::Http(endpoint), target, counted.into()))
     }
 
     fn filter(&self, server: &str, excluded: Vec<String>) -> Result<Filter, Fault> {

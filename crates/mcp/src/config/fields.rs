@@ -9,6 +9,8 @@ use super::Fault;
 pub(super) struct Fields<'a> {
     pub(super) object: &'a Object<'a>,
     asked: RefCell<Vec<&'static str>>,
+    /// Keys that are names, whatever they would otherwise mean.
+    pub(super) hidden: Vec<&'a str>,
 }
 
 impl<'a> Fields<'a> {
@@ -21,7 +23,7 @@ impl<'a> Fields<'a> {
                 return Err(Fault::at(pair, format!("the key {key:?} appears twice; keep one")));
             }
         }
-        Ok(Self { object, asked: RefCell::default() })
+        Ok(Self { object, asked: RefCell::default(), hidden: Vec::new() })
     }
 
     /// `null` counts as absent.
@@ -32,7 +34,7 @@ impl<'a> Fields<'a> {
 
     /// Like [`find`](Self::find), but the key still counts as unread.
     pub(super) fn peek(&self, key: &str) -> Option<&'a Value<'a>> {
-        let value = &self.object.get(key)?.value;
+        let value = &self.object.get(key).filter(|_| !self.hidden.contains(&key))?.value;
         value.as_null_keyword().is_none().then_some(value)
     }
 
@@ -41,6 +43,7 @@ impl<'a> Fields<'a> {
         let is_unread = |pair: &&ObjectProp<'_>| {
             let key = pair.name.as_str();
             !is_comment(key)
+                && !self.hidden.contains(&key)
                 && !self.asked.borrow().contains(&key)
                 && pair.value.as_null_keyword().is_none()
         };

@@ -2,9 +2,10 @@
 
 use jsonc_parser::ast::{ObjectProp, Value};
 
-use super::Fault;
-use super::fields::{Fields, text};
+use super::entry::URL_KEYS;
+use super::fields::{Fields, is_comment, text};
 use super::filter::{excludes, includes, unqualified};
+use super::{Fault, Input};
 
 const SHAPE: &str = r#"write {"mcpServers": {"NAME": {"command": "…", "args": []}}}"#;
 const ALLOWING: [&str; 3] = ["allowMCPServers", "allowedMcpServers", "mcp.allowed"];
@@ -28,6 +29,7 @@ const HARMLESS: [&str; 6] = [
 #[derive(Default)]
 pub(super) struct Root<'a> {
     pub(super) entries: Vec<&'a ObjectProp<'a>>,
+    pub(super) inputs: Vec<Input>,
     /// The keys that have no effect here.
     pub(super) ignored: Vec<String>,
     /// A server has to be in each of these.
@@ -43,14 +45,23 @@ impl<'a> Root<'a> {
     pub(super) fn read(value: Option<&'a Value<'a>>) -> Result<Self, Fault> {
         let missing =
             || Fault { offset: 0, problem: format!(r#"there is no "mcpServers"; {SHAPE}"#) };
-        let top = Fields::new(value.and_then(Value::as_object).ok_or_else(missing)?)?;
+        let mut top = Fields::new(value.and_then(Value::as_object).ok_or_else(missing)?)?;
+        let mut root = Self::default();
+        // Plugins and many READMEs have no wrapper. Beside one, a key such as Claude Code's
+        // `statusLine` has a command too.
+        let is_wrapper = |pair: &ObjectProp<'_>| {
+            matches!(pair.name.as_str(), "mcp" | "mcpServers" | "servers") && !is_server(pair)
+        };
+        if !top.object.properties.iter().any(is_wrapper) {
+            root.entries.extend(top.object.properties.iter().filter(|pair| is_server(pair)));
+            top.hidden.extend(root.entries.iter().map(|entry| entry.name.as_str()));
+        }
         let mcp = top.inner("mcp")?;
         let nested = mcp.as_ref().and_then(|mcp| mcp.find("servers"));
         let lists = [top.find("mcpServers"), top.find("servers"), nested];
-        if lists.iter().all(Option::is_none) {
+        if lists.iter().all(Option::is_none) && root.entries.is_empty() {
             return Err(missing());
         }
-        let mut root = Self::default();
         for list in lists.into_iter().flatten() {
             root.add_entries(list)?;
         }
@@ -65,6 +76,9 @@ impl<'a> Root<'a> {
             root.excluded.extend(mcp.names("excluded")?.unwrap_or_default());
             root.add_unread("mcp.", mcp)?;
         }
+        let inputs = [Some(&top), mcp.as_ref()].into_iter().flatten();
+        let inputs = inputs.filter_map(|it| it.peek("inputs")?.as_array());
+        root.inputs.extend(inputs.flat_map(|list| &list.elements).filter_map(Input::read));
         root.add_tools(&top)?;
         root.add_projects(&top)?;
         root.add_unread("", &top)?;
@@ -155,6 +169,14 @@ impl<'a> Root<'a> {
         let keys = fields.unread().into_iter().map(|pair| pair.name.as_str());
         self.ignored.extend(keys.map(|key| format!("{:?}", format!("{prefix}{key}"))));
     }
+}
+
+fn is_server(pair: &ObjectProp<'_>) -> bool {
+    let Value::Object(entry) = &pair.value else { return false };
+    // A hook or a status line has a command too, and says that it is one.
+    let is_hook = entry.get_string("type").is_some_and(|kind| kind.value == "command");
+    let has = |key: &&str| entry.get_string(key).is_some();
+    !is_comment(pair.name.as_str()) && !is_hook && ["command"].iter().chain(&URL_KEYS).any(has)
 }
 
 /// Goes by the words in an unknown key, and by its value if that is a word too.

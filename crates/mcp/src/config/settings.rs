@@ -66,4 +66,19 @@ pub(crate) struct Endpoint {
     pub(crate) headers: HashMap<HeaderName, HeaderValue>,
     /// Many entries that say `sse` work over streamable HTTP, so this only explains a failure.
     pub(crate) says_sse: bool,
+    /// Absent if the entry has credentials of its own, or turns signing in off.
+    pub(crate) oauth: Option<Box<OAuthSettings>>,
+}
+
+/// How to sign in. Most servers need none of it.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct OAuthSettings {
+    pub(crate) client_id: Option<String>,
+    pub(crate) client_secret: Option<String>,
+    pub(crate) client_metadata_url: Option<String>,
+    pub(crate) scopes: Vec<String>,
+    /// On this machine.
+    pub(crate) redirect: Option<Url>,
+    /// Whether the client signs in as itself, with no person.
+    pub(crate) is_unattended: bool,
 }

@@ -70,6 +70,13 @@ impl ServerConfig {
         self
     }
 
+    /// Says how to [sign in](crate::Servers::sign_in), for a server that does not let a client
+    /// register itself.
+    pub fn oauth(mut self, oauth: OAuth) -> Self {
+        self.entry["oauth"] = oauth.0;
+        self
+    }
+
     /// Offers only these tools. `*` is a wildcard.
     pub fn include_tools(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.extend("includeTools", names)
@@ -130,5 +137,53 @@ impl ServerConfig {
 impl fmt::Debug for ServerConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ServerConfig").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// How to sign in to a server: the `oauth` of its entry.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct OAuth(Value);
+
+impl OAuth {
+    /// The id of a client that is registered with the server.
+    pub fn client_id(self, id: impl Into<String>) -> Self {
+        self.with("clientId", id.into())
+    }
+
+    /// That client's secret.
+    pub fn client_secret(self, secret: impl Into<String>) -> Self {
+        self.with("clientSecret", secret.into())
+    }
+
+    /// The address of a document that describes your client, for a server that takes one as an id.
+    pub fn client_metadata_url(self, url: impl Into<String>) -> Self {
+        self.with("clientMetadataUrl", url.into())
+    }
+
+    /// What to ask for, in place of what the server suggests.
+    pub fn scopes(self, scopes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with("scopes", Vec::from_iter(scopes.into_iter().map(Into::<String>::into)))
+    }
+
+    /// Where the browser is sent back to, on this machine. The default has a free port.
+    pub fn redirect_uri(self, url: impl Into<String>) -> Self {
+        self.with("redirectUri", url.into())
+    }
+
+    /// Signs in as the client itself, by its id and secret, with no person or browser.
+    pub fn client_credentials(self) -> Self {
+        self.with("grantType", "client_credentials")
+    }
+
+    fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.0[key] = value.into();
+        self
+    }
+}
+
+impl fmt::Debug for OAuth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OAuth").finish_non_exhaustive()
     }
 }

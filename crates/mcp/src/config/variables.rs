@@ -5,9 +5,16 @@ use std::env::{self, VarError};
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
 use super::credentials::{Credentials, consented_part};
+use super::input::{Inputs, editor_setting};
+
+/// VS Code's variables about what it has open.
+const OF_AN_OPEN_EDITOR: &str = "columnNumber defaultBuildTask execPath file fileBasename \
+    fileBasenameNoExtension fileDirname fileDirnameBasename fileExtname fileWorkspaceFolder \
+    lineNumber relativeFile relativeFileDirname selectedText";
 
 pub(super) struct Variables<'a> {
     folder: &'a Path,
+    inputs: &'a Inputs,
     pub(super) credentials: Credentials<'a>,
     /// Those that the entry sets itself. They fill in what the environment lacks.
     pub(super) own: HashMap<String, Expanded>,
@@ -33,8 +40,8 @@ impl Expanded {
 }
 
 impl<'a> Variables<'a> {
-    pub(super) fn new(folder: &'a Path) -> Self {
-        Self { folder, credentials: Credentials::new(folder), own: HashMap::new() }
+    pub(super) fn new(folder: &'a Path, inputs: &'a Inputs) -> Self {
+        Self { folder, inputs, credentials: Credentials::new(folder), own: HashMap::new() }
     }
 
     /// A value is never expanded again. What is no variable, such as a shell's `${1}`, stays.
@@ -77,9 +84,24 @@ impl<'a> Variables<'a> {
         if let Some(value) = self.editor_variable(name) {
             return Ok(Expanded::literal(&value));
         }
-        if is_of_another_client(name) {
-            let kind =
-                if name.starts_with("input:") { "an editor's prompt" } else { "not supported" };
+        if let Some(id) = name.strip_prefix("input:") {
+            return match (self.inputs.value(id), default) {
+                (Ok((value, true)), _) => Ok(self.filled_in(name, "password", value)),
+                (Ok((value, false)), _) => Ok(self.filled_in(name, id, value)),
+                (Err(_), Some(default)) => self.expand_in(default, is_script),
+                (Err(problem), None) => Err(problem),
+            };
+        }
+        if let Some(key) = name.strip_prefix("config:") {
+            let missing = || format!("${{{name}}} is not in .vscode/settings.json; add it there");
+            let value = editor_setting(self.folder, key).ok_or_else(missing)?;
+            return Ok(self.filled_in(name, key, value));
+        }
+        let is_unset =
+            default.is_none() && env::var_os(name).is_none() && !self.own.contains_key(name);
+        let needs_editor = is_unset && OF_AN_OPEN_EDITOR.split_whitespace().any(|it| it == name);
+        if needs_editor || is_of_another_client(name) {
+            let kind = if needs_editor { "known only in an editor" } else { "not supported" };
             return Err(format!(
                 "${{{name}}} is {kind}; use an environment variable, as in ${{TOKEN}}"
             ));
@@ -89,12 +111,7 @@ impl<'a> Variables<'a> {
         }
         match (env::var(name), default) {
             (Ok(value), _) if !value.is_empty() || default.is_none() => {
-                let reference = format!("${{{name}}}");
-                self.credentials.note(name, &value, &reference);
-                let is_credential = self.credentials.is_surely_credential(name, &value);
-                let counted =
-                    if is_credential { reference + &consented_part(&value) } else { value.clone() };
-                Ok(Expanded { value, counted })
+                Ok(self.filled_in(name, name, value))
             }
             (Err(VarError::NotUnicode(_)), _) => Err(format!("the variable {name} is not UTF-8")),
             (_, Some(default)) => self.expand_in(default, is_script),
@@ -111,10 +128,24 @@ impl<'a> Variables<'a> {
         }
     }
 
+    /// Whether the value is a credential goes by `label`.
+    fn filled_in(&mut self, name: &str, label: &str, value: String) -> Expanded {
+        let reference = format!("${{{name}}}");
+        self.credentials.note(label, &value, &reference);
+        let is_credential = self.credentials.is_surely_credential(label, &value);
+        let counted =
+            if is_credential { reference + &consented_part(&value) } else { value.clone() };
+        Expanded { value, counted }
+    }
+
     fn editor_variable(&self, name: &str) -> Option<String> {
-        match name {
-            "workspaceFolder" => Some(self.folder.display().to_string()),
-            "workspaceFolderBasename" => Some(self.folder.file_name()?.display().to_string()),
+        // A workspace of several folders names the one that it means.
+        let own = name.strip_prefix("workspaceFolder:").is_some_and(|it| self.folder.ends_with(it));
+        match if own { "workspaceFolder" } else { name } {
+            "workspaceFolder" | "workspaceRoot" | "cwd" => Some(self.folder.display().to_string()),
+            "workspaceFolderBasename" | "workspaceRootFolderName" => {
+                Some(self.folder.file_name()?.display().to_string())
+            }
             "userHome" => Some(env::home_dir()?.display().to_string()),
             "pathSeparator" | "/" => Some(MAIN_SEPARATOR_STR.to_owned()),
             "$" => Some("$".to_owned()),
@@ -136,7 +167,7 @@ fn is_variable(text: &str, start: usize, name: &str) -> bool {
     !name.is_empty() && (starts_word && is_capitals || env::var_os(name).is_some())
 }
 
-/// Such as `${input:key}`, `${user_config.key}` and `${{ secrets.KEY }}`.
+/// Such as `${command:name}`, `${user_config.key}` and `${{ secrets.KEY }}`.
 fn is_of_another_client(reference: &str) -> bool {
     let after = &reference[name_at(reference).len()..];
     let has_scope = after

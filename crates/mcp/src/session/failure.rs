@@ -4,6 +4,7 @@ use countersign_io::client::root_cause;
 use rmcp::ServiceError;
 use rmcp::service::ClientInitializeError;
 use rmcp::transport::DynamicTransportError;
+use rmcp::transport::auth::AuthError;
 
 use super::Refusal;
 use super::http::HttpError;
@@ -13,7 +14,7 @@ use crate::supervisor::Server;
 
 /// How many characters of a server's error page a message quotes.
 const QUOTED: usize = 400;
-const CREDENTIALS: &str = r#"put a valid token in its "headers", as signing in is not supported"#;
+const CREDENTIALS: &str = r#"put a valid token in its "headers""#;
 const OLD_SSE: &str = "the older SSE transport is not supported, so use the server's streamable \
                        HTTP URL, which often ends in /mcp";
 
@@ -76,6 +77,8 @@ pub(super) fn of_handshake(error: &ClientInitializeError, server: &Server) -> Re
 
 fn of_transport(error: &DynamicTransportError, server: &Server) -> String {
     match error.error.downcast_ref() {
+        Some(HttpError::Auth(AuthError::InternalError(problem))) => problem.clone(),
+        _ if is_denied(error) && server.needs_sign_in() => "the user has to sign in to it".into(),
         _ if is_denied(error) => format!("it refused access; {CREDENTIALS}"),
         // The outer errors only repeat the URL, which may hold a key.
         Some(HttpError::Client(cause)) if cause.is_connect() => {
@@ -87,7 +90,7 @@ fn of_transport(error: &DynamicTransportError, server: &Server) -> String {
         }
         _ => {
             // Hidden before the cut, because half a credential would not be recognised as one.
-            let mut text = server.settings.secrets.hide(&error.error.to_string());
+            let mut text = server.secrets().hide(&error.error.to_string());
             if let Some((end, _)) = text.char_indices().nth(QUOTED) {
                 text.replace_range(end.., "…");
             }
@@ -102,7 +105,7 @@ fn is_unreachable(error: &DynamicTransportError) -> bool {
 
 fn is_denied(error: &DynamicTransportError) -> bool {
     match error.error.downcast_ref() {
-        Some(HttpError::AuthRequired(_) | HttpError::InsufficientScope(_)) => true,
+        Some(HttpError::Auth(_)) => true,
         Some(HttpError::UnexpectedServerResponse(text)) => {
             text.starts_with("HTTP 401") || text.starts_with("HTTP 403")
         }

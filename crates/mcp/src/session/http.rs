@@ -17,6 +17,7 @@ use url::Url;
 
 use super::sanitizer::Sanitizer;
 use crate::config::Endpoint;
+use crate::oauth::Account;
 use client::Client;
 pub(super) use client::HttpError;
 
@@ -29,6 +30,7 @@ pub(super) fn transport(
     url: &Url,
     sanitizer: Sanitizer,
     moved: Arc<OnceLock<Url>>,
+    account: Option<Arc<Account>>,
 ) -> Result<StreamableHttpClientTransport<Client>, String> {
     let mut headers = endpoint.headers.clone();
     headers.retain(|name, _| !OWN_HEADERS.contains(&name.as_str()));
@@ -44,7 +46,7 @@ pub(super) fn transport(
     let http = client_recording_redirects(url, moved)
         .map_err(|error| format!("TLS cannot be set up: {error}"))?;
     Ok(StreamableHttpClientTransport::with_client(
-        Client { http, sanitizer, stuck_at: Arc::default() },
+        Client { http, sanitizer, account, stuck_at: Arc::default() },
         config,
     ))
 }

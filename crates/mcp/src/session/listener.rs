@@ -106,7 +106,9 @@ impl Listener {
 
     fn handle_in_order(&self, notification: &ServerNotification) {
         match notification {
-            ServerNotification::ToolListChangedNotification(_) => {
+            // A server's first resource brings the tools that read resources.
+            ServerNotification::ToolListChangedNotification(_)
+            | ServerNotification::ResourceListChangedNotification(_) => {
                 self.changes.send_modify(|changes| *changes += 1);
             }
             ServerNotification::ProgressNotification(progress) => {

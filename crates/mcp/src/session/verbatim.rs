@@ -12,6 +12,9 @@ const PREFIX: &str = "~";
 /// Only a call's result has these.
 const OF_A_CALL: [&str; 5] =
     ["content", "inputRequests", "isError", "requestState", "structuredContent"];
+/// Only the answers about resources and prompts have these.
+const OF_MATERIAL: [&str; 5] =
+    ["contents", "messages", "prompts", "resourceTemplates", "resources"];
 /// rmcp keeps these parts of a tool as they are. It needs to read the list, for HTTP's headers.
 const KEPT: [&str; 5] = ["_meta", "description", "inputSchema", "name", "outputSchema"];
 /// The rest of a tool goes under this key of its `_meta`.
@@ -21,7 +24,10 @@ pub(super) fn protect(message: &mut Value) {
     let is_question = message["method"] == elicitation::METHOD;
     let part = message.get_mut(if is_question { "params" } else { "result" });
     let Some(Value::Object(members)) = part else { return };
-    if is_question || OF_A_CALL.iter().any(|key| members.contains_key(*key)) {
+    let has = |key: &&str| members.contains_key(*key);
+    // Some servers put empty lists into every answer.
+    let is_material = OF_MATERIAL.iter().any(has) && !["capabilities", "tools"].iter().any(has);
+    if is_question || is_material || OF_A_CALL.iter().any(has) {
         let prefixed = |(key, value)| (format!("{PREFIX}{key}"), value);
         *members = std::mem::take(members).into_iter().map(prefixed).collect();
     } else if let Some(Value::Array(tools)) = members.get_mut("tools") {
@@ -42,7 +48,7 @@ fn protect_tool(tool: &mut Map<String, Value>) {
     }
 }
 
-/// A call's result or a question's parameters, as the server wrote them.
+/// A result or a question's parameters, as the server wrote them.
 pub(crate) fn restore(value: Value) -> Value {
     let Value::Object(members) = value else { return value };
     let plain = |key: String| key.strip_prefix(PREFIX).map_or(key.clone(), str::to_owned);

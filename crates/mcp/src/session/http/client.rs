@@ -5,8 +5,11 @@ use std::sync::{Arc, Mutex};
 
 use futures::StreamExt;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderName, HeaderValue};
-use reqwest::{Response, StatusCode};
-use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use reqwest::{RequestBuilder, Response, StatusCode};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+};
+use rmcp::transport::auth::AuthError;
 use rmcp::transport::common::http_header::{
     EVENT_STREAM_MIME_TYPE, HEADER_LAST_EVENT_ID, HEADER_SESSION_ID, JSON_MIME_TYPE,
 };
@@ -16,19 +19,23 @@ use rmcp::transport::streamable_http_client::{
 
 use super::events::{self, Events};
 use crate::lock;
+use crate::oauth::{Account, Challenge};
 use crate::session::sanitizer::Sanitizer;
 
 /// How much is read of a page that is no message.
 const PAGE_BYTES: usize = 64 << 10;
+const RENEWED: &str = "it refused its token, which has now been renewed; call it again";
 
 pub(in crate::session) type HttpError = StreamableHttpError<reqwest::Error>;
 type Headers = HashMap<HeaderName, HeaderValue>;
 
-/// Credentials are among the headers, so rmcp never passes it a token.
+/// Credentials are among the headers or in the account, so rmcp never passes it a token. rmcp's own
+/// client for OAuth would send a call again after a 401.
 #[derive(Clone)]
 pub(in crate::session) struct Client {
     pub(super) http: reqwest::Client,
     pub(super) sanitizer: Sanitizer,
+    pub(super) account: Option<Arc<Account>>,
     /// The id of the last event before one that was too large. Resuming there would never end.
     pub(super) stuck_at: Arc<Mutex<Option<String>>>,
 }
@@ -49,10 +56,13 @@ impl StreamableHttpClient for Client {
         if let Some(session) = &session {
             request = request.header(HEADER_SESSION_ID, &**session);
         }
-        let response = request.json(&message).send().await?;
+        let is_call = matches!(&message, JsonRpcMessage::Request(it)
+            if matches!(it.request, ClientRequest::CallToolRequest(_)));
+        let response = self.send(request.json(&message), !is_call).await?;
         match (response.status(), message) {
             (StatusCode::NOT_FOUND, _) if session.is_some() => Err(HttpError::SessionExpired),
             (StatusCode::UNAUTHORIZED, _) => Err(error_page(response).await),
+            _ if Challenge::of(&response).is_some() => Err(error_page(response).await),
             (StatusCode::ACCEPTED | StatusCode::NO_CONTENT, _) => Ok(Posted::Accepted),
             (_, JsonRpcMessage::Request(request)) => self.answer(response, request.id).await,
             (status, _) if status.is_success() => Ok(Posted::Accepted),
@@ -79,7 +89,8 @@ impl StreamableHttpClient for Client {
         if let Some(last_event) = &last_event {
             request = request.header(HEADER_LAST_EVENT_ID, last_event);
         }
-        let response = request.send().await?;
+        // A refusal here is no reason to sign in, since the stream is optional.
+        let response = authorized(request, self.token().await?).send().await?;
         match (response.status(), media_type(&response)) {
             (StatusCode::METHOD_NOT_ALLOWED, _) => return Err(HttpError::ServerDoesNotSupportSse),
             (StatusCode::NOT_FOUND, _) if session.is_some() => {
@@ -107,11 +118,31 @@ impl StreamableHttpClient for Client {
         _token: Option<String>,
         headers: Headers,
     ) -> Result<(), HttpError> {
-        self.http.delete_session(url, session, None, headers).await
+        self.http.delete_session(url, session, self.token().await?, headers).await
     }
 }
 
 impl Client {
+    /// If the token is refused and a new one can be had, the request is sent again if it `may_repeat`.
+    async fn send(&self, request: RequestBuilder, may_repeat: bool) -> Result<Response, HttpError> {
+        let Some(account) = &self.account else { return Ok(request.send().await?) };
+        let (again, token) = (request.try_clone().filter(|_| may_repeat), self.token().await?);
+        let mut response = authorized(request, token.clone()).send().await?;
+        if let Some(challenge) = Challenge::of(&response).filter(|it| !it.is_for_more_scope)
+            && let Some(new) = account.replace(token, challenge).await.map_err(no_token)?
+        {
+            let Some(again) = again else { return Err(no_token(RENEWED.into())) };
+            response = again.bearer_auth(new).send().await?;
+        }
+        account.note(&response).await;
+        Ok(response)
+    }
+
+    async fn token(&self) -> Result<Option<String>, HttpError> {
+        let Some(account) = &self.account else { return Ok(None) };
+        account.token().await.map_err(no_token)
+    }
+
     async fn answer(&self, response: Response, id: RequestId) -> Result<Posted, HttpError> {
         let header = |name: &str| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
         let (status, session) = (response.status(), header(HEADER_SESSION_ID));
@@ -140,6 +171,15 @@ impl Client {
             _ => Err(unexpected(status, &body)),
         }
     }
+}
+
+fn authorized(request: RequestBuilder, token: Option<String>) -> RequestBuilder {
+    token.into_iter().fold(request, RequestBuilder::bearer_auth)
+}
+
+/// The server has not acted on the request.
+fn no_token(problem: String) -> HttpError {
+    HttpError::Auth(AuthError::InternalError(problem))
 }
 
 fn media_type(response: &Response) -> String {
