@@ -15,6 +15,7 @@ mod hidden;
 mod limits;
 mod looking;
 mod mcp;
+mod mcp_commands;
 mod peer;
 mod piped;
 mod privacy;

@@ -61,7 +61,10 @@ mod toolset;
 
 pub use assistant::Assistant;
 pub use attachment::{attachment, with_files, with_images};
-pub use countersign_mcp::{Report, ServerConfig, ServerState, ServerStatus, Servers};
+pub use countersign_mcp::{
+    Input, OAuth, Prompt, PromptArgument, Report, Resource, ServerConfig, ServerState,
+    ServerStatus, Servers, SignIn,
+};
 #[cfg(feature = "local")]
 pub use countersign_models::Progress;
 pub use expiry::Expiry;

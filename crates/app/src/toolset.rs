@@ -1,10 +1,11 @@
 //! The tools and the policy that options name.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use countersign::{BoxError, Policy, Tool};
-use countersign_mcp::{Config, Servers};
+use countersign_mcp::{Config, Input, Servers};
 use tokio::sync::OnceCell;
 
 use crate::files::{self, Folder};
@@ -22,6 +23,8 @@ pub struct Toolset {
     mcp: Option<Config>,
     /// Absent for a pipe, which gives its text only once.
     mcp_file: Option<PathBuf>,
+    /// What the person has given for the file's inputs.
+    answers: Arc<Mutex<BTreeMap<String, String>>>,
     servers: Arc<Servers>,
     started: Arc<OnceCell<()>>,
 }
@@ -63,6 +66,7 @@ impl Toolset {
             file_tools,
             mcp,
             mcp_file: options.mcp.clone().filter(|path| path.is_file()),
+            answers: Arc::default(),
             servers: servers.into(),
             started: Arc::default(),
         })
@@ -76,6 +80,7 @@ impl Toolset {
             policy_file: self.policy_file.clone(),
             mcp: self.mcp.clone(),
             mcp_file: self.mcp_file.clone(),
+            answers: self.answers.clone(),
             servers: self.servers.clone(),
             started: self.started.clone(),
         }
@@ -86,11 +91,35 @@ impl Toolset {
         self.mcp.is_some()
     }
 
+    /// The next `${input:ID}` of the MCP file to ask the person for, before its servers start.
+    pub fn next_input(&self) -> Option<Input> {
+        self.answered(self.mcp.clone()?).inputs().first().cloned()
+    }
+
+    /// Gives an input its value. That is kept in memory, for as long as the servers are.
+    pub fn answer_input(&self, id: &str, value: String) {
+        self.answers.lock().unwrap_or_else(PoisonError::into_inner).insert(id.to_owned(), value);
+    }
+
+    /// Starts one server of the MCP file, and no other. Whether it started is in its status.
+    ///
+    /// # Errors
+    /// The file has no such server, or its entry is faulty.
+    pub async fn start_server(&self, name: &str) -> Result<&Servers, Problem> {
+        let config = self.mcp.clone().map(|config| self.answered(config)).unwrap_or_default();
+        config.env_files().for_each(|path| self.reserve(path));
+        let is_listed = || self.servers.statuses().iter().any(|status| status.name == name);
+        match self.servers.add_from(&config, name).await {
+            Err(report) if !is_listed() => Err(Problem::of(&report)),
+            _ => Ok(&self.servers),
+        }
+    }
+
     /// Starts the servers of the MCP file, the first time that it is called. One that does not start
     /// is among the [reports](Servers::take_reports), and the others go on without it.
     pub async fn start_servers(&self) -> &Servers {
         if let Some(config) = &self.mcp {
-            self.started.get_or_init(|| self.servers.load(config)).await;
+            self.started.get_or_init(|| self.load(config.clone())).await;
         }
         &self.servers
     }
@@ -102,12 +131,22 @@ impl Toolset {
     pub async fn reload_servers(&self) -> Result<(), Problem> {
         let latest = self.mcp_file.as_ref().map(Config::load).transpose();
         let latest = latest.map_err(|error| Problem::of(&error))?;
-        if let Some(config) = latest.as_ref().or(self.mcp.as_ref()) {
-            config.env_files().for_each(|path| self.reserve(path));
+        if let Some(config) = latest.or_else(|| self.mcp.clone()) {
             let _ = self.started.set(());
-            self.servers.load(config).await;
+            self.load(config).await;
         }
         Ok(())
+    }
+
+    async fn load(&self, config: Config) {
+        let config = self.answered(config);
+        config.env_files().for_each(|path| self.reserve(path));
+        self.servers.load(&config).await;
+    }
+
+    fn answered(&self, config: Config) -> Config {
+        let answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        if answers.is_empty() { config } else { config.answers(answers) }
     }
 
     /// The MCP servers: to see how they are doing, and to add and remove some. Every thread of the
@@ -151,7 +190,7 @@ impl Toolset {
     /// servers that are running, since that file can turn their tools off.
     pub(crate) fn current_policy(&self) -> Result<Policy, BoxError> {
         if let Some(path) = &self.mcp_file
-            && let Some(server) = self.servers.first_changed_in(&Config::load(path)?)
+            && let Some(server) = self.servers.first_changed_in(&self.answered(Config::load(path)?))
         {
             let path = path.display();
             return Err(format!(

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use crate::args::ChatArgs;
-use crate::commands::{check, help, inspect, replay, rules, serve, turn};
+use crate::commands::{check, help, inspect, mcp, replay, rules, serve, turn};
 use crate::examples;
 
 /// Chat with an on-device model or an AG-UI agent. No tool runs until a rule or you countersign it.
@@ -30,6 +30,8 @@ pub(crate) enum Command {
     Inspect(inspect::Command),
     #[command(flatten)]
     Rules(rules::Command),
+    /// List MCP servers, sign in to them, and read their resources and prompts
+    Mcp(mcp::McpOptions),
     /// Reduce a recorded stream to its messages and state
     Replay(replay::ReplayOptions),
     /// Judge a recorded stream or a live endpoint against AG-UI 1.0

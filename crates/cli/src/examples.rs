@@ -72,6 +72,12 @@ pub(crate) const POLICY: &str = r#"Examples:
   countersign policy rules.toml
   countersign policy explain bank/pay '{"n":900}' --policy rules.toml"#;
 
+pub(crate) const MCP: &str = "\
+Examples:
+  countersign mcp login tracker --mcp mcp.json
+  countersign mcp read notes notes://today --mcp mcp.json
+  countersign mcp prompt notes summary day=Monday --mcp mcp.json";
+
 pub(crate) const COMPLETIONS: &str = "\
 Example:
   countersign completions bash > ~/.local/share/bash-completion/completions/countersign";

@@ -9,6 +9,7 @@ mod commands;
 mod examples;
 mod input;
 mod log;
+mod material;
 mod names;
 mod output;
 mod problem;
@@ -23,7 +24,7 @@ use countersign::BoxError;
 use tokio::runtime::Builder;
 
 use cli::{Cli, Command};
-use commands::{chat, check, help, inspect, replay, rules, serve, turn};
+use commands::{chat, check, help, inspect, mcp, replay, rules, serve, turn};
 
 fn main() -> ExitCode {
     log::start();
@@ -46,6 +47,7 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
             Builder::new_current_thread().enable_time().build()?.block_on(inspect::run(&command))
         }
         Command::Rules(command) => runtime()?.block_on(rules::run(command)),
+        Command::Mcp(options) => runtime()?.block_on(mcp::run(options)),
         Command::Help(command) => help::run(command, Cli::command()),
         Command::Replay(options) => replay::run(&options),
         Command::Check(options) => Ok(check::run(&options, &runtime()?)),

@@ -5,6 +5,7 @@ mod branches;
 mod complete;
 mod composer;
 mod events;
+mod mcp;
 mod model;
 mod queue;
 mod recap;

@@ -15,6 +15,8 @@ pub(crate) async fn start_servers(toolset: &Toolset) -> Vec<String> {
     if !toolset.has_mcp_file() {
         return Vec::new();
     }
+    // If the terminal fails, the servers that lack a value are reported.
+    let _ = super::ask_for_inputs(toolset);
     // A launcher such as `npx` may first download its server. With no terminal, this is hidden.
     let spinner = ProgressBar::new_spinner()
         .with_message("Starting the MCP servers")

@@ -17,7 +17,7 @@ pub(super) struct Command {
 }
 
 #[rustfmt::skip]
-pub(super) const COMMANDS: [Command; 16] = [
+pub(super) const COMMANDS: [Command; 18] = [
     Command { name: "new", argument: "[NAME]", summary: "Start a thread", run: |chat, name| chat.new_thread(name) },
     Command { name: "threads", argument: "[NAME|WORDS]", summary: "List, search or switch threads", run: |chat, wanted| chat.threads(wanted) },
     Command { name: "rename", argument: "TITLE", summary: "Give this thread a title", run: |chat, title| chat.rename(title) },
@@ -32,6 +32,8 @@ pub(super) const COMMANDS: [Command; 16] = [
     Command { name: "detach", argument: "", summary: "Take those files off again", run: |chat, _| chat.detach() },
     Command { name: "queue", argument: "[withdraw N]", summary: "List or withdraw queued messages", run: |chat, action| chat.queue(action) },
     Command { name: "retry", argument: "", summary: "Carry on after a failure or a stop", run: |chat, _| chat.retry() },
+    Command { name: "resource", argument: "[SERVER URI]", summary: "List or attach MCP resources", run: |chat, words| chat.resource(words) },
+    Command { name: "prompt", argument: "[SERVER NAME]", summary: "List or send MCP prompts", run: |chat, words| chat.prompt(words) },
     Command { name: "help", argument: "", summary: "List commands and keys", run: |chat, _| chat.help() },
     Command { name: "exit", argument: "", summary: "Leave; an open question is kept", run: |chat, _| chat.exit() },
 ];

@@ -38,6 +38,9 @@ impl Chat<'_> {
                     ServerState::Stopped { problem } | ServerState::Failed { problem } => {
                         format!("{}: it {}", state.name(), problem.replace('\n', " "))
                     }
+                    ServerState::NeedsSignIn { problem } => {
+                        format!("it {problem}, then /tools reload")
+                    }
                     state => state.name().into(),
                 };
                 (name, text)
