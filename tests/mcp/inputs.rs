@@ -84,6 +84,7 @@ async fn an_input_is_taken_from_the_variable_of_its_name_and_the_editors_others_
         }),
     );
     assert_eq!(config.inputs(), []);
+    assert_eq!(Vec::from_iter(config.env_files()), [stage.path(".vscode/settings.json")]);
     let chat = Chat::on(&config, "", Default::default()).await;
     let turn = chat.approved("t", json!({"env": true})).await;
     let env = serde_json::from_str::<Value>(result(&turn, Outcome::Done)).unwrap()["env"].take();

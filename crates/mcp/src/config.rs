@@ -50,6 +50,7 @@ pub struct Config {
     pub(crate) limits: Limits,
     pub(crate) key_file: Option<PathBuf>,
     unanswered: Vec<Input>,
+    settings_file: Option<PathBuf>,
     /// Kept to be read again with answers, since a pipe gives its text only once.
     source: Option<Arc<Source>>,
 }
@@ -146,12 +147,16 @@ impl Config {
             remarks
                 .push(Report::general(format!("{path}: these keys have no effect here: {keys}")));
         }
-        Ok(Self { servers, remarks, unanswered: origin.inputs.unanswered.take(), ..self })
+        let Inputs { unanswered, settings_file, .. } = origin.inputs;
+        let (unanswered, settings_file) = (unanswered.into_inner(), settings_file.into_inner());
+        Ok(Self { servers, remarks, unanswered, settings_file, ..self })
     }
 
-    /// Each `envFile` that was read. They hold credentials, so keep other tools from them.
+    /// Each `envFile` that was read, and the file of any `${config:KEY}`. They hold credentials and
+    /// decide what is started, so keep other tools from them.
     pub fn env_files(&self) -> impl Iterator<Item = &Path> {
-        self.servers.iter().flatten().filter_map(|server| server.env_file.as_deref())
+        let named = self.servers.iter().flatten().filter_map(|server| server.env_file.as_deref());
+        named.chain(self.settings_file.as_deref())
     }
 
     /// Sets the limits on a server's messages and on the pages of its list of tools.

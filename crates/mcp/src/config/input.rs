@@ -1,9 +1,9 @@
 //! VS Code's `${input:ID}` and `${config:KEY}`, whose values are not in the file.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use countersign_io::text::decode_settings;
 use jsonc_parser::ast::Value;
@@ -61,6 +61,8 @@ pub(super) struct Inputs {
     pub(super) answers: BTreeMap<String, String>,
     /// Those that a server needed, and that neither an answer nor a variable gave.
     pub(super) unanswered: RefCell<Vec<Input>>,
+    /// The editor's settings, if a server needed one.
+    pub(super) settings_file: OnceCell<PathBuf>,
 }
 
 impl Inputs {
@@ -83,12 +85,13 @@ impl Inputs {
             format!("${{input:{id}}} has no value; set the variable {variable}, or give it at a terminal")
         })
     }
-}
 
-/// One of the workspace's settings.
-pub(super) fn editor_setting(workspace: &Path, key: &str) -> Option<String> {
-    let bytes = std::fs::read(workspace.join(".vscode/settings.json")).ok()?;
-    let settings = decode_settings(&bytes).ok()?;
-    let settings = parse(&settings).ok()??;
-    Some(text(key, &settings.as_object()?.get(key)?.value).ok()?.to_owned())
+    /// One of the workspace's settings.
+    pub(super) fn setting(&self, workspace: &Path, key: &str) -> Option<String> {
+        let file = self.settings_file.get_or_init(|| workspace.join(".vscode/settings.json"));
+        let bytes = std::fs::read(file).ok()?;
+        let settings = decode_settings(&bytes).ok()?;
+        let settings = parse(&settings).ok()??;
+        Some(text(key, &settings.as_object()?.get(key)?.value).ok()?.to_owned())
+    }
 }

@@ -5,7 +5,7 @@ use std::env::{self, VarError};
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
 use super::credentials::{Credentials, consented_part};
-use super::input::{Inputs, editor_setting};
+use super::input::Inputs;
 
 /// VS Code's variables about what it has open.
 const OF_AN_OPEN_EDITOR: &str = "columnNumber defaultBuildTask execPath file fileBasename \
@@ -94,7 +94,7 @@ impl<'a> Variables<'a> {
         }
         if let Some(key) = name.strip_prefix("config:") {
             let missing = || format!("${{{name}}} is not in .vscode/settings.json; add it there");
-            let value = editor_setting(self.folder, key).ok_or_else(missing)?;
+            let value = self.inputs.setting(self.folder, key).ok_or_else(missing)?;
             return Ok(self.filled_in(name, key, value));
         }
         let is_unset =
