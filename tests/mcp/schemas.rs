@@ -146,7 +146,7 @@ async fn a_model_is_offered_only_the_definitions_that_are_used() {
 
 #[tokio::test]
 async fn notions_tools_fit_the_default_context_of_a_model_server() {
-    let Some(stage) = Stage::with_reference_servers() else { return };
+    let Some(stage) = Stage::with_package("@notionhq") else { return };
     let notion = entry("node_modules/@notionhq/notion-mcp-server/bin/cli.mjs", &[]);
     let chat = Chat::start(&stage, json!({"notion": notion})).await;
     assert_eq!(chat.reports(), [""; 0]);

@@ -31,7 +31,11 @@ impl Stage {
 
     /// `None` if the test is to be skipped for lack of the reference servers.
     pub(crate) fn with_reference_servers() -> Option<Self> {
-        let found = source("node_modules").exists();
+        Self::with_package("@modelcontextprotocol")
+    }
+
+    pub(crate) fn with_package(name: &str) -> Option<Self> {
+        let found = source("node_modules").join(name).exists();
         present(found, "run `npm ci` in tests/mcp").then(Self::with_node)?
     }
 
