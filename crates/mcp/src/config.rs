@@ -97,8 +97,7 @@ impl Config {
         let text = text::decode_settings(&bytes)
             .map_err(|bad| error(Some(bad.line), bad.problem.into()))?;
         let Origin { folder, counts_milliseconds, .. } = origin;
-        let source =
-            Source { path: path.to_owned(), text: text.into(), folder, counts_milliseconds };
+        let source = Source { path: path.to_owned(), text, folder, counts_milliseconds };
         let path = Some(std::path::absolute(path).map_err(unreadable)?);
         Self { path, source: Some(source.into()), ..Self::default() }.read(BTreeMap::new())
     }
