@@ -85,8 +85,8 @@ async fn judge(events: &[Value], theirs: &Value) -> Result<&'static str, String>
     let (ours, mut differences) = build(events);
     let mut messages = [&ours, theirs].map(|built| built["messages"].clone());
     for message in messages.iter_mut().filter_map(Value::as_array_mut).flatten() {
-        // A message of calls has no text, whether its content is empty or absent.
-        if message["toolCalls"].is_array() && message["content"].is_null() {
+        // A message has no text, whether its content is empty or absent.
+        if message["role"] == "assistant" && message["content"].is_null() {
             message["content"] = "".into();
         }
     }

@@ -58,6 +58,10 @@ fn a_file_that_cannot_be_used_is_refused_with_its_line() {
 async fn a_faulty_entry_is_reported_with_its_line() {
     let cases = [
         (r#"{"comand": "a"}"#, r#"it needs a "command" or a "url""#),
+        (
+            "{\"comm\u{200b}and\": \"a\"}",
+            "the key comm⟨U+200B⟩and has a character that cannot be seen",
+        ),
         (r#"{"command": "a", "url": "http://localhost"}"#, "keep one"),
         (r#"{"type": "websocket", "url": "ws://localhost"}"#, r#"use "stdio" or "http""#),
         (r#"{"type": "streamable-http", "command": "a"}"#, r#"needs a "url""#),

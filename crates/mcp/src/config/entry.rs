@@ -114,7 +114,15 @@ impl<'a> Entry<'a> {
             }
             (Some(_), ..) => r#"its "type" is not supported; use "stdio" or "http""#,
         };
-        Err(Fault::at(self.fields.object, problem))
+        let mut keys = self.fields.object.properties.iter().map(|pair| (pair, pair.name.as_str()));
+        let unseen = keys.find(|(_, key)| key.contains(countersign::is_hidden));
+        Err(match unseen.map(|(pair, key)| (pair, countersign::SafeText::new(key))) {
+            Some((pair, key)) => Fault::at(
+                pair,
+                format!("the key {key} has a character that cannot be seen; retype it"),
+            ),
+            None => Fault::at(self.fields.object, problem),
+        })
     }
 
     fn program(&mut self, written: &'a Value<'a>) -> Result<Reach, Fault> {
