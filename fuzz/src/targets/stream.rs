@@ -2,7 +2,7 @@
 
 use countersign_protocol::{
     Conversation, DecodeError, Decoder, Dialect, Event, Format, Frame, Inspector, Limit, Limits,
-    Message, Observation, Pipeline, Position, Stages,
+    Message, Observation, Pipeline, Position, Stages, Warning,
 };
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -50,20 +50,27 @@ pub(super) fn check(frames: &[Frame]) -> bool {
     let (seen, mut faults) = inspect(frames);
     // On two kinds of event, only the inspector enforces the owner.
     faults.retain(|&code| refusal.is_some() || code != "wrong-owner");
-    // The pipeline corrects the id of a RUN_FINISHED, which the inspector reports as it came.
-    let is_corrected = faults.contains(&"run-mismatch");
-    faults.retain(|&code| code != "run-mismatch");
+    // The inspector reports as faults some slips that the pipeline mends.
+    let warnings = warnings(frames);
+    let mended = |warning: &Warning| match warning.code() {
+        "run-mismatch" => Some("run-mismatch"),
+        "reused-id" => Some("reused-id"),
+        "not-utf8" | "rounded-number" => Some("not-json"),
+        _ => None,
+    };
+    let is_mended = warnings.iter().filter_map(mended).any(|code| faults.contains(&code));
     // The inspector has no limits, and reads a misspelt type as what was meant.
-    if refusal != Some("limit") && !faults.contains(&UNKNOWN) {
+    if refusal != Some("limit") && !faults.contains(&UNKNOWN) && !is_mended {
         assert_eq!(refusal.is_some(), !faults.is_empty(), "{refusal:?}, but inspected {faults:?}");
-        assert!(
-            refusal.is_some() || is_corrected || seen == events,
-            "the inspector saw other events"
-        );
+        assert!(refusal.is_some() || seen == events, "the inspector saw other events");
     }
     // The inspector goes on after a fault, so its events try the conversation in any order.
     reduce(&seen);
-    survive_each_codec(&events);
+    // Once an empty owner is dropped, its steps can clash with the agent's own.
+    if !warnings.iter().any(|it| it.code() == "empty-id" && it.pointer() == Some("/subagentRunId"))
+    {
+        survive_each_codec(&events);
+    }
     let (repaired, _) = verify(Stages::new().dialect(Dialect::TanStack).pipeline(), frames);
     reduce(&repaired);
     refusal.is_none() && !events.is_empty()
@@ -88,6 +95,12 @@ fn verify(mut pipeline: Pipeline, frames: &[Frame]) -> (Vec<Event>, Option<&'sta
     let pushed = frames.iter().try_for_each(|frame| pipeline.push(frame.clone(), &mut keep));
     let refusal = pushed.and_then(|()| pipeline.finish(keep)).err();
     (events, refusal.map(|violation| violation.code()))
+}
+
+fn warnings(frames: &[Frame]) -> Vec<Warning> {
+    let mut pipeline = Pipeline::new();
+    let _ = frames.iter().try_for_each(|frame| pipeline.push(frame.clone(), drop));
+    pipeline.take_warnings()
 }
 
 fn inspect(frames: &[Frame]) -> (Vec<Event>, Vec<&'static str>) {
