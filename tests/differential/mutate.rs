@@ -51,10 +51,9 @@ fn mutate(rng: &mut Rng, events: &mut Vec<Value>) -> Option<()> {
             let (old, new) = (some_id(rng, events), some_id(rng, events));
             for event in events {
                 for place in places_of_ids(event) {
-                    event
-                        .pointer_mut(&place)
-                        .filter(|id| **id == old)
-                        .map(|id| id.clone_from(&new));
+                    if let Some(id) = event.pointer_mut(&place).filter(|id| **id == old) {
+                        id.clone_from(&new);
+                    }
                 }
             }
         }
