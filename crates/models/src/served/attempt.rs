@@ -14,7 +14,7 @@ use super::prompt::{Abilities, Prompt};
 use super::quirks::Quirks;
 use super::refusal::{Answer, Cause, Refusal};
 use super::tools::Offer;
-use super::{ServedModel, is_relayed, order, schema};
+use super::{Options, ServedModel, is_relayed, order, schema};
 use crate::media::{Unreadable, attached_documents};
 
 /// In seconds. Together enough for a server to load a model.
@@ -23,6 +23,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const MOST_SHRINKS: usize = 8;
 /// What is kept free for a reply that has no limit.
 const LONG_REPLY: usize = 8192;
+/// A default context grows to at most this, to make room for many tools.
+const LARGEST_DEFAULT: usize = 32_768;
 /// The words by which a refusal points to the schema of the answer.
 const ABOUT_FORMAT: &[&str] = &["schema", "response_format", "grammar", "json mode"];
 /// Those by which it points to an echo.
@@ -31,6 +33,7 @@ const ABOUT_ECHOES: &[&str] = &["signature", "reasoning", "thinking", "extra_con
 pub(super) struct Attempt<'a> {
     model: &'a ServedModel,
     whole: &'a ModelRequest,
+    context_size: usize,
     room: usize,
     fitted: Fitted,
     abilities: Abilities,
@@ -65,12 +68,13 @@ impl<'a> Attempt<'a> {
         if let Some(document) = attached_documents(&whole.messages).find(|part| !can_go(part)) {
             return Err(Unreadable::new(document).into());
         }
+        let context_size = context_size(model, whole)?;
         // The learnt room may be none, or too small after text that was dense in tokens.
         let learnt = model.learnt_room.load(Ordering::Relaxed);
         let (room, fitted) = match whole.fit(learnt, &TokenEstimate) {
             Ok(fitted) => (learnt, fitted),
             Err(_) => {
-                let room = stated_room(model, TokenEstimate.request(whole)?).await;
+                let room = stated_room(model, context_size, TokenEstimate.request(whole)?).await;
                 (room, whole.fit(room, &TokenEstimate)?)
             }
         };
@@ -81,6 +85,7 @@ impl<'a> Attempt<'a> {
         Ok(Self {
             model,
             whole,
+            context_size,
             room,
             fitted,
             abilities: Abilities { media, image_urls, tools: true, echoes, any_order },
@@ -114,7 +119,9 @@ impl<'a> Attempt<'a> {
             self.abilities.media[Kind::Image as usize] = Shown::None;
         }
         let api = self.model.server.api;
-        let mut body = api.body(&self.prompt(), &self.model.options);
+        let options =
+            Options { context_size: Some(self.context_size), ..self.model.options.clone() };
+        let mut body = api.body(&self.prompt(), &options);
         let tools = self.offer().functions(api.profile());
         body.extend(self.format.iter().flat_map(|it| api.format(it, !tools.is_empty())));
         body.insert("model".into(), name.into());
@@ -328,10 +335,23 @@ pub(super) async fn find_name(model: &ServedModel) -> Answer<&str> {
     }
 }
 
-/// The room by the options, or by the server's list, or by default.
-async fn stated_room(model: &ServedModel, needed: usize) -> usize {
+/// By the options, or else the server's default, doubled while the tools would take over half of it.
+fn context_size(model: &ServedModel, request: &ModelRequest) -> Result<usize, BoxError> {
+    if let Some(size) = model.options.context_size {
+        return Ok(size);
+    }
+    let tools = TokenEstimate.request(&ModelRequest::new(Vec::new(), request.tools.clone()))?;
+    let mut size = model.server.api.profile().default_context_size;
+    while size < LARGEST_DEFAULT && tools > size / 2 {
+        size *= 2;
+    }
+    Ok(size)
+}
+
+/// The room in that context, unless it is a default and the server's list has the real one.
+async fn stated_room(model: &ServedModel, context_size: usize, needed: usize) -> usize {
     let facts = model.server.api.profile();
-    let room = room_in(model.options.context_size.unwrap_or(facts.default_context_size), model);
+    let room = room_in(context_size, model);
     // Most conversations never come near the default, and need not cost a second request.
     if model.options.context_size.is_some() || !facts.lists_context_sizes || needed <= room / 2 {
         return room;

@@ -51,8 +51,7 @@ impl Api for Ollama {
         body.insert("shift".into(), false.into());
 
         let mut sampling = Object::new();
-        let context_size = options.context_size.unwrap_or(self.profile().default_context_size);
-        sampling.insert("num_ctx".into(), context_size.into());
+        sampling.insert("num_ctx".into(), options.context_size.into());
         sampling.insert("num_predict".into(), options.reply_limit.into());
         for (name, value) in &options.sampling {
             let place = if REQUEST_FIELDS.contains(&&**name) { &mut body } else { &mut sampling };
