@@ -62,11 +62,30 @@ mod tests {
 
     #[test]
     fn only_words_and_routes_are_stored_of_a_path() {
-        for path in ["/", "/v1", "/api/chat/", "/v1beta/openai", "/ag-ui", "/a1/weather_agent"] {
+        for path in [
+            "/",
+            "/v1",
+            "/api/chat/",
+            "/v1beta/openai",
+            "/ag-ui",
+            "/a1/weather_agent",
+            "/agents/weatherAgent",
+            "/agent2",
+            "/agents/agent_1/run",
+        ] {
             let mut url = format!("https://host{path}#part");
             assert_eq!((strip_credentials(&mut url), url), (false, format!("https://host{path}")));
         }
-        for token in ["hunter2", "open-sesame", "agent-secret", "SESAME", "abcdefghijklmnop"] {
+        for token in [
+            "hunter2",
+            "open-sesame",
+            "agent-secret",
+            "SESAME",
+            "abcdefghijklmnop",
+            "agent_83117",
+            "xKq7UiPz",
+            "xKqUiPz",
+        ] {
             let mut url = format!("https://host/{token}/v1");
             assert!(strip_credentials(&mut url), "{token}");
             assert_eq!(url, "https://host/[hidden]/v1");

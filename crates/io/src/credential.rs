@@ -34,7 +34,7 @@ pub enum PathPart {
     /// A word or a version, such as `completions` or `v1beta`, which is shown anywhere. The stored
     /// identities of agents spell these out, so what counts as one cannot change.
     Word,
-    /// Too short for a token, or words such as `ag-ui` and `weather_agent`. Messages hide it, but a
+    /// Too short for a token, or words such as `ag-ui` and `weatherAgent`. Messages hide it, but a
     /// thread remembers it, so that it can be resumed without its URL.
     Route,
     /// Anything else, which is never shown or stored.
@@ -46,8 +46,16 @@ impl PathPart {
     pub fn of(part: &str) -> Self {
         const LONGEST_NON_TOKEN: usize = 3;
         const ROUTE_WORDS: [&str; 7] = ["agent", "agentic", "agui", "chat", "run", "stream", "ui"];
-        let words = || part.split(['-', '_']);
+        let spaced = part
+            .chars()
+            .flat_map(|c| [c.is_ascii_uppercase().then_some('_'), Some(c.to_ascii_lowercase())]);
+        let spaced = String::from_iter(spaced.flatten());
+        // A number of one or two digits may end it, as in `agent_1`.
+        let digits = spaced.bytes().rev().take_while(u8::is_ascii_digit).take(2).count();
+        let words = || spaced[..spaced.len() - digits].split(['-', '_']);
+        let has_few_capitals = spaced.len() - part.len() <= part.len() / 5;
         let is_route = words().all(is_word)
+            && has_few_capitals
             && words().any(|word| ROUTE_WORDS.contains(&word))
             && !may_be_named(part);
         if is_word(part) {

@@ -180,3 +180,19 @@ fn a_command_at_a_card_leaves_the_question_open_unless_it_leaves_the_branch() {
         assert_eq!((window.place.read("a.txt"), window.said()), (None, vec!["go".into()]));
     });
 }
+
+#[test]
+fn no_is_not_sent_as_text_to_an_agent_that_may_take_any_text_for_a_yes() {
+    at_both_widths(|window| {
+        let (mut terminal, agent) = window.with_agent();
+        terminal.press("go\r");
+        let mut run = agent.run();
+        run.send(&json!({"type": "CUSTOM", "name": "on_interrupt", "value": "Deploy to prod?"}));
+        run.finish();
+        terminal.until("Answer, or /cancel:");
+        terminal.press("No\r");
+        terminal.until("Enter to go back:");
+        terminal.press("1\r");
+        assert_eq!(agent.run().input["forwardedProps"]["command"]["resume"], false);
+    });
+}

@@ -134,22 +134,40 @@ impl Prompt<'_> {
 
     async fn answer(&mut self, question: &Interrupt) -> Result<Decision, Exit> {
         let reminder = self.draw(&question.card()).await?;
-        let text = loop {
+        let wanted = question.response_schema().and_then(|schema| schema["type"].as_str());
+        let is_json = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
+        loop {
             self.rest().await?;
             let text = self.line(&reminder, "Answer, or /cancel: ", "").await?.unwrap_or_default();
-            if !text.trim().is_empty() {
-                break text;
-            }
+            let text = text.trim();
+            return Ok(match (&*text.to_lowercase(), wanted) {
+                ("", _) => continue,
+                ("/cancel", _) => Decision::cancel(),
+                ("y" | "yes", Some("boolean")) => Decision::answer(true),
+                ("n" | "no", Some("boolean")) => Decision::answer(false),
+                ("n" | "no", None) => match self.plain_no(question, text).await? {
+                    Some(decision) => decision,
+                    None => continue,
+                },
+                _ if wanted != Some("string") && is_json(text) => Decision::answer_json(text),
+                _ => Decision::answer(text),
+            });
+        }
+    }
+
+    /// An agent that only tests whether it got an answer takes the text "no" for a yes.
+    async fn plain_no(
+        &mut self,
+        question: &Interrupt,
+        text: &str,
+    ) -> Result<Option<Decision>, Exit> {
+        let (label, no) = match question.kind() {
+            InterruptKind::ToolResult => ("No result: decline the call", Decision::deny("")),
+            _ => ("false", Decision::answer(false)),
         };
-        let wanted = question.response_schema().and_then(|schema| schema["type"].as_str());
-        let is_json = |text| serde_json::from_str::<IgnoredAny>(text).is_ok();
-        Ok(match (text.trim(), wanted) {
-            ("/cancel", _) => Decision::cancel(),
-            ("y" | "yes", Some("boolean")) => Decision::answer(true),
-            ("n" | "no", Some("boolean")) => Decision::answer(false),
-            (text, _) if wanted != Some("string") && is_json(text) => Decision::answer_json(text),
-            (text, _) => Decision::answer(text),
-        })
+        let as_text = format!("The text \"{text}\", which some agents take for a yes");
+        self.menu("The agent did not say what it takes. Send:", [label.to_owned(), as_text])?;
+        Ok(self.choose(2).await?.map(|at| if at == 0 { no } else { Decision::answer(text) }))
     }
 
     async fn draw(&mut self, card: &Card) -> Result<Vec<String>, Exit> {

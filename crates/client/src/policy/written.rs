@@ -11,6 +11,9 @@ use super::rule::RuleCondition;
 use super::{Matcher, Permission, PolicyError, Rule};
 
 const MATCHERS: &str = "equals, one_of, glob, under, command, min or max";
+/// What pasting from a page or a document leaves in a name. Joiners and variation selectors are not
+/// among them, as emoji and some scripts need those.
+const STRAYS: &str = "\u{a0}\u{ad}\u{200b}\u{200e}\u{200f}\u{202a}\u{202b}\u{202c}\u{202d}\u{202e}\u{2060}\u{2066}\u{2067}\u{2068}\u{2069}\u{feff}";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,9 +47,29 @@ pub(super) fn from_toml(text: &str) -> Result<Vec<Rule>, PolicyError> {
         let read = |argument: Spanned<String>, matchers| {
             (Some(line_of(argument.span())), argument.into_inner(), json(matchers))
         };
-        written.into_inner().into_rule(line, read)
+        written.into_inner().into_rule(line, read).and_then(|rule| without_strays(rule, text))
     });
     rules.collect()
+}
+
+/// Such a character would make a deny or ask rule miss what it seems to name. One that is meant
+/// can be written as an escape.
+fn without_strays(rule: Rule, file: &str) -> Result<Rule, PolicyError> {
+    let conditions = rule.conditions.iter();
+    let written = conditions
+        .map(|it| (it.line, format!("{}{}", it.argument, it.matcher.clone().written().1)));
+    let mut written = written.chain([(rule.line, rule.tool.clone())]);
+    let stray = written.find_map(|(line, text)| {
+        Some((line, text.chars().find(|c| STRAYS.contains(*c) && file.contains(*c))?))
+    });
+    let Some((line, stray)) = stray.filter(|_| rule.permission != Permission::Allow) else {
+        return Ok(rule);
+    };
+    let code = u32::from(stray);
+    let problem = format!(
+        "the rule has U+{code:04X}, which cannot be seen, so it would not match what it seems to; delete that, or if it is meant, write \\u{code:04X} between double quotes"
+    );
+    Err(PolicyError { line, problem })
 }
 
 pub(super) fn from_json(rules: &[Value]) -> Result<Vec<Rule>, PolicyError> {

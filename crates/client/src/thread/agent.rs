@@ -15,6 +15,7 @@ use crate::journal::{Channel, Entry, Route, Subject};
 
 /// How often a resume that only cancels is sent, before a request goes without it.
 const CANCELLATION_TRIES: u32 = 2;
+const RESEND_WARNING: &str = "Your answer went out, and the agent may have acted on it. A retry sends that answer again; a new message does not";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct AgentQuestions {
@@ -107,6 +108,18 @@ impl AgentQuestions {
     /// refuse a request without. So that neither blocks the thread for good, both are tried in turn.
     pub(super) fn resume(&self) -> Vec<ResumeEntry> {
         self.due().map(|(_, entry)| entry.clone()).collect()
+    }
+
+    /// Adds to a failure's message what a retry would then repeat.
+    pub(super) fn with_resend_warning(&self, message: &str) -> String {
+        let is_due = |question: &AgentQuestion| {
+            self.due()
+                .any(|(it, entry)| it.id == question.id && entry.status == ResumeStatus::Resolved)
+        };
+        match self.answered().any(|question| question.denial.is_none() && is_due(question)) {
+            true => format!("{}. {RESEND_WARNING}", message.trim_end_matches('.')),
+            false => message.to_owned(),
+        }
     }
 
     /// Those answers as the agent is to get them, each with its question.

@@ -18,6 +18,8 @@ use crate::{CallResult, Cause, FailureKind, Update};
 const NOTHING: &str =
     "the agent's run ended with no text, call or question; regenerate it, or send another message";
 
+const STILL_HELD: &str = "your message has not reached the agent yet, as it is still on its earlier turn; it is sent once that has ended";
+
 /// What a run leaves to do.
 struct Work {
     /// For the gate, which fails a call to a tool that it lacks.
@@ -90,7 +92,9 @@ impl Thread {
             self.take_call(call, doubt, approval.map(|at| asks.remove(at)));
         }
         self.take_questions(asks, &unanswered);
-        if !has_work && is_prompt_held {
+        if has_work && is_prompt_held {
+            self.notify(Update::Notice(STILL_HELD.into()));
+        } else if is_prompt_held {
             self.commit(Entry::PromptReleased);
         } else if !has_work {
             if !signs.has_output {

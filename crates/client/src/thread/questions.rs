@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use countersign_protocol::{Interrupt, InterruptId};
+use countersign_protocol::{Interrupt, InterruptId, ToolCallId};
+use serde_json::Value;
 
 use super::Thread;
 use super::asking::{self, Ask, StatedCall};
@@ -101,6 +102,7 @@ impl Thread {
     pub(super) fn take_questions(&mut self, asks: Vec<Ask>, of_run: &[Proposed]) {
         for Ask { mut interrupt, route, call } in asks {
             let subject = self.subject_of(&interrupt, call, of_run);
+            self.tell_of_conflicts(&mut interrupt, &subject, of_run);
             if route.channel == Channel::Resume {
                 self.note_made_up_calls(&interrupt, &subject, of_run);
             } else if let (None, Some(expiry)) = (&interrupt.expires_at, self.config.expiry) {
@@ -180,15 +182,12 @@ impl Thread {
         stated: Option<StatedCall>,
         of_run: &[Proposed],
     ) -> Subject {
-        let conversation = &self.state.conversation;
         let named = || {
             let id = interrupt.tool_call_id.as_ref()?;
             if let Some(streamed) = of_run.iter().find(|call| call.id == *id) {
                 return Some(StatedCall::new(&streamed.tool, &streamed.text));
             }
-            let holder = conversation.message(conversation.holder_of(id)?)?;
-            let call = holder.tool_calls().iter().rfind(|call| call.id == *id)?;
-            Some(StatedCall::new(&call.function.name, &call.function.arguments))
+            self.in_history(id)
         };
         let is_streamed =
             of_run.iter().any(|call| Some(&call.id) == interrupt.tool_call_id.as_ref());
@@ -204,6 +203,39 @@ impl Thread {
             }
             Some(StatedCall { tool, arguments }) => Subject::AboutCall { tool, arguments },
             None => Subject::Other,
+        }
+    }
+
+    fn in_history(&self, id: &ToolCallId) -> Option<StatedCall> {
+        let conversation = &self.state.conversation;
+        let holder = conversation.message(conversation.holder_of(id)?)?;
+        let call = holder.tool_calls().iter().rfind(|call| call.id == *id)?;
+        Some(StatedCall::new(&call.function.name, &call.function.arguments))
+    }
+
+    /// A card has room for one call. If a snapshot or the metadata states the streamed call
+    /// otherwise, nobody knows which the agent will run, so the question names those too.
+    fn tell_of_conflicts(&self, interrupt: &mut Interrupt, subject: &Subject, of_run: &[Proposed]) {
+        let (Subject::AgentCall { tool, arguments } | Subject::AboutCall { tool, arguments }) =
+            subject
+        else {
+            return;
+        };
+        let is_it = |call: &&Proposed| Some(&call.id) == interrupt.tool_call_id.as_ref();
+        // An id that this run did not stream may be an earlier call's.
+        let Some(streamed) = of_run.iter().find(is_it) else { return };
+        let mut others = Vec::from_iter(self.in_history(&streamed.id));
+        others.extend(StatedCall::in_metadata(interrupt));
+        others.retain(|it| (&it.tool, &it.arguments) != (tool, arguments));
+        others.dedup();
+        if !others.is_empty() {
+            let others =
+                others.iter().map(|it| format!("{} {}", Value::from(&*it.tool), it.arguments));
+            let others = Vec::from_iter(others).join(" and as ");
+            let question = interrupt.message.take().unwrap_or_else(|| format!("Run {tool}?"));
+            interrupt.message = Some(format!(
+                "The agent also states this call as {others}, and may run that instead. {question}"
+            ));
         }
     }
 

@@ -70,6 +70,7 @@ impl Thread {
                     "a question expired while no client was running; retry to carry the turn on"
                 }
             };
+            let message = self.state.agent.with_resend_warning(message);
             self.commit(Entry::Failed(Failure::new(FailureKind::Interrupted, message)));
         }
     }

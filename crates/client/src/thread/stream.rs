@@ -178,6 +178,7 @@ impl Thread {
             self.check_refusal(&first.clone());
         }
         self.abandon_run(Cause::RunFailed);
+        let message = self.state.agent.with_resend_warning(&message);
         self.commit(Entry::Failed(Failure::new(kind, message)));
         self.announce();
     }

@@ -88,3 +88,63 @@ async fn a_denied_call_that_the_agent_asks_about_again_is_still_open() {
     let turn = decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::deny("")).await;
     assert_eq!((asked(&turn).tool(), outcomes(&turn)), (Some("deploy"), vec![]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_card_names_each_other_way_in_which_the_agent_states_the_call() {
+    let streamed = || call("c1", "deploy", r#"{"env":"staging"}"#);
+    let restated = snapshot(json!([holding("m-$run", &[("c1", "deploy")])]));
+    let with_metadata = |env| {
+        let mut asked = approval("c1");
+        asked[0]["metadata"] = json!({"tool_name": "deploy", "tool_input": {"env": env}});
+        asked
+    };
+    let also = |call| {
+        format!(
+            r#"The agent also states this call as "deploy" {call}, and may run that instead. Run deploy?"#
+        )
+    };
+    for (body, interrupts, message) in [
+        ([streamed(), vec![restated]].concat(), approval("c1"), also("{}")),
+        (streamed(), with_metadata("prod"), also(r#"{"env":"prod"}"#)),
+        (streamed(), with_metadata("staging"), "Run deploy?".into()),
+    ] {
+        let h = Harness::default();
+        let turn = h.plays(asks(body, interrupts)).chat().send("go").await.unwrap();
+        assert_eq!(asked(&turn).message(), message);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failure_says_so_if_a_retry_would_send_a_yes_again() {
+    for (decision, is_resent) in [(Decision::approve(), true), (Decision::deny(""), false)] {
+        for crashes in [false, true] {
+            let h = Harness::default();
+            h.plays(asks(call("c1", "deploy", "{}"), approval("c1")));
+            if crashes {
+                h.plays_then_hangs(vec![])
+            } else {
+                h.plays(vec![])
+            };
+            let chat = h.chat();
+            let turn = chat.send("go").await.unwrap();
+            start(chat.resolve(asked(&turn).id(), decision.clone())).await;
+            drop(chat);
+            let (_, message) = failure(&h.chat().settled().await.unwrap());
+            assert_eq!(message.contains("A retry sends that answer again"), is_resent, "{message}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_person_is_told_if_their_message_waits_behind_another_question() {
+    let h = Harness::default();
+    let question = json!({"type": "CUSTOM", "name": "on_interrupt", "value": "Deploy?"});
+    h.plays(run([question.clone()], Value::Null)).plays(run([question], Value::Null));
+    let chat = h.chat();
+    chat.send("go").await.unwrap();
+    let mut updates = chat.updates();
+    let turn = chat.send("No, use staging").await.unwrap();
+    assert_holds(&notices(&mut updates)[0], "your message has not reached the agent yet");
+    decide(&chat, &turn, 0, Decision::cancel()).await;
+    assert_eq!(h.sent().last().unwrap(), "user: No, use staging");
+}

@@ -105,3 +105,22 @@ fn assert_refused(text: &str, line: usize, problem: &str) {
         assert_holds(&error.to_string(), problem);
     }
 }
+
+#[test]
+fn a_character_that_cannot_be_seen_makes_no_deny_rule_miss() {
+    let policy = |tool: &str, decision: &str, folder: &str| {
+        Policy::from_toml(&format!(
+            "[[rule]]\ntool = \"{tool}\"\ndecision = '{decision}'\nwhen.path = {{ under = \"{folder}\" }}"
+        ))
+    };
+    for (tool, folder, line) in [("write\u{200b}", "secret", 1), ("write", "secret\u{200b}", 4)] {
+        let error = policy(tool, "deny", folder).unwrap_err();
+        assert_eq!(error.line(), Some(line));
+        assert!(error.to_string().contains("has U+200B"), "{error}");
+    }
+    for (decision, folder) in
+        [("deny", "secret\\u200B"), ("ask", "👩\u{200d}💻"), ("allow", "a\u{a0}b")]
+    {
+        policy("write", decision, folder).unwrap();
+    }
+}
