@@ -60,10 +60,11 @@ impl Policy {
     /// Anything in it is not understood. No part of such a file is used.
     pub fn from_toml(text: &str) -> Result<Self, PolicyError> {
         let read = |text: &str| Self::new(written::from_toml(text)?);
-        read(text).map_err(|error| match HiddenCharacter::to_blame(text, read) {
+        let policy = read(text).map_err(|error| match HiddenCharacter::to_blame(text, read) {
             Some(hidden) => PolicyError { line: Some(hidden.line), problem: hidden.to_string() },
             None => error,
-        })
+        })?;
+        written::refuse_strays(text).map(|()| policy)
     }
 
     /// Reads rules that are JSON objects, with the keys of a policy file's `[[rule]]`.

@@ -215,8 +215,8 @@ class Client implements ChatClient {
     this.#settle(this.#execute({ type: "submit", id, decision }));
 
   #submission(id: string, value: Json, options?: DecisionOptions) {
-    const kind = this.#snapshot.interrupts.find((open) => open.id === id)?.kind;
-    const decision = decisionOf(kind ?? "tool-approval", value, options);
+    const question = this.#snapshot.interrupts.find((open) => open.id === id);
+    const decision = decisionOf(question ?? { kind: "tool-approval" }, value, options);
     return { id: String(id).toWellFormed(), decision };
   }
 

@@ -104,6 +104,8 @@ function eventJson(event: AgUiEvent, notices: Notices): string {
   return json;
 }
 
+const SSE_START = /^\s*(data|event|id|retry)?:/;
+
 async function carryBytes(response: Response, sink: RunSink, signal: AbortSignal) {
   const reader = response.body?.getReader();
   const release = () => void reader?.cancel().catch(() => {});
@@ -112,11 +114,15 @@ async function carryBytes(response: Response, sink: RunSink, signal: AbortSignal
     signal.throwIfAborted();
     const type = response.headers.get("content-type");
     if (!response.ok) throw new Error(`the agent answered with status ${response.status}`);
-    if (!reader || !sink.expect(type ?? "")) {
+    const isKnown = sink.expect(type ?? "");
+    let read = await reader?.read();
+    // Servers often leave their framework's default type on a stream.
+    const isSse = () => SSE_START.test(new TextDecoder().decode(read?.value?.subarray(0, 64)));
+    if (!reader || !read || !(isKnown || (isSse() && sink.expect("text/event-stream")))) {
       throw new Error(`the agent sent ${type ?? "no Content-Type"}, not events; check its URL`);
     }
     let sincePause = 0;
-    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    for (; !read.done; read = await reader.read()) {
       for (let at = 0; at < read.value.length; at += BYTES_BETWEEN_PAUSES) {
         signal.throwIfAborted();
         const bytes = read.value.subarray(at, at + BYTES_BETWEEN_PAUSES);

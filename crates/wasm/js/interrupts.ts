@@ -11,10 +11,10 @@ export type DecisionOptions = ApprovalOptions & { reason?: string };
 
 /** The methods are not enumerable, so that a snapshot can be cloned, posted and compared. */
 export function bind(interrupt: generated.Interrupt, decide: Decide): Interrupt {
-  const { id, kind } = interrupt;
+  const { id } = interrupt;
   const methods = {
     resolveInterrupt: async (value: unknown, options?: DecisionOptions) =>
-      decide(id, decisionOf(kind, value, options)),
+      decide(id, decisionOf(interrupt, value, options)),
     deny: async (reason?: string) => decide(id, { type: "deny", reason: words(reason) }),
     fail: async (message: string) => decide(id, { type: "fail", message: words(message) }),
     cancel: () => decide(id, { type: "cancel" }),
@@ -26,11 +26,12 @@ export function bind(interrupt: generated.Interrupt, decide: Decide): Interrupt 
 }
 
 export function decisionOf(
-  kind: Interrupt["kind"],
+  { kind, yesOrNo }: Pick<generated.Interrupt, "kind" | "yesOrNo">,
   value: unknown,
   options?: DecisionOptions,
 ): Decision {
-  if (kind === "tool-approval" && typeof value === "boolean") return approvalOf(value, options);
+  const isApproval = kind === "tool-approval" || yesOrNo;
+  if (isApproval && typeof value === "boolean") return approvalOf(value, options);
   if (options !== undefined) refuse("only an approval, given as true or false, takes options");
   if (kind === "elicitation" && value === undefined) return { type: "approve" };
   return { type: "answer-json", text: json(value) };

@@ -119,6 +119,7 @@ export interface Elicitation extends QuestionAboutCall {
 /** Any other question from the agent. */
 export interface AgentQuestion extends Question {
   readonly kind: "agent";
+  /** If it is `yesOrNo`, `true` and `false` are sent in the shape that the agent's schema asks for. */
   resolveInterrupt(answer: Json): Promise<Snapshot>;
 }
 

@@ -229,3 +229,27 @@ test("an agent's own question is answered through resume", async () => {
     { interruptId: "q", status: "resolved", payload: { colour: "blue" } },
   ]);
 });
+
+test("true and false answer an agent's yes-or-no question in the shape of its schema", async () => {
+  /** @type {unknown[]} */
+  const payloads = [];
+  const responseSchema = {
+    properties: { confirmed: { type: "boolean" } },
+    required: ["confirmed"],
+  };
+  const interrupts = [{ id: "q", reason: "confirm", responseSchema }];
+  const chat = await createChatClient({
+    connection: {
+      *connect(_messages, _data, _signal, { threadId, runId, resume }) {
+        if (resume) payloads.push(resume[0].payload);
+        yield { type: "RUN_STARTED", threadId, runId };
+        const outcome = resume ? undefined : { type: "interrupt", interrupts };
+        yield { type: "RUN_FINISHED", threadId, runId, outcome };
+      },
+    },
+  });
+  for (const answer of [true, false]) {
+    await chat.resolveInterrupt((await chat.sendMessage("go")).interrupts[0].id, answer);
+  }
+  assert.deepEqual(payloads, [{ confirmed: true }, { confirmed: false }]);
+});

@@ -161,3 +161,11 @@ test("an encrypted value goes back only to the connection that gave it", async (
   assert.doesNotMatch(JSON.stringify(b.inputs[0]), /"e1"/);
   assert.match(JSON.stringify(a.inputs[1]), /"e1"/);
 });
+
+test("SSE is read under a framework's default Content-Type", async (t) => {
+  const chat = await clientOf(t, (response, input) => {
+    const events = lines(input, ...say("hi")).map((line) => `data: ${line}\n\n`);
+    response.writeHead(200, { "content-type": "text/plain" }).end(events.join(""));
+  });
+  assert.equal((await chat.sendMessage("go")).messages[1].content, "hi");
+});

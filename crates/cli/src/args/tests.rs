@@ -53,6 +53,8 @@ fn every_option_means_the_same_as_a_key_of_the_config() {
         let value = match name {
             // It is never stored.
             "header" => continue,
+            // These belong to a conversation, so the file has no key for them.
+            "context" | "forwarded-props" => continue,
             "no-config" | "protobuf" | "recover-calls" | "no-recover-calls" => "",
             "dir" | "mcp" | "policy" | "replay" => {
                 if cfg!(windows) {

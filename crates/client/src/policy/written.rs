@@ -47,14 +47,21 @@ pub(super) fn from_toml(text: &str) -> Result<Vec<Rule>, PolicyError> {
         let read = |argument: Spanned<String>, matchers| {
             (Some(line_of(argument.span())), argument.into_inner(), json(matchers))
         };
-        written.into_inner().into_rule(line, read).and_then(|rule| without_strays(rule, text))
+        written.into_inner().into_rule(line, read)
     });
     rules.collect()
 }
 
 /// Such a character would make a deny or ask rule miss what it seems to name. One that is meant
 /// can be written as an escape.
-fn without_strays(rule: Rule, file: &str) -> Result<Rule, PolicyError> {
+pub(super) fn refuse_strays(file: &str) -> Result<(), PolicyError> {
+    if !file.contains(|c| STRAYS.contains(c)) {
+        return Ok(());
+    }
+    from_toml(file)?.iter().try_for_each(|rule| refuse_strays_in(rule, file))
+}
+
+fn refuse_strays_in(rule: &Rule, file: &str) -> Result<(), PolicyError> {
     let conditions = rule.conditions.iter();
     let written = conditions
         .map(|it| (it.line, format!("{}{}", it.argument, it.matcher.clone().written().1)));
@@ -63,7 +70,7 @@ fn without_strays(rule: Rule, file: &str) -> Result<Rule, PolicyError> {
         Some((line, text.chars().find(|c| STRAYS.contains(*c) && file.contains(*c))?))
     });
     let Some((line, stray)) = stray.filter(|_| rule.permission != Permission::Allow) else {
-        return Ok(rule);
+        return Ok(());
     };
     let code = u32::from(stray);
     let problem = format!(
