@@ -21,6 +21,7 @@ mod run;
 mod signs;
 mod state;
 mod stream;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod title;

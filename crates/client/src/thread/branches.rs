@@ -9,7 +9,8 @@ use countersign_protocol::{Content, ContentPart, Conversation, Message, MessageI
 use serde::{Deserialize, Serialize};
 
 use super::encrypted::Origins;
-use super::state::{Phase, State, Tally};
+use super::state::{Phase, State};
+use super::tally::Tally;
 use super::title::{TITLE_LENGTH, as_title, title_of};
 use crate::calls::{Aside, Ledger, Path};
 use crate::journal::Return;

@@ -86,3 +86,30 @@ async fn a_thread_stored_in_format_2_opens_whole_and_goes_on() {
     decide(&chat, &snapshot.turn, 0, Decision::approve()).await;
     assert_eq!(h.ran(), json!([{"pay": {"n": 9}}]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn branches_and_a_queue_stored_in_format_2_open_whole_and_go_on() {
+    let h = holding(include_str!("format-2-branches.jsonl")).await;
+    let chat = h.chat();
+    let snapshot = chat.snapshot().await.unwrap();
+    let prompts = Value::from_iter(snapshot.branches.iter().map(|it| it.prompt.as_str()));
+    assert_eq!(prompts, json!(["two", "uno", "one"]));
+    assert_holds(asked(&snapshot.turn).message(), "This call has run before");
+    decide(&chat, &snapshot.turn, 0, Decision::deny("")).await;
+    chat.settled().await.unwrap();
+    assert_eq!((h.sent().last().unwrap().as_str(), h.ran()), ("user: later", json!([])));
+
+    chat.switch_branch(1).await.unwrap();
+    let history = outline(&chat.snapshot().await.unwrap().messages);
+    assert_eq!(
+        history[2..],
+        [
+            "c1 = pay 5",
+            "assistant: ok",
+            "user: count",
+            "assistant: 7",
+            "user: two",
+            "assistant: ok"
+        ]
+    );
+}
