@@ -109,7 +109,8 @@ async fn a_larger_context_is_learnt_from_the_list_of_models() {
 #[tokio::test]
 async fn ollamas_default_context_grows_for_tools_that_would_fill_it() {
     for (tokens, size) in [(3000, 8192), (7800, 16_384), (20_000, 32_768)] {
-        let mock = Mock::playing([Response::lines([json!({ "content": "Hi" })]).done(tokens as u64)]);
+        let mock =
+            Mock::playing([Response::lines([json!({ "content": "Hi" })]).done(tokens as u64)]);
         let tool = Tool::manual("search", words(tokens), json!({"type": "object"}));
         assert_eq!(Chat::with_tools(ollama(&mock), [tool]).send("Hello").await.text(), "Hi");
         assert_eq!(mock.body(0)["options"]["num_ctx"], size);
