@@ -243,8 +243,12 @@ test("true and false answer an agent's yes-or-no question in the shape of its sc
       *connect(_messages, _data, _signal, { threadId, runId, resume }) {
         if (resume) payloads.push(resume[0].payload);
         yield { type: "RUN_STARTED", threadId, runId };
-        const outcome = resume ? undefined : { type: "interrupt", interrupts };
-        yield { type: "RUN_FINISHED", threadId, runId, outcome };
+        yield {
+          type: "RUN_FINISHED",
+          threadId,
+          runId,
+          outcome: resume ? undefined : { type: "interrupt", interrupts },
+        };
       },
     },
   });

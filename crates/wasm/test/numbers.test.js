@@ -56,7 +56,11 @@ test("an integer that a snapshot rounds is reported once, and goes back exactly"
       onNotice: (it) => notices.push(it),
     });
     await chat.sendMessage("go");
-    assert.equal(notices.length, 1);
+    // The second run changes nothing, and that gets a notice.
+    assert.deepEqual(
+      notices.map(({ kind }) => kind),
+      clients ? ["warning", "notice"] : ["warning"],
+    );
     assert.ok(notices[0].kind === "warning" && notices[0].code === "rounded-number");
     assert.match(notices[0].message, /9007199254740993 as 9007199254740992/);
     await assert.rejects(chat.setState(chat.getSnapshot().state), { code: "invalid-input" });

@@ -171,7 +171,10 @@ test("after random patches, the snapshot has the state that the thread sends", a
   ]);
   for (let at = 0; at < runs.length; at += 30) {
     const connection = agent(...runs.slice(at, at + 30));
-    const chat = await createChatClient({ connection, onNotice: () => skipped++ });
+    const chat = await createChatClient({
+      connection,
+      onNotice: ({ kind }) => void (kind === "warning" && skipped++),
+    });
     let { state } = await chat.setState({ a: [[0], { a: 1 }], b: { a: {}, b: [] } });
     for (let run = 0; run <= 30; run++, applied++) {
       const next = await chat.sendMessage("go");

@@ -126,7 +126,11 @@ test("a running tool reports progress, and asks the person", async () => {
     (await asked.resolveInterrupt(true)).calls[0].result,
     '{"action":"accepted","value":true}',
   );
-  assert.deepEqual(notices, [{ kind: "progress", call: 0, message: "half way" }]);
+  assert.deepEqual(notices[0], { kind: "progress", call: 0, message: "half way" });
+  assert.match(
+    JSON.stringify(notices.slice(1)),
+    /^\[{"kind":"notice","message":"[^"]*no text[^"]*"}\]$/,
+  );
 });
 
 test("an agent's own call with such a number is shown as text", async () => {
