@@ -1,9 +1,9 @@
 //! Who may drive a thread.
 
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 use std::fs;
 
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 use countersign::Journal;
 
 use crate::harness::*;
