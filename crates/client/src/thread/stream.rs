@@ -180,6 +180,8 @@ impl Thread {
         self.abandon_run(Cause::RunFailed);
         let message = self.state.agent.with_resend_warning(&message);
         self.commit(Entry::Failed(Failure::new(kind, message)));
+        // One that is asked again may be past its deadline by now.
+        self.expire_questions();
         self.announce();
     }
 

@@ -38,3 +38,10 @@ fn without_started_records_a_call_runs_twice() {
         (0..STEPS).for_each(|_| process.take_step());
     }
 }
+
+#[test]
+fn a_question_that_is_asked_again_past_its_deadline_expires_at_once() {
+    let mut process = Process::new(1005, |_| true);
+    (0..STEPS).for_each(|_| process.take_step());
+    assert!(process.world.witness.coverage.contains("failed"));
+}
