@@ -74,8 +74,8 @@ impl Assistant {
     }
 
     /// Like [`builder`](Self::builder), for the thread's [`connection`](Self::connection) in a
-    /// wrapper such as [`Recorder`](countersign::Recorder). The file tools still ask or not by where
-    /// the options say that prompts go.
+    /// wrapper such as [`Recorder`](countersign::Recorder). Whether reading asks, and whether the model
+    /// is told the folder's names, still go by where the options say that prompts go.
     pub fn builder_with(&self, thread: &ThreadId, connection: impl Connection) -> ChatBuilder {
         let (Parts { home, options, toolset, .. }, assistant) = (&*self.0, self.clone());
         let mut builder = ChatClient::builder(connection)
@@ -85,6 +85,10 @@ impl Assistant {
             .policy_from(move || assistant.toolset().current_policy())
             .limits(options.limits())
             .stages(options.dialect.map(Dialect::stages).unwrap_or_default());
+        if options.source.destination().is_none() {
+            let assistant = self.clone();
+            builder = builder.briefing(move |policy| assistant.toolset().overview(policy));
+        }
         if let Some(text) = &options.system {
             builder = builder.instructions(text);
         }

@@ -1,134 +1,266 @@
-//! The four built-in tools.
+//! The built-in tools.
 
+mod arguments;
 mod attributes;
+mod edit;
 mod existing;
 mod folder;
+mod moving;
+mod overview;
 mod preview;
+mod search;
 #[cfg(test)]
 mod tests;
+mod walk;
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
-use countersign::{BoxError, BoxFuture, Preview, Tool, ToolContext};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use countersign::{BoxError, BoxFuture, Policy, Preview, Tool, ToolContext};
+use serde::Serialize;
+use serde_json::{Value, json};
 
+use arguments::{Appending, Arguments, Listing, Moving, OneFile, Replacing, Searching, Writing};
 pub(crate) use folder::Folder;
 
 const LIST_FILES: &str = "list_files";
+const READ_FILE: &str = "read_file";
+const WRITE_FILE: &str = "write_file";
+const DELETE_FILE: &str = "delete_file";
 const HIDDEN: &str = "This path is hidden, so only a rule or an exact grant spares this question. ";
 
-/// The preview that a person approved, if one was asked.
-type Approved = Option<Arc<Preview>>;
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-struct Listing {
-    /// Relative path of a subfolder
-    path: Option<String>,
-}
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-struct OneFile {
-    /// Relative path, such as notes.txt
-    path: String,
-}
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-struct Writing {
-    /// Relative path, such as notes.txt
-    path: String,
-    /// The text to write
-    content: String,
-}
-
-/// Reading asks too when what is read would go to `destination`. That place is then part of the
-/// target, so a grant to read does not follow the thread to another.
+/// Reading asks too when what is read would go to `destination`.
 pub(crate) fn tools(folder: &Arc<Folder>, destination: Option<&str>) -> Vec<Tool> {
-    let reading = |tool: Tool| match destination {
-        Some(place) => {
-            tool.needs_approval().target(format!("{}, for {place}", folder.path().display()))
-        }
-        None => tool,
-    };
-    let reader = destination.unwrap_or("the model").to_owned();
-    let names = format!("Send this folder's file names to {reader}?");
-    let list =
-        |folder: &Folder, it: Listing, _: Approved| folder.list(&it.path.unwrap_or_default());
-    let read = |folder: &Folder, file: OneFile, _: Approved| folder.read(&file.path);
-    let write = |folder: &Folder, file: Writing, approved: Approved| {
-        let losses = folder.write(&file.path, &file.content, approved.as_deref())?;
-        let wrote = format!("Wrote {} bytes to {}.", file.content.len(), file.path);
-        Ok([vec![wrote], losses].concat().join(" "))
-    };
-    let delete = |folder: &Folder, file: OneFile, approved: Approved| {
-        folder.delete(&file.path, approved.as_deref())?;
-        Ok(format!("Deleted {}.", file.path))
-    };
-    let listing = "List the files in the working folder, or in one of its subfolders.";
+    let files = Files { folder: folder.clone(), destination: destination.map(Arc::from) };
     vec![
-        reading(tool(folder, LIST_FILES, listing, list))
-            .question(question(folder, move |_| names.clone())),
-        reading(tool(folder, "read_file", "Read a text file.", read))
-            .question(question(folder, move |path| format!("Send {path} to {reader}?"))),
-        tool(folder, "write_file", "Create a text file, or replace its contents.", write)
-            .question(question(folder, |path| format!("Write {path}?")))
-            .preview(previewer(folder, |folder, file: Writing| {
-                folder.preview_write(&file.path, &file.content)
-            }))
-            .needs_approval(),
-        tool(folder, "delete_file", "Delete a file.", delete)
-            .question(question(folder, |path| format!("Delete {path}?")))
-            .preview(previewer(folder, |folder, file: OneFile| folder.preview_delete(&file.path)))
-            .needs_approval(),
+        files.list(),
+        files.read(),
+        files.search(),
+        files.write(),
+        files.append(),
+        files.replace(),
+        files.move_file(),
+        files.delete(),
     ]
 }
 
-fn tool<
-    A: DeserializeOwned + Serialize + JsonSchema + Send + 'static,
-    R: Serialize + Send + 'static,
->(
-    folder: &Arc<Folder>,
-    name: &str,
-    description: &str,
-    work: fn(&Folder, A, Approved) -> io::Result<R>,
-) -> Tool {
-    let (running, checking, hiding) = (folder.clone(), folder.clone(), folder.clone());
-    let run = move |arguments: A, context: ToolContext| {
-        let folder = running.clone();
-        blocking(move || work(&folder, arguments, context.preview))
-    };
-    // Nobody is asked about a path that would be refused anyway.
-    let wants_file = name != LIST_FILES;
-    let check =
-        move |any: Listing| Ok(checking.check_path(&any.path.unwrap_or_default(), wants_file)?);
-    Tool::with_context(name, description, run)
-        .target(folder.path().to_string_lossy())
-        .check(check)
-        .sensitive_if(move |any: Listing| hiding.is_hidden(&any.path.unwrap_or_default()))
+/// A folder, and the place off this device to which results go, if there is one.
+#[derive(Clone)]
+struct Files {
+    folder: Arc<Folder>,
+    destination: Option<Arc<str>>,
 }
 
-fn question<W: Fn(&str) -> String>(
-    folder: &Arc<Folder>,
-    words: W,
-) -> impl Fn(Listing) -> String + use<W> {
-    let folder = folder.clone();
-    move |any| {
-        let path = any.path.unwrap_or_default();
-        let why = if folder.is_hidden(&path) { HIDDEN } else { "" };
-        format!("{why}{}", words(&path))
+impl Files {
+    fn list(&self) -> Tool {
+        let description = "List the files in the working folder, or in one of its subfolders.";
+        let question = format!("Send this folder's file names to {}?", self.reader());
+        let folder = self.folder.clone();
+        let tool =
+            self.tool(LIST_FILES, description, |folder, it: &Listing, _| folder.list(it.path()));
+        self.reading(tool)
+            .check(move |it: Listing| Ok(folder.check_path(it.path(), false)?))
+            .question(self.question(move |_: &Listing| question.clone()))
+            .read_only()
+    }
+
+    fn read(&self) -> Tool {
+        let reader = self.reader().to_owned();
+        let read = |folder: &Folder, it: &OneFile, _: &ToolContext| folder.read(&it.path);
+        self.reading(self.file_tool(READ_FILE, "Read a text file.", read))
+            .question(self.question(move |it: &OneFile| format!("Send {} to {reader}?", it.path)))
+            .read_only()
+    }
+
+    /// It leaves out each file that a rule keeps from `read_file`.
+    fn search(&self) -> Tool {
+        let description = "Find files whose name or contents have some text.";
+        let question = format!("Search the files, and send what matches to {}?", self.reader());
+        let folder = self.folder.clone();
+        let tool = self.tool("search_files", description, |folder, it: &Searching, context| {
+            folder.search(&it.text, it.path(), context.policy())
+        });
+        self.reading(tool)
+            .check(move |it: Searching| Ok(folder.check_search(&it.text, it.path())?))
+            .also_judged_as(LIST_FILES, |it: Searching| {
+                vec![json!({"path": if it.path().is_empty() { "." } else { it.path() }})]
+            })
+            .question(move |_: Searching| question.clone())
+            .read_only()
+    }
+
+    fn write(&self) -> Tool {
+        let description = "Create a text file, or replace its contents.";
+        self.file_tool(WRITE_FILE, description, |folder, it: &Writing, context| {
+            let losses = folder.write(&it.path, &it.content, context.preview.as_deref())?;
+            Ok(with_losses(format!("Wrote {} bytes to {}.", it.content.len(), it.path), losses))
+        })
+        .question(self.question(|it: &Writing| format!("Write {}?", it.path)))
+        .preview(self.previewer(|folder, it: Writing| folder.preview_write(&it.path, &it.content)))
+        .needs_approval()
+    }
+
+    fn append(&self) -> Tool {
+        let description = "Add text to the end of a file.";
+        self.file_tool("append_to_file", description, |folder, it: &Appending, context| {
+            let losses = folder.edit(&it.path, it.edit(), context.preview.as_deref())?;
+            Ok(with_losses(format!("Added the text to {}.", it.path), losses))
+        })
+        .check(|it: Appending| Ok(it.edit().check()?))
+        .also_judged_as(WRITE_FILE, |it: Appending| writing_of_piece(&it.text))
+        .question(self.question(|it: &Appending| format!("Add to {}?", it.path)))
+        .preview(self.previewer(|folder, it: Appending| folder.preview_edit(&it.path, it.edit())))
+        .needs_approval()
+    }
+
+    /// Whether the text matches tells what is in the file, so it counts as reading too.
+    fn replace(&self) -> Tool {
+        let description = "Change or remove one piece of text in a file.";
+        let files = self.clone();
+        let tool =
+            self.file_tool("replace_in_file", description, |folder, it: &Replacing, context| {
+                let losses = folder.edit(&it.path, it.edit(), context.preview.as_deref())?;
+                Ok(with_losses(format!("Replaced the text in {}.", it.path), losses))
+            });
+        self.reading(tool)
+            .check_with_policy(move |it: Replacing, policy: &Policy| {
+                it.edit().check()?;
+                // The model can then mend its call before anyone is asked.
+                if files.destination.is_none() && files.folder.is_open_to_read(&it.path, policy) {
+                    files.folder.check_edit(&it.path, it.edit())?;
+                }
+                Ok(())
+            })
+            .also_judged_as(READ_FILE, |it: Replacing| vec![json!({"path": it.path})])
+            .also_judged_as(WRITE_FILE, |it: Replacing| writing_of_piece(&it.new_text))
+            .question(self.question(|it: &Replacing| format!("Change {}?", it.path)))
+            .preview(
+                self.previewer(|folder, it: Replacing| folder.preview_edit(&it.path, it.edit())),
+            )
+            .needs_approval()
+    }
+
+    /// Under its new name, a file would escape every rule about its old one.
+    fn move_file(&self) -> Tool {
+        let source = |it: Moving| vec![json!({"path": it.source})];
+        let [checking, hiding, judging, asking] = [(); 4].map(|()| self.folder.clone());
+        self.file_tool("move_file", "Move or rename a file.", |folder, it: &Moving, context| {
+            let path = new_path(folder, it);
+            folder.move_to(&it.source, &path, context.preview.as_deref())?;
+            Ok(format!("Moved {} to {path}.", it.source))
+        })
+        .check(move |it: Moving| Ok(checking.check_path(&new_path(&checking, &it), true)?))
+        .sensitive_if(move |it: Moving| hiding.is_hidden(&new_path(&hiding, &it)))
+        .also_judged_as(READ_FILE, source)
+        .also_judged_as(DELETE_FILE, source)
+        .also_judged_as(WRITE_FILE, move |it: Moving| {
+            vec![json!({"path": new_path(&judging, &it)}), json!({"path": it.source})]
+        })
+        .question(move |it: Moving| {
+            let path = new_path(&asking, &it);
+            let is_hidden = asking.is_hidden(&it.source) || asking.is_hidden(&path);
+            format!("{}Move {} to {path}?", if is_hidden { HIDDEN } else { "" }, it.source)
+        })
+        .preview(self.previewer(|folder, it: Moving| {
+            folder.preview_move(&it.source, &new_path(folder, &it))
+        }))
+        .needs_approval()
+    }
+
+    fn delete(&self) -> Tool {
+        self.file_tool(DELETE_FILE, "Delete a file.", |folder, it: &OneFile, context| {
+            folder.delete(&it.path, context.preview.as_deref())?;
+            Ok(format!("Deleted {}.", it.path))
+        })
+        .question(self.question(|it: &OneFile| format!("Delete {}?", it.path)))
+        .preview(self.previewer(|folder, it: OneFile| folder.preview_delete(&it.path)))
+        .needs_approval()
+    }
+
+    /// The destination is part of the target, so a grant to read does not follow the thread to another.
+    fn reading(&self, tool: Tool) -> Tool {
+        let Some(place) = &self.destination else { return tool };
+        tool.needs_approval().target(format!("{}, for {place}", self.folder.path().display()))
+    }
+
+    fn reader(&self) -> &str {
+        self.destination.as_deref().unwrap_or("the model")
+    }
+
+    /// Nobody is asked about a path that would be refused anyway.
+    fn file_tool<A: Arguments, R: Serialize + Send + 'static>(
+        &self,
+        name: &str,
+        description: &str,
+        work: fn(&Folder, &A, &ToolContext) -> io::Result<R>,
+    ) -> Tool {
+        let folder = self.folder.clone();
+        self.tool(name, description, work)
+            .check(move |it: A| Ok(folder.check_path(it.path(), true)?))
+    }
+
+    fn tool<A: Arguments, R: Serialize + Send + 'static>(
+        &self,
+        name: &str,
+        description: &str,
+        work: fn(&Folder, &A, &ToolContext) -> io::Result<R>,
+    ) -> Tool {
+        let (files, folder) = (self.clone(), self.folder.clone());
+        let run = move |arguments: A, context: ToolContext| {
+            let files = files.clone();
+            blocking(move || {
+                work(&files.folder, &arguments, &context).map_err(|error| {
+                    files.with_near_names(error, arguments.path(), context.policy())
+                })
+            })
+        };
+        Tool::with_context(name, description, run)
+            .target(self.folder.path().to_string_lossy())
+            .sensitive_if(move |it: A| folder.is_hidden(it.path()))
+    }
+
+    /// A consent to one call is no consent to send other names off this device.
+    fn with_near_names(&self, error: io::Error, path: &str, policy: &Policy) -> io::Error {
+        if error.kind() != ErrorKind::NotFound || self.destination.is_some() {
+            return error;
+        }
+        match &self.folder.near_names(path, policy)[..] {
+            [] => error,
+            names => io::Error::other(format!("{error}. Similar names: {}", names.join(", "))),
+        }
+    }
+
+    fn question<A: Arguments, W: Fn(&A) -> String>(
+        &self,
+        words: W,
+    ) -> impl Fn(A) -> String + use<A, W> {
+        let folder = self.folder.clone();
+        move |it| format!("{}{}", if folder.is_hidden(it.path()) { HIDDEN } else { "" }, words(&it))
+    }
+
+    fn previewer<A: Arguments>(
+        &self,
+        preview: fn(&Folder, A) -> io::Result<Preview>,
+    ) -> impl Fn(A) -> BoxFuture<'static, Result<Preview, BoxError>> + use<A> {
+        let folder = self.folder.clone();
+        move |arguments| {
+            let folder = folder.clone();
+            Box::pin(blocking(move || preview(&folder, arguments)))
+        }
     }
 }
 
-fn previewer<A: Send + 'static>(
-    folder: &Arc<Folder>,
-    preview: fn(&Folder, A) -> io::Result<Preview>,
-) -> impl Fn(A) -> BoxFuture<'static, Result<Preview, BoxError>> + use<A> {
-    let folder = folder.clone();
-    move |arguments| {
-        let folder = folder.clone();
-        Box::pin(blocking(move || preview(&folder, arguments)))
-    }
+fn new_path(folder: &Folder, moving: &Moving) -> String {
+    folder.new_path(&moving.source, &moving.destination)
+}
+
+/// A rule on `content` may match the piece. If not, it cannot judge the whole text, and so asks.
+fn writing_of_piece(piece: &str) -> Vec<Value> {
+    vec![json!({ "content": piece }), json!({})]
+}
+
+fn with_losses(done: String, losses: Vec<String>) -> String {
+    [vec![done], losses].concat().join(" ")
 }
 
 async fn blocking<T: Send + 'static>(

@@ -160,7 +160,7 @@ impl Toolset {
         self.file_tools.iter().cloned().chain(self.servers.toolbox().tools()).collect()
     }
 
-    /// `list_files`, `read_file`, `write_file` and `delete_file`, if there is a folder.
+    /// The tools that list, search, read and change files, if there is a folder.
     pub fn file_tools(&self) -> &[Tool] {
         &self.file_tools
     }
@@ -168,6 +168,11 @@ impl Toolset {
     /// The folder that the file tools can reach.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref().map(Folder::path)
+    }
+
+    /// The names in the folder, for a model on this device.
+    pub(crate) fn overview(&self, policy: &Policy) -> Option<String> {
+        self.folder.as_ref()?.overview(policy)
     }
 
     /// Keeps the file tools from this file or folder. They are already kept from the home, and from

@@ -92,6 +92,18 @@ impl ChatBuilder {
         self
     }
 
+    /// Tells the model how things stand, in front of each of the person's messages. `brief` is asked
+    /// as a turn begins, so it should be quick. It gets the policy, to leave out what a rule
+    /// [restricts](Policy::restriction).
+    ///
+    /// The text is stored with the turn, so later requests begin the same and a model's cache holds.
+    /// It is left out if it repeats a recent one. No view shows it, and a client that has no `brief`
+    /// sends none of the earlier ones. Do not use it with an agent that restates the messages.
+    pub fn briefing(mut self, brief: impl Fn(&Policy) -> Option<String> + Shareable) -> Self {
+        self.config.briefing = Some(Arc::new(brief));
+        self
+    }
+
     /// Adds a fact that goes to the agent with every request.
     pub fn context(mut self, description: impl Into<String>, value: impl Into<String>) -> Self {
         self.config.context.push(Context::new(description, value));

@@ -1,6 +1,6 @@
 //! The application's handle to a thread.
 
-use countersign_protocol::{Content, InterruptId, MessageId, ThreadId};
+use countersign_protocol::{Content, InterruptId, Message, MessageId, ThreadId};
 use futures::channel::{mpsc, oneshot};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -220,6 +220,12 @@ impl ChatClient {
     /// A copy of the thread as it is now, even in the middle of a run.
     pub async fn snapshot(&self) -> Result<Snapshot, Error> {
         self.request(Request::Snapshot).await
+    }
+
+    /// The snapshot's messages with their [briefings](crate::ChatBuilder::briefing), as a model gets
+    /// them. Use it to let a model read ahead.
+    pub async fn briefed_messages(&self) -> Result<Vec<Message>, Error> {
+        self.request(Request::BriefedMessages).await
     }
 
     /// Replaces the state that is shared with the agent. It goes out with the next request.

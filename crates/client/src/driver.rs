@@ -15,7 +15,7 @@ use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use countersign_protocol::{Content, Limit, MessageId};
+use countersign_protocol::{Content, Limit, Message, MessageId};
 use futures::StreamExt;
 use futures::channel::{mpsc, oneshot};
 
@@ -46,6 +46,7 @@ pub(crate) enum Request {
     Enqueue(Content, Reply<MessageId>),
     Create(Reply<()>),
     Snapshot(Reply<Snapshot>),
+    BriefedMessages(Reply<Vec<Message>>),
     Subscribe(Reply<Subscription>),
     Listen(Subscriber),
     /// These two are replied to once no run or tool is at work.

@@ -91,20 +91,28 @@ impl Policy {
         arguments: &str,
         grants: &[Grant],
     ) -> Result<Explanation, String> {
-        let gate = Gate::new(vec![tool.clone()]).map_err(|error| error.to_string())?;
+        let mut gate = Gate::new(vec![tool.clone()]).map_err(|error| error.to_string())?;
+        gate.policy = self.clone();
         let arguments = Value::clone(gate.propose(&tool.definition.name, arguments)?.arguments());
-        let about_it = self.rules.iter().filter(|rule| rule.names(tool));
+        let in_words =
+            |rule: &Compiled| Some(format!("{rule}: {}", rule.fit_call(tool, &arguments)?));
         Ok(Explanation {
             judgement: self.judge(tool, &arguments, grants),
-            rules: about_it.map(|rule| format!("{rule}: {}", rule.fit(&arguments))).collect(),
+            rules: self.rules.iter().filter_map(in_words).collect(),
             arguments,
         })
+    }
+
+    /// What a deny or ask rule says of a call to the tool with this name, if one applies.
+    pub fn restriction(&self, tool: &str, arguments: &Value) -> Option<Judgement> {
+        self.by_rule(&Tool::named(tool), arguments).filter(|it| it.permission != Permission::Allow)
     }
 
     /// What happens to a call of this tool that meets no condition and has no exact grant, followed
     /// by the exceptions that depend on its arguments.
     pub fn outlook(&self, tool: &Tool, grants: &[Grant]) -> (Judgement, Vec<String>) {
-        let about_it = self.rules.iter().filter(|rule| rule.names(tool)).cloned();
+        let about_it =
+            self.rules.iter().filter(|it| it.fit_call(tool, &Value::Null).is_some()).cloned();
         let (conditional, plain): (Vec<_>, Vec<_>) = about_it.partition(Compiled::has_conditions);
         let ordinary = tool.for_ordinary_calls();
         let plain = Self { rules: plain.into() };
@@ -153,18 +161,15 @@ impl Policy {
 
     /// The strictest rule wins, and of equals the first.
     fn by_rule(&self, tool: &Tool, arguments: &Value) -> Option<Judgement> {
-        let judgements =
-            self.rules.iter().filter(|rule| rule.names(tool)).filter_map(|rule| {
-                match (rule.fit(arguments), rule.permission()) {
-                    (Fit::Matches, permission) => {
-                        Some(Judgement::new(permission, rule.cited(None)))
-                    }
-                    (Fit::Misses(_), _) | (Fit::Unjudged(_), Permission::Allow) => None,
-                    (Fit::Unjudged(why), _) => {
-                        Some(Judgement::new(Permission::Ask, rule.cited(Some(why))))
-                    }
+        let judgements = self.rules.iter().filter_map(|rule| {
+            match (rule.fit_call(tool, arguments)?, rule.permission()) {
+                (Fit::Matches, permission) => Some(Judgement::new(permission, rule.cited(None))),
+                (Fit::Misses(_), _) | (Fit::Unjudged(_), Permission::Allow) => None,
+                (Fit::Unjudged(why), _) => {
+                    Some(Judgement::new(Permission::Ask, rule.cited(Some(why))))
                 }
-            });
+            }
+        });
         judgements.min_by_key(|judgement| std::cmp::Reverse(judgement.permission))
     }
 }

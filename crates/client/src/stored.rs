@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use countersign_protocol::{InterruptId, ThreadId};
+use countersign_protocol::{InterruptId, Message, ThreadId};
 
 use crate::calls;
 use crate::grant::GrantLog;
@@ -74,6 +74,11 @@ impl StoredThread {
     /// The whole thread.
     pub fn snapshot(&self) -> Snapshot {
         self.thread.snapshot()
+    }
+
+    /// As [`ChatClient::briefed_messages`](crate::ChatClient::briefed_messages).
+    pub fn briefed_messages(&self) -> Vec<Message> {
+        self.thread.briefed_messages()
     }
 
     /// What a journal would list it by.

@@ -6,6 +6,7 @@ mod answer;
 mod asking;
 mod audit;
 mod branches;
+mod briefing;
 mod checkpoint;
 mod encrypted;
 mod going_back;
@@ -44,8 +45,9 @@ use crate::depth::check_depth;
 use crate::ids::Ids;
 use crate::journal::Entry;
 use crate::outbox::{Outbox, Outgoing};
+use crate::portable::shared_fn;
 use crate::time::millis;
-use crate::{Cause, Error, Record, Status, Turn, Update};
+use crate::{Cause, Error, Policy, Record, Status, Turn, Update};
 use branches::Line;
 use checkpoint::Backlog;
 pub(crate) use checkpoint::Fold;
@@ -58,6 +60,9 @@ use unsaved::Unsaved;
 const DEFAULT_RUN_LIMIT: u32 = 25;
 const LONGEST_TITLE: usize = 1000;
 
+// Only the driver calls it, since it looks at the world.
+shared_fn!(Briefing = Fn(&Policy) -> Option<String>);
+
 /// What the application gives a thread.
 pub(crate) struct Config {
     pub(crate) id: ThreadId,
@@ -68,6 +73,8 @@ pub(crate) struct Config {
     pub(crate) stages: Stages,
     pub(crate) limits: Limits,
     pub(crate) instructions: Option<String>,
+    /// Without it, not even the briefings of earlier turns are sent.
+    pub(crate) briefing: Option<Briefing>,
     pub(crate) context: Vec<Context>,
     pub(crate) forwarded_props: Value,
     pub(crate) first_messages: Vec<Message>,
@@ -85,6 +92,7 @@ impl Config {
             stages: Stages::default(),
             limits: Limits::new(),
             instructions: None,
+            briefing: None,
             context: Vec::new(),
             // Agents from before 1.0 refuse an input that lacks it.
             forwarded_props: Value::Object(Object::new()),

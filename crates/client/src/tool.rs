@@ -22,7 +22,7 @@ use crate::calls::gate::{Permit, Start};
 use crate::error::describe;
 use crate::portable::shared_fn;
 use crate::unwind::{guard, guard_future};
-use crate::{BoxError, BoxFuture, Cancellation, MaybeSend, Shareable};
+use crate::{BoxError, BoxFuture, Cancellation, MaybeSend, Policy, Shareable};
 pub(crate) use context::Signal;
 pub use context::ToolContext;
 pub(crate) use ending::Ending;
@@ -38,7 +38,8 @@ shared_fn!(Completion = Fn(&Value) -> Result<Value, BoxError>);
 shared_fn!(Run = Fn(Value, ToolContext) -> BoxFuture<'static, Result<Content, BoxError>>);
 shared_fn!(Predicate = Fn(&Value) -> bool);
 shared_fn!(Escape = Fn(&str, &str) -> bool);
-shared_fn!(Check = Fn(&Value) -> Result<(), BoxError>);
+shared_fn!(Check = Fn(&Value, &Policy) -> Result<(), BoxError>);
+shared_fn!(Equivalent = Fn(&Value) -> Option<Vec<Value>>);
 shared_fn!(Question = Fn(&Value) -> Option<String>);
 shared_fn!(Previewer = Fn(&Value) -> BoxFuture<'static, Result<Preview, BoxError>>);
 
@@ -74,9 +75,12 @@ pub struct Tool {
     pub(crate) target: Option<String>,
     pub(crate) revision: Option<String>,
     pub(crate) timeout: Duration,
+    pub(crate) is_read_only: bool,
     /// Gives the arguments with their defaults, as a typed tool's Rust type holds them.
     completion: Option<Completion>,
     checks: Vec<Check>,
+    /// Tools whose work it does, each with what gives the arguments of those calls.
+    equivalents: Vec<(String, Equivalent)>,
     approval: Vec<Predicate>,
     sensitive: Vec<Predicate>,
     escape: Option<Escape>,
@@ -157,7 +161,9 @@ impl Tool {
             revision: None,
             timeout: DEFAULT_TIMEOUT,
             completion: None,
+            is_read_only: false,
             checks: Vec::new(),
+            equivalents: Vec::new(),
             approval: Vec::new(),
             sensitive: Vec::new(),
             escape: None,
@@ -248,10 +254,43 @@ impl Tool {
     /// check runs again on an edit, and just before the tool starts.
     #[must_use]
     pub fn check<A: DeserializeOwned>(
-        mut self,
+        self,
         check: impl Fn(A) -> Result<(), BoxError> + Shareable,
     ) -> Self {
-        self.checks.push(Arc::new(move |value| check(A::deserialize(value)?)));
+        self.check_with_policy(move |arguments, _| check(arguments))
+    }
+
+    /// Like [`check`](Self::check), for an error that must not tell the model what a rule
+    /// [keeps from it](Policy::restriction).
+    #[must_use]
+    pub fn check_with_policy<A: DeserializeOwned>(
+        mut self,
+        check: impl Fn(A, &Policy) -> Result<(), BoxError> + Shareable,
+    ) -> Self {
+        self.checks.push(Arc::new(move |value, policy| check(A::deserialize(value)?, policy)));
+        self
+    }
+
+    /// Says that a call also does the work of the tool `name`, as a move does that of a deletion.
+    /// Deny and ask rules for that tool then hold for this one. Its allow rules and grants do not.
+    ///
+    /// `calls` gives the arguments of each such call, which are laid over this call's own.
+    #[must_use]
+    pub fn also_judged_as<A: DeserializeOwned>(
+        mut self,
+        name: impl Into<String>,
+        calls: impl Fn(A) -> Vec<Value> + Shareable,
+    ) -> Self {
+        let calls: Equivalent = Arc::new(move |value| A::deserialize(value).ok().map(&calls));
+        self.equivalents.push((name.into(), calls));
+        self
+    }
+
+    /// Says that the tool changes nothing, so a call to it does not bear out a reply that claims a
+    /// change. It has no effect on who is asked.
+    #[must_use]
+    pub fn read_only(mut self) -> Self {
+        self.is_read_only = true;
         self
     }
 
@@ -364,7 +403,11 @@ impl Tool {
 
     /// Turns arguments that fit the schema into exactly what the tool would get.
     /// Gives whether that changed them.
-    pub(crate) fn complete(&self, arguments: &mut Arc<Value>) -> Result<bool, String> {
+    pub(crate) fn complete(
+        &self,
+        arguments: &mut Arc<Value>,
+        policy: &Policy,
+    ) -> Result<bool, String> {
         let mut changed = false;
         let checked = guard(|| {
             if let Some(complete) = &self.completion {
@@ -372,12 +415,36 @@ impl Tool {
                 changed = completed != **arguments;
                 *arguments = completed.into();
             }
-            self.checks.iter().try_for_each(|check| check(arguments))
+            self.checks.iter().try_for_each(|check| check(arguments, policy))
         });
         checked
             .map_err(|panic| format!("checking the arguments panicked: {panic}"))?
             .map_err(|error| describe(&*error))?;
         Ok(changed)
+    }
+
+    /// A tool that is known only by its name, for rules to be matched against.
+    pub(crate) fn named(name: &str) -> Self {
+        Self::manual(name, "", Value::Null)
+    }
+
+    /// The calls to other tools that this call amounts to, of those tools that are `wanted`.
+    pub(crate) fn equivalent_calls(
+        &self,
+        arguments: &Value,
+        wanted: impl Fn(&Self) -> bool,
+    ) -> Vec<Value> {
+        let overlaid = |call: Value| {
+            let members = [arguments, &call].into_iter().filter_map(Value::as_object).flatten();
+            members.map(|(name, value)| (name.clone(), value.clone())).collect()
+        };
+        let equivalents = self.equivalents.iter().filter(|(name, _)| wanted(&Self::named(name)));
+        // With no arguments, no condition can be judged, so the call asks.
+        let calls = |calls: &Equivalent| match guard(|| calls(arguments)) {
+            Ok(Some(calls)) => calls.into_iter().map(overlaid).collect(),
+            _ => vec![Value::Null],
+        };
+        equivalents.flat_map(|(_, it)| calls(it)).collect()
     }
 
     pub(crate) fn asks(&self, arguments: &Value) -> bool {

@@ -140,7 +140,7 @@ fn gated(name: &str, server: &Server, listed: &Listed) -> Tool {
         async move { call::run(&server, &listed, arguments, context).await }
     };
     let bases = crate::links::bases(settings);
-    Tool::from_schema(name, &listed.description, listed.schemas.written.clone(), run)
+    let tool = Tool::from_schema(name, &listed.description, listed.schemas.written.clone(), run)
         .schema_read_as(listed.schemas.offered.clone(), listed.schemas.checked.clone())
         .from_server(&settings.name, &listed.name)
         .needs_approval()
@@ -148,5 +148,6 @@ fn gated(name: &str, server: &Server, listed: &Listed) -> Tool {
         .target(&settings.target)
         .revision(server.key.digest(&json!([settings.revision, listed.definition]).to_string()))
         .question(move |_: Value| question.clone())
-        .timeout(settings.call_timeout)
+        .timeout(settings.call_timeout);
+    if listed.is_read_only() { tool.read_only() } else { tool }
 }

@@ -88,6 +88,11 @@ impl Listed {
             fault,
         }
     }
+
+    /// On the server's word, so no consent may depend on it.
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.action != Action::CallTool || self.definition["annotations"]["readOnlyHint"] == true
+    }
 }
 
 pub(crate) async fn list(

@@ -31,8 +31,8 @@ impl Assistant {
     /// it when the person starts to type or to decide. It does nothing until the model is loaded.
     pub async fn warm_up(&self, thread: &ThreadId, chat: &ChatClient) -> Result<(), Problem> {
         if let Some(model) = self.loaded_model(thread) {
-            let snapshot = chat.snapshot().await.map_err(|error| Problem::of(&error))?;
-            self.read_ahead(&model, snapshot.messages);
+            let messages = chat.briefed_messages().await.map_err(|error| Problem::of(&error))?;
+            self.read_ahead(&model, messages);
         }
         Ok(())
     }
@@ -45,12 +45,13 @@ impl Assistant {
             return home.forget_kv_cache(thread);
         }
         let Some(model) = self.loaded_model(thread) else { return Ok(()) };
-        let stored = home.read(thread).await?.snapshot();
-        if stored.messages.is_empty() {
+        let stored = home.read(thread).await?;
+        let messages = stored.briefed_messages();
+        if messages.is_empty() {
             return Ok(());
         }
-        if *stored.turn.status() == Status::Waiting {
-            self.read_ahead(&model, stored.messages);
+        if *stored.turn().status() == Status::Waiting {
+            self.read_ahead(&model, messages);
         }
         let saved = detached(move || Ok(model.save()?)).await;
         // Saving takes no lease, so the thread may have been deleted meanwhile.

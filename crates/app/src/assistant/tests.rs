@@ -157,3 +157,51 @@ async fn a_thread_that_is_deleted_through_threads_is_in_none_of_the_homes_files(
     threads.delete(chat.thread_id()).await.unwrap();
     assert_eq!((holders(), threads.list().await.unwrap()), (0, vec![]));
 }
+
+#[tokio::test]
+async fn the_folders_names_go_with_a_message_to_a_model_on_this_device_and_stay_as_they_were() {
+    use countersign::protocol::RunWriter;
+    let (folder, home, mut options) = fixture("none", json!({}));
+    let rules = options.policy.insert(folder.path().join("rules.toml")).clone();
+    fs::write(&rules, "").unwrap();
+    let create = |name: &str| fs::write(folder.path().join(name), "").unwrap();
+    let seen = Arc::new(std::sync::Mutex::new(Vec::new()));
+    let builder = |assistant: &Assistant| {
+        let seen = seen.clone();
+        assistant.builder_with(&"t".into(), move |input: RunAgentInput, _| {
+            *seen.lock().unwrap() = input.messages.clone();
+            futures::stream::iter(RunWriter::new(&input).finish())
+        })
+    };
+    let texts = || Vec::from_iter(seen.lock().unwrap().iter().map(|it| it.text().into_owned()));
+    let assistant = Assistant::load(&home, options.clone()).await.unwrap();
+    let chat = builder(&assistant).build().unwrap();
+
+    create("a.txt");
+    chat.send("1").await.unwrap();
+    chat.send("2").await.unwrap();
+    create("b.txt");
+    chat.send("3").await.unwrap();
+    let long = "4".repeat(7000);
+    chat.send(&*long).await.unwrap();
+    create("c.txt");
+    fs::write(&rules, "[[rule]]\ntool = 'list_files'\ndecision = 'ask'").unwrap();
+    chat.send("5").await.unwrap();
+    let briefed = |names, text| format!("(Files in the working folder: {names})\n\n{text}");
+    let both = "a.txt, b.txt";
+    let expected =
+        [briefed("a.txt", "1"), "2".into(), briefed(both, "3"), briefed(both, &long), "5".into()];
+    assert_eq!(texts(), expected);
+    let stored = home.read(&"t".into()).await.unwrap();
+    for messages in [stored.briefed_messages(), chat.briefed_messages().await.unwrap()] {
+        assert_eq!(messages, *seen.lock().unwrap());
+    }
+    assert_eq!(stored.snapshot().messages[0].text(), "1");
+
+    fs::write(&rules, "").unwrap();
+    (options.source.replay, options.source.agent) = (None, Some("http://127.0.0.1:1".into()));
+    let remote = assistant.with_options(options).await.unwrap();
+    chat.reconfigure(builder(&remote)).await.unwrap();
+    chat.send("6").await.unwrap();
+    assert_eq!(texts(), ["1", "2", "3", &long, "5", "6"]);
+}

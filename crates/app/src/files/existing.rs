@@ -35,6 +35,15 @@ impl Existing {
         Ok(Self { file, metadata, contents, encoding })
     }
 
+    /// The error follows the file's name. Text with a NUL is UTF-16 that lacks its mark, or binary.
+    pub(super) fn text(&self) -> Result<&str, &'static str> {
+        match &self.contents {
+            Contents::Text(text) if !text.contains('\0') => Ok(text),
+            Contents::TooLarge => Err("is larger than the limit of 1 MiB"),
+            _ => Err("is not text in UTF-8, or in UTF-16 with a byte order mark"),
+        }
+    }
+
     /// What a replacement cannot keep, each as a sentence.
     pub(super) fn losses(&self) -> io::Result<Vec<String>> {
         attributes::losses(&self.file, &self.metadata)

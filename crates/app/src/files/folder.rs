@@ -69,6 +69,10 @@ impl Folder {
         if_there(found).map(drop)
     }
 
+    pub(super) fn is_folder(&self, path: &str) -> bool {
+        self.names(path).and_then(|names| self.descend(path, &names, false)).is_ok()
+    }
+
     /// Whether the path is a hidden file or folder, or lies in one, under any of its spellings.
     pub(super) fn is_hidden(&self, path: &str) -> bool {
         let Ok(names) = self.names(path) else { return true };
@@ -85,7 +89,7 @@ impl Folder {
     }
 
     /// The names along a path that the tools may use.
-    fn names<'a>(&self, path: &'a str) -> io::Result<Vec<&'a OsStr>> {
+    pub(super) fn names<'a>(&self, path: &'a str) -> io::Result<Vec<&'a OsStr>> {
         if path.len() > PATH_LIMIT {
             let problem = format!("the path is longer than the limit of {PATH_LIMIT} bytes");
             return Err(io::Error::other(problem));
@@ -165,10 +169,22 @@ impl Folder {
     ) -> io::Result<Vec<String>> {
         let (folder, name) = self.parent(path, true)?;
         let old = if_there(existing(&folder, name, path))?;
+        self.put((&folder, name), path, old, content, approved)
+    }
+
+    /// Gives a file other contents, unless it is no longer `old`, or not as it was `approved`.
+    pub(super) fn put(
+        &self,
+        (folder, name): (&Dir, &OsStr),
+        path: &str,
+        old: Option<Existing>,
+        content: &str,
+        approved: Option<&Preview>,
+    ) -> io::Result<Vec<String>> {
         let losses = old.as_ref().map(Existing::losses).transpose()?.unwrap_or_default();
         let now = preview::state_before_write(path, old.as_ref(), &losses, self.is_hidden(path));
         let prepare = || {
-            let mut new = TempFile::new(&folder)?;
+            let mut new = TempFile::new(folder)?;
             if let Some(old) = &old {
                 let file = new.as_file().try_clone()?.into_std();
                 attributes::copy(&old.file, &old.metadata, &file)?;
@@ -206,13 +222,13 @@ impl Folder {
         folder.remove_file(name).map_err(about(path))
     }
 
-    fn metadata(&self, path: &str) -> io::Result<Metadata> {
+    pub(super) fn metadata(&self, path: &str) -> io::Result<Metadata> {
         let (folder, name) = self.parent(path, false)?;
         plain_file(&folder, name, path)?;
         self.path.join(path).symlink_metadata().map_err(about(path))
     }
 
-    fn parent<'a>(&self, path: &'a str, create: bool) -> io::Result<(Dir, &'a OsStr)> {
+    pub(super) fn parent<'a>(&self, path: &'a str, create: bool) -> io::Result<(Dir, &'a OsStr)> {
         let names = self.names(path)?;
         let file = names
             .split_last()
@@ -222,7 +238,7 @@ impl Folder {
         Ok((self.descend(path, folders, create)?, name))
     }
 
-    fn descend(&self, path: &str, names: &[&OsStr], create: bool) -> io::Result<Dir> {
+    pub(super) fn descend(&self, path: &str, names: &[&OsStr], create: bool) -> io::Result<Dir> {
         names.iter().try_fold(self.root.try_clone()?, |folder, name| {
             match folder.symlink_metadata(name) {
                 Ok(found) if found.is_symlink() => return Err(refusal(path, LINK)),
@@ -237,7 +253,7 @@ impl Folder {
 }
 
 const LINK: &str = "goes through a symbolic link, which the tools never follow";
-const CHANGED: &str = "was changed by something else just now, so it was left as it is";
+pub(super) const CHANGED: &str = "was changed by something else just now, so it was left as it is";
 const SPECIAL: &str = "has a name that Windows reads specially: a device such as NUL, a colon, or \
     a dot or space at its end; use another name";
 
@@ -275,7 +291,7 @@ fn media(file: &mut File, path: &str) -> io::Result<Option<ContentPart>> {
     Ok(Some(ContentPart::file(media_type, bytes)))
 }
 
-fn open(folder: &Dir, name: &OsStr, path: &str) -> io::Result<File> {
+pub(super) fn open(folder: &Dir, name: &OsStr, path: &str) -> io::Result<File> {
     plain_file(folder, name, path)?;
     // The file may have been swapped since that check, for a link or for a pipe that would block.
     let file = folder
@@ -283,7 +299,7 @@ fn open(folder: &Dir, name: &OsStr, path: &str) -> io::Result<File> {
     Ok(file.map_err(about(path))?.into_std())
 }
 
-fn existing(folder: &Dir, name: &OsStr, path: &str) -> io::Result<Existing> {
+pub(super) fn existing(folder: &Dir, name: &OsStr, path: &str) -> io::Result<Existing> {
     let old = Existing::read(open(folder, name, path)?).map_err(about(path))?;
     // Replacing takes only the right to write to the folder.
     if old.metadata.permissions().readonly() || !attributes::may_write(folder, name) {
@@ -292,7 +308,7 @@ fn existing(folder: &Dir, name: &OsStr, path: &str) -> io::Result<Existing> {
     Ok(old)
 }
 
-fn if_there<T>(found: io::Result<T>) -> io::Result<Option<T>> {
+pub(super) fn if_there<T>(found: io::Result<T>) -> io::Result<Option<T>> {
     match found {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         found => found.map(Some),
@@ -312,11 +328,11 @@ fn lower_case(path: &Path) -> PathBuf {
     path.to_string_lossy().to_lowercase().into()
 }
 
-fn refusal(path: &str, problem: &str) -> io::Error {
+pub(super) fn refusal(path: &str, problem: &str) -> io::Error {
     io::Error::other(format!("{path:?} {problem}"))
 }
 
-fn about(path: &str) -> impl Fn(io::Error) -> io::Error {
+pub(super) fn about(path: &str) -> impl Fn(io::Error) -> io::Error {
     move |error| match error.kind() {
         ErrorKind::NotFound => {
             io::Error::new(ErrorKind::NotFound, format!("{path:?} does not exist"))

@@ -1,4 +1,4 @@
-//! What a write or a deletion would do to the file that is there now.
+//! What a call would do to the file that is there now.
 
 use std::fs::Metadata;
 use std::io;
@@ -21,14 +21,10 @@ pub(super) fn of_write(
     is_hidden: bool,
     new: &str,
 ) -> io::Result<Preview> {
-    let losses = old.map(Existing::losses).transpose()?.unwrap_or_default();
-    let preview = state_before_write(path, old, &losses, is_hidden);
-    let Some(old) = old else { return Ok(preview.line(LineKind::Note, "This makes a new file.")) };
-    let warn = |preview: Preview, text| preview.line(LineKind::Warning, text);
-    let mut preview = losses.into_iter().fold(preview, warn);
-    if let Some(name) = old.encoding.name() {
-        preview = preview.line(LineKind::Note, format!("It stays in {name}."));
-    }
+    let Some(old) = old else {
+        return Ok(Preview::new().state(NO_FILE).line(LineKind::Note, "This makes a new file."));
+    };
+    let preview = of_attributes(path, old, is_hidden)?;
     let new = old.encoding.unmarked(new);
     let why_unshown = match &old.contents {
         // A preview is stored, and nobody has agreed to that for this file.
@@ -36,13 +32,63 @@ pub(super) fn of_write(
         Contents::Text(old) if old == new => {
             return Ok(preview.line(LineKind::Note, "The file already has these contents."));
         }
-        Contents::Text(old) => return Ok(diff(preview, old, new)),
+        Contents::Text(old) => {
+            let preview = preview.line(LineKind::Warning, "This replaces an existing file:");
+            return Ok(diff(preview, old, new));
+        }
         Contents::NotText => "it is not text in UTF-8 or UTF-16. The new one is UTF-8",
         Contents::TooLarge => "it is over 1 MiB",
     };
     let size = old.metadata.len();
     let text = format!("This replaces a file of {size} bytes, not shown as {why_unshown}.");
-    Ok(warn(preview, text))
+    Ok(preview.line(LineKind::Warning, text))
+}
+
+/// `texts` are the file's text before and after, or why the edit cannot be made.
+pub(super) fn of_edit(
+    path: &str,
+    old: &Existing,
+    is_hidden: bool,
+    texts: io::Result<(&str, String)>,
+) -> io::Result<Preview> {
+    let preview = of_attributes(path, old, is_hidden)?;
+    Ok(match texts {
+        _ if is_hidden => {
+            let size = old.metadata.len();
+            let text = format!("This changes a file of {size} bytes, not shown as it is hidden.");
+            preview.line(LineKind::Warning, text)
+        }
+        Ok((old, new)) => diff(preview, old, &new),
+        Err(error) => failing(preview, &error),
+    })
+}
+
+/// What is kept and lost beside the contents.
+fn of_attributes(path: &str, old: &Existing, is_hidden: bool) -> io::Result<Preview> {
+    let losses = old.losses()?;
+    let preview = state_before_write(path, Some(old), &losses, is_hidden);
+    let preview = losses.into_iter().fold(preview, |it, loss| it.line(LineKind::Warning, loss));
+    Ok(match old.encoding.name() {
+        Some(name) => preview.line(LineKind::Note, format!("It stays in {name}.")),
+        None => preview,
+    })
+}
+
+pub(super) fn of_move(source: &str, file: &Metadata, path: &str, makes_folder: bool) -> Preview {
+    let preview = Preview::new()
+        .state(format!("{source:?} {} {path:?}", stamp(file)))
+        .line(LineKind::Note, format!("This gives a file of {} bytes a new path:", file.len()))
+        .line(LineKind::Removed, source)
+        .line(LineKind::Added, path);
+    if makes_folder { preview.line(LineKind::Note, "It makes the folder too.") } else { preview }
+}
+
+pub(super) fn of_missing_file() -> Preview {
+    Preview::new().state(NO_FILE).line(LineKind::Note, "There is no such file.")
+}
+
+pub(super) fn failing(preview: Preview, error: &io::Error) -> Preview {
+    preview.line(LineKind::Warning, format!("This would change nothing, as {error}."))
 }
 
 /// A preview with no lines. It leaves out the new contents, so that editing those asks no more.
@@ -63,15 +109,14 @@ pub(super) fn state_before_write(
 
 pub(super) fn of_deletion(path: &str, file: Option<&Metadata>) -> Preview {
     match file {
-        None => Preview::new().state(NO_FILE).line(LineKind::Note, "There is no such file."),
+        None => of_missing_file(),
         Some(file) => Preview::new()
             .state(format!("{path:?} {}", stamp(file)))
             .line(LineKind::Warning, format!("This deletes a file of {} bytes.", file.len())),
     }
 }
 
-fn diff(preview: Preview, old: &str, new: &str) -> Preview {
-    let mut preview = preview.line(LineKind::Warning, "This replaces an existing file:");
+fn diff(mut preview: Preview, old: &str, new: &str) -> Preview {
     let (old, new) =
         (Vec::from_iter(old.split_inclusive('\n')), Vec::from_iter(new.split_inclusive('\n')));
     let diff = TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old, &new);

@@ -1,7 +1,11 @@
+mod edits;
+mod gated;
+
 use std::fs;
 
 use tempfile::TempDir;
 
+use super::edit::Edit;
 use super::*;
 
 /// A working folder, beside a file that it must not reach.
@@ -20,6 +24,8 @@ fn assert_refused(outer: &TempDir, folder: &Folder, path: &str, problem: &str) {
         folder.write(path, "x", None).err(),
         folder.delete(path, None).err(),
         folder.check_path(path, true).err(),
+        folder.edit(path, Edit::Append("x"), None).err(),
+        folder.move_to(path, "moved", None).err(),
     ];
     for error in errors {
         let error = error.unwrap_or_else(|| panic!("{path} was reached")).to_string();

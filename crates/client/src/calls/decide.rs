@@ -138,7 +138,7 @@ impl Calls {
             return Ok(());
         }
         let (held, offered) = (&self.ledger[call], self.readmit(call, None));
-        let by_name = Tool::manual(&held.proposed.tool, "", Value::Null);
+        let by_name = Tool::named(&held.proposed.tool);
         let tool = offered.as_ref().map_or(&by_name, Proposal::tool);
         let judgement =
             self.gate.policy.judge(tool, held.arguments().map_or(&Value::Null, |it| it), []);

@@ -104,7 +104,7 @@ impl Gate {
             return Err("the arguments must be a JSON object".into());
         }
         validate(validator, &arguments)
-            .and_then(|()| tool.complete(&mut arguments))
+            .and_then(|()| tool.complete(&mut arguments, &self.policy))
             .and_then(|changed| if changed { validate(validator, &arguments) } else { Ok(()) })
             .map_err(|problem| format!("invalid arguments for {name}: {problem}"))?;
         let fingerprint = Fingerprint::of(tool, &arguments);

@@ -31,6 +31,10 @@ impl Driver {
                 let snapshot = self.catch_up_to_read().await.map(|()| self.opened().snapshot());
                 self.reply(reply, snapshot);
             }
+            Request::BriefedMessages(reply) => {
+                let caught_up = self.catch_up_to_read().await;
+                self.reply(reply, caught_up.map(|()| self.opened().briefed_messages()));
+            }
             Request::Subscribe(reply) => {
                 let subscription = self
                     .catch_up_to_read()

@@ -25,6 +25,13 @@ impl Driver {
             };
             let thread = self.thread.as_mut().expect(STAYS_OPEN);
             let result = input(thread, self.host.now());
+            if let Some(brief) = &self.setup.config.briefing
+                && thread.takes_briefing()
+                && let Ok(policy) = self.setup.policy.read()
+                && let Ok(Some(text)) = guard(|| brief(&policy))
+            {
+                thread.handle_briefing(self.host.now(), text);
+            }
             thread.advance();
             self.publisher.mark_stale();
             let failure = match (self.act().await, savepoint) {

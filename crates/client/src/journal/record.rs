@@ -102,6 +102,8 @@ pub(crate) enum Entry {
     OutputWanted(Value),
     /// The answer, which fits it.
     Output(Value),
+    /// What the model is told in front of that message.
+    Briefed(String),
     Queued(Queued),
     Withdrawn {
         id: MessageId,
@@ -201,6 +203,7 @@ impl Entry {
         matches!(
             self,
             Self::Connected { .. }
+                | Self::Briefed(_)
                 | Self::RunStarted { .. }
                 | Self::RunEnded
                 | Self::ResumeHeard

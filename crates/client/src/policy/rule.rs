@@ -136,7 +136,7 @@ impl Compiled {
     }
 
     /// A server chooses its tools' names, so a bare name never allows one.
-    pub(super) fn names(&self, tool: &Tool) -> bool {
+    fn names(&self, tool: &Tool) -> bool {
         let qualified = tool.qualified_name();
         let Some(in_any_case) = &self.tool_in_any_case else {
             return self.tool.is_match(qualified);
@@ -155,8 +155,21 @@ impl Compiled {
         names.iter().any(|name| self.tool.is_match(name) || in_any_case.is_match(name))
     }
 
+    /// How it fares against a call, or `None` if it is about other tools. A deny or ask rule is also
+    /// about the calls that this one [amounts to](Tool::also_judged_as), and the closest fit counts.
+    pub(super) fn fit_call(&self, tool: &Tool, arguments: &Value) -> Option<Fit> {
+        let restricts = self.permission() != Permission::Allow;
+        let equivalents = tool.equivalent_calls(arguments, |other| restricts && self.names(other));
+        let closest = equivalents.iter().map(|call| self.fit(call)).min_by_key(|fit| match fit {
+            Fit::Matches => 0,
+            Fit::Unjudged(_) => 1,
+            Fit::Misses(_) => 2,
+        });
+        closest.or_else(|| self.names(tool).then(|| self.fit(arguments)))
+    }
+
     /// A condition that plainly fails settles it, whatever else cannot be judged.
-    pub(super) fn fit(&self, arguments: &Value) -> Fit {
+    fn fit(&self, arguments: &Value) -> Fit {
         let mut fit = Fit::Matches;
         for (RuleCondition { argument, matcher, .. }, test) in
             self.rule.conditions.iter().zip(&self.tests)

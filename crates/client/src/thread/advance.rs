@@ -49,6 +49,9 @@ impl Thread {
         if self.peer.identity != self.state.origins.current {
             self.commit(Entry::Connected { identity: self.peer.identity.clone() });
         }
+        if self.config.briefing.is_some() {
+            self.add_briefings(&mut history.messages);
+        }
         self.state.origins.withhold(&mut history.messages);
         if self.state.agent_is_unversioned && history.describe_media() {
             self.notify(Update::Notice(ONLY_DESCRIBED.into()));

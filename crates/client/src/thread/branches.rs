@@ -37,6 +37,7 @@ pub(super) struct TurnStart {
     pub(super) prompt: MessageId,
     /// How many records the journal had once the turn had begun.
     pub(super) length: u64,
+    pub(super) briefing: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

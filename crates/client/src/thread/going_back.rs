@@ -29,7 +29,7 @@ impl Thread {
         message: Option<&MessageId>,
     ) -> Result<Destination, Error> {
         self.check_not_at_work()?;
-        if let (None, Some(TurnStart { prompt, length })) = (message, self.state.turns.last()) {
+        if let (None, Some(TurnStart { prompt, length, .. })) = (message, self.state.turns.last()) {
             let how = Return::Branch { message: prompt.clone(), edit: None };
             return Ok(Destination { length: *length, how });
         }

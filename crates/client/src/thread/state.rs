@@ -104,6 +104,9 @@ impl State {
                 self.turns.last_mut().ok_or("gives a schema to no turn")?.length = self.length;
                 self.turn.schema = Some(schema.clone());
             }
+            Entry::Briefed(text) => {
+                self.turns.last_mut().ok_or("briefs no turn")?.briefing = Some(text.clone());
+            }
             Entry::Output(output) => self.turn.output = Some(output.clone()),
             Entry::Queued(queued) => self.queue.push_back(queued.clone()),
             Entry::Withdrawn { id } => self.queue.retain(|queued| queued.id != *id),
@@ -255,7 +258,11 @@ impl State {
     /// The ledger must have begun its turn.
     pub(super) fn start_turn(&mut self, ledger: &Ledger, at: u64, message: &Message) {
         self.add(message);
-        self.turns.push(TurnStart { prompt: message.id().clone(), length: self.length });
+        self.turns.push(TurnStart {
+            prompt: message.id().clone(),
+            length: self.length,
+            briefing: None,
+        });
         self.branches.note_prompt(at, message);
         // Only a retry may send the answers of a turn that ended: an agent might act on them twice.
         if !matches!(self.phase, Phase::Working) {

@@ -9,8 +9,8 @@ use countersign_protocol::{ThreadId, ToolCallId};
 use futures::channel::{mpsc, oneshot};
 
 use super::{Inquiry, Preview, Reply, Resumed};
-use crate::Cancellation;
 use crate::calls::gate::Recheck;
+use crate::{Cancellation, Policy};
 
 /// What a running tool knows about its call.
 #[derive(Debug, Clone)]
@@ -48,6 +48,12 @@ impl ToolContext {
     /// What has changed, in words.
     pub fn check_still_allowed(&self) -> Result<(), String> {
         self.recheck.run()
+    }
+
+    /// The policy under which the call started. A tool that reaches further than its arguments say,
+    /// such as a search, can leave out what a rule [restricts](Policy::restriction).
+    pub fn policy(&self) -> &Policy {
+        self.recheck.policy()
     }
 
     /// Puts a question to the person, as an [`Elicitation`](crate::InterruptKind::Elicitation).

@@ -27,6 +27,11 @@ impl Recheck {
         Self { passed: Arc::new(passed), gate_now: Arc::new(gate_now) }
     }
 
+    /// The policy that the call was passed under.
+    pub(crate) fn policy(&self) -> &Policy {
+        &self.passed.policy
+    }
+
     pub(crate) fn run(&self) -> Result<(), String> {
         let Passed { proposal, policy, signer } = &*self.passed;
         let (then, arguments, gate) = (&proposal.tool, &proposal.arguments, (self.gate_now)());

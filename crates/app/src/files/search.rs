@@ -1,0 +1,128 @@
+//! Finding text in the names and the lines of files.
+
+use std::io;
+
+use countersign::Policy;
+
+use super::existing::Existing;
+use super::folder::{Folder, open, refusal};
+use super::walk::Walk;
+
+const RESULT_LIMIT: usize = 20;
+const LINES_IN_A_FILE: usize = 5;
+/// How many characters of a line are shown, and how many of those come before the match.
+const EXCERPT: (usize, usize) = (160, 50);
+const BYTE_LIMIT: u64 = 64 << 20;
+
+struct Search<'a> {
+    folder: &'a Folder,
+    policy: &'a Policy,
+    /// In lower case.
+    text: String,
+    results: Vec<String>,
+    bytes_read: u64,
+    has_more: bool,
+    /// The files whose text a rule protects, or that cannot be read as text.
+    unread: usize,
+}
+
+impl Folder {
+    pub(super) fn check_search(&self, text: &str, path: &str) -> io::Result<()> {
+        if text.trim().is_empty() {
+            return Err(io::Error::other("text is empty; to see all names, use list_files"));
+        }
+        if !self.is_folder(path) {
+            self.check_path(path.trim_end_matches('/'), true)?;
+        }
+        match self.is_hidden(path) {
+            true => Err(refusal(path, "is hidden, and hidden files are never searched")),
+            false => Ok(()),
+        }
+    }
+
+    /// Ignores letter case. `path` is a folder or one file.
+    pub(super) fn search(&self, text: &str, path: &str, policy: &Policy) -> io::Result<String> {
+        self.check_search(text, path)?;
+        let mut search = Search {
+            folder: self,
+            policy,
+            text: text.trim().to_lowercase(),
+            results: Vec::new(),
+            bytes_read: 0,
+            has_more: false,
+            unread: 0,
+        };
+        if self.metadata(path).is_ok() {
+            search.read(path);
+            return Ok(search.report(false));
+        }
+        let mut walk = Walk::new(self, path, policy)?;
+        let paths = Vec::from_iter(&mut walk);
+        search.results.extend(paths.iter().filter(|it| is_named(it, &search.text)).cloned());
+        let mut files = paths.iter().filter(|path| !path.ends_with('/')).peekable();
+        while let Some(path) = files.next_if(|_| search.has_room()) {
+            search.read(path);
+        }
+        Ok(search.report(walk.is_partial || files.peek().is_some()))
+    }
+}
+
+impl Search<'_> {
+    fn has_room(&self) -> bool {
+        self.results.len() <= RESULT_LIMIT && self.bytes_read < BYTE_LIMIT
+    }
+
+    fn read(&mut self, path: &str) {
+        let file = self.folder.is_open_to_read(path, self.policy).then(|| {
+            let (folder, name) = self.folder.parent(path, false)?;
+            Existing::read(open(&folder, name, path)?)
+        });
+        let file = file.and_then(Result::ok);
+        self.bytes_read += file.as_ref().map_or(0, |it| it.metadata.len().min(1 << 20));
+        let Some(text) = file.as_ref().and_then(|file| file.text().ok()) else {
+            self.unread += 1;
+            return;
+        };
+        let mut lines = text.lines().zip(1..).filter_map(|(line, number): (_, usize)| {
+            Some(format!("{path}:{number}: {}", excerpt(line.trim(), &self.text)?))
+        });
+        self.results.extend(lines.by_ref().take(LINES_IN_A_FILE));
+        self.has_more |= lines.next().is_some();
+    }
+
+    fn report(mut self, is_partial: bool) -> String {
+        if self.has_more || self.results.len() > RESULT_LIMIT {
+            self.results.truncate(RESULT_LIMIT);
+            self.results.push("(There are more matches.)".into());
+            return self.results.join("\n");
+        }
+        if self.results.is_empty() {
+            self.results.push("No match.".into());
+        }
+        if is_partial {
+            self.results.push("(Not every folder was searched.)".into());
+        }
+        if self.unread > 0 {
+            self.results.push(format!("(Files searched by name only: {}.)", self.unread));
+        }
+        self.results.join("\n")
+    }
+}
+
+/// Models often write a name as `*.txt`.
+fn is_named(path: &str, text: &str) -> bool {
+    let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let name = if text.contains('/') { path } else { name }.to_lowercase();
+    let after = |rest: &'_ str, piece: &str| Some(rest.split_once(piece)?.1.to_owned());
+    text.split('*').try_fold(name, |rest, piece| after(&rest, piece)).is_some()
+}
+
+fn excerpt(line: &str, text: &str) -> Option<String> {
+    let (folded, (length, lead)) = (line.to_lowercase(), EXCERPT);
+    let at = folded[..folded.find(text)?].chars().count();
+    let all = line.chars().count();
+    let skipped = at.saturating_sub(lead).min(all.saturating_sub(length));
+    let dots = |is_cut| if is_cut { "..." } else { "" };
+    let shown = String::from_iter(line.chars().skip(skipped).take(length));
+    Some(format!("{}{shown}{}", dots(skipped > 0), dots(skipped + length < all)))
+}
