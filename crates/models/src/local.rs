@@ -5,6 +5,7 @@ mod call_reader;
 mod coached;
 mod context;
 mod engine;
+mod format;
 mod grammar;
 mod kv_cache;
 mod load_error;
@@ -13,6 +14,7 @@ mod native;
 mod order;
 mod padding;
 mod progress;
+mod repeats;
 mod reply;
 mod reply_error;
 mod responder;
@@ -69,6 +71,7 @@ struct Options {
     reply_limit: usize,
     temperature: f32,
     seed: Option<u64>,
+    thinking: bool,
 }
 
 impl LocalModel {
@@ -122,6 +125,14 @@ impl LocalModel {
         self
     }
 
+    /// Sets whether a model that can reason before it replies is asked to. The default is no, since
+    /// reasoning can take minutes on a CPU. It arrives as [`Piece::Reasoning`].
+    #[must_use]
+    pub fn thinking(mut self, thinking: bool) -> Self {
+        self.options.thinking = thinking;
+        self
+    }
+
     /// Reads from `cache` whatever start of a prompt was saved there, by any process, and lets
     /// [`save`](Self::save) write there for `thread`. Use this clone for that thread alone.
     #[must_use]
@@ -167,8 +178,13 @@ impl LocalModel {
     fn start(name: &str, loaded: Loaded) -> Result<Self, LoadError> {
         let responder = Responder::new(name, loaded)
             .map_err(|feature| LoadError::unsupported(Path::new(name), feature))?;
-        let options =
-            Options { context_size: 4096, reply_limit: 2048, temperature: 0.0, seed: None };
+        let options = Options {
+            context_size: 4096,
+            reply_limit: 2048,
+            temperature: 0.0,
+            seed: None,
+            thinking: false,
+        };
         Ok(Self {
             name: name.into(),
             worker: Arc::new(Worker::spawn(responder)),

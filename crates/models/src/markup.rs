@@ -6,12 +6,22 @@ use countersign::Piece;
 
 pub(crate) const CALL_START: &str = "<tool_call>";
 pub(crate) const CALL_END: &str = "</tool_call>";
-pub(crate) const THINK_START: &str = "<think>";
-const THINK_END: &str = "</think>";
+pub(crate) const THINK: ReasoningTags =
+    ReasoningTags { start: "<think>", label: "", end: "</think>" };
+
+/// What a family of models puts around its reasoning.
+#[derive(Clone, Copy)]
+pub(crate) struct ReasoningTags {
+    pub(crate) start: &'static str,
+    /// A word after the start that is no part of the reasoning.
+    pub(crate) label: &'static str,
+    pub(crate) end: &'static str,
+}
 
 /// Reasoning is a `<think>` block at the very start. Later tags are the model talking about tags.
 /// Blanks around the reasoning and around the answer are dropped.
 pub(crate) struct Splitter {
+    tags: ReasoningTags,
     part: Part,
     /// Text that may yet turn out to be a tag, or blanks at the end of a part.
     held: String,
@@ -30,27 +40,43 @@ enum Part {
 
 impl Splitter {
     /// `thinking` says that the prompt has already opened the reasoning.
-    pub(crate) fn new(thinking: bool) -> Self {
+    pub(crate) fn new(tags: ReasoningTags, thinking: bool) -> Self {
         let part = if thinking { Part::Reasoning } else { Part::Undecided };
-        Self { part, held: String::new(), begun: false, keeps_blanks: false, answer: String::new() }
+        let (held, answer) = (String::new(), String::new());
+        Self { tags, part, held, begun: false, keeps_blanks: false, answer }
     }
 
     /// For an answer that is passed on as written, but for the blanks after any reasoning. Blanks
     /// alone are no answer.
     #[cfg(any(feature = "ollama", feature = "openai"))]
     pub(crate) fn verbatim() -> Self {
-        Self { keeps_blanks: true, ..Self::new(false) }
+        Self { keeps_blanks: true, ..Self::new(THINK, false) }
     }
 
     /// For an answer whose first words are in the prompt. They are emitted with what follows.
     #[cfg(feature = "local")]
     pub(crate) fn after(opening: &str) -> Self {
-        Self { held: opening.to_owned(), ..Self::new(false) }
+        Self { held: opening.to_owned(), ..Self::new(THINK, false) }
     }
 
     #[cfg(feature = "local")]
     pub(crate) fn is_thinking(&self) -> bool {
         self.part == Part::Reasoning
+    }
+
+    /// Whether `spelling` is the tag that would start or end the reasoning here.
+    #[cfg(feature = "local")]
+    pub(crate) fn awaits(&self, spelling: &[u8]) -> bool {
+        match self.part {
+            Part::Undecided => spelling == self.tags.start.as_bytes(),
+            Part::Reasoning => spelling == self.tags.end.as_bytes(),
+            Part::Answer => false,
+        }
+    }
+
+    #[cfg(feature = "local")]
+    pub(crate) fn has_answered(&self) -> bool {
+        !self.answer.is_empty()
     }
 
     /// Whether the answer holds what looks like a call.
@@ -62,19 +88,27 @@ impl Splitter {
         self.held.push_str(text);
         if self.part == Part::Undecided {
             let start = self.held.trim_start();
-            match start.strip_prefix(THINK_START) {
+            match start.strip_prefix(self.tags.start) {
                 Some(rest) => (self.held, self.part) = (rest.to_owned(), Part::Reasoning),
-                None if THINK_START.starts_with(start) => return,
+                None if self.tags.start.starts_with(start) => return,
                 None => (self.part, self.begun) = (Part::Answer, self.keeps_blanks),
             }
         }
         if self.part == Part::Reasoning {
-            let Some(end) = self.held.find(THINK_END) else {
-                let tag =
-                    self.held.rfind('<').filter(|&at| THINK_END.starts_with(&self.held[at..]));
+            let ReasoningTags { label, end: end_tag, .. } = self.tags;
+            if !self.begun {
+                match self.held.strip_prefix(label) {
+                    Some(rest) => (self.held, self.tags.label) = (rest.to_owned(), ""),
+                    None if label.starts_with(&self.held) => return,
+                    None => {}
+                }
+            }
+            let Some(end) = self.held.find(end_tag) else {
+                let tag = self.held.rfind(&end_tag[..1]);
+                let tag = tag.filter(|&at| end_tag.starts_with(&self.held[at..]));
                 return self.release(tag.unwrap_or(self.held.len()), emit);
             };
-            let answer = self.held.split_off(end).split_off(THINK_END.len());
+            let answer = self.held.split_off(end).split_off(end_tag.len());
             self.release(end, emit);
             (self.held, self.part, self.begun) = (answer, Part::Answer, false);
         }
@@ -125,7 +159,7 @@ mod tests {
                     Piece::Text(text) => answer.push_str(&text),
                     other => panic!("unexpected {other:?}"),
                 };
-                let mut splitter = Splitter::new(thinking);
+                let mut splitter = Splitter::new(THINK, thinking);
                 for chunk in [&text[..first], &text[first..second], &text[second..]] {
                     splitter.push(chunk, &mut emit);
                 }

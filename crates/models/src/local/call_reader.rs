@@ -3,93 +3,88 @@
 use std::mem;
 
 use countersign::Piece;
+use countersign::protocol::ToolDefinition;
 
-/// A call is this, its name as a JSON string, [`BEFORE_ARGUMENTS`], an object, and `}`.
-pub(super) const BEFORE_NAME: &str = r#"{"name": "#;
-pub(super) const BEFORE_ARGUMENTS: &str = r#", "arguments": "#;
+use super::format::{ArgumentReader, Symbol, Syntax};
+use super::schema::{self, Detail};
 
-pub(super) enum CallReader {
+pub(super) struct CallReader<'a> {
+    syntax: &'a Syntax,
+    /// Each tool, with the text that a call to it begins with.
+    heads: Vec<(String, &'a ToolDefinition)>,
+    place: Place,
+}
+
+enum Place {
     /// The text since the last arguments ended.
     Between(String),
-    Arguments {
-        depth: usize,
-        place: Place,
-    },
+    Arguments(Box<dyn ArgumentReader>),
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Place {
-    Structure,
-    String,
-    Escape,
-}
-
-impl CallReader {
-    pub(super) fn new() -> Self {
-        Self::Between(String::new())
+impl<'a> CallReader<'a> {
+    pub(super) fn new(syntax: &'a Syntax, tools: &'a [ToolDefinition]) -> Self {
+        let heads = tools.iter().map(|tool| (syntax.head(&tool.name), tool)).collect();
+        Self { syntax, heads, place: Place::Between(String::new()) }
     }
 
     pub(super) fn is_in_string(&self) -> bool {
-        matches!(self, Self::Arguments { place: Place::String, .. })
+        matches!(&self.place, Place::Arguments(reader) if reader.is_in_string())
     }
 
-    pub(super) fn push(&mut self, text: &str, emit: &mut dyn FnMut(Piece)) {
-        let mut arguments = String::new();
-        for character in text.chars() {
-            match self {
-                Self::Between(head) => {
-                    head.push(character);
-                    if let Some(name) = name(head) {
-                        emit(Piece::Call(name));
-                        *self = Self::Arguments { depth: 0, place: Place::Structure };
-                    }
+    /// Reads `text`, which `is_tag` if it is the spelling of a marker or a control token.
+    pub(super) fn push(&mut self, text: &str, is_tag: bool, emit: &mut dyn FnMut(Piece)) {
+        let mut json = String::new();
+        match &mut self.place {
+            Place::Arguments(reader) if is_tag => drop(reader.push(Symbol::Tag, &mut json)),
+            _ => text.chars().for_each(|character| self.character(character, &mut json, emit)),
+        }
+        if !json.is_empty() {
+            emit(Piece::Arguments(json));
+        }
+    }
+
+    fn character(&mut self, character: char, json: &mut String, emit: &mut dyn FnMut(Piece)) {
+        match &mut self.place {
+            Place::Between(text) => {
+                text.push(character);
+                // Where nothing stands before a name, `forget(` also ends in `get(`.
+                let heads = self.heads.iter().filter(|(head, _)| text.ends_with(head));
+                if let Some((_, tool)) = heads.max_by_key(|(head, _)| head.len()) {
+                    emit(Piece::Call(tool.name.clone()));
+                    let schema = schema::simplify(tool, Detail::Shape);
+                    self.place = Place::Arguments(self.syntax.arguments.reader(schema));
                 }
-                Self::Arguments { depth, place } => {
-                    arguments.push(character);
-                    match (*place, character) {
-                        (Place::Structure, '{') => *depth += 1,
-                        (Place::Structure, '}') => *depth = depth.saturating_sub(1),
-                        (Place::Structure, '"') | (Place::Escape, _) => *place = Place::String,
-                        (Place::String, '"') => *place = Place::Structure,
-                        (Place::String, '\\') => *place = Place::Escape,
-                        _ => {}
-                    }
-                    if *depth == 0 {
-                        emit(Piece::Arguments(mem::take(&mut arguments)));
-                        *self = Self::new();
-                    }
+            }
+            Place::Arguments(reader) => {
+                if reader.push(Symbol::Text(character), json) {
+                    emit(Piece::Arguments(mem::take(json)));
+                    self.place = Place::Between(String::new());
                 }
             }
         }
-        if !arguments.is_empty() {
-            emit(Piece::Arguments(arguments));
-        }
     }
-}
-
-fn name(head: &str) -> Option<String> {
-    let (_, name) = head.strip_suffix(BEFORE_ARGUMENTS)?.split_once(BEFORE_NAME)?;
-    serde_json::from_str(name).ok()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::local::format::NAMED_JSON;
 
     #[test]
     fn calls_are_the_same_at_any_split() {
-        let text = r#"[{"name": "a\"b", "arguments": {"s": "}\"\\", "o": {"name": "x", "arguments": {}}}}, {"name": "c", "arguments": {}}]</tool_call>"#;
+        let text = r#"[{"name": "a\"b", "arguments": {"s": "}\"\\", "o": {"name": "c", "arguments": {}}}}, {"name": "c", "arguments": {}}]</tool_call>"#;
+        let tools = ["a\"b", "c"].map(|name| ToolDefinition::new(name, ""));
         for at in 0..text.len() {
             let mut seen = String::new();
-            let mut reader = CallReader::new();
+            let mut reader = CallReader::new(&NAMED_JSON, &tools);
             for part in [&text[..at], &text[at..]] {
-                reader.push(part, &mut |piece| match piece {
+                reader.push(part, false, &mut |piece| match piece {
                     Piece::Call(name) => seen.push_str(&format!("|{name}|")),
                     Piece::Arguments(text) => seen.push_str(&text),
                     other => panic!("unexpected {other:?}"),
                 });
             }
-            assert_eq!(seen, r#"|a"b|{"s": "}\"\\", "o": {"name": "x", "arguments": {}}}|c|{}"#);
+            assert_eq!(seen, r#"|a"b|{"s": "}\"\\", "o": {"name": "c", "arguments": {}}}|c|{}"#);
         }
     }
 }

@@ -20,12 +20,13 @@ pub(super) struct Fitted {
 pub(super) struct Counter<'a> {
     pub(super) vocabulary: &'a Vocabulary,
     pub(super) dialect: &'a dyn Dialect,
+    pub(super) thinking: bool,
 }
 
 impl Counter<'_> {
     pub(super) fn fit(&self, whole: &ModelRequest, room: usize) -> Result<Fitted, ReplyError> {
         let fitted = whole.fit(room, self).map_err(ReplyError::Unfit)?;
-        let transcript = Transcript::new(&fitted.request)?;
+        let transcript = Transcript::new(&fitted.request, self.thinking)?;
         let prompts = self.dialect.prompts(&transcript, &whole.tools)?;
         Ok(Fitted { transcript, prompts, notices: fitted.notices })
     }
@@ -41,7 +42,8 @@ impl TokenCounter for Counter<'_> {
     }
 
     fn request(&self, request: &ModelRequest) -> Result<usize, BoxError> {
-        let prompts = self.dialect.prompts(&Transcript::new(request)?, &request.tools)?;
+        let prompts =
+            self.dialect.prompts(&Transcript::new(request, self.thinking)?, &request.tools)?;
         Ok(prompts.iter().map(Vec::len).max().unwrap_or(0))
     }
 }

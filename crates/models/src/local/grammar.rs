@@ -9,17 +9,17 @@ use llguidance::toktrie::{SimpleVob, TokEnv, TokRxInfo, TokTrie, TokenizerEnv};
 use llguidance::{Matcher, ParserFactory};
 use serde_json::{Value, json};
 
-use super::call_reader::{BEFORE_ARGUMENTS, BEFORE_NAME};
 use super::engine::{Segment, Token, TokenKind, Vocabulary};
+use super::format::{GEMMA_QUOTE, Syntax, json_rule};
 use super::reply_error::ReplyError;
 use super::schema::{self, Detail};
-use crate::markup::CALL_END;
 
 /// Builds grammars for one vocabulary.
 pub(super) struct Grammars {
     factory: ParserFactory,
+    vocabulary: Arc<Vocabulary>,
     /// A chat asks for the same grammar again and again.
-    latest: Option<(String, Vec<ToolDefinition>, Grammar)>,
+    latest: Option<(Syntax, Vec<ToolDefinition>, Grammar)>,
 }
 
 /// A position in a grammar.
@@ -39,9 +39,7 @@ struct Tokens {
 impl Grammars {
     pub(super) fn new(vocabulary: &Arc<Vocabulary>) -> Result<Self, ReplyError> {
         let spell = |token| match vocabulary.bytes(token) {
-            bytes if vocabulary.kind(token) == TokenKind::Text || bytes == CALL_END.as_bytes() => {
-                bytes.to_vec()
-            }
+            bytes if vocabulary.kind(token) == TokenKind::Text => bytes.to_vec(),
             bytes => [&[TokTrie::SPECIAL_TOKEN_MARKER], bytes].concat(),
         };
         let size = vocabulary.size() as Token;
@@ -51,36 +49,46 @@ impl Grammars {
         // Slices speed up masks by less than they add to loading, next to inference on a CPU.
         let mut factory = ParserFactory::new(&tokens, Default::default(), &[]).map_err(failed)?;
         factory.quiet().limits_mut().verbose_errors = false;
-        Ok(Self { factory, latest: None })
+        Ok(Self { factory, vocabulary: Arc::clone(vocabulary), latest: None })
     }
 
-    /// The grammar whose start rule is `frame`, in Lark's notation, where `call` stands for a call
-    /// to any of `tools`. The frame must include the closing markup: a token often spans the end
-    /// of the arguments, and a model that is refused it writes on instead.
+    /// The grammar of calls to any of `tools`.
     pub(super) fn calls(
         &mut self,
-        frame: &str,
+        syntax: &Syntax,
         tools: &[ToolDefinition],
     ) -> Result<Grammar, ReplyError> {
         if let Some((_, _, grammar)) =
-            self.latest.as_ref().filter(|it| it.0 == frame && it.1 == tools)
+            self.latest.as_ref().filter(|it| it.0 == *syntax && it.1 == tools)
         {
             return Ok(grammar.clone());
         }
+        let with_tags = |lark: &str| self.with_tags(syntax, lark);
+        let quote = format!("quote: {}\n", with_tags(&json!(GEMMA_QUOTE).to_string()));
+        let after_name = with_tags(&json!(syntax.around_name[1]).to_string());
         let mut unchecked = Vec::new();
-        let (mut choices, mut rules) = (Vec::new(), String::new());
+        let (mut choices, mut rules) = (Vec::new(), quote.clone());
         for (index, tool) in tools.iter().enumerate() {
-            let arguments = self.arguments_rule(tool).unwrap_or_else(|| {
+            let name = format!("arguments{index}");
+            let rules_for = |schema| syntax.arguments.rules(&name, schema);
+            let exact = Detail::ALL
+                .into_iter()
+                .map(|detail| rules_for(schema::simplify(tool, detail)))
+                .find(|rules| self.compile(format!("start: {name}\n{rules}{quote}")).is_ok());
+            rules.push_str(&exact.unwrap_or_else(|| {
                 unchecked.push(tool.name.clone());
-                json_rule(json!({ "type": "object" }))
-            });
-            let head = format!("{BEFORE_NAME}{}{BEFORE_ARGUMENTS}", json!(tool.name));
-            choices.push(format!("{} arguments_{index} \"}}\"", json!(head)));
-            rules.push_str(&format!("arguments_{index}: {arguments}\n"));
+                rules_for(json!({ "type": "object" }))
+            }));
+            let head = match syntax.tags.contains(&syntax.around_name[1]) {
+                true => format!("{} {after_name}", json!(syntax.through_name(&tool.name))),
+                false => json!(syntax.head(&tool.name)).to_string(),
+            };
+            choices.push(format!("{head} {}", with_tags(syntax.rest).replace('@', &name)));
         }
-        let lark = format!("start: {frame}\ncall: {}\n{rules}", choices.join(" | "));
-        let grammar = Grammar { matcher: self.compile(lark)?, unchecked };
-        self.latest = Some((frame.to_owned(), tools.to_vec(), grammar.clone()));
+        let (frame, choices) = (with_tags(syntax.frame), choices.join(" | "));
+        let matcher = self.compile(format!("start: {frame}\ncall: {choices}\n{rules}"))?;
+        let grammar = Grammar { matcher, unchecked };
+        self.latest = Some((*syntax, tools.to_vec(), grammar.clone()));
         Ok(grammar)
     }
 
@@ -94,12 +102,12 @@ impl Grammars {
         Ok((Grammar { matcher, unchecked: Vec::new() }, is_guided))
     }
 
-    /// The most exact rule for the arguments of `tool` that compiles.
-    fn arguments_rule(&self, tool: &ToolDefinition) -> Option<String> {
-        Detail::ALL
-            .into_iter()
-            .map(|detail| json_rule(schema::simplify(tool, detail)))
-            .find(|rule| self.compile(format!("start: {rule}")).is_ok())
+    /// `lark`, with tokens in place of the strings that are tags.
+    fn with_tags(&self, syntax: &Syntax, lark: &str) -> String {
+        let tokens = syntax.tags.iter().filter_map(|it| Some((it, tag(&self.vocabulary, it)?)));
+        tokens.fold(lark.to_owned(), |lark, (spelling, token)| {
+            lark.replace(&json!(spelling).to_string(), &format!("<[{token}]>"))
+        })
     }
 
     fn compile(&self, lark: String) -> Result<Matcher, ReplyError> {
@@ -133,26 +141,16 @@ impl TokenizerEnv for Tokens {
     }
 
     fn tokenize_bytes(&self, bytes: &[u8]) -> Vec<Token> {
-        self.trie.tokenize_with_greedy_fallback(bytes, |text| match text.strip_suffix(CALL_END) {
-            Some(text) => {
-                self.vocabulary.tokenize(&[Segment::Plain(text), Segment::Template(CALL_END)])
-            }
-            None => self.vocabulary.tokenize_plain(text),
-        })
+        self.trie.tokenize_with_greedy_fallback(bytes, |text| self.vocabulary.tokenize_plain(text))
     }
 }
 
-/// Spacing is fixed, so a model cannot stall on blanks, and a call in the history is spelled as it
-/// was written, which keeps the KV cache valid.
-fn json_rule(mut schema: Value) -> String {
-    schema["x-guidance"] = json!({
-        "item_separator": ", ",
-        "key_separator": ": ",
-        "whitespace_flexible": false,
-        "coerce_one_of": true,
-        "lenient": true,
-    });
-    format!("%json {schema}")
+/// The marker or control token that is spelled so, if the model has one.
+pub(super) fn tag(vocabulary: &Vocabulary, spelling: &str) -> Option<Token> {
+    match vocabulary.tokenize(&[Segment::Template(spelling)])[..] {
+        [token] if vocabulary.kind(token) != TokenKind::Text => Some(token),
+        _ => None,
+    }
 }
 
 fn failed(error: impl Display) -> ReplyError {

@@ -1,65 +1,148 @@
-//! The dialect of models whose own template knows tools, in the `<tool_call>` form that Qwen uses.
-//! The model decides when to call. Only a call is constrained, and an answer that has a schema.
+//! The dialect of models that have a call [format](super::format) of their own. The model decides
+//! when to call. Only a call is constrained, and an answer that has a schema.
+
+mod history;
 
 use countersign::protocol::ToolDefinition;
-use serde_json::{Value, json};
 
-use super::engine::{Segment, Token, TokenKind, Vocabulary};
-use super::grammar::Grammars;
-use super::reply::{Ending, Reply};
+use super::call_reader::CallReader;
+use super::engine::{Token, Vocabulary};
+use super::grammar::{Grammars, tag};
+use super::repeats::RepeatFilter;
+use super::reply::{Calling, Draft, Ending, Opener, Reply};
 use super::reply_error::ReplyError;
 use super::responder::{Dialect, Prompt, Prompts};
-use super::template::{ChatTemplate, message};
-use super::transcript::{Step, Transcript};
-use crate::markup::{CALL_END, CALL_START};
+use super::sampler::likeliest;
+use super::template::ChatTemplate;
+use super::transcript::Transcript;
+use crate::markup::Splitter;
+
+pub(super) use history::History;
+
+const REPEATED: &str = "The model asked again for a call that it had just made. It was left out.";
 
 pub(super) struct Native {
     template: ChatTemplate,
     grammars: Grammars,
-    call_opener: Token,
+    history: History,
+    opener: Token,
 }
 
 impl Native {
-    /// The token that opens a call, if the model has one, and its template both lists tools and
-    /// writes a call as JSON after that token.
-    pub(super) fn call_opener(template: &ChatTemplate, vocabulary: &Vocabulary) -> Option<Token> {
-        let [opener] = vocabulary.tokenize(&[Segment::Template(CALL_START)])[..] else {
-            return None;
-        };
-        let mut call = message("assistant", "");
-        call["tool_calls"] = json!([function(json!({ "name": "probe", "arguments": {} }))]);
-        let messages = vec![message("user", "Hello"), call, message("tool", "Done")];
-        let tool = describe(&ToolDefinition::new("probe", "Shows that tools are listed"));
-        let text = template.text(messages, vec![tool]).ok()?;
-        let (before, after) = text.rsplit_once(CALL_START)?;
-        let written: Value = serde_json::from_str(after.split_once(CALL_END)?.0).ok()?;
-        let knows_tools =
-            before.contains("Shows that tools are listed") && written["name"] == "probe";
-        (knows_tools && vocabulary.kind(opener) != TokenKind::Text).then_some(opener)
+    pub(super) fn new(
+        template: ChatTemplate,
+        grammars: Grammars,
+        history: History,
+        vocabulary: &Vocabulary,
+    ) -> Self {
+        let opener = tag(vocabulary, history.format.opener).expect("the probe found the opener");
+        Self { template, grammars, history, opener }
     }
 
-    pub(super) fn new(template: ChatTemplate, grammars: Grammars, call_opener: Token) -> Self {
-        Self { template, grammars, call_opener }
+    /// Lets the model choose between words and calls. Returns false if all that it did was to
+    /// repeat a call, so that there is no reply yet.
+    fn call_or_answer(
+        &mut self,
+        transcript: &Transcript,
+        tools: &[ToolDefinition],
+        prompt: &mut Prompt<'_>,
+        reply: &mut Reply<'_>,
+    ) -> Result<bool, ReplyError> {
+        let (format, seen) = (self.history.format, prompt.tokens.clone());
+        let mut splitter = reply.splitter(&seen, format.reasoning);
+        let mut draft = reply.draft(prompt);
+        let opener = Opener { token: self.opener, bias: 0.0 };
+        if !self.skips_opener(tools, &mut draft, reply)?
+            && self.speak(transcript, Some(opener), &mut draft, &mut splitter, reply)?
+                != Ending::Call
+        {
+            return Ok(true);
+        }
+
+        let mut filter = RepeatFilter::unless_outdated(transcript.current(), reply.listener());
+        let ending = loop {
+            let calling = Calling {
+                grammar: self.grammars.calls(&format.syntax, tools)?,
+                reader: CallReader::new(&format.syntax, tools),
+                opening: "",
+                prompt: &seen,
+            };
+            let ending = reply.calls(&mut draft, calling, &mut |piece| filter.pass(piece))?;
+            let may_go_on = ending == Ending::Complete && !filter.saw_repeat();
+            if !(may_go_on
+                && format.repeats_opener
+                && reply.calls_again(&mut draft, self.opener)?)
+            {
+                break ending;
+            }
+        };
+        if filter.saw_repeat() {
+            reply.notice(REPEATED);
+        }
+        Ok(filter.finish() || ending == Ending::CutOff || splitter.has_answered())
+    }
+
+    /// Has the model answer, whether or not it would rather call one of `tools`.
+    fn answer(
+        &self,
+        transcript: &Transcript,
+        tools: &[ToolDefinition],
+        prompt: &mut Prompt<'_>,
+        reply: &mut Reply<'_>,
+    ) -> Result<(), ReplyError> {
+        let mut splitter = reply.splitter(&prompt.tokens, self.history.format.reasoning);
+        let mut draft = reply.draft(prompt);
+        if !tools.is_empty() && transcript.output_schema.is_none() && !splitter.is_thinking() {
+            // A model that is only refused its opener would spell the call out as text.
+            let opening = transcript.current().admission();
+            if self.skips_opener(tools, &mut draft, reply)? {
+                reply.say(&mut draft, &mut splitter, opening.unwrap_or("The result is"));
+            } else if likeliest(reply.logits(&mut draft)?, |_| true) == Some(self.opener) {
+                reply.say(&mut draft, &mut splitter, opening.unwrap_or_default());
+            }
+        }
+        let barred = (!tools.is_empty()).then_some(Opener::barred(self.opener));
+        self.speak(transcript, barred, &mut draft, &mut splitter, reply).map(drop)
+    }
+
+    fn speak(
+        &self,
+        transcript: &Transcript,
+        opener: Option<Opener>,
+        draft: &mut Draft<'_>,
+        splitter: &mut Splitter,
+        reply: &mut Reply<'_>,
+    ) -> Result<Ending, ReplyError> {
+        match &transcript.output_schema {
+            Some(schema) => reply.output(draft, splitter, &self.grammars, schema, opener),
+            None => reply.words(draft, splitter, opener),
+        }
+    }
+
+    /// Whether the reply would begin with a bare call. Other JSON with a `name` is an answer.
+    fn skips_opener(
+        &self,
+        tools: &[ToolDefinition],
+        draft: &mut Draft<'_>,
+        reply: &Reply<'_>,
+    ) -> Result<bool, ReplyError> {
+        let format = self.history.format;
+        if !format.may_skip_opener {
+            return Ok(false);
+        }
+        let mut heads: Vec<_> = tools.iter().map(|tool| format.syntax.head(&tool.name)).collect();
+        // A model may also start to write a call in the form that tools are listed in.
+        heads.push(r#"{"type": "function""#.to_owned());
+        reply.would_open_with(draft, &heads)
     }
 }
 
 impl Dialect for Native {
     fn prompts(&self, transcript: &Transcript, tools: &[ToolDefinition]) -> Prompts {
-        let mut messages = Vec::new();
-        if !transcript.system.is_empty() {
-            messages.push(message("system", &transcript.system));
-        }
-        for turn in &transcript.turns {
-            messages.extend(turn.request.iter().map(|text| message("user", text)));
-            for step in &turn.steps {
-                messages.push(assistant_message(step));
-                let results = step.calls.iter();
-                messages.extend(results.map(
-                    |call| json!({ "role": "tool", "name": call.name, "content": call.result }),
-                ));
-            }
-        }
-        Ok(vec![self.template.prompt(messages, tools.iter().map(describe).collect(), "")?])
+        let system = &transcript.system;
+        let mut chat = self.history.chat(&self.template, system, &transcript.turns, tools);
+        chat.thinking = transcript.thinking;
+        Ok(vec![self.template.prompt(chat, "")?])
     }
 
     fn reply(
@@ -70,53 +153,10 @@ impl Dialect for Native {
         reply: &mut Reply<'_>,
     ) -> Result<(), ReplyError> {
         let [prompt] = prompts else { unreachable!("this dialect has one prompt") };
-        let listener = reply.listener();
-        let opener = (!tools.is_empty()).then_some(self.call_opener);
-        let frame = format!(r#""\n"? call "\n"? "{CALL_END}""#);
-        let mut splitter = reply.splitter(&prompt.tokens);
-        let mut draft = reply.draft(prompt);
-        let mut ending = match &transcript.output_schema {
-            Some(schema) => {
-                reply.output(&mut draft, &mut splitter, &self.grammars, schema, opener)?
-            }
-            None => reply.words(&mut draft, &mut splitter, opener)?,
-        };
-        while ending == Ending::Call {
-            let grammar = self.grammars.calls(&frame, tools)?;
-            ending = reply.calls(&mut draft, grammar, "", &mut |piece| {
-                listener.hear(piece);
-                true
-            })?;
-            if ending != Ending::CutOff {
-                ending = reply.words(&mut draft, &mut splitter, opener)?;
-            }
+        let may_call = !tools.is_empty() && transcript.current().may_call();
+        if may_call && self.call_or_answer(transcript, tools, prompt, reply)? {
+            return Ok(());
         }
-        Ok(())
+        self.answer(transcript, tools, prompt, reply)
     }
-}
-
-fn assistant_message(step: &Step) -> Value {
-    let mut message = message("assistant", &step.text);
-    if !step.reasoning.is_empty() {
-        message["reasoning_content"] = step.reasoning.as_str().into();
-    }
-    if !step.calls.is_empty() {
-        let calls = step.calls.iter();
-        message["tool_calls"] = calls
-            .map(|call| function(json!({ "name": call.name, "arguments": call.arguments })))
-            .collect();
-    }
-    message
-}
-
-fn describe(tool: &ToolDefinition) -> Value {
-    let no_parameters = || json!({ "type": "object", "properties": {} });
-    let parameters = tool.parameters.clone().unwrap_or_else(no_parameters);
-    function(
-        json!({ "name": tool.name, "description": tool.description, "parameters": parameters }),
-    )
-}
-
-fn function(function: Value) -> Value {
-    json!({ "type": "function", "function": function })
 }

@@ -1,23 +1,27 @@
 //! One reply as it is written: the loops that generate words and calls, and what they have used.
 
+mod calls;
 mod output;
+
+use std::borrow::Cow;
 
 use countersign::Piece;
 use countersign::protocol::TokenUsage;
 
 use super::Options;
-use super::call_reader::CallReader;
 use super::engine::{Sequence, Token, TokenKind, Vocabulary};
-use super::grammar::Grammar;
 use super::looping::is_looping;
-use super::padding;
 use super::reply_error::ReplyError;
 use super::responder::Prompt;
 use super::sampler::{Sampler, likeliest};
 use super::utf8::Utf8Decoder;
-use crate::markup::{Splitter, THINK_START};
+use crate::markup::{ReasoningTags, Splitter};
+
+pub(super) use calls::Calling;
 
 const LOOPING: &str = "The model kept repeating itself, so its reply was ended.";
+/// The blank tokens that may come before an answer or a call, so that a model cannot stall there.
+const MOST_BLANKS: usize = 2;
 
 /// Whoever a reply is for.
 pub(super) trait Listener {
@@ -57,8 +61,30 @@ pub(super) enum Ending {
     Complete,
     /// The words gave way to a call.
     Call,
-    /// The reply limit or the end of the context was reached.
+    /// The reply limit or the end of the context was reached, or a call went round in a circle.
     CutOff,
+}
+
+/// The token with which the model turns from words to a call.
+#[derive(Clone, Copy)]
+pub(super) struct Opener {
+    pub(super) token: Token,
+    /// Added to its logit. Below 0, a call must be that much likelier than any word.
+    pub(super) bias: f32,
+}
+
+impl Opener {
+    pub(super) fn barred(token: Token) -> Self {
+        Self { token, bias: f32::NEG_INFINITY }
+    }
+
+    fn weigh(opener: Option<Self>, logits: &[f32]) -> Cow<'_, [f32]> {
+        let mut logits = Cow::from(logits);
+        if let Some(Self { token, bias }) = opener.filter(|it| it.bias != 0.0) {
+            logits.to_mut()[token as usize] += bias;
+        }
+        logits
+    }
 }
 
 impl<'a> Reply<'a> {
@@ -100,20 +126,29 @@ impl<'a> Reply<'a> {
     }
 
     /// A splitter for the words after `prompt`, which some templates end inside the reasoning.
-    pub(super) fn splitter(&self, prompt: &[Token]) -> Splitter {
-        let tail = &prompt[prompt.len().saturating_sub(THINK_START.len() + 2)..];
+    pub(super) fn splitter(&self, prompt: &[Token], tags: ReasoningTags) -> Splitter {
+        let tail = &prompt[prompt.len().saturating_sub(tags.start.len() + 2)..];
         let tail: Vec<u8> =
             tail.iter().flat_map(|&token| self.vocabulary.bytes(token)).copied().collect();
-        Splitter::new(tail.trim_ascii_end().ends_with(THINK_START.as_bytes()))
+        Splitter::new(tags, tail.trim_ascii_end().ends_with(tags.start.as_bytes()))
     }
 
-    /// Generates words until the model ends its turn, or writes `call_opener` outside its reasoning.
+    /// Puts `words` in the model's mouth.
+    pub(super) fn say(&mut self, draft: &mut Draft<'_>, splitter: &mut Splitter, words: &str) {
+        let listener = self.listener;
+        for token in self.vocabulary.tokenize_plain(words) {
+            splitter.push(&self.write(draft, token), &mut |piece| listener.hear(piece));
+        }
+    }
+
+    /// Generates words until the model ends its turn, or writes `opener` outside its reasoning.
     pub(super) fn words(
         &mut self,
         draft: &mut Draft<'_>,
         splitter: &mut Splitter,
-        call_opener: Option<Token>,
+        opener: Option<Opener>,
     ) -> Result<Ending, ReplyError> {
+        let call_opener = opener.map(|it| it.token);
         let (vocabulary, listener) = (self.vocabulary, self.listener);
         let mut emit = |piece| listener.hear(piece);
         let (mut tokens, mut said) = (Vec::new(), String::new());
@@ -125,11 +160,14 @@ impl<'a> Reply<'a> {
             let may_end = !draft.is_blank;
             let allowed = |token| match vocabulary.kind(token) {
                 TokenKind::Text | TokenKind::Marker => true,
-                TokenKind::Control => call_opener == Some(token),
+                TokenKind::Control => {
+                    call_opener == Some(token) || splitter.awaits(vocabulary.bytes(token))
+                }
                 TokenKind::End => may_end,
             };
-            let logits = self.logits(draft)?;
-            let token = self.sampler.draw(logits, allowed).expect("text tokens are always allowed");
+            let logits = Opener::weigh(opener, self.logits(draft)?);
+            let token =
+                self.sampler.draw(&logits, allowed).expect("text tokens are always allowed");
             let text = self.write(draft, token);
             if vocabulary.kind(token) == TokenKind::End {
                 break Ending::Complete;
@@ -166,89 +204,28 @@ impl<'a> Reply<'a> {
         Ok(ending)
     }
 
-    /// Whether the likeliest words of `draft` begin with `opening`. The draft is left as it was.
+    /// Whether the likeliest words of `draft` begin with any of `openings`. The draft is left as it was.
     pub(super) fn would_open_with(
         &self,
         draft: &mut Draft<'_>,
-        opening: &str,
+        openings: &[String],
     ) -> Result<bool, ReplyError> {
         self.logits(draft)?;
-        let (held, opening) = (draft.sequence.tokens().len(), opening.as_bytes());
+        let (held, openings) =
+            (draft.sequence.tokens().len(), openings.iter().map(String::as_bytes));
         let (mut ahead, mut bytes) = (None::<Vec<f32>>, Vec::new());
         let is_text = |token| self.vocabulary.kind(token) == TokenKind::Text;
         while let Some(token) = likeliest(ahead.as_ref().unwrap_or(&draft.logits), is_text) {
             bytes.extend(self.vocabulary.bytes(token));
-            let is_undecided = bytes.len() < opening.len() && opening.starts_with(&bytes);
+            let is_undecided =
+                openings.clone().any(|it| bytes.len() < it.len() && it.starts_with(&bytes));
             if !is_undecided || draft.sequence.tokens().len() >= self.options.context_size {
                 break;
             }
             ahead = Some(draft.sequence.feed(&[token], &|| self.listener.has_left())?);
         }
         draft.sequence.truncate(held);
-        Ok(bytes.starts_with(opening))
-    }
-
-    /// Generates calls under `grammar`, until it is complete or `take` returns false for a piece.
-    /// `opening` is the start of the grammar's text that the prompt already holds.
-    pub(super) fn calls(
-        &mut self,
-        draft: &mut Draft<'_>,
-        mut grammar: Grammar,
-        opening: &str,
-        take: &mut dyn FnMut(Piece) -> bool,
-    ) -> Result<Ending, ReplyError> {
-        let mut reader = CallReader::new();
-        reader.push(opening, &mut |_| {});
-        self.vocabulary
-            .tokenize_plain(opening)
-            .into_iter()
-            .try_for_each(|token| grammar.advance(token))?;
-        let mut forced = Vec::new().into_iter();
-        let mut wanted = true;
-        while wanted && !grammar.is_complete() {
-            if self.is_full(draft) {
-                self.notice(format!(
-                    "The reply was cut off {} while calling a tool. An unfinished call cannot run.",
-                    self.limit_reached()
-                ));
-                return Ok(Ending::CutOff);
-            }
-            if forced.len() == 0 {
-                forced = grammar.forced().into_iter();
-            }
-            let token = match forced.next() {
-                Some(token) => token,
-                None => self.choose(draft, &mut grammar, &reader)?,
-            };
-            grammar.advance(token)?;
-            reader.push(&self.write(draft, token), &mut |piece| {
-                if let Piece::Call(tool) = &piece
-                    && grammar.unchecked.contains(tool)
-                {
-                    self.notice(format!(
-                        "The schema of {tool} could not be used to guide the model."
-                    ));
-                }
-                wanted = wanted && take(piece);
-            });
-        }
-        Ok(Ending::Complete)
-    }
-
-    /// The next token of a call, where its grammar leaves a choice.
-    fn choose(
-        &self,
-        draft: &mut Draft<'_>,
-        grammar: &mut Grammar,
-        reader: &CallReader,
-    ) -> Result<Token, ReplyError> {
-        let (allowed, may_pad) = (grammar.allowed()?, draft.pads_lists && reader.is_in_string());
-        let logits = self.logits(draft)?;
-        let token = likeliest(logits, |token| allowed.is_allowed(token))
-            .ok_or_else(|| ReplyError::Grammar("no token can continue it".to_owned()))?;
-        let spelling =
-            |token| if allowed.is_allowed(token) { self.vocabulary.bytes(token) } else { &[] };
-        Ok(if may_pad { padding::avoid(token, logits, spelling) } else { token })
+        Ok(openings.clone().any(|it| bytes.starts_with(it)))
     }
 
     /// Reports the usage.

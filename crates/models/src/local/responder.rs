@@ -14,7 +14,7 @@ use super::context::{Counter, Fitted};
 use super::engine::{Loaded, Sequence, Token, Vocabulary};
 use super::grammar::Grammars;
 use super::kv_cache::ThreadCache;
-use super::native::Native;
+use super::native::{History, Native};
 use super::reply::{Listener, Reply, shared_len};
 use super::reply_error::ReplyError;
 use super::template::ChatTemplate;
@@ -69,8 +69,8 @@ impl Responder {
         let template = ChatTemplate::new(source, &vocabulary)
             .map_err(|error| format!("its chat template ({error})"))?;
         let grammars = Grammars::new(&vocabulary).map_err(|_| "its vocabulary")?;
-        let dialect: Box<dyn Dialect> = match Native::call_opener(&template, &vocabulary) {
-            Some(opener) => Box::new(Native::new(template, grammars, opener)),
+        let dialect: Box<dyn Dialect> = match History::probe(&template, &vocabulary) {
+            Some(history) => Box::new(Native::new(template, grammars, history, &vocabulary)),
             None => Box::new(Coached::new(template, grammars, Arc::clone(&vocabulary))),
         };
         let context_size = engine.context_size();
@@ -151,6 +151,7 @@ impl Responder {
 
     fn fit(&self, request: &ModelRequest, options: Options) -> Result<Fitted, ReplyError> {
         let room = options.context_size - options.reply_limit.min(options.context_size / 4);
-        Counter { vocabulary: &self.vocabulary, dialect: &*self.dialect }.fit(request, room)
+        let (dialect, thinking) = (&*self.dialect, options.thinking);
+        Counter { vocabulary: &self.vocabulary, dialect, thinking }.fit(request, room)
     }
 }

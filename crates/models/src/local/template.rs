@@ -1,107 +1,155 @@
 //! A model's own chat template, rendered so that only the template can spell a control token.
 
+mod jinja;
+mod python;
+mod quirks;
+
 use std::collections::BTreeSet;
-use std::io;
 use std::sync::Arc;
 
-use minijinja::syntax::SyntaxConfig;
-use minijinja::value::{Kwargs, Serde};
-use minijinja::{Environment, Error, ErrorKind};
-use serde::Serialize;
-use serde_json::ser::{Formatter, PrettyFormatter, Serializer};
+use minijinja::value::Serde;
+use minijinja::{Error, ErrorKind};
 use serde_json::{Value, json};
 
 use super::engine::{Segment, Token, TokenKind, Vocabulary};
 use super::order;
+use quirks::{Quirks, SystemPlace};
 
-const NAME: &str = "chat";
+pub(super) use jinja::Jinja;
 
 /// Put into outside text wherever a control token could begin. The rendered prompt is split there,
 /// and a control token is recognised only within one part. Unicode keeps this code point for a
 /// program's own use, so no text loses by it.
 const BREAK: char = '\u{FDD0}';
 
+/// SmolLM3's template takes these for commands after a `/` in the system text, even within a path.
+const COMMANDS: [&str; 3] = ["think", "no_think", "system_override"];
+
 pub(super) struct ChatTemplate {
-    environment: Environment<'static>,
+    jinja: Jinja,
     vocabulary: Arc<Vocabulary>,
-    /// The characters that control tokens and markers begin with.
+    /// The spellings of the control tokens and markers.
+    reserved: Vec<String>,
+    /// The characters that they begin with.
     openers: BTreeSet<char>,
+    quirks: Quirks,
+}
+
+/// What a prompt is made from. Text that came through [`ChatTemplate::chat`] cannot spell a control
+/// token. Text that is added later can, so it must be our own.
+#[derive(Clone)]
+pub(super) struct Chat {
+    pub(super) messages: Vec<Value>,
+    pub(super) tools: Vec<Value>,
+    pub(super) thinking: bool,
+    /// Whether the reply must be plain text, with no header of the model's choice before it.
+    pub(super) is_plain: bool,
 }
 
 impl ChatTemplate {
-    /// Compiles `source` with the settings and extras that Python's `transformers` gives it.
+    /// Compiles `source`, and finds out what it would leave out of a prompt.
     pub(super) fn new(source: &str, vocabulary: &Arc<Vocabulary>) -> Result<Self, Error> {
         let spelling = |token| String::from_utf8_lossy(vocabulary.bytes(token)).into_owned();
-        let mut environment = Environment::new();
-        environment
-            .set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
-        environment
-            .set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
-        environment.add_filter("tojson", tojson);
-        environment.add_function("raise_exception", raise_exception);
-        environment.add_function("strftime_now", strftime_now);
-        environment.add_global("bos_token", vocabulary.bos().map(spelling).unwrap_or_default());
-        environment.add_global("eos_token", spelling(vocabulary.eos()));
-        environment.add_template_owned(NAME, without_training_tags(source))?;
-
-        let openers = (0..vocabulary.size() as Token)
+        let bos = vocabulary.bos().map(spelling).unwrap_or_default();
+        let jinja = Jinja::new(source, &bos, &spelling(vocabulary.eos()))?;
+        let reserved: Vec<_> = (0..vocabulary.size() as Token)
             .filter(|&token| vocabulary.kind(token) != TokenKind::Text)
-            .filter_map(|token| spelling(token).chars().next())
+            .map(spelling)
             .collect();
-        let template = Self { environment, vocabulary: Arc::clone(vocabulary), openers };
-        template.text(vec![message("user", "Hello")], Vec::new())?;
+        let openers = reserved.iter().filter_map(|it| it.chars().next()).collect();
+        let vocabulary = Arc::clone(vocabulary);
+        let mut template = Self { jinja, vocabulary, reserved, openers, quirks: Quirks::default() };
+        template.quirks = Quirks::of(&mut template)?;
         Ok(template)
     }
 
+    /// A chat of anyone's text, with thinking off.
+    pub(super) fn chat(&self, messages: Vec<Value>, tools: Vec<Value>) -> Chat {
+        let messages = messages.into_iter().map(|it| defuse(it, &|text| self.defuse_text(text)));
+        let tools = tools.into_iter().map(|it| defuse(it, &|text| self.defuse_tag(text)));
+        let (messages, tools) = (messages.collect(), tools.collect());
+        Chat { messages, tools, thinking: false, is_plain: false }
+    }
+
     /// The prompt for the assistant's next message, which is to begin with `opening`.
-    pub(super) fn prompt(
-        &self,
-        messages: Vec<Value>,
-        tools: Vec<Value>,
-        opening: &str,
-    ) -> Result<Vec<Token>, Error> {
-        let render = |messages| self.text(messages, tools.clone());
-        let text = render(messages.clone()).or_else(|refusal| {
-            render(order::alternating(&messages, true))
-                .or_else(|_| render(order::alternating(&messages, false)))
-                .map_err(|_| refusal)
-        })?;
+    pub(super) fn prompt(&self, chat: Chat, opening: &str) -> Result<Vec<Token>, Error> {
+        let text = self.quirks.mend(self.in_any_order(&chat)?, &chat);
         let parts = text.split(BREAK).map(Segment::Template);
         Ok(self.vocabulary.tokenize(&parts.chain([Segment::Plain(opening)]).collect::<Vec<_>>()))
     }
 
-    /// The prompt before it is tokenised.
-    pub(super) fn text(&self, messages: Vec<Value>, tools: Vec<Value>) -> Result<String, Error> {
-        let mut variables = json!({ "messages": messages, "add_generation_prompt": true });
-        variables["tools"] = if tools.is_empty() { Value::Null } else { tools.into() };
-        self.environment.get_template(NAME)?.render(Serde(&self.defuse(variables)))
+    /// What the template makes of `chat` as it is.
+    pub(super) fn text(&self, chat: &Chat) -> Result<String, Error> {
+        let mut variables = json!({
+            "messages": chat.messages,
+            "add_generation_prompt": true,
+            "enable_thinking": chat.thinking,
+            "thinking": chat.thinking,
+            "tools": self.quirks.no_tools,
+        });
+        if !chat.tools.is_empty() {
+            variables["tools"] = chat.tools.as_slice().into();
+            // The only name that SmolLM3's first template knows.
+            variables["xml_tools"] = chat.tools.as_slice().into();
+        }
+        self.jinja.render(&variables)
     }
 
-    fn defuse(&self, value: Value) -> Value {
-        match value {
-            Value::String(text) => self.defuse_text(&text).into(),
-            Value::Array(items) => items.into_iter().map(|item| self.defuse(item)).collect(),
-            Value::Object(fields) => fields
-                .into_iter()
-                .map(|(key, value)| (self.defuse_text(&key), self.defuse(value)))
-                .collect(),
-            other => other,
+    /// Renders `chat` in the first order that the template takes, of those that it would show whole.
+    fn in_any_order(&self, chat: &Chat) -> Result<String, Error> {
+        let place = self.quirks.system;
+        let mut places = chat.messages.iter().enumerate().filter(|(_, it)| it["role"] == "system");
+        let as_given = places.all(|(at, _)| place.allows(at));
+        let orders = [
+            as_given.then(|| chat.messages.clone()),
+            (place != SystemPlace::Nowhere).then(|| order::alternating(&chat.messages, true)),
+            Some(order::alternating(&chat.messages, false)),
+        ];
+        let mut refusal = None;
+        for messages in orders.into_iter().flatten() {
+            match self.text(&Chat { messages, tools: chat.tools.clone(), ..*chat }) {
+                Ok(text) => return Ok(text),
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
+        }
+        Err(refusal.expect("the last order is always tried"))
+    }
+
+    /// Some templates put a schema's words between angle brackets.
+    fn defuse_tag(&self, text: &str) -> String {
+        let tag = format!("<{text}>");
+        match self.reserved.iter().any(|it| it.len() > 2 && tag.starts_with(it)) {
+            true => format!("{BREAK}{}", self.defuse_text(text)),
+            false => self.defuse_text(text),
         }
     }
 
     fn defuse_text(&self, text: &str) -> String {
         let mut defused = String::with_capacity(text.len());
-        for character in text.chars() {
+        for (at, character) in text.char_indices() {
             defused.push(character);
             // A break within a word or a blank would hide roles and keys from the template.
-            if self.openers.contains(&character)
+            let may_open = self.openers.contains(&character)
                 && !character.is_ascii_alphanumeric()
-                && character != ' '
+                && character != ' ';
+            if may_open
+                || character == '/' && COMMANDS.iter().any(|it| text[at + 1..].starts_with(it))
             {
                 defused.push(BREAK);
             }
         }
         defused
+    }
+}
+
+fn defuse(value: Value, text: &dyn Fn(&str) -> String) -> Value {
+    match value {
+        Value::String(string) => text(&string).into(),
+        Value::Array(items) => items.into_iter().map(|item| defuse(item, text)).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, value)| (text(&key), defuse(value, text))).collect()
+        }
+        other => other,
     }
 }
 
@@ -111,65 +159,11 @@ pub(super) fn message(role: &str, content: &str) -> Value {
 }
 
 /// JSON on one line with a space after `,` and `:`, as Python writes it and models have seen it.
-pub(super) fn spaced_json(value: &impl Serialize) -> String {
-    write_json(value, SpacedJson).expect("a JSON value has only string keys")
+pub(super) fn spaced_json(value: &Value) -> String {
+    let written = python::Json::default().write(&Serde(value).into());
+    written.expect("a JSON value can be written as JSON")
 }
 
-/// `generation` blocks only mark what a trainer scores, and are not Jinja.
-fn without_training_tags(source: &str) -> String {
-    let mut source = source.to_owned();
-    for start in ["{% ", "{%- "] {
-        for (tag, neutral) in [("generation ", "if true "), ("endgeneration ", "endif ")] {
-            source = source.replace(&format!("{start}{tag}"), &format!("{start}{neutral}"));
-        }
-    }
-    source
-}
-
-/// Unlike Jinja's own filter, this escapes nothing for HTML.
-fn tojson(value: &minijinja::Value, options: Kwargs) -> Result<String, Error> {
-    let written = match options.get::<Option<usize>>("indent")? {
-        Some(width) => write_json(value, PrettyFormatter::with_indent(&b" ".repeat(width.min(16)))),
-        None => write_json(value, SpacedJson),
-    };
-    written.map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
-}
-
-fn raise_exception(reason: String) -> Result<String, Error> {
-    Err(Error::new(ErrorKind::InvalidOperation, reason))
-}
-
-fn strftime_now(format: &str) -> Result<String, Error> {
-    jiff::fmt::strtime::format(format, jiff::Timestamp::now())
-        .map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
-}
-
-fn write_json(value: &impl Serialize, formatter: impl Formatter) -> serde_json::Result<String> {
-    let mut bytes = Vec::new();
-    value.serialize(&mut Serializer::with_formatter(&mut bytes, formatter))?;
-    Ok(String::from_utf8(bytes).expect("serde_json writes UTF-8"))
-}
-
-struct SpacedJson;
-
-impl Formatter for SpacedJson {
-    fn begin_array_value<W: io::Write + ?Sized>(
-        &mut self,
-        out: &mut W,
-        first: bool,
-    ) -> io::Result<()> {
-        out.write_all(if first { b"" } else { b", " })
-    }
-
-    fn begin_object_key<W: io::Write + ?Sized>(
-        &mut self,
-        out: &mut W,
-        first: bool,
-    ) -> io::Result<()> {
-        self.begin_array_value(out, first)
-    }
-
-    fn begin_object_value<W: io::Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(b": ")
-    }
+fn refusal(reason: impl Into<String>) -> Error {
+    Error::new(ErrorKind::InvalidOperation, reason.into())
 }

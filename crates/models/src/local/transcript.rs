@@ -19,6 +19,8 @@ pub(super) struct Transcript {
     pub(super) lost_media: bool,
     /// What the final answer must fit.
     pub(super) output_schema: Option<Value>,
+    /// Whether the model is asked to reason before it replies.
+    pub(super) thinking: bool,
 }
 
 /// A user message, and all that the model did about it.
@@ -66,7 +68,7 @@ pub(super) enum Outcome {
 
 impl Transcript {
     /// The result has at least one turn.
-    pub(super) fn new(request: &ModelRequest) -> Result<Self, ReplyError> {
+    pub(super) fn new(request: &ModelRequest, thinking: bool) -> Result<Self, ReplyError> {
         let (messages, output_schema) = (&request.messages, request.output_schema.clone());
         let mut turns: Vec<Turn> = Vec::new();
         let mut instructions = Vec::new();
@@ -106,7 +108,7 @@ impl Transcript {
         if last.request.is_none() && last.steps.is_empty() {
             return Err(ReplyError::NoMessage);
         }
-        Ok(Self { system: instructions.join("\n\n"), turns, lost_media, output_schema })
+        Ok(Self { system: instructions.join("\n\n"), turns, lost_media, output_schema, thinking })
     }
 
     /// The turn that is being answered.
@@ -123,6 +125,29 @@ impl Turn {
     /// The calls of the last step.
     pub(super) fn latest_calls(&self) -> &[Call] {
         self.steps.last().map_or(&[], |step| &step.calls)
+    }
+
+    /// After a bare no, a rule's no, or with an outcome in doubt, the next move is the person's.
+    pub(super) fn may_call(&self) -> bool {
+        self.latest_calls().iter().all(|call| match call.outcome {
+            Outcome::Done | Outcome::Failed => true,
+            Outcome::Denied => call.denial_reason.is_some(),
+            Outcome::Forbidden | Outcome::Expired | Outcome::NotRun | Outcome::Unknown => false,
+        })
+    }
+
+    /// The first words of an honest answer, if any of the latest calls did not succeed.
+    pub(super) fn admission(&self) -> Option<&'static str> {
+        let admissions = [
+            (Outcome::Unknown, "I do not know whether"),
+            (Outcome::Denied, "You declined, so I did not"),
+            (Outcome::Forbidden, "A rule declined that, so I did not"),
+            (Outcome::Expired, "The approval expired, so I did not"),
+            (Outcome::NotRun, "That did not run because"),
+            (Outcome::Failed, "That failed because"),
+        ];
+        let any = |outcome| self.latest_calls().iter().any(|call| call.outcome == outcome);
+        admissions.into_iter().find_map(|(outcome, words)| any(outcome).then_some(words))
     }
 }
 

@@ -16,26 +16,9 @@ pub(super) const NOTE_START: &str = "[You ";
 /// an excuse.
 pub(super) fn opening(transcript: &Transcript) -> &'static str {
     let turn = transcript.current();
-    let any = |outcome| turn.latest_calls().iter().any(|call| call.outcome == outcome);
-    if transcript.output_schema.is_some() {
-        ""
-    } else if any(Outcome::Unknown) {
-        "I do not know whether"
-    } else if any(Outcome::Denied) {
-        "You declined, so I did not"
-    } else if any(Outcome::Forbidden) {
-        "A rule declined that, so I did not"
-    } else if any(Outcome::Expired) {
-        "The approval expired, so I did not"
-    } else if any(Outcome::NotRun) {
-        "That did not run because"
-    } else if any(Outcome::Failed) {
-        "That failed because"
-    } else if turn.latest_calls().iter().any(|call| call.edit.is_some()) {
-        "Done, with your changes:"
-    } else {
-        ""
-    }
+    let was_edited = turn.latest_calls().iter().any(|call| call.edit.is_some());
+    let opening = turn.admission().or(was_edited.then_some("Done, with your changes:"));
+    opening.filter(|_| transcript.output_schema.is_none()).unwrap_or_default()
 }
 
 /// The system text says nothing of tools: told of them, the model claims to have used some.

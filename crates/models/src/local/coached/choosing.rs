@@ -5,23 +5,13 @@ use serde_json::{Value, json};
 
 use super::signature::signature;
 use super::stand_ins::StandIns;
-use super::{brief, examples};
-use crate::local::call_reader::BEFORE_NAME;
+use super::{SYNTAX, brief, examples};
 use crate::local::template::{message, spaced_json};
 use crate::local::transcript::{Call, Outcome, Transcript, Turn};
 use crate::markup::{CALL_END, CALL_START};
 
 /// A list of calls, up to where a tool's name starts.
 pub(super) const OPENING: &str = r#"<tool_call>[{"name": ""#;
-
-/// After a bare no, a rule's no, or with an outcome in doubt, the next move is the person's.
-pub(super) fn may_call(turn: &Turn) -> bool {
-    turn.latest_calls().iter().all(|call| match call.outcome {
-        Outcome::Done | Outcome::Failed => true,
-        Outcome::Denied => call.denial_reason.is_some(),
-        Outcome::Forbidden | Outcome::Expired | Outcome::NotRun | Outcome::Unknown => false,
-    })
-}
 
 /// The start of the model's message, which ends like [`OPENING`].
 ///
@@ -32,7 +22,7 @@ pub(super) fn opening(turn: &Turn) -> String {
     let listed =
         done.map(|call| json!({ "name": call.name, "arguments": brief::json(&call.arguments) }));
     let listed: String = listed.map(|call| spaced_json(&call) + ", ").collect();
-    format!("{CALL_START}[{listed}{BEFORE_NAME}\"")
+    format!("{CALL_START}[{listed}{}", SYNTAX.through_name(""))
 }
 
 pub(super) fn messages(transcript: &Transcript, tools: &[ToolDefinition]) -> Vec<Value> {

@@ -3,16 +3,13 @@
 use countersign::Piece;
 use serde_json::Value;
 
-use super::{Draft, Ending, LOOPING, Reply};
-use crate::local::engine::{Token, TokenKind};
+use super::{Draft, Ending, LOOPING, MOST_BLANKS, Opener, Reply};
+use crate::local::engine::TokenKind;
 use crate::local::grammar::{Grammar, Grammars};
 use crate::local::looping::is_looping;
 use crate::local::reply_error::ReplyError;
 use crate::local::sampler::likeliest;
-use crate::markup::{Splitter, THINK_START};
-
-/// The blank tokens that may come before an answer or a call, so that a model cannot stall there.
-const MOST_BLANKS: usize = 2;
+use crate::markup::Splitter;
 
 impl Reply<'_> {
     /// Like [`words`](Self::words), where the answer is JSON that fits `schema`.
@@ -22,10 +19,10 @@ impl Reply<'_> {
         splitter: &mut Splitter,
         grammars: &Grammars,
         schema: &Value,
-        call_opener: Option<Token>,
+        opener: Option<Opener>,
     ) -> Result<Ending, ReplyError> {
         let (mut grammar, is_guided) = grammars.answer(schema)?;
-        let ending = self.lead_in(draft, splitter, &mut grammar, call_opener)?;
+        let ending = self.lead_in(draft, splitter, &mut grammar, opener)?;
         splitter.flush(&mut |piece| self.listener.hear(piece));
         if let Some(ending) = ending {
             return Ok(ending);
@@ -42,9 +39,10 @@ impl Reply<'_> {
         draft: &mut Draft<'_>,
         splitter: &mut Splitter,
         grammar: &mut Grammar,
-        call_opener: Option<Token>,
+        opener: Option<Opener>,
     ) -> Result<Option<Ending>, ReplyError> {
         let (vocabulary, listener, starts) = (self.vocabulary, self.listener, grammar.allowed()?);
+        let call_opener = opener.map(|it| it.token);
         let (mut tokens, mut blanks) = (Vec::new(), 0);
         loop {
             if self.is_full(draft) {
@@ -53,18 +51,19 @@ impl Reply<'_> {
             let is_text = |token| vocabulary.kind(token) == TokenKind::Text;
             let is_words = |token| is_text(token) || vocabulary.kind(token) == TokenKind::Marker;
             let may_think = draft.is_blank;
-            let logits = self.logits(draft)?;
+            let logits = Opener::weigh(opener, self.logits(draft)?);
             let token = if splitter.is_thinking() {
-                self.sampler.draw(logits, is_words)
+                self.sampler
+                    .draw(&logits, |it| is_words(it) || splitter.awaits(vocabulary.bytes(it)))
             } else {
                 let leads_in = |token| match vocabulary.bytes(token) {
-                    bytes if bytes == THINK_START.as_bytes() => may_think,
+                    bytes if splitter.awaits(bytes) => may_think,
                     bytes => {
                         is_text(token) && blanks < MOST_BLANKS && bytes.trim_ascii().is_empty()
                     }
                 };
                 let is_other = |token| call_opener == Some(token) || leads_in(token);
-                likeliest(logits, |it| is_other(it) || starts.is_allowed(it))
+                likeliest(&logits, |it| is_other(it) || starts.is_allowed(it))
                     .filter(|&it| is_other(it))
             };
             let Some(token) = token else { return Ok(None) };

@@ -21,8 +21,15 @@ fn reasoning_words_and_calls_come_apart() {
 #[test]
 fn a_template_may_open_the_reasoning() {
     let engine = Scripted::saying(&format!("{WITH_TOOLS}<think>"), "<think>hm</think>Hi");
-    let heard = ask(&engine.model(), &[user("Hello")], &[]);
+    let heard = ask(&engine.model().thinking(true), &[user("Hello")], &[]);
     assert_eq!((&*heard.reasoning, &*heard.text), ("hm", "Hi"));
+
+    let engine = Scripted::saying(&format!("{WITH_TOOLS}<think>"), "<think></think>Hi");
+    let heard = ask(&engine.model(), &[user("Hello")], &[]);
+    assert_eq!(
+        (&*heard.reasoning, &*heard.text, heard.usage.unwrap().output_tokens),
+        ("", "Hi", Some(3))
+    );
 }
 
 #[test]

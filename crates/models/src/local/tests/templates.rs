@@ -10,6 +10,7 @@ use super::harness::{PLAIN, WITH_TOOLS, after_pay, ask, pay, user};
 use super::scripted::{Scripted, VOCABULARY, spell};
 use crate::LocalModel;
 use crate::local::engine::TokenKind;
+use crate::local::template::Jinja;
 
 #[test]
 fn outside_text_never_becomes_a_control_token() {
@@ -42,12 +43,11 @@ fn templates_get_what_python_gives_them() {
   {% endfor %}
 {% generation %}{{ bos_token }}{{ ns.n }} {{ messages[0].content.split(' ')[-1].upper() }} \
 {{ {'b': '<é>', 'a': [1, 2]} | tojson(ensure_ascii=False) }} {{ strftime_now('%Y') | length }}\
-{% endgeneration %}<|im_start|>assistant\n{{ '' }}";
-    let engine = Scripted::saying(template, "Ok");
-    ask(&engine.model(), &[Message::system("s", "be kind"), user("Hi")], &[]);
+{% endgeneration %}{{ none is iterable }} {{ [\"it's\", 1e-7, {'a': none}] | string }}";
+    let messages = json!({ "messages": [{ "content": "be kind" }, { "content": "Hi" }] });
     assert_eq!(
-        engine.prompt(),
-        "<s>1 KIND {\"b\": \"<é>\", \"a\": [1, 2]} 4<|im_start|>assistant\n"
+        Jinja::new(template, "<s>", "").unwrap().render(&messages).unwrap(),
+        r#"<s>1 KIND {"b": "<é>", "a": [1, 2]} 4False ["it's", 1e-07, {'a': None}]"#
     );
 }
 

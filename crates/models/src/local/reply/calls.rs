@@ -1,0 +1,113 @@
+//! Calls, written under their grammar.
+
+use countersign::Piece;
+
+use super::{Draft, Ending, MOST_BLANKS, Reply};
+use crate::local::call_reader::CallReader;
+use crate::local::engine::{Token, TokenKind};
+use crate::local::grammar::Grammar;
+use crate::local::looping::LoopGuard;
+use crate::local::padding;
+use crate::local::reply_error::ReplyError;
+use crate::local::sampler::likeliest;
+
+/// What calls are written under and read with.
+pub(in crate::local) struct Calling<'a> {
+    pub(in crate::local) grammar: Grammar,
+    pub(in crate::local) reader: CallReader<'a>,
+    /// The start of the grammar's text that the prompt already holds.
+    pub(in crate::local) opening: &'a str,
+    /// What arguments may copy from.
+    pub(in crate::local) prompt: &'a [Token],
+}
+
+impl Reply<'_> {
+    /// Generates calls until their grammar is complete, or `take` returns false for a piece.
+    pub(in crate::local) fn calls(
+        &mut self,
+        draft: &mut Draft<'_>,
+        Calling { mut grammar, mut reader, opening, prompt }: Calling<'_>,
+        take: &mut dyn FnMut(Piece) -> bool,
+    ) -> Result<Ending, ReplyError> {
+        let vocabulary = self.vocabulary;
+        reader.push(opening, false, &mut |_| {});
+        vocabulary.tokenize_plain(opening).into_iter().try_for_each(|it| grammar.advance(it))?;
+        let mut guard = LoopGuard::new(vocabulary, prompt);
+        let mut forced = Vec::new().into_iter();
+        let mut wanted = true;
+        while wanted && !grammar.is_complete() {
+            if self.is_full(draft) {
+                return Ok(self.abandon(&format!("The reply was cut off {}", self.limit_reached())));
+            }
+            if guard.is_looping() {
+                return Ok(self.abandon("The model kept repeating itself"));
+            }
+            if forced.len() == 0 {
+                forced = grammar.forced().into_iter();
+            }
+            let token = match forced.next() {
+                Some(token) => token,
+                None => self.choose(draft, &mut grammar, &reader)?,
+            };
+            grammar.advance(token)?;
+            guard.push(token);
+            let is_tag = vocabulary.kind(token) != TokenKind::Text;
+            reader.push(&self.write(draft, token), is_tag, &mut |piece| {
+                if let Piece::Call(tool) = &piece
+                    && grammar.unchecked.contains(tool)
+                {
+                    self.notice(format!(
+                        "The schema of {tool} could not be used to guide the model."
+                    ));
+                }
+                wanted = wanted && take(piece);
+            });
+        }
+        Ok(Ending::Complete)
+    }
+
+    /// Whether the model goes on from a call to `opener`. Anything else ends the reply: words here
+    /// could only tell of a result that the model has not seen.
+    pub(in crate::local) fn calls_again(
+        &mut self,
+        draft: &mut Draft<'_>,
+        opener: Token,
+    ) -> Result<bool, ReplyError> {
+        let vocabulary = self.vocabulary;
+        for _ in 0..=MOST_BLANKS {
+            if self.is_full(draft) {
+                self.cut_off();
+                break;
+            }
+            let token = likeliest(self.logits(draft)?, |_| true).unwrap_or(vocabulary.eos());
+            self.write(draft, token);
+            if token == opener || !vocabulary.bytes(token).trim_ascii().is_empty() {
+                return Ok(token == opener);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The next token of a call, where its grammar leaves a choice.
+    fn choose(
+        &self,
+        draft: &mut Draft<'_>,
+        grammar: &mut Grammar,
+        reader: &CallReader<'_>,
+    ) -> Result<Token, ReplyError> {
+        let (allowed, may_pad) = (grammar.allowed()?, draft.pads_lists && reader.is_in_string());
+        let logits = self.logits(draft)?;
+        let token = likeliest(logits, |token| allowed.is_allowed(token))
+            .ok_or_else(|| ReplyError::Grammar("no token can continue it".to_owned()))?;
+        let spelling =
+            |token| if allowed.is_allowed(token) { self.vocabulary.bytes(token) } else { &[] };
+        Ok(if may_pad { padding::avoid(token, logits, spelling) } else { token })
+    }
+
+    fn abandon(&self, what_happened: &str) -> Ending {
+        self.notice(format!(
+            "{what_happened} while calling a tool. An unfinished call cannot run."
+        ));
+        Ending::CutOff
+    }
+}
