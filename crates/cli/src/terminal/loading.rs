@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use countersign::SafeText;
 use countersign_app::{Progress, Toolset};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 
-const BYTES: &str = "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left";
+const BYTES: &str = "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left";
 const PERCENT: &str = "{msg} {wide_bar} {percent}%";
 
 /// Gives what went wrong with any of them.
@@ -40,6 +40,11 @@ struct LoadingBar(Option<ProgressBar>);
 impl LoadingBar {
     fn show(&mut self, progress: &Progress) {
         let (step, template, done, total) = match progress {
+            Progress::Needs { download, disk, memory, .. } => {
+                self.0 = None;
+                let _ = writeln!(io::stderr(), "{}", needs(*download, *disk, *memory));
+                return;
+            }
             Progress::Downloading { file, done, total, .. } => {
                 (format!("Downloading {}", SafeText::new(file)), BYTES, *done, *total)
             }
@@ -66,4 +71,16 @@ impl LoadingBar {
         });
         bar.set_position(done);
     }
+}
+
+fn needs(download: u64, disk: u64, memory: u64) -> String {
+    let first = match download {
+        0 => "The model is already downloaded".to_owned(),
+        _ => format!("The model is a download of {}", DecimalBytes(download)),
+    };
+    format!(
+        "{first}. It needs {} of free disk, and {} of memory plus room for the conversation.",
+        DecimalBytes(disk),
+        DecimalBytes(memory)
+    )
 }

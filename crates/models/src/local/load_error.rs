@@ -21,7 +21,7 @@ pub enum LoadError {
     /// The hub answered, but does not give this model out.
     #[error(
         "the hub refused {url} (HTTP {status}). Check the model's name; if it is private or \
-         gated, accept its terms and set HF_TOKEN"
+         gated, accept its terms, and run `hf auth login` or set HF_TOKEN"
     )]
     #[non_exhaustive]
     Refused {
@@ -29,6 +29,34 @@ pub enum LoadError {
         url: String,
         /// The status of the answer.
         status: u16,
+    },
+    /// The hub gives this model only to those who have accepted its terms, and was not shown the
+    /// token of such an account.
+    #[error(
+        "the model is gated. Accept its terms at {url}, and run `hf auth login` or set HF_TOKEN \
+         for that account"
+    )]
+    #[non_exhaustive]
+    Gated {
+        /// The model's page.
+        url: String,
+    },
+    /// The disk has too little room for the model. None of its weights was fetched.
+    #[error(
+        "the model needs {} in {}, where {} is free. Free some space there, set HF_HOME (and \
+         HF_HUB_CACHE, if you use it) to a folder on another disk, or choose a smaller model",
+        size(*needed),
+        path.display(),
+        size(*free)
+    )]
+    #[non_exhaustive]
+    NoRoom {
+        /// The folder in the cache.
+        path: PathBuf,
+        /// Bytes that would be written.
+        needed: u64,
+        /// Bytes that are free.
+        free: u64,
     },
     /// The hub could not be reached, or a download broke off or arrived altered.
     #[error(
@@ -56,9 +84,9 @@ pub enum LoadError {
     },
     /// A sound model that needs something this engine lacks.
     #[error(
-        "{} cannot be run: {feature} is not supported. Choose a Llama 3, SmolLM2, Qwen2 or Qwen3 \
-         chat model, as safetensors or as a Q4_K_M or Q8_0 GGUF file. A build with the `llama-cpp` \
-         feature runs most other GGUF files",
+        "{} cannot be run: {feature} is not supported. Choose a Llama 3, SmolLM2, SmolLM3, Qwen2 or \
+         Qwen3 chat model, as safetensors or as a Q4_K_M or Q8_0 GGUF file. A build with the \
+         `llama-cpp` feature runs most other GGUF files",
         path.display()
     )]
     #[non_exhaustive]
@@ -136,6 +164,13 @@ impl LoadError {
 
     pub(crate) fn write(path: &Path, error: io::Error) -> Self {
         Self::Write { path: path.to_owned(), error }
+    }
+}
+
+fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000_000_000 => format!("{} MB", bytes / 1_000_000),
+        _ => format!("{:.2} GB", bytes as f64 / 1e9),
     }
 }
 

@@ -9,6 +9,17 @@ use std::path::PathBuf;
 pub enum Progress {
     /// Another process is fetching the same model, and this one waits for it.
     Waiting,
+    /// A model's weights are about to be fetched or quantised. This is reported once, after any
+    /// small files that describe the model have come.
+    #[non_exhaustive]
+    Needs {
+        /// Bytes that are still to be downloaded.
+        download: u64,
+        /// About how many more bytes the disk must hold, at the most.
+        disk: u64,
+        /// About how many bytes of memory the weights take. A conversation takes more.
+        memory: u64,
+    },
     /// A file is arriving from the hub.
     #[non_exhaustive]
     Downloading {

@@ -4,9 +4,12 @@ mod checkpoint;
 mod config;
 mod download;
 mod hub;
+mod hub_cache;
 mod model_cache;
 mod name;
+mod needs;
 mod quantize;
+mod repository;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -14,21 +17,25 @@ mod tests;
 pub(super) mod tiny;
 mod tokenizer;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{LoadError, Progress};
 use checkpoint::Checkpoint;
-use hub::{Hub, RemoteFile};
 use model_cache::ModelCache;
 use name::HubName;
 use quantize::Recipe;
+use repository::Repository;
 use settings::Settings;
 
-/// The model to use when none is named: SmolLM2-1.7B-Instruct as its publisher's Q4_K_M file,
-/// about 1 GB. Where the hub refuses that file, it is made from the publisher's safetensors.
-pub const DEFAULT_MODEL: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF";
-const DEFAULT_SAFETENSORS: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+/// The model to use when none is named: SmolLM3-3B as a Q4_K_M file, about 1.9 GB. Where the hub
+/// refuses that file, it is made from the publisher's safetensors.
+pub const DEFAULT_MODEL: &str = "ggml-org/SmolLM3-3B-GGUF";
+
+/// The default and the earlier default, each with the safetensors that it can be made from.
+const FALLBACKS: [(&str, &str); 2] = [
+    (DEFAULT_MODEL, "HuggingFaceTB/SmolLM3-3B"),
+    ("HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF", "HuggingFaceTB/SmolLM2-1.7B-Instruct"),
+];
 
 /// Returns the GGUF file for `model`, which is a path or `owner/repo[:variant]`.
 pub(super) fn locate(
@@ -47,8 +54,9 @@ struct Locator<'a> {
 impl Locator<'_> {
     fn locate(&mut self, model: &str) -> Result<PathBuf, LoadError> {
         let path = Path::new(model);
+        let fallback = FALLBACKS.iter().find(|(name, _)| *name == model);
         // Or a folder of that name, wherever the program is started, would stand in for the default.
-        if model != DEFAULT_MODEL && path.exists() {
+        if fallback.is_none() && path.exists() {
             return self.on_device(path);
         }
         let Some(name) = HubName::parse(model) else {
@@ -58,9 +66,15 @@ impl Locator<'_> {
                  folder, or a hub name such as `owner/repo` or `owner/repo:Q8_0`",
             ));
         };
-        let fallback = HubName::parse(DEFAULT_SAFETENSORS).filter(|_| model == DEFAULT_MODEL);
-        for name in [&name].into_iter().chain(&fallback) {
-            if let Some(path) = ModelCache::for_repository(self.settings, name)?.find(name) {
+        let repository = Repository::new(self.settings, name)?;
+        let fallback = fallback.and_then(|(_, name)| HubName::parse(name));
+        let fallback = fallback.map(|name| Repository::new(self.settings, name)).transpose()?;
+        let both = || [&repository].into_iter().chain(&fallback);
+        if let Some(path) = both().find_map(|it| it.find(self.settings.offline)) {
+            return Ok(path);
+        }
+        for repository in both() {
+            if let Some(path) = repository.quantize_cached(self.progress)? {
                 return Ok(path);
             }
         }
@@ -71,8 +85,10 @@ impl Locator<'_> {
                  give the path of a model on this device",
             ));
         }
-        match (self.fetch(&name), fallback) {
-            (Err(LoadError::Refused { .. }), Some(fallback)) => self.fetch(&fallback),
+        match (repository.fetch(self.settings, self.progress), fallback) {
+            (Err(LoadError::Refused { .. } | LoadError::Gated { .. }), Some(fallback)) => {
+                fallback.fetch(self.settings, self.progress)
+            }
             (result, _) => result,
         }
     }
@@ -105,58 +121,5 @@ impl Locator<'_> {
             }
         }
         Ok(cache.path(&file))
-    }
-
-    fn fetch(&mut self, name: &HubName) -> Result<PathBuf, LoadError> {
-        let hub = Hub::new(self.settings, name);
-        let files = hub.list()?;
-        let cache = ModelCache::for_repository(self.settings, name)?;
-        let _lock = cache.lock(self.progress)?;
-        if let Some(path) = cache.find(name) {
-            return Ok(path);
-        }
-
-        let names: Vec<_> = files.iter().map(RemoteFile::flat_name).collect();
-        let chosen = name::choose(&names, name.variant());
-        let has_safetensors =
-            checkpoint::WEIGHTS.iter().any(|entry| names.iter().any(|name| name == entry));
-        let file = if let Some(file) = files.iter().find(|file| Some(&*file.flat_name()) == chosen)
-        {
-            download::download(&hub, file, &cache.path(&file.flat_name()), self.progress)?;
-            file.flat_name()
-        } else if let Some(recipe) = Recipe::named(name.variant()).filter(|_| has_safetensors) {
-            self.fetch_and_quantize(&hub, &files, recipe, &cache)?
-        } else {
-            return Err(name.no_match(&names, has_safetensors));
-        };
-        if name.variant().is_none() {
-            cache.set_default(&file)?;
-        }
-        Ok(cache.path(&file))
-    }
-
-    fn fetch_and_quantize(
-        &mut self,
-        hub: &Hub<'_>,
-        files: &[RemoteFile],
-        recipe: Recipe,
-        cache: &ModelCache,
-    ) -> Result<String, LoadError> {
-        let folder = cache.path("safetensors");
-        fs::create_dir_all(&folder).map_err(|error| LoadError::write(&folder, error))?;
-        let mut fetch = |name: &str| match files.iter().find(|file| file.path == name) {
-            Some(file) => download::download(hub, file, &folder.join(name), self.progress),
-            None => Ok(()),
-        };
-        // The small files come first, so an unsupported model is refused before its weights come.
-        checkpoint::DESCRIPTIONS.into_iter().try_for_each(&mut fetch)?;
-        checkpoint::describe(&folder)?;
-        checkpoint::shard_names(&folder)?.iter().try_for_each(|name| fetch(name))?;
-
-        let file = format!("quantized-{}.gguf", recipe.name());
-        quantize::quantize(&Checkpoint::open(&folder)?, recipe, &cache.path(&file), self.progress)?;
-        // The originals are three times the size and never read again. Leaving them does no harm.
-        _ = fs::remove_dir_all(&folder);
-        Ok(file)
     }
 }

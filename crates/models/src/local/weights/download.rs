@@ -7,34 +7,49 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::hub::{Hub, RemoteFile};
-use super::model_cache::{part_path, publish};
 use crate::local::{LoadError, Progress};
 
 /// Bytes between two reports of progress.
 const REPORT_STEP: u64 = 1 << 20;
 
-/// Puts `remote` at `path`. The caller holds the cache's lock.
+/// Puts `remote` at `path`, by way of `partial`. The caller holds the file's lock.
 pub(super) fn download(
     hub: &Hub<'_>,
     remote: &RemoteFile,
+    partial: &Path,
     path: &Path,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<(), LoadError> {
-    let mut part = Part::open(remote, path).map_err(|error| LoadError::write(path, error))?;
+    let unwritable = |error| LoadError::write(path, error);
+    let mut part = Part::open(remote, partial).map_err(unwritable)?;
     let inherited = part.len > 0;
     part.complete(hub, progress)?;
     if inherited && !part.is_intact() {
-        // What an earlier attempt left may belong to an older revision of the file.
-        part.clear().map_err(|error| LoadError::write(path, error))?;
+        // What an earlier attempt left may have holes, or have been spoilt by a crash.
+        part.clear().map_err(unwritable)?;
         part.complete(hub, progress)?;
     }
     if !part.is_intact() {
         drop(part);
-        _ = fs::remove_file(part_path(path));
+        _ = fs::remove_file(partial);
         let reason = "what arrived does not match the size and SHA-256 that the hub lists";
         return Err(LoadError::network(&hub.url(remote), reason));
     }
-    publish(part.file, path)
+    part.file.sync_all().map_err(unwritable)?;
+    drop(part);
+    fs::rename(partial, path).map_err(unwritable)
+}
+
+/// Whether `path` already holds `remote`.
+pub(super) fn is_whole(remote: &RemoteFile, path: &Path) -> bool {
+    let mut hash = Sha256::new();
+    let len = File::open(path).and_then(|mut file| io::copy(&mut file, &mut hash));
+    len.is_ok_and(|len| matches(remote, len, hash))
+}
+
+fn matches(remote: &RemoteFile, len: u64, hash: Sha256) -> bool {
+    let hash = format!("{:x}", hash.finalize());
+    len == remote.size && remote.sha256().is_none_or(|listed| listed == hash)
 }
 
 /// The beginning of a file, with the hash of its bytes.
@@ -48,15 +63,10 @@ struct Part<'a> {
 
 impl<'a> Part<'a> {
     fn open(remote: &'a RemoteFile, path: &'a Path) -> io::Result<Self> {
-        let part = part_path(path);
-        if path.is_file() {
-            // Left by an attempt that failed later on. It is verified again, not fetched again.
-            fs::rename(path, &part)?;
-        }
         // Without a hash, nothing could show that an old beginning belongs to this file.
         let restart = remote.sha256().is_none();
         let file =
-            File::options().read(true).write(true).create(true).truncate(restart).open(part)?;
+            File::options().read(true).write(true).create(true).truncate(restart).open(path)?;
         let mut hash = Sha256::new();
         let len = io::copy(&mut (&file).take(file.metadata()?.len()), &mut hash)?;
         Ok(Self { remote, path, file, len, hash })
@@ -122,7 +132,6 @@ impl<'a> Part<'a> {
     }
 
     fn is_intact(&self) -> bool {
-        let hash = format!("{:x}", self.hash.clone().finalize());
-        self.len == self.remote.size && self.remote.sha256().is_none_or(|listed| listed == hash)
+        matches(self.remote, self.len, self.hash.clone())
     }
 }

@@ -1,10 +1,13 @@
-//! The two requests that we make of a Hugging Face hub: list a repository, and read a file.
+//! What we ask of a Hugging Face hub: a repository's latest commit, its list of files, and a file.
+//!
+//! The `hf-hub` crate neither resumes a download, nor checks its SHA-256, nor notices a stall.
 
 use std::io::Read;
 use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::{Response, StatusCode};
 use ureq::tls::{RootCerts, TlsConfig};
@@ -17,11 +20,19 @@ use crate::local::LoadError;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
 const MOST_PAGES: usize = 100;
 
-/// One repository on the hub.
+/// One repository on the hub, at its latest commit.
 pub(super) struct Hub<'a> {
     agent: Agent,
     settings: &'a Settings,
     repository: String,
+    token: Option<String>,
+    pub(super) commit: String,
+    pub(super) files: Vec<RemoteFile>,
+}
+
+#[derive(Deserialize)]
+struct Revision {
+    sha: String,
 }
 
 #[derive(Deserialize)]
@@ -29,6 +40,9 @@ pub(super) struct RemoteFile {
     pub(super) path: String,
     #[serde(default)]
     pub(super) size: u64,
+    /// Git's hash of the file.
+    #[serde(default)]
+    oid: String,
     lfs: Option<LargeFile>,
 }
 
@@ -38,7 +52,27 @@ struct LargeFile {
 }
 
 impl<'a> Hub<'a> {
-    pub(super) fn new(settings: &'a Settings, name: &HubName) -> Self {
+    pub(super) fn open(settings: &'a Settings, name: &HubName) -> Result<Self, LoadError> {
+        let mut hub = Self::new(settings, name);
+        let url = format!("{}/revision/main", hub.api());
+        let revision: Revision = json(&url, &mut hub.request(&url, 0)?, "a commit")?;
+        if !is_hash(&revision.sha) {
+            return Err(LoadError::network(&url, "the answer is not a commit"));
+        }
+        hub.commit = revision.sha;
+        hub.files = hub.list()?;
+        // A gated repository lists its files to anyone, with asterisks in place of their hashes.
+        if hub.token.is_none()
+            && hub.files.iter().any(|file| hub.hash(file).is_err())
+            && let Some(saved) = settings.saved_token()
+        {
+            hub.token = Some(saved);
+            hub.files = hub.list()?;
+        }
+        Ok(hub)
+    }
+
+    fn new(settings: &'a Settings, name: &HubName) -> Self {
         #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds anywhere")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder()
@@ -57,20 +91,21 @@ impl<'a> Hub<'a> {
             .timeout_per_write(patience)
             .timeout_per_read(patience);
         let repository = format!("{}/{}", name.owner, name.repository);
-        Self { agent: config.build().into(), settings, repository }
+        let (agent, token) = (config.build().into(), settings.token.clone());
+        Self { agent, settings, repository, token, commit: String::new(), files: Vec::new() }
     }
 
-    pub(super) fn list(&self) -> Result<Vec<RemoteFile>, LoadError> {
-        let Self { settings, repository, .. } = self;
-        let tree = format!("{}/api/models/{repository}/tree/main", settings.endpoint);
+    fn api(&self) -> String {
+        format!("{}/api/models/{}", self.settings.endpoint, self.repository)
+    }
+
+    fn list(&self) -> Result<Vec<RemoteFile>, LoadError> {
+        let tree = format!("{}/tree/{}", self.api(), self.commit);
         let (mut files, mut url) = (Vec::new(), format!("{tree}?recursive=true"));
         for _ in 0..MOST_PAGES {
             let mut response = self.request(&url, 0)?;
-            let body = response.body_mut().read_to_vec();
-            let page: Vec<RemoteFile> =
-                serde_json::from_slice(&body.map_err(|error| LoadError::network(&url, error))?)
-                    .map_err(|_| LoadError::network(&url, "the answer is not a list of files"))?;
-            files.extend(page);
+            let page: Vec<RemoteFile> = json(&url, &mut response, "a list of files")?;
+            files.extend(page.into_iter().filter(RemoteFile::stays_in_its_folder));
             match next_query(&response) {
                 Some(query) => url = format!("{tree}?{query}"),
                 None => return Ok(files),
@@ -79,9 +114,24 @@ impl<'a> Hub<'a> {
         Err(LoadError::network(&tree, format!("its list passes the limit of {MOST_PAGES} pages")))
     }
 
+    pub(super) fn file(&self, path: &str) -> Option<&RemoteFile> {
+        self.files.iter().find(|file| file.path == path)
+    }
+
+    /// The name of the file's blob in the cache.
+    pub(super) fn hash<'f>(&self, file: &'f RemoteFile) -> Result<&'f str, LoadError> {
+        match file.sha256().unwrap_or(&file.oid) {
+            hash if is_hash(hash) => Ok(hash),
+            hash if hash.starts_with('*') => Err(LoadError::Gated {
+                url: format!("{}/{}", self.settings.endpoint, self.repository),
+            }),
+            _ => Err(LoadError::network(&self.url(file), "the hub lists no hash for it")),
+        }
+    }
+
     pub(super) fn url(&self, file: &RemoteFile) -> String {
         let path = utf8_percent_encode(&file.path, ESCAPED);
-        format!("{}/{}/resolve/main/{path}", self.settings.endpoint, self.repository)
+        format!("{}/{}/resolve/{}/{path}", self.settings.endpoint, self.repository, self.commit)
     }
 
     /// Asks for `file` from byte `start` on. Returns where the stream really starts, since a
@@ -99,9 +149,9 @@ impl<'a> Hub<'a> {
     /// A saved token is sent only where none will not do. One that has expired would otherwise get
     /// public models refused too.
     fn request(&self, url: &str, start: u64) -> Result<Response<Body>, LoadError> {
-        let answer = self.request_as(self.settings.token.as_deref(), url, start);
+        let answer = self.request_as(self.token.as_deref(), url, start);
         if matches!(answer, Err(LoadError::Refused { .. }))
-            && self.settings.token.is_none()
+            && self.token.is_none()
             && let Some(saved) = self.settings.saved_token()
         {
             return self.request_as(Some(&saved), url, start);
@@ -136,6 +186,21 @@ impl<'a> Hub<'a> {
     }
 }
 
+fn json<T: DeserializeOwned>(
+    url: &str,
+    response: &mut Response<Body>,
+    expected: &str,
+) -> Result<T, LoadError> {
+    let body = response.body_mut().read_to_vec().map_err(|error| LoadError::network(url, error))?;
+    serde_json::from_slice(&body)
+        .map_err(|_| LoadError::network(url, format_args!("the answer is not {expected}")))
+}
+
+/// A SHA-1 or a SHA-256, and so safe as part of a URL and of a path.
+fn is_hash(text: &str) -> bool {
+    matches!(text.len(), 40 | 64) && text.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'))
+}
+
 /// Only the query of the next page is taken, since a mirror passes on links to the hub behind it.
 fn next_query(response: &Response<Body>) -> Option<&str> {
     let headers = response.headers().get_all("link").into_iter();
@@ -148,6 +213,11 @@ fn next_query(response: &Response<Body>) -> Option<&str> {
 impl RemoteFile {
     pub(super) fn flat_name(&self) -> String {
         name::flatten(&self.path)
+    }
+
+    fn stays_in_its_folder(&self) -> bool {
+        let is_name = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':']);
+        self.path.split('/').all(is_name)
     }
 
     /// The hub gives a SHA-256 for every large file, and none for small text files.

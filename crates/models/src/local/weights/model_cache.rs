@@ -1,8 +1,10 @@
-//! One model's folder in the cache.
+//! One model's folder in our own cache, which holds what we quantise. It may also hold a file that
+//! an earlier version downloaded.
 //!
 //! A file is written as `NAME.part` and renamed only when it is whole and on disk, so readers
 //! need no lock. Writers hold the folder's lock.
 
+use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -16,7 +18,7 @@ use crate::local::{LoadError, Progress};
 const DEFAULT: &str = "default";
 
 pub(super) struct ModelCache {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
 }
 
 impl ModelCache {
@@ -36,11 +38,13 @@ impl ModelCache {
         self.folder.join(file)
     }
 
-    pub(super) fn find(&self, name: &HubName) -> Option<PathBuf> {
-        let default =
-            || fs::read_to_string(self.path(DEFAULT)).unwrap_or_else(|_| "Q4_K_M".to_owned());
-        let variant = name.variant().map_or_else(default, str::to_owned);
-        name::choose(&file_names(&self.folder), Some(&variant)).map(|file| self.path(file))
+    pub(super) fn find(&self, variant: &str) -> Option<PathBuf> {
+        name::choose(&file_names(&self.folder), Some(variant)).map(|file| self.path(file))
+    }
+
+    /// What the bare `owner/repo` means.
+    pub(super) fn default_variant(&self) -> String {
+        fs::read_to_string(self.path(DEFAULT)).unwrap_or_else(|_| "Q4_K_M".to_owned())
     }
 
     pub(super) fn set_default(&self, file: &str) -> Result<(), LoadError> {
@@ -50,21 +54,8 @@ impl ModelCache {
         written.map_err(|error| LoadError::write(&path, error))
     }
 
-    /// Creates the folder and waits for its lock, which lasts until the file is dropped or the
-    /// process ends.
     pub(super) fn lock(&self, progress: &mut dyn FnMut(Progress)) -> Result<File, LoadError> {
-        let unwritable = |error| LoadError::write(&self.folder, error);
-        fs::create_dir_all(&self.folder).map_err(unwritable)?;
-        let file = File::create(self.path("lock")).map_err(unwritable)?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                progress(Progress::Waiting);
-                file.lock().map_err(unwritable)?;
-            }
-            Err(TryLockError::Error(error)) => return Err(unwritable(error)),
-        }
-        Ok(file)
+        lock(&self.folder, "lock", progress)
     }
 
     /// Deletes the models here, whole or not, as far as the system allows.
@@ -73,6 +64,27 @@ impl ModelCache {
             _ = fs::remove_file(self.path(file));
         }
     }
+}
+
+/// Creates `folder` and waits for the lock on the file `name` in it, which lasts until the file is
+/// dropped or the process ends.
+pub(super) fn lock(
+    folder: &Path,
+    name: &str,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<File, LoadError> {
+    let unwritable = |error| LoadError::write(folder, error);
+    fs::create_dir_all(folder).map_err(unwritable)?;
+    let file = File::create(folder.join(name)).map_err(unwritable)?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            progress(Progress::Waiting);
+            file.lock().map_err(unwritable)?;
+        }
+        Err(TryLockError::Error(error)) => return Err(unwritable(error)),
+    }
+    Ok(file)
 }
 
 /// Where `path` is written until it is whole.
@@ -95,7 +107,10 @@ pub(super) fn file_names(folder: &Path) -> Vec<String> {
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
-fn cache(settings: &Settings, model: impl std::fmt::Display) -> Result<&Path, LoadError> {
-    let reason = "there is no home folder to cache it in. Set HF_HOME to a folder";
-    settings.cache.as_deref().ok_or_else(|| LoadError::not_found(model, reason))
+pub(super) fn no_home(model: impl Display) -> LoadError {
+    LoadError::not_found(model, "there is no home folder to cache it in. Set HF_HOME to a folder")
+}
+
+fn cache(settings: &Settings, model: impl Display) -> Result<&Path, LoadError> {
+    settings.cache.as_deref().ok_or_else(|| no_home(model))
 }

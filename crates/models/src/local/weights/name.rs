@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::local::LoadError;
 
+/// How the names of files that draft tokens for a model begin.
+const DRAFTERS: [&str; 4] = ["mtp-", "eagle3-", "dflash-", "dspark-"];
+
 /// `owner/repo`, or `owner/repo:variant`, where the variant is a quantisation or a file's name.
 /// The owner and the repository are safe as parts of a URL and of a path.
 pub(super) struct HubName {
@@ -83,12 +86,21 @@ pub(super) fn flatten(path: &str) -> String {
     path.replace(['/', '\\', ':'], "--")
 }
 
-/// `mmproj` files are image encoders that come with a model.
 fn models(files: &[String]) -> impl Iterator<Item = &str> {
-    files
-        .iter()
-        .map(String::as_str)
-        .filter(|file| file.ends_with(".gguf") && !file.contains("mmproj"))
+    files.iter().map(String::as_str).filter(|file| file.ends_with(".gguf") && !is_companion(file))
+}
+
+/// Whether `file` only comes with a model: an image encoder, a head that drafts tokens, or the
+/// importance matrix for quantising it. A model's own name may tell of the last two.
+fn is_companion(file: &str) -> bool {
+    let file = file.to_lowercase();
+    let is_quantisation = |word: &str| {
+        let bits = word.trim_start_matches('i').strip_prefix('q');
+        bits.is_some_and(|bits| bits.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    file.contains("mmproj")
+        || DRAFTERS.iter().any(|it| file.starts_with(it) || file.contains(&format!("--{it}")))
+        || file.contains("imatrix") && !file.split(['-', '.', '_']).any(is_quantisation)
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {

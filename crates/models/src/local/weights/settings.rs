@@ -8,8 +8,10 @@ use std::{env, fs};
 use ureq::Proxy;
 
 pub(super) struct Settings {
-    /// Absent if the user has no home folder and names no other.
+    /// Our own. Absent if the user has no home folder and names no other.
     pub(super) cache: Option<PathBuf>,
+    /// The one that Hugging Face's clients share.
+    pub(super) hub_cache: Option<PathBuf>,
     pub(super) endpoint: String,
     pub(super) token: Option<String>,
     /// Where `hf auth login` saves a token.
@@ -45,10 +47,12 @@ impl Settings {
         let caches = || path("XDG_CACHE_HOME").or_else(|| Some(home.as_ref()?.join(".cache")));
         let hf_home = path("HF_HOME").or_else(|| Some(caches()?.join("huggingface")));
         let token_file = path("HF_TOKEN_PATH").or_else(|| Some(hf_home.as_ref()?.join("token")));
+        let hub_cache = path("HF_HUB_CACHE").or_else(|| path("HUGGINGFACE_HUB_CACHE"));
         let endpoint = text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned());
         let seconds =
             text("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|seconds| seconds.parse::<u32>().ok());
         Self {
+            hub_cache: hub_cache.or_else(|| Some(hf_home.as_ref()?.join("hub"))),
             cache: hf_home.map(|folder| folder.join("countersign")),
             endpoint: endpoint.trim_end_matches('/').to_owned(),
             token: text("HF_TOKEN").or_else(|| text("HUGGING_FACE_HUB_TOKEN")),

@@ -3,6 +3,8 @@
 mod fetching;
 mod mock_hub;
 mod on_device;
+mod shared_cache;
+mod user;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -28,6 +30,15 @@ fn the_cache_follows_hf_home_then_xdg_then_the_home_folder() {
     );
     assert_eq!(cache(&[("HF_HOME", "~/hf")]), PathBuf::from("home/hf/countersign"));
     assert_eq!(cache(&[]), PathBuf::from("home/.cache/huggingface/countersign"));
+}
+
+#[test]
+fn the_shared_cache_follows_hf_hub_cache_then_hf_home() {
+    let cache = |variables| settings(variables).hub_cache.unwrap();
+    assert_eq!(cache(&[("HF_HUB_CACHE", "big"), ("HF_HOME", "hf")]), PathBuf::from("big"));
+    assert_eq!(cache(&[("HUGGINGFACE_HUB_CACHE", "~/old")]), PathBuf::from("home/old"));
+    assert_eq!(cache(&[("HF_HOME", "hf")]), PathBuf::from("hf/hub"));
+    assert_eq!(cache(&[]), PathBuf::from("home/.cache/huggingface/hub"));
 }
 
 #[test]

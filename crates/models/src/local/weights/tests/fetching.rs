@@ -1,79 +1,16 @@
 use std::fs;
 use std::net::TcpListener;
-use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use serde_json::json;
-use tempfile::TempDir;
 
 use super::mock_hub::{Fault, MockHub};
+use super::user::{FILE, REPOSITORY, User};
 use crate::local::weights::model_cache::file_names;
 use crate::local::weights::tiny::Tiny;
-use crate::local::weights::{DEFAULT_MODEL, DEFAULT_SAFETENSORS, Locator, Settings};
+use crate::local::weights::{DEFAULT_MODEL, FALLBACKS};
 use crate::local::{LoadError, Progress};
-
-const REPOSITORY: &str = "maker/model";
-const FILE: &str = "model-q4_k_m.gguf";
-
-/// Someone with an empty cache, and a hub that has one GGUF file.
-struct User {
-    hub: MockHub,
-    settings: Settings,
-    content: Vec<u8>,
-    home: TempDir,
-}
-
-impl User {
-    fn new() -> Self {
-        let (hub, home) = (MockHub::start(), TempDir::new().unwrap());
-        let content: Vec<_> = (0..3_000_000_u32).map(|at| (at % 251) as u8).collect();
-        hub.put(REPOSITORY, FILE, &content);
-        let settings = super::settings(&[
-            ("HF_ENDPOINT", &hub.url),
-            ("HF_HOME", home.path().to_str().unwrap()),
-        ]);
-        Self { hub, settings, content, home }
-    }
-
-    fn watch(&self, model: &str, progress: &mut dyn FnMut(Progress)) -> Result<PathBuf, LoadError> {
-        Locator { settings: &self.settings, progress }.locate(model)
-    }
-
-    fn locate(&self, model: &str) -> Result<PathBuf, LoadError> {
-        self.watch(model, &mut |_| {})
-    }
-
-    fn read(&self, model: &str) -> Vec<u8> {
-        fs::read(self.locate(model).unwrap()).unwrap()
-    }
-
-    #[track_caller]
-    fn assert_gets_the_file(&self) {
-        assert!(self.read(REPOSITORY) == self.content, "the file's bytes differ");
-    }
-
-    fn spoil(&self, faults: impl IntoIterator<Item = Fault>) {
-        self.hub.state.lock().faults.extend(faults);
-    }
-
-    fn download_starts(&self) -> Vec<usize> {
-        self.hub.downloads().iter().map(|request| request.start).collect()
-    }
-
-    fn cache(&self) -> PathBuf {
-        self.home.path().join("countersign/hub").join(REPOSITORY)
-    }
-
-    /// Makes `repository` hold nothing but `model`, in two shards.
-    fn publish(&self, repository: &str, model: &Tiny) {
-        self.hub.state.lock().files.remove(repository);
-        let folder = model.save(2);
-        for name in file_names(&folder) {
-            self.hub.put(repository, &name, &fs::read(folder.join(&name)).unwrap());
-        }
-    }
-}
 
 #[test]
 fn a_download_reports_its_bytes_from_none_to_all() {
@@ -81,6 +18,9 @@ fn a_download_reports_its_bytes_from_none_to_all() {
     let result = user.watch(REPOSITORY, &mut |progress| match progress {
         Progress::Downloading { file, done, total } if file == FILE && total == 3_000_000 => {
             seen.push(done)
+        }
+        Progress::Needs { download: 3_000_000, disk: 3_000_000, memory: 3_000_000 } => {
+            assert!(seen.is_empty());
         }
         other => panic!("unexpected {other:?}"),
     });
@@ -171,11 +111,10 @@ fn a_server_that_ignores_ranges_starts_the_file_again() {
 }
 
 #[test]
-fn the_start_of_an_older_revision_is_thrown_away() {
+fn a_spoilt_start_is_thrown_away() {
     for len in [1000, 4_000_000] {
         let user = User::new();
-        fs::create_dir_all(user.cache()).unwrap();
-        fs::write(user.cache().join(format!("{FILE}.part")), vec![9; len]).unwrap();
+        fs::write(user.blob(".incomplete"), vec![9; len]).unwrap();
         user.assert_gets_the_file();
     }
 }
@@ -186,7 +125,7 @@ fn a_stalled_download_ends_in_an_error() {
     user.settings.patience = Duration::from_millis(300);
     user.spoil([Fault::StallAfter(1000), Fault::StallAfter(0)]);
     assert!(matches!(user.locate(REPOSITORY), Err(LoadError::Network { .. })));
-    assert!(!user.cache().join(FILE).exists());
+    assert!(!user.snapshot().join(FILE).exists() && !user.blob("").exists());
 }
 
 #[test]
@@ -194,7 +133,7 @@ fn altered_bytes_are_refused_and_not_kept() {
     let user = User::new();
     user.spoil([Fault::FlipAByte]);
     assert!(user.locate(REPOSITORY).unwrap_err().to_string().contains("SHA-256"));
-    assert_eq!(file_names(&user.cache()), ["lock"]);
+    assert!(file_names(&user.shared().join("blobs")).is_empty());
     user.assert_gets_the_file();
 }
 
@@ -242,6 +181,77 @@ fn a_saved_token_is_sent_only_where_one_is_needed() {
 }
 
 #[test]
+fn a_gated_model_is_downloaded_once_with_the_saved_token() {
+    let user = User::new();
+    fs::write(user.home.path().join("token"), "saved\n").unwrap();
+    user.hub.state.lock().gate = Some("Bearer saved".to_owned());
+    user.spoil([Fault::FlipAByte]);
+    assert!(user.locate(REPOSITORY).unwrap_err().to_string().contains("SHA-256"));
+    user.hub.state.lock().requests.clear();
+    user.assert_gets_the_file();
+    assert_eq!(user.download_starts(), [0]);
+}
+
+#[test]
+fn a_gated_model_is_not_downloaded_without_a_token_that_opens_it() {
+    for (saved, given) in [("", None), ("another", None), ("right", Some("another"))] {
+        let mut user = User::new();
+        fs::write(user.home.path().join("token"), saved).unwrap();
+        user.settings.token = given.map(str::to_owned);
+        user.hub.state.lock().gate = Some("Bearer right".to_owned());
+        let message = user.locate(REPOSITORY).unwrap_err().to_string();
+        assert!(message.contains(&format!("terms at {}/maker/model", user.hub.url)), "{message}");
+        assert!(user.hub.downloads().is_empty());
+    }
+}
+
+#[test]
+fn files_that_only_come_with_a_model_are_not_taken_for_it() {
+    let companions = [
+        "mtp-m-Q8_0.gguf",
+        "MTP/m-Q8_0.gguf",
+        "x/mtp-m-Q8_0.gguf",
+        "m.imatrix.gguf",
+        "MMPROJ.gguf",
+    ];
+    for model in ["m-Q8_0.gguf", "m-MTP-Q8_0.gguf", "m-IQ4_XS-imatrix.gguf", "m.gguf"] {
+        let user = User::new();
+        for path in companions.into_iter().chain([model]) {
+            user.hub.put("maker/other", path, path.as_bytes());
+        }
+        assert_eq!(user.read("maker/other"), model.as_bytes());
+    }
+}
+
+#[test]
+fn a_listed_path_cannot_lead_out_of_the_cache() {
+    let user = User::new();
+    user.hub.put("maker/other", "../../../m-Q4_K_M.gguf", b"outside");
+    assert!(matches!(user.locate("maker/other"), Err(LoadError::NotFound { .. })));
+}
+
+#[test]
+fn a_model_that_the_disk_has_no_room_for_is_refused_before_its_weights_are_fetched() {
+    let user = User::new();
+    user.publish("maker/large", &Tiny::new("llama", json!({})));
+    user.hub.state.lock().claimed_size = Some(1 << 63);
+    for model in [REPOSITORY, "maker/large"] {
+        let error = user.locate(model).unwrap_err();
+        assert!(matches!(error, LoadError::NoRoom { needed, .. } if needed >= 1 << 63), "{error}");
+    }
+    assert!(user.hub.downloads().iter().all(|request| request.path.contains(".j")));
+}
+
+#[test]
+fn what_is_needed_leaves_out_what_has_come() {
+    let (user, mut first) = (User::new(), None);
+    fs::write(user.blob(".incomplete"), &user.content[..1_000_000]).unwrap();
+    user.watch(REPOSITORY, &mut |step| _ = first.get_or_insert(step)).unwrap();
+    let needs = Progress::Needs { download: 2_000_000, disk: 2_000_000, memory: 3_000_000 };
+    assert_eq!(first, Some(needs));
+}
+
+#[test]
 fn a_file_on_a_later_page_of_the_list_is_found() {
     let user = User::new();
     user.hub.put(REPOSITORY, "a.json", b"{}");
@@ -279,26 +289,31 @@ fn two_fetches_at_once_download_once() {
 }
 
 #[test]
-fn the_default_is_the_publishers_gguf_file() {
-    let user = User::new();
-    user.hub.put(DEFAULT_MODEL, "smollm2-1.7b-instruct-q4_k_m.gguf", b"published");
-    user.publish(DEFAULT_SAFETENSORS, &Tiny::new("llama", json!({})));
-    assert_eq!(user.read(DEFAULT_MODEL), b"published");
+fn a_default_is_the_published_gguf_file() {
+    for (default, safetensors) in FALLBACKS {
+        let user = User::new();
+        for file in ["SmolLM3-Q4_K_M.gguf", "SmolLM3-Q8_0.gguf", "SmolLM3-f16.gguf"] {
+            user.hub.put(default, file, file.as_bytes());
+        }
+        user.publish(safetensors, &Tiny::new("llama", json!({})));
+        assert_eq!(user.read(default), b"SmolLM3-Q4_K_M.gguf");
+    }
 }
 
 #[test]
 fn a_refused_default_is_quantised_from_safetensors_once() {
-    let (user, model) = (User::new(), Tiny::new("llama", json!({})));
-    user.publish(DEFAULT_SAFETENSORS, &model);
-    let mut last = None;
-    let path = user.watch(DEFAULT_MODEL, &mut |progress| last = Some(progress)).unwrap();
-    assert!(matches!(last, Some(Progress::Quantizing { done, total }) if done == total));
-    assert!(fs::read(&path).unwrap() == fs::read(model.gguf()).unwrap());
-    assert!(!path.with_file_name("safetensors").exists());
+    let model = Tiny::new("llama", json!({}));
+    for (default, safetensors) in FALLBACKS {
+        let (user, mut last) = (User::new(), None);
+        user.publish(safetensors, &model);
+        let path = user.watch(default, &mut |progress| last = Some(progress)).unwrap();
+        assert!(matches!(last, Some(Progress::Quantizing { done, total }) if done == total));
+        assert!(fs::read(&path).unwrap() == fs::read(model.gguf()).unwrap());
 
-    user.hub.state.lock().requests.clear();
-    assert_eq!(user.locate(DEFAULT_MODEL).unwrap(), path);
-    assert!(user.hub.state.lock().requests.is_empty());
+        user.hub.state.lock().requests.clear();
+        assert_eq!(user.locate(default).unwrap(), path);
+        assert!(user.hub.state.lock().requests.is_empty());
+    }
 }
 
 #[test]
@@ -321,22 +336,23 @@ fn an_unsupported_model_is_refused_before_its_weights_are_fetched() {
 /// Writes to `/dev/full` fail as those to a full disk do.
 #[cfg(target_os = "linux")]
 mod full_disk {
+    use std::path::Path;
+
     use super::*;
 
-    fn fail_to_write(user: &User, file: &str) {
-        let part = user.cache().join(format!("{file}.part"));
+    fn fail_to_write(user: &User, part: &Path) {
         fs::create_dir_all(user.cache()).unwrap();
-        std::os::unix::fs::symlink("/dev/full", &part).unwrap();
+        std::os::unix::fs::symlink("/dev/full", part).unwrap();
         let message = user.locate(REPOSITORY).unwrap_err().to_string();
         assert!(message.contains("No space left") && message.contains("HF_HOME"), "{message}");
-        assert!(!user.cache().join(file).exists());
+        assert!(!part.with_extension("").exists());
         _ = fs::remove_file(part);
     }
 
     #[test]
     fn a_download_fails_clearly_and_works_once_there_is_room() {
         let user = User::new();
-        fail_to_write(&user, FILE);
+        fail_to_write(&user, &user.blob(".incomplete"));
         user.assert_gets_the_file();
     }
 
@@ -344,7 +360,7 @@ mod full_disk {
     fn quantising_fails_clearly_and_keeps_what_was_downloaded() {
         let (user, model) = (User::new(), Tiny::new("llama", json!({})));
         user.publish(REPOSITORY, &model);
-        fail_to_write(&user, "quantized-Q4_K_M.gguf");
+        fail_to_write(&user, &user.cache().join("quantized-Q4_K_M.gguf.part"));
         user.hub.state.lock().requests.clear();
         assert!(user.read(REPOSITORY) == fs::read(model.gguf()).unwrap());
         assert!(user.hub.downloads().iter().all(|request| request.path.ends_with(".json")));

@@ -11,6 +11,8 @@ use percent_encoding::percent_decode_str;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+pub(super) const COMMIT: &str = "c0ffee0123456789c0ffee0123456789c0ffee01";
+
 #[derive(Clone)]
 pub(super) struct MockHub {
     pub(super) url: String,
@@ -28,6 +30,10 @@ pub(super) struct State {
     pub(super) pages: bool,
     /// Refuses whoever lacks this `Authorization`.
     pub(super) wants: Option<String>,
+    /// Lists asterisks for checksums, and refuses downloads, to whoever lacks this `Authorization`.
+    pub(super) gate: Option<String>,
+    /// Listed as the size of all weights.
+    pub(super) claimed_size: Option<u64>,
     pub(super) requests: Vec<Request>,
 }
 
@@ -90,16 +96,23 @@ impl MockHub {
             return write_head(&mut stream, 401, "", 0);
         }
 
+        let is_barred = state.gate.is_some() && state.gate != request.authorization;
         if let Some(rest) = request.path.strip_prefix("/api/models/") {
-            let Some(files) =
-                rest.split_once("/tree/main").and_then(|(name, _)| state.files.get(name))
-            else {
+            let revision = rest.strip_suffix("/revision/main");
+            let tree = rest.split_once(&format!("/tree/{COMMIT}")).map(|(name, _)| name);
+            let Some(files) = revision.or(tree).and_then(|name| state.files.get(name)) else {
                 return write_head(&mut stream, 403, "", 0);
             };
+            if revision.is_some() {
+                let answer = json!({"sha": COMMIT}).to_string();
+                write_head(&mut stream, 200, "", answer.len())?;
+                return stream.write_all(answer.as_bytes());
+            }
             let first = rest.split_once("cursor=").map_or(0, |(_, at)| at.parse().unwrap());
             let end = if state.pages { first + 1 } else { files.len() };
             let link = format!("link: <{}/behind?cursor={end}>; rel=\"next\"\r\n", self.url);
-            let listing = listing(files.iter().take(end).skip(first));
+            let listing =
+                listing(files.iter().take(end).skip(first), is_barred, state.claimed_size);
             write_head(
                 &mut stream,
                 200,
@@ -109,7 +122,11 @@ impl MockHub {
             return stream.write_all(listing.as_bytes());
         }
 
-        let (repository, path) = request.path[1..].split_once("/resolve/main/").unwrap();
+        if is_barred {
+            return write_head(&mut stream, 401, "", 0);
+        }
+        let (repository, path) =
+            request.path[1..].split_once(&format!("/resolve/{COMMIT}/")).unwrap();
         let start = if state.ignores_ranges { 0 } else { request.start };
         let mut body = state.files[repository][path][start..].to_vec();
         let (len, fault) = (body.len(), state.faults.pop_front());
@@ -138,12 +155,22 @@ impl MockHub {
     }
 }
 
+pub(super) fn sha256(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
 /// As on the real hub, only weights come with a SHA-256.
-fn listing<'a>(files: impl Iterator<Item = (&'a String, &'a Vec<u8>)>) -> String {
+fn listing<'a>(
+    files: impl Iterator<Item = (&'a String, &'a Vec<u8>)>,
+    hides_checksums: bool,
+    claimed_size: Option<u64>,
+) -> String {
     let entries = files.map(|(path, bytes)| {
-        let lfs = (!path.ends_with(".json"))
-            .then(|| json!({"oid": format!("{:x}", Sha256::digest(bytes))}));
-        json!({"type": "file", "path": path, "size": bytes.len(), "lfs": lfs})
+        let (is_large, hash) = (!path.contains(".j"), sha256(bytes));
+        let checksum = if hides_checksums { "*".repeat(64) } else { hash.clone() };
+        let lfs = is_large.then(|| json!({"oid": checksum}));
+        let size = claimed_size.filter(|_| is_large).unwrap_or(bytes.len() as u64);
+        json!({"type": "file", "oid": hash[..40], "path": path, "size": size, "lfs": lfs})
     });
     json!(entries.collect::<Vec<_>>()).to_string()
 }
