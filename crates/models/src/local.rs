@@ -51,9 +51,9 @@ pub use weights::DEFAULT_MODEL;
 /// The engine is candle, on the CPU, or llama.cpp in a build with the `llama-cpp` feature. In such
 /// a build, `COUNTERSIGN_ENGINE=candle` in the environment chooses the former.
 ///
-/// It generates on a thread of its own, one reply at a time, and keeps what it has read, so a
-/// request that extends the last one costs only its new tokens. Every tool call is held to the
-/// tool's schema while it is written, and so is an answer to its
+/// It generates on a thread of its own, one reply at a time, and keeps what it has read of its
+/// recent conversations, so a request that extends one costs only its new tokens. Every tool call
+/// is held to the tool's schema while it is written, and so is an answer to its
 /// [schema](ModelRequest::output_schema).
 ///
 /// A clone is cheap. It shares the weights, the thread and what was read, and has its own options.

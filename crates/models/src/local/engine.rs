@@ -107,15 +107,25 @@ pub(crate) trait Sequence: Send {
     /// held, cut back to one token short of it and feed that token again.
     fn truncate(&mut self, len: usize);
 
+    /// A new sequence with the first `len` tokens of this one, or with none if they cannot be copied.
+    fn fork(&self, len: usize) -> Box<dyn Sequence>;
+
+    /// About how many bytes it takes. What it shares with other sequences is split between them.
+    fn memory(&self) -> u64;
+
+    /// Tokens in a page, which is saved and restored as one. An engine that can save only a whole
+    /// sequence gives `usize::MAX`.
+    fn page_len(&self) -> usize;
+
     /// About how many bytes [`Sequence::save`] would write.
-    fn saved_size(&self) -> u64;
+    fn saved_size(&self, position: usize) -> u64;
 
-    /// Writes the KV cache into the empty file at `path`, and returns how many of the first
+    /// Writes the page that begins at `position` into the empty file at `path`, and returns how many
     /// tokens it covers. Nothing of what was cut off is written.
-    fn save(&self, path: &Path) -> io::Result<usize>;
+    fn save(&self, position: usize, path: &Path) -> io::Result<usize>;
 
-    /// Replaces what is held with what `save` wrote for `tokens`, which is at the start of the file
-    /// and has been checked against a checksum. After an error the sequence is empty.
+    /// Adds a page to the whole pages that are held: what `save` wrote for `tokens`, which is at the
+    /// start of the file and has been checked against a checksum. An error adds nothing.
     fn restore(&mut self, path: &Path, tokens: &[Token]) -> io::Result<()>;
 }
 

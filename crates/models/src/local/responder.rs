@@ -96,7 +96,7 @@ impl Responder {
         }
         let options = self.within_model(*options);
         let Fitted { transcript, prompts, notices } = self.fit(request, options)?;
-        let mut prompts = self.caches.pair(prompts, kv_cache.as_ref());
+        let mut prompts = self.caches.pair(request, prompts, kv_cache.as_ref());
         let mut reply = Reply::new(&self.vocabulary, options, listener);
         if transcript.lost_media {
             reply.notice("This model reads only text, so it did not see an image or a file.");
@@ -126,7 +126,7 @@ impl Responder {
         for (start, other) in starts.iter_mut().zip(other?.prompts) {
             start.truncate(shared_len(start, &other));
         }
-        for Prompt { tokens, sequence } in self.caches.pair(starts, kv_cache.as_ref()) {
+        for Prompt { tokens, sequence } in self.caches.pair(request, starts, kv_cache.as_ref()) {
             let held = shared_len(sequence.tokens(), &tokens);
             if held < tokens.len() && !listener.has_left() {
                 sequence.truncate(held);

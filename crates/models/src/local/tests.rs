@@ -1,5 +1,6 @@
 //! [`LocalModel`](super::LocalModel) through its public methods, on a scripted engine.
 
+mod caches;
 mod coached;
 mod context;
 mod harness;

@@ -1,22 +1,25 @@
 //! One layer's KV cache, and causal attention over it.
 //!
-//! Keys and values are kept as `f16` in pages, so the cache grows without copying.
+//! Keys and values are kept as `f16` in pages, so the cache grows without copying. A clone shares
+//! each page until one of the two stores in it.
 
 mod kernel;
 
 use std::array;
 use std::io::{self, Read, Write};
+use std::sync::Arc;
 
 use super::architecture::Heads;
 use super::parallel::for_each_chunk;
 use kernel::{Attend, narrow};
 
 /// Positions in a page, and values in a [`Line`].
-const LANES: usize = 64;
+pub(super) const LANES: usize = 64;
 
 /// The bits of `f16` values, none of them subnormal or infinite.
 type Line = [u16; LANES];
 
+#[derive(Clone)]
 pub(super) struct LayerCache {
     heads: Heads,
     /// For each key head, its pages in order.
@@ -27,9 +30,9 @@ pub(super) struct LayerCache {
 #[derive(Clone)]
 struct Page {
     /// A line for each dimension, with a lane for each position.
-    keys: Box<[Line]>,
+    keys: Arc<[Line]>,
     /// For each [`LANES`] dimensions, a line for each position.
-    values: Box<[Line]>,
+    values: Arc<[Line]>,
 }
 
 impl LayerCache {
@@ -55,34 +58,35 @@ impl LayerCache {
         }
     }
 
-    pub(super) fn saved_size(&self, len: usize) -> u64 {
+    /// Its share of the bytes of its pages.
+    pub(super) fn memory(&self) -> u64 {
+        let pages = self.pages.iter().flatten();
+        let share = |lines: &Arc<[Line]>| (size_of_val(&**lines) / Arc::strong_count(lines)) as u64;
+        pages.map(|page| share(&page.keys) + share(&page.values)).sum()
+    }
+
+    /// The bytes that [`save`](Self::save) writes.
+    pub(super) fn saved_size(&self) -> u64 {
         let Heads { keys, width, .. } = self.heads;
-        let lines = width + width.next_multiple_of(LANES);
-        (keys * len.div_ceil(LANES) * lines * size_of::<Line>()) as u64
+        (keys * (width + width.next_multiple_of(LANES)) * size_of::<Line>()) as u64
     }
 
-    /// Writes the pages of the first `len` positions.
-    pub(super) fn save(&self, len: usize, file: &mut impl Write) -> io::Result<()> {
-        for pages in &self.pages {
-            for (start, page) in (0..len).step_by(LANES).zip(pages) {
-                match len - start {
-                    LANES.. => page.write(file)?,
-                    held => page.cut_to(held).write(file)?,
-                }
-            }
-        }
-        Ok(())
+    /// Writes each head's page at `index`, of which the first `held` positions count.
+    pub(super) fn save(&self, index: usize, held: usize, file: &mut impl Write) -> io::Result<()> {
+        self.pages.iter().try_for_each(|pages| match held {
+            LANES => pages[index].write(file),
+            _ => pages[index].cut_to(held).write(file),
+        })
     }
 
-    /// Reads what [`save`](Self::save) wrote into an empty cache.
-    pub(super) fn restore(&mut self, len: usize, file: &mut impl Read) -> io::Result<()> {
+    /// Adds the pages that [`save`](Self::save) wrote.
+    pub(super) fn restore(&mut self, file: &mut impl Read) -> io::Result<()> {
         for pages in &mut self.pages {
-            for _ in 0..len.div_ceil(LANES) {
-                let mut page = Page::new(self.heads.width);
-                file.read_exact(bytemuck::cast_slice_mut(page.keys.as_flattened_mut()))?;
-                file.read_exact(bytemuck::cast_slice_mut(page.values.as_flattened_mut()))?;
-                pages.push(page);
+            let mut page = Page::new(self.heads.width);
+            for lines in [&mut page.keys, &mut page.values] {
+                file.read_exact(bytemuck::cast_slice_mut(Arc::make_mut(lines).as_flattened_mut()))?;
             }
+            pages.push(page);
         }
         Ok(())
     }
@@ -134,15 +138,16 @@ impl LayerCache {
 
 impl Page {
     fn new(width: usize) -> Self {
-        let lines = |count| vec![[0; LANES]; count].into_boxed_slice();
+        let lines = |count| Arc::from(vec![[0; LANES]; count]);
         Self { keys: lines(width), values: lines(width.next_multiple_of(LANES)) }
     }
 
     fn store(&mut self, slot: usize, key: &[f32], value: &[f32]) {
-        for (line, &x) in self.keys.iter_mut().zip(key) {
+        for (line, &x) in Arc::make_mut(&mut self.keys).iter_mut().zip(key) {
             line[slot] = narrow(x);
         }
-        for (lines, part) in self.values.chunks_exact_mut(LANES).zip(value.chunks(LANES)) {
+        let values = Arc::make_mut(&mut self.values).chunks_exact_mut(LANES);
+        for (lines, part) in values.zip(value.chunks(LANES)) {
             lines[slot].iter_mut().zip(part).for_each(|(lane, &x)| *lane = narrow(x));
         }
     }
@@ -150,8 +155,9 @@ impl Page {
     /// The slots from `held` on may be left from another conversation.
     fn cut_to(&self, held: usize) -> Self {
         let mut page = self.clone();
-        page.keys.iter_mut().for_each(|line| line[held..].fill(0));
-        page.values.chunks_exact_mut(LANES).for_each(|lines| lines[held..].fill([0; LANES]));
+        let (keys, values) = (Arc::make_mut(&mut page.keys), Arc::make_mut(&mut page.values));
+        keys.iter_mut().for_each(|line| line[held..].fill(0));
+        values.chunks_exact_mut(LANES).for_each(|lines| lines[held..].fill([0; LANES]));
         page
     }
 

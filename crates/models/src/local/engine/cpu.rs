@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::architecture::Architecture;
-use super::attention::LayerCache;
+use super::attention::{LANES, LayerCache};
 use super::decoder::Decoder;
 use super::gguf::Gguf;
 use super::{Engine, FeedError, Sequence, Token, Vocabulary, blocks, bpe};
@@ -25,6 +25,7 @@ pub(super) struct CpuEngine {
     context_size: usize,
 }
 
+#[derive(Clone)]
 struct CpuSequence {
     decoder: Arc<Decoder>,
     context_size: usize,
@@ -105,23 +106,40 @@ impl Sequence for CpuSequence {
         self.cache.iter_mut().for_each(|layer| layer.truncate(len));
     }
 
-    fn saved_size(&self) -> u64 {
-        self.cache.iter().map(|layer| layer.saved_size(self.tokens.len())).sum()
+    fn fork(&self, len: usize) -> Box<dyn Sequence> {
+        let mut fork = self.clone();
+        fork.truncate(len);
+        Box::new(fork)
     }
 
-    fn save(&self, path: &Path) -> io::Result<usize> {
+    fn memory(&self) -> u64 {
+        self.cache.iter().map(LayerCache::memory).sum()
+    }
+
+    fn page_len(&self) -> usize {
+        LANES
+    }
+
+    fn saved_size(&self, _: usize) -> u64 {
+        self.cache.iter().map(LayerCache::saved_size).sum()
+    }
+
+    fn save(&self, position: usize, path: &Path) -> io::Result<usize> {
+        let held = LANES.min(self.tokens.len() - position);
         let mut file = BufWriter::with_capacity(BUFFER, File::options().write(true).open(path)?);
-        self.cache.iter().try_for_each(|layer| layer.save(self.tokens.len(), &mut file))?;
+        self.cache.iter().try_for_each(|layer| layer.save(position / LANES, held, &mut file))?;
         file.flush()?;
-        Ok(self.tokens.len())
+        Ok(held)
     }
 
     fn restore(&mut self, path: &Path, tokens: &[Token]) -> io::Result<()> {
-        self.truncate(0);
+        let held = self.tokens.len();
+        // This drops any page that a cancelled batch began.
+        self.truncate(held);
         let mut file = BufReader::with_capacity(BUFFER, File::open(path)?);
-        let read = self.cache.iter_mut().try_for_each(|it| it.restore(tokens.len(), &mut file));
-        read.inspect_err(|_| self.truncate(0))?;
-        self.tokens = tokens.to_vec();
+        let read = self.cache.iter_mut().try_for_each(|layer| layer.restore(&mut file));
+        read.inspect_err(|_| self.truncate(held))?;
+        self.tokens.extend(tokens);
         Ok(())
     }
 }

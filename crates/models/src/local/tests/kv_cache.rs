@@ -1,14 +1,16 @@
 //! The cache on disk. A second `LocalModel` stands for a new process.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use countersign::ModelRequest;
 use countersign::protocol::{Message, ThreadId};
+use serde_json::json;
 use tempfile::tempdir;
 
 use super::harness::{PLAIN, WITH_TOOLS, after_pay, ask, pay, user};
-use super::scripted::Scripted;
+use super::scripted::{PAGE, Scripted, checkpoint};
 use crate::{KvCache, LocalModel};
 
 fn process(cache: &KvCache, thread: &str) -> LocalModel {
@@ -31,8 +33,144 @@ fn holds(folder: &Path, text: &str) -> bool {
     files(folder).iter().any(|it| String::from_utf8_lossy(&fs::read(it).unwrap()).contains(text))
 }
 
+/// The scripted engine saves all the text up to a page's end, so the first has the least.
+fn first_page(folder: &Path) -> PathBuf {
+    let label_at = |bytes: Vec<u8>| bytes.windows(8).position(|it| it == br#"{"start""#);
+    files(folder).into_iter().min_by_key(|file| label_at(fs::read(file).unwrap())).unwrap()
+}
+
+/// Links to one file end in the same serial number.
 fn size(folder: &Path) -> u64 {
-    files(folder).iter().map(|file| file.metadata().unwrap().len()).sum()
+    let sizes = files(folder).into_iter().map(|file| {
+        let serial = file.to_str().unwrap().rsplit('-').next().unwrap().to_owned();
+        (serial, file.metadata().unwrap().len())
+    });
+    BTreeMap::from_iter(sizes).values().sum()
+}
+
+/// Returns how many tokens were read, and how many written.
+fn command(cache: &KvCache, thread: &str, messages: &[Message]) -> (usize, usize) {
+    let engine = Scripted::saying(WITH_TOOLS, "Ok");
+    let model = engine.model().kv_cache(cache.clone(), &thread.into());
+    assert_eq!(ask(&model, messages, &[pay()]).text, "Ok");
+    model.save().unwrap();
+    let record = engine.record.lock();
+    (record.read.len(), record.saved)
+}
+
+#[test]
+fn a_save_writes_only_the_pages_that_are_new() {
+    let folder = tempdir().unwrap();
+    let cache = KvCache::new(folder.path());
+    let mut history = vec![user(&"A long story. ".repeat(100))];
+    let (mut held, written) = command(&cache, "t", &history);
+    assert!(held > 1400 && written == held);
+    assert_eq!(command(&cache, "t", &history).1, 0);
+    for _ in 0..4 {
+        history.extend([Message::assistant("a", "Ok"), user("More")]);
+        let (read, written) = command(&cache, "t", &history);
+        assert!(read < 40, "{read}");
+        let whole = command(&KvCache::new(tempdir().unwrap().path()), "t", &history).0;
+        assert_eq!(written, whole - held / PAGE * PAGE);
+        assert_eq!(files(folder.path()).len(), whole.div_ceil(PAGE));
+        held = whole;
+    }
+}
+
+#[test]
+fn a_real_engine_replaces_one_file_and_answers_as_if_it_had_read_everything() {
+    let tiny = checkpoint(json!({ "max_position_embeddings": 1000 }));
+    let config = json!({ "eos_token": "<|im_end|>", "chat_template": PLAIN });
+    let weights = tiny.save(1);
+    fs::write(weights.join("tokenizer_config.json"), config.to_string()).unwrap();
+    let file = tiny.locate(&weights).unwrap();
+    let load = || LocalModel::load(file.to_str().unwrap(), |_| {}).unwrap().reply_limit(4);
+    let folder = tempdir().unwrap();
+    let start = || load().kv_cache(KvCache::new(folder.path()), &"t".into());
+
+    let (mut history, first) = (vec![user(&"A long story. ".repeat(20))], start());
+    ask(&first, &history, &[]);
+    first.save().unwrap();
+    let before = files(folder.path());
+
+    history.extend([Message::assistant("a", "Ok"), user("More")]);
+    let second = start();
+    let heard = ask(&second, &history, &[]);
+    second.save().unwrap();
+    assert_eq!(heard.text, ask(&load(), &history, &[]).text);
+    assert!(!heard.text.is_empty() && heard.new_input() < 30, "{heard:?}");
+    let after = files(folder.path());
+    assert_eq!(before.iter().filter(|file| !after.contains(file)).count(), 1);
+    assert!(after.len() <= before.len() + 1);
+}
+
+#[test]
+fn the_tools_are_written_once_and_last_as_long_as_any_thread() {
+    let folder = tempdir().unwrap();
+    let cache = KvCache::new(folder.path());
+    let (whole, _) = command(&cache, "one", &[user("One")]);
+    assert!(whole > 2 * PAGE);
+    assert_eq!(command(&cache, "two", &[user("Two")]).1, whole - (whole - 24) / PAGE * PAGE);
+    cache.forget(&"one".into()).unwrap();
+    assert_eq!(command(&cache, "two", &[user("Two")]), (3, 0));
+}
+
+#[test]
+fn a_damaged_page_is_read_and_written_again_for_all_who_share_it() {
+    let folder = tempdir().unwrap();
+    let cache = KvCache::new(folder.path());
+    let (whole, _) = command(&cache, "one", &[user("One")]);
+    let first = first_page(folder.path());
+    command(&cache, "two", &[user("Two")]);
+    let mut bytes = fs::read(&first).unwrap();
+    bytes[0] ^= 1;
+    fs::write(first, bytes).unwrap();
+
+    assert_eq!(command(&cache, "two", &[user("Two")]), (whole, PAGE));
+    assert_eq!(command(&cache, "one", &[user("One")]), (3, 0));
+}
+
+#[test]
+fn files_of_the_first_format_are_deleted_with_their_thread_and_make_room() {
+    let folder = tempdir().unwrap();
+    let cache = KvCache::new(folder.path());
+    // The first half of the SHA-256 of "t".
+    let old = folder.path().join("e3b98a4da31a127d4bde6e43033f66ba-0123456789abcdef.kv");
+    let ways: [&dyn Fn(); 3] = [
+        &|| cache.forget(&"t".into()).unwrap(),
+        &|| _ = say_and_save(&cache, "t", "Hello"),
+        &|| _ = say_and_save(&cache.clone().limit(100_000), "other", "Hello"),
+    ];
+    for delete in ways {
+        fs::write(&old, [0; 100_000]).unwrap();
+        let file = fs::File::options().write(true).open(&old).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        delete();
+        assert!(!old.exists());
+    }
+}
+
+#[test]
+fn processes_that_save_and_forget_at_once_never_spoil_each_other() {
+    let folder = tempdir().unwrap();
+    let cache = &KvCache::new(folder.path()).limit(8000);
+    std::thread::scope(|scope| {
+        for thread in ["one", "one", "two", "three"] {
+            scope.spawn(move || {
+                for round in 0..6 {
+                    let model = process(cache, thread);
+                    let heard = ask(&model, &[user(&thread.repeat(round * 8 + 1))], &[pay()]);
+                    assert_eq!((&*heard.text, heard.error), ("Ok", None));
+                    // It fails if the thread's other process deletes a file that is being written.
+                    assert!(model.save().is_ok() || thread == "one");
+                    if round % 3 == 1 {
+                        cache.forget(&thread.into()).unwrap();
+                    }
+                }
+            });
+        }
+    });
+    assert!(size(folder.path()) <= 8000);
 }
 
 #[test]
@@ -109,13 +247,13 @@ fn a_thread_keeps_only_its_latest_save() {
 fn the_oldest_files_make_room_and_the_limit_always_holds() {
     let folder = tempdir().unwrap();
     say_and_save(&KvCache::new(folder.path()), "0", "Text 0");
-    let limit = 6 * size(folder.path());
+    let limit = 3 * size(folder.path());
     let cache = KvCache::new(folder.path()).limit(limit);
     for thread in 1..10 {
-        // File times are too coarse to tell quick saves apart.
-        for path in files(folder.path()) {
+        // Some file systems' times are too coarse to tell quick saves apart.
+        let saved_at = |path: PathBuf| (path.metadata().unwrap().modified().unwrap(), path);
+        for (saved, path) in Vec::from_iter(files(folder.path()).into_iter().map(saved_at)) {
             let file = fs::File::options().write(true).open(path).unwrap();
-            let saved = file.metadata().unwrap().modified().unwrap();
             file.set_modified(saved - std::time::Duration::from_secs(60)).unwrap();
         }
         say_and_save(&cache, &thread.to_string(), &format!("Text {thread}"));
@@ -133,7 +271,7 @@ fn a_damaged_file_is_never_used() {
     let folder = tempdir().unwrap();
     let cache = KvCache::new(folder.path());
     let whole = say_and_save(&cache, "t", "Hello");
-    let path = files(folder.path()).remove(0);
+    let path = first_page(folder.path());
     let sound = fs::read(&path).unwrap();
     for at in (0..sound.len()).step_by(23) {
         let mut flipped = sound.clone();

@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::local::engine::{self, Engine, FeedError, Segment, Sequence, Token, Vocabulary};
 use crate::local::weights::tiny::Tiny;
 
+pub(super) const PAGE: usize = 64;
 const ASSISTANT: &str = "<|im_start|>assistant\n";
 
 /// Nearly a token a byte, with Qwen's control tokens and markers.
@@ -48,6 +49,10 @@ pub(super) struct Record {
     pub(super) read: Vec<Token>,
     /// The prompt that logits were last asked for.
     pub(super) prompt: String,
+    /// How many tokens were written to files.
+    pub(super) saved: usize,
+    /// The bytes of memory that each token is said to take.
+    pub(super) token_size: u64,
 }
 
 struct ScriptedSequence {
@@ -100,18 +105,34 @@ impl Sequence for ScriptedSequence {
         self.tokens.truncate(len);
     }
 
-    fn saved_size(&self) -> u64 {
-        spell(&self.tokens).len() as u64
+    fn fork(&self, len: usize) -> Box<dyn Sequence> {
+        Box::new(Self { engine: self.engine.clone(), tokens: self.tokens[..len].to_vec() })
     }
 
-    /// In plain text, so that a test can look for a conversation on disk.
-    fn save(&self, path: &Path) -> io::Result<usize> {
-        fs::write(path, spell(&self.tokens)).map(|()| self.tokens.len())
+    fn memory(&self) -> u64 {
+        self.tokens.len() as u64 * self.engine.record.lock().token_size
+    }
+
+    fn page_len(&self) -> usize {
+        PAGE
+    }
+
+    fn saved_size(&self, position: usize) -> u64 {
+        spell(&self.tokens[..self.tokens.len().min(position + PAGE)]).len() as u64
+    }
+
+    /// All the text that the page depends on, so that a test can look for a conversation on disk.
+    fn save(&self, position: usize, path: &Path) -> io::Result<usize> {
+        let end = self.tokens.len().min(position + PAGE);
+        self.engine.record.lock().saved += end - position;
+        fs::write(path, spell(&self.tokens[..end])).map(|()| end - position)
     }
 
     fn restore(&mut self, path: &Path, tokens: &[Token]) -> io::Result<()> {
-        assert!(fs::read(path)?.starts_with(&spell(tokens)));
-        self.tokens = tokens.to_vec();
+        assert!(self.tokens.len().is_multiple_of(PAGE));
+        let saved = fs::read(path)?;
+        self.tokens.extend(tokens);
+        assert!(saved.starts_with(&spell(&self.tokens)));
         Ok(())
     }
 }

@@ -21,6 +21,8 @@ const CPU_BATCH: usize = 128;
 const GPU_BATCH: usize = 512;
 /// Room for a reply in a new context.
 const HEADROOM: usize = 256;
+/// About what a context takes besides its cache.
+const WORKSPACE: u64 = 64 << 20;
 const ONLY: i32 = 0;
 const WHOLE: LlamaStateSeqFlags = LlamaStateSeqFlags::empty();
 
@@ -123,12 +125,39 @@ impl Sequence for LlamaSequence {
         });
     }
 
-    fn saved_size(&self) -> u64 {
+    fn fork(&self, len: usize) -> Box<dyn Sequence> {
+        let mut fork = Self::new(Arc::clone(&self.model));
+        let source = self.context.as_ref().filter(|_| self.cached > 0);
+        if let Some(state) =
+            source.and_then(|it| it.borrow_dependent().state_seq_get(ONLY, WHOLE).ok())
+            && let Ok(context) = fork.make_room(self.cached)
+        {
+            match context.with_dependent_mut(|_, it| it.state_seq_set(&state, ONLY).is_ok()) {
+                true => (fork.tokens, fork.cached) = (self.tokens.clone(), self.cached),
+                false => fork.context = None,
+            }
+        }
+        fork.truncate(len);
+        Box::new(fork)
+    }
+
+    fn memory(&self) -> u64 {
+        let Some(context) = &self.context else { return 0 };
+        let per_token = self.saved_size(0) / self.cached.max(1) as u64;
+        WORKSPACE + per_token * u64::from(context.borrow_dependent().n_ctx())
+    }
+
+    /// llama.cpp saves and loads only a whole sequence.
+    fn page_len(&self) -> usize {
+        usize::MAX
+    }
+
+    fn saved_size(&self, _: usize) -> u64 {
         let size = |it: &Context| it.borrow_dependent().state_seq_get_size_ext(ONLY, WHOLE);
         self.context.as_ref().map_or(0, size) as u64
     }
 
-    fn save(&self, path: &Path) -> io::Result<usize> {
+    fn save(&self, _: usize, path: &Path) -> io::Result<usize> {
         let Some(context) = &self.context else { return Ok(0) };
         let save = || context.borrow_dependent().state_seq_save_file(path, ONLY, &[]);
         let written = complaints::explain(save).map_err(io::Error::other)?;
