@@ -13,7 +13,7 @@ use super::about;
 use crate::parse;
 
 /// A model's server, and how the model is tuned. A model in this process takes `context_size`,
-/// `reply_limit`, `temperature` and `seed`.
+/// `reply_limit`, `temperature`, `seed`, and `think` as a `model_option`.
 // A thread stores these, so none may hold a secret. Only a URL's path is cleaned first.
 #[derive(Args, Serialize, Deserialize, Clone, Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]
@@ -46,7 +46,7 @@ pub struct ServerOptions {
     /// Make replies repeatable.
     #[arg(long, value_name = "NUMBER")]
     pub seed: Option<u64>,
-    /// Any other options, by the server's own names for them, such as top_k=20.
+    /// Any other options, by the server's own names for them, such as top_k=20. In process, only think=true.
     #[arg(long, value_name = "NAME=VALUE", value_parser = NoEcho(parse::model_option))]
     pub model_option: Vec<(String, Value)>,
     /// Take a tool call that the model wrote as text for a real one. It still needs approval.

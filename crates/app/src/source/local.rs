@@ -6,6 +6,7 @@ use countersign::protocol::ThreadId;
 use countersign::{BoxError, Bridge, Connection};
 use countersign_models::{DEFAULT_MODEL, KvCache, LocalModel, Progress, short_name};
 use futures::channel::oneshot;
+use serde_json::Value;
 
 use super::{Deferred, Kind, Source, with};
 use crate::options::{ServerOptions, SourceOptions};
@@ -16,6 +17,7 @@ type OnProgress = Box<dyn FnMut(Option<Progress>) + Send>;
 pub(crate) struct LazyModel {
     name: String,
     tuning: ServerOptions,
+    thinking: bool,
     /// It is locked while the model loads, so that a second load waits for the first.
     on_progress: Mutex<OnProgress>,
     loaded: OnceLock<LocalModel>,
@@ -48,6 +50,7 @@ impl Source {
         let model = LazyModel {
             name: options.model.as_deref().unwrap_or(DEFAULT_MODEL).to_owned(),
             tuning: options.server.clone(),
+            thinking: thinking(&options.server)?,
             on_progress: Mutex::new(Box::new(drop)),
             loaded: OnceLock::new(),
         };
@@ -89,11 +92,23 @@ impl LazyModel {
         let model = LocalModel::load(&self.name, |step| show(Some(step)));
         show(None);
         let ServerOptions { context_size, reply_limit, temperature, seed, .. } = self.tuning;
-        let mut model = with(model?, context_size, LocalModel::context_size);
+        let mut model =
+            with(model?.thinking(self.thinking), context_size, LocalModel::context_size);
         model = with(model, reply_limit, LocalModel::reply_limit);
         model = with(model, temperature.map(|it| it as f32), LocalModel::temperature);
         model = with(model, seed, LocalModel::seed);
         Ok(self.loaded.get_or_init(|| model).clone())
+    }
+}
+
+/// The option has the name that Ollama gives it.
+fn thinking(options: &ServerOptions) -> Result<bool, Problem> {
+    match options.model_option.iter().rfind(|(name, _)| name == "think") {
+        Some((_, Value::Bool(thinking))) => Ok(*thinking),
+        None | Some((_, Value::Null)) => Ok(false),
+        Some(_) => Err(Problem::cannot_start(
+            "a model on this device takes only think=true or think=false as its --model-option",
+        )),
     }
 }
 
@@ -105,4 +120,22 @@ pub(crate) async fn detached<T: Send + 'static>(
     let (sender, result) = oneshot::channel();
     std::thread::Builder::new().spawn(move || drop(sender.send(work())))?;
     result.await?
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn thinking_is_off_unless_asked_for() {
+        let read = |options: Value| {
+            thinking(&serde_json::from_value(json!({ "model_option": options })).unwrap()).ok()
+        };
+        assert_eq!(read(json!([])), Some(false));
+        assert_eq!(read(json!([["think", true]])), Some(true));
+        assert_eq!(read(json!([["think", true], ["think", false]])), Some(false));
+        assert_eq!(read(json!([["think", "high"]])), None);
+    }
 }

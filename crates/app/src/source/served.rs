@@ -49,7 +49,7 @@ fn refuse_server_options(options: &ServerOptions) -> Result<(), BoxError> {
     let for_servers = [
         ("--key-env", options.key_env.is_some()),
         ("--top-p", options.top_p.is_some()),
-        ("--model-option", !options.model_option.is_empty()),
+        ("any --model-option but think", options.model_option.iter().any(|it| it.0 != "think")),
         ("--recover-calls", options.recover_calls),
     ];
     match for_servers.iter().find(|(_, is_given)| *is_given) {
