@@ -92,6 +92,13 @@ impl ChatTemplate {
             // The only name that SmolLM3's first template knows.
             variables["xml_tools"] = chat.tools.as_slice().into();
         }
+        for message in variables["messages"].as_array_mut().into_iter().flatten() {
+            let is_missing =
+                message["role"] == "assistant" && message["reasoning_content"].is_null();
+            if is_missing && self.quirks.needs_reasoning {
+                message["reasoning_content"] = "".into();
+            }
+        }
         self.jinja.render(&variables)
     }
 

@@ -22,9 +22,8 @@ const RAW: &str = r"/((?s:.*)\n)?<\/parameter>\n/";
 pub(super) fn rules(name: &str, root: &Value) -> String {
     let (mut rules, raw) = (Rules::new(name, root, Notation::Json), format!("{name}_raw"));
     let mut value = |schema: &Value| {
-        let target = schema.as_object().and_then(|it| schema::resolve(root, it));
         let types = types(root, schema);
-        let mut spellings: Vec<_> = match choices(target.unwrap_or(schema)) {
+        let mut spellings: Vec<_> = match listed(root, schema) {
             Some(choices) => choices.into_iter().map(bare).collect(),
             None if types.contains("string") => return raw.clone(),
             None => vec![rules.value(schema)],
@@ -49,6 +48,10 @@ pub(super) fn rules(name: &str, root: &Value) -> String {
     rules.finish(&(parameters + &text(END))) + &format!("{raw}[lazy]: {RAW}\n")
 }
 
+fn listed<'a>(root: &'a Value, schema: &'a Value) -> Option<Vec<&'a Value>> {
+    choices(schema.as_object().and_then(|it| schema::resolve(root, it)).unwrap_or(schema))
+}
+
 fn bare(value: &Value) -> String {
     value.as_str().map_or_else(|| text(&spaced_json(value)), text)
 }
@@ -63,6 +66,8 @@ pub(super) struct Reader {
 
 struct OpenValue {
     types: BTreeSet<&'static str>,
+    /// The strings among its choices, which stay strings whatever they look like.
+    strings: Vec<String>,
     /// Where the text begins that has not been passed on.
     unsent: usize,
 }
@@ -76,7 +81,9 @@ impl Reader {
         let declared =
             fields(&self.root, &self.root).into_iter().flatten().find(|it| it.key == key);
         let schema = declared.as_ref().map_or(&self.root["additionalProperties"], |it| &it.schema);
-        let value = OpenValue { types: types(&self.root, schema), unsent: 1 };
+        let listed = listed(&self.root, schema).into_iter().flatten();
+        let strings = listed.filter_map(Value::as_str).map(str::to_owned).collect();
+        let value = OpenValue { types: types(&self.root, schema), strings, unsent: 1 };
         let (before, quote) = (if self.has_begun { ", " } else { "{" }, value.is_string());
         json.push_str(&format!("{before}{}: {}", json!(key), if quote { "\"" } else { "" }));
         (self.has_begun, self.text, self.value) = (true, "\n".to_owned(), Some(value));
@@ -121,9 +128,11 @@ impl OpenValue {
         } else if has_ended {
             let written = json_word(sure);
             let fits = |value: Value| !value.is_string() && self.types.contains(type_of(&value));
-            match !self.types.contains("string") || serde_json::from_str(written).is_ok_and(fits) {
-                true => json.push_str(written),
-                false => json.push_str(&json!(sure).to_string()),
+            let is_string = self.strings.iter().any(|it| it == sure)
+                || self.types.contains("string") && !serde_json::from_str(written).is_ok_and(fits);
+            match is_string {
+                true => json.push_str(&json!(sure).to_string()),
+                false => json.push_str(written),
             }
         }
         has_ended

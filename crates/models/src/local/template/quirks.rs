@@ -14,6 +14,8 @@ pub(super) struct Quirks {
     pub(super) system: SystemPlace,
     /// What stands for no tools: none, or an empty list for a template that always goes over them.
     pub(super) no_tools: Value,
+    /// Whether each of the assistant's messages must have reasoning, even if it is empty.
+    pub(super) needs_reasoning: bool,
     /// What comes before a past answer, but is missing at the end of a prompt: gpt-oss's channel.
     answer_header: String,
 }
@@ -41,6 +43,7 @@ impl Quirks {
             template.quirks.no_tools = json!([]);
         }
         let first = text(template, &[question])?;
+        template.quirks.needs_reasoning = text(template, &[question, answer, next]).is_err();
         let whole = text(template, &[question, answer, next])?;
         if ![question, answer, next].iter().all(|(_, words)| whole.contains(words)) {
             return Err(refusal("it leaves messages out of the prompt"));
@@ -63,6 +66,7 @@ impl Quirks {
         Ok(Self {
             system,
             no_tools: template.quirks.no_tools.clone(),
+            needs_reasoning: template.quirks.needs_reasoning,
             answer_header: header.filter(|it| !it.trim().is_empty()).unwrap_or_default().to_owned(),
         })
     }

@@ -54,6 +54,7 @@ impl Scripted {
     ) -> Self {
         Self {
             template: Some(template.to_owned()),
+            reply_start: "<|im_start|>assistant\n",
             script: Arc::new(script),
             before_token: Arc::new(|_| {}),
             record: Arc::default(),

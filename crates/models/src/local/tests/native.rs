@@ -1,7 +1,10 @@
 //! A model whose template knows tools.
 
-use countersign::protocol::Message;
-use countersign::protocol::message::ReasoningMessage;
+use countersign::protocol::message::{
+    AssistantMessage, FunctionCall, ReasoningMessage, ToolMessage,
+};
+use countersign::protocol::{Message, ToolCall, ToolDefinition};
+use serde_json::json;
 
 use super::harness::{WITH_TOOLS, after_pay, ask, pay, user};
 use super::scripted::{Scripted, spell};
@@ -99,4 +102,72 @@ fn arguments_that_were_cut_off_are_shown_as_empty() {
     let engine = Scripted::saying(WITH_TOOLS, "Ok");
     ask(&engine.model(), &after_pay(r#"{"n": 5"#, "Error: not JSON", Some("failed")), &[pay()]);
     assert!(engine.prompt().contains(r#"{"name": "pay", "arguments": {}}"#));
+}
+
+fn call(tool: &str, arguments: &str) -> String {
+    format!("<tool_call>\n{{\"name\": \"{tool}\", \"arguments\": {arguments}}}\n</tool_call>")
+}
+
+fn save() -> ToolDefinition {
+    ToolDefinition::new("save", "").parameters(json!({ "properties": { "a": {} } }))
+}
+
+#[test]
+fn words_after_a_call_are_not_written() {
+    let engine = Scripted::saying(WITH_TOOLS, &format!("{PAY_5}\nIt is paid."));
+    let heard = ask(&engine.model(), &[user("Pay")], &[pay()]);
+    assert_eq!((&*heard.text, heard.calls.len()), ("", 1));
+}
+
+#[test]
+fn a_loop_in_a_string_a_list_or_a_number_leaves_the_call_unfinished() {
+    for (start, round) in [("\"", "-tudp"), ("[", "\"x\", "), ("1", "0"), ("\"", "\\n")] {
+        let arguments = format!("{{\"a\": {start}{}", round.repeat(200));
+        let engine = Scripted::saying(WITH_TOOLS, &call("save", &arguments));
+        let heard = ask(&engine.model(), &[user("Save")], &[save()]);
+        let written = heard.calls[0].strip_prefix("save ").unwrap();
+        assert!(arguments.starts_with(written) && written.len() < 140, "{heard:?}");
+        assert_eq!(
+            heard.notices,
+            [
+                "The model kept repeating itself while calling a tool. An unfinished call cannot run."
+            ]
+        );
+    }
+}
+
+#[test]
+fn an_argument_may_copy_repetitive_text_but_not_run_on() {
+    let rows = |count| "\"to do\", no\n".repeat(count);
+    for (count, is_finished) in [(20, true), (60, false)] {
+        let arguments = format!("{{\"a\": {}}}", json!(rows(count)));
+        let engine = Scripted::saying(WITH_TOOLS, &call("save", &arguments));
+        let heard = ask(&engine.model(), &[user(&format!("Save {}", rows(20)))], &[save()]);
+        assert_eq!(heard.calls == [format!("save {arguments}")], is_finished, "{heard:?}");
+        assert_eq!(heard.notices.is_empty(), is_finished);
+    }
+}
+
+#[test]
+fn a_call_is_repeated_only_after_another_tool_was_used() {
+    let engine = Scripted::saying(WITH_TOOLS, PAY_5);
+    let mut history = after_pay(r#"{"n":5}"#, "Paid", None);
+    let heard = ask(&engine.model(), &history, &[pay(), save()]);
+    assert!(heard.calls.is_empty() && !heard.text.is_empty(), "{heard:?}");
+    assert!(heard.notices[0].contains("had just made"), "{heard:?}");
+
+    let saving = ToolCall::new("d", FunctionCall::new("save", "{}"));
+    history.push(Message::Assistant(AssistantMessage::new("b").tool_calls(vec![saving])));
+    history.push(Message::Tool(ToolMessage::new("r", "d", "Saved")));
+    assert_eq!(ask(&engine.model(), &history, &[pay(), save()]).calls, [r#"pay {"n": 5}"#]);
+}
+
+#[test]
+fn only_words_follow_a_bare_denial() {
+    let history = after_pay(r#"{"n":6}"#, "Declined", Some("denied"));
+    let heard = ask(&Scripted::saying(WITH_TOOLS, PAY_5).model(), &history, &[pay()]);
+    assert_eq!((&*heard.text, heard.calls.len()), ("You declined, so I did not", 0));
+
+    let heard = ask(&Scripted::saying(WITH_TOOLS, "Fine.").model(), &history, &[pay()]);
+    assert_eq!(heard.text, "Fine.");
 }

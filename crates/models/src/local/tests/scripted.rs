@@ -11,9 +11,27 @@ use crate::local::engine::{self, Engine, FeedError, Segment, Sequence, Token, Vo
 use crate::local::weights::tiny::Tiny;
 
 pub(super) const PAGE: usize = 64;
-const ASSISTANT: &str = "<|im_start|>assistant\n";
+const TAGS: [&str; 17] = [
+    "<|im_start|>",
+    "</tool_call>",
+    "<think>",
+    "</think>",
+    "<tool_response>",
+    "</tool_response>",
+    "<|python_tag|>",
+    "<|tool_call>",
+    "<tool_call|>",
+    "<|\"|>",
+    "<|channel>",
+    "<channel|>",
+    "<|tool_call_start|>",
+    "<|tool_call_end|>",
+    "[TOOL_CALLS]",
+    "[ARGS]",
+    "[CALL_ID]",
+];
 
-/// Nearly a token a byte, with Qwen's control tokens and markers.
+/// Nearly a token a byte, with the control tokens and markers of every format.
 pub(super) static VOCABULARY: LazyLock<Arc<Vocabulary>> = LazyLock::new(|| {
     let tiny = checkpoint(json!({}));
     let engine = engine::load(tiny.gguf().to_str().unwrap(), &mut |_| {}).unwrap().engine;
@@ -23,11 +41,11 @@ pub(super) static VOCABULARY: LazyLock<Arc<Vocabulary>> = LazyLock::new(|| {
 pub(super) fn checkpoint(changes: serde_json::Value) -> Tiny {
     let mut tiny = Tiny::new("qwen3", changes);
     let added = tiny.tokenizer["added_tokens"].as_array_mut().unwrap();
-    for content in ["<|im_start|>", "</tool_call>", "<think>", "</think>"] {
+    for content in TAGS {
         let mut token = added.last().unwrap().clone();
         token["id"] = (token["id"].as_u64().unwrap() + 1).into();
         token["content"] = content.into();
-        token["special"] = content.starts_with("<|").into();
+        token["special"] = content.contains(['|', '[']).into();
         added.push(token);
     }
     tiny
@@ -36,6 +54,8 @@ pub(super) fn checkpoint(changes: serde_json::Value) -> Tiny {
 #[derive(Clone)]
 pub(super) struct Scripted {
     pub(super) template: Option<String>,
+    /// What a prompt ends with.
+    pub(super) reply_start: &'static str,
     /// From a prompt, the whole assistant message that the model would like to write.
     pub(super) script: Arc<dyn Fn(&str) -> String + Send + Sync>,
     /// Called before each token is read, with the number read so far.
@@ -149,19 +169,24 @@ impl ScriptedSequence {
         }
         favour(token("<think>"), -1.0);
         let bytes = spell(&self.tokens);
-        let Some(at) = bytes.windows(ASSISTANT.len()).rposition(|it| it == ASSISTANT.as_bytes())
-        else {
+        let start = self.engine.reply_start.as_bytes();
+        let Some(at) = bytes.windows(start.len()).rposition(|it| it == start) else {
             return logits;
         };
-        let (prompt, written) = bytes.split_at(at + ASSISTANT.len());
+        let (prompt, written) = bytes.split_at(at + start.len());
         let prompt = String::from_utf8_lossy(prompt).into_owned();
         let wanted = VOCABULARY.tokenize(&[Segment::Template(&(self.engine.script)(&prompt))]);
         self.engine.record.lock().prompt = prompt;
         if written.iter().filter(|&&byte| byte == b'"').count() % 2 == 1 {
             favour(token("\""), 4.5);
         }
-        if let Some(next) = (0..wanted.len()).find(|&len| spell(&wanted[..len]) == written) {
-            favour(wanted[next], 50.0);
+        let mut rest = Some(written);
+        if let Some(&next) = wanted.iter().find(|&&token| {
+            let is_next = rest.is_some_and(<[u8]>::is_empty);
+            rest = rest.and_then(|it| it.strip_prefix(VOCABULARY.bytes(token)));
+            is_next
+        }) {
+            favour(next, 50.0);
         }
         logits
     }
