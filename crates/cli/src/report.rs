@@ -3,7 +3,9 @@
 use std::process::ExitCode;
 
 use countersign::protocol::{ThreadId, TokenUsage};
-use countersign::{Branch, Card, Failure, FailureKind, Interrupt, Outcome, Queued, Status, Turn};
+use countersign::{
+    Branch, Card, Correction, Failure, FailureKind, Interrupt, Outcome, Queued, Status, Turn,
+};
 use countersign_app::Problem;
 use serde::Serialize;
 use serde_json::Value;
@@ -16,6 +18,8 @@ pub(crate) struct Report<'a> {
     thread: Option<&'a ThreadId>,
     status: &'static str,
     text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    correction: Option<&'a Correction>,
     calls: Vec<SettledCall<'a>>,
     interrupts: Vec<Question<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -55,6 +59,7 @@ impl<'a> Report<'a> {
             thread: Some(thread),
             status: turn.status().name(),
             text: turn.text(),
+            correction: turn.correction(),
             calls: calls.collect(),
             interrupts: questions.collect(),
             usage: turn.usage(),
@@ -93,6 +98,7 @@ impl<'a> Report<'a> {
                 thread,
                 status: "failed",
                 text: "",
+                correction: None,
                 calls: vec![],
                 interrupts: vec![],
                 usage: &[],

@@ -3,6 +3,7 @@
 use std::pin::pin;
 use std::sync::Arc;
 
+use countersign_protocol::event::RunStarted;
 use countersign_protocol::{Event, Frame, Message, RunAgentInput, RunWriter};
 use futures::{StreamExt, stream};
 use serde::Deserialize;
@@ -18,7 +19,7 @@ pub(crate) const NOTICE_EVENT: &str = "countersign.notice";
 
 /// A key in the `metadata` of `RUN_STARTED`. It says that the run is a bare model's, so a call to a
 /// tool that was not offered is a mistake. Being in the stream, it passes any wrapper or server.
-pub(crate) const MODEL_MARK: &str = "countersign.bridge";
+const MODEL_MARK: &str = "countersign.bridge";
 
 /// What a turn asks beyond its messages goes in `forwardedProps`, under these keys.
 pub(crate) const SCHEMA_PROP: &str = "countersign.outputSchema";
@@ -94,9 +95,17 @@ impl Connection for Bridge {
     }
 }
 
+pub(crate) fn is_model_run(started: &RunStarted) -> bool {
+    started.metadata.as_ref().is_some_and(|it| it.contains_key(MODEL_MARK))
+}
+
+pub(crate) fn mark_as_model_run(started: &mut RunStarted) {
+    started.metadata.get_or_insert_default().insert(MODEL_MARK.into(), true.into());
+}
+
 fn marked(mut event: Event) -> Event {
     if let Event::RunStarted(started) = &mut event {
-        started.metadata.get_or_insert_default().insert(MODEL_MARK.into(), true.into());
+        mark_as_model_run(started);
     }
     event
 }

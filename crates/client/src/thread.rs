@@ -8,6 +8,8 @@ mod audit;
 mod branches;
 mod briefing;
 mod checkpoint;
+mod claims;
+mod correction;
 mod encrypted;
 mod going_back;
 mod handover;

@@ -76,6 +76,7 @@ export class Store {
       case "turn-text":
       case "turn-usage":
       case "output":
+      case "correction":
         return;
       case "interrupts":
         this.#interrupts = this.#interrupts.toSpliced(change.at, change.remove, ...change.insert);

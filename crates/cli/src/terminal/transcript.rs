@@ -51,6 +51,9 @@ impl Transcript {
             }
             Part::Media { media, .. } => vec![self.fact(&format!("+ {}", media.description()))],
             Part::Call(call) => life(call).map(|fact| self.fact(&fact)).collect(),
+            Part::Correction { correction, .. } => {
+                vec![style(said("! ", &correction.message)).yellow().to_string()]
+            }
             _ => Vec::new(),
         }
     }

@@ -79,6 +79,14 @@ impl Gate {
         self.find(name).is_ok_and(|(tool, _)| tool.is_manual())
     }
 
+    pub(crate) fn is_read_only(&self, name: &str) -> bool {
+        self.offered(name).is_some_and(|(tool, _)| tool.is_read_only)
+    }
+
+    pub(crate) fn can_change(&self) -> bool {
+        self.tools().any(|tool| !tool.is_read_only)
+    }
+
     pub(crate) fn has_preview(&self, name: &str) -> bool {
         self.offered(name).is_some_and(|(tool, _)| tool.has_preview())
     }

@@ -86,7 +86,7 @@ impl Ledger {
     }
 
     /// The calls on other branches that the latest turn takes the place of.
-    pub(super) fn replaced(&self) -> impl Iterator<Item = (usize, &LedgerCall)> {
+    pub(crate) fn replaced(&self) -> impl Iterator<Item = (usize, &LedgerCall)> {
         self.since(self.path.first_of_any_version).filter(|(at, _)| !self.is_on_branch(*at))
     }
 

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::Summary;
 use crate::calls::CallEntry;
-use crate::{Failure, Grant, Queued};
+use crate::{Correction, Failure, Grant, Queued};
 
 /// One step in a thread's life. A journal stores it as JSON, and does not look inside.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -36,7 +36,7 @@ impl Record {
             // What becomes of a proposed call is synced, and all before it with that.
             Entry::Call(Proposed(_) | Judged { .. } | Previewing { .. }) => false,
             Entry::Events(_) | Entry::Restated(_) | Entry::RunEnded | Entry::Finished => false,
-            Entry::Output(_) => false,
+            Entry::Output(_) | Entry::Corrected(_) => false,
             _ => true,
         }
     }
@@ -116,6 +116,8 @@ pub(crate) enum Entry {
         how: Return,
     },
     Retried,
+    /// The turn's reply claims a change that its calls do not bear out.
+    Corrected(Correction),
     Finished,
     Cancelled,
     Failed(Failure),

@@ -14,7 +14,7 @@ use super::tally::Tally;
 use super::title::{TITLE_LENGTH, as_title, title_of};
 use crate::calls::{Aside, Ledger, Path};
 use crate::journal::Return;
-use crate::{Branch, Fork, time};
+use crate::{Branch, Correction, Fork, time};
 
 /// The conversation as it stood after some record.
 #[derive(Clone)]
@@ -38,6 +38,7 @@ pub(super) struct TurnStart {
     /// How many records the journal had once the turn had begun.
     pub(super) length: u64,
     pub(super) briefing: Option<String>,
+    pub(super) correction: Option<Correction>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -208,7 +208,7 @@ mod tests {
         let number = FORM.rsplit('-').next().unwrap();
         assert_eq!(
             (number, &*digest),
-            ("6", "09a1df34"),
+            ("7", "2440a75b"),
             "raise the number in FORM, then pin both"
         );
     }

@@ -62,6 +62,7 @@ impl Thread {
     }
 
     fn complete(&mut self) {
+        self.correct_reply();
         self.commit(Entry::Finished);
         self.go_on_with_queue();
     }

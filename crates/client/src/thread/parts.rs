@@ -13,7 +13,7 @@ use super::state::Phase;
 use crate::calls::gate::parse_arguments;
 use crate::calls::{LedgerCall, Stage};
 use crate::view::parse_partial;
-use crate::{CallPart, CallResult, CallStage, Part, Role};
+use crate::{CallPart, CallResult, CallStage, Correction, Part, Role};
 
 impl Thread {
     pub(super) fn parts(&self, history: &History) -> Vec<Part> {
@@ -23,7 +23,15 @@ impl Thread {
         let open: HashSet<_> = self.state.agent.open().map(|question| &question.id).collect();
 
         let (mut parts, mut sources) = (Vec::new(), history.sources.iter());
+        let turns = self.state.turns.iter();
+        let corrections: HashMap<_, _> =
+            turns.filter_map(|turn| Some((&turn.prompt, turn.correction.as_ref()?))).collect();
+        let mut correction = None;
         for message in &history.messages {
+            if let Message::User(prompt) = message {
+                add_correction(&mut parts, correction);
+                correction = corrections.get(&prompt.id).copied();
+            }
             let written_by = self.state.models.get(message.id());
             parts.extend(Part::of(message).into_iter().map(|mut part| {
                 if let Part::Text { model, role: Role::Assistant, .. } = &mut part {
@@ -57,12 +65,19 @@ impl Thread {
                 parts.push(Part::Call(part));
             }
         }
+        add_correction(&mut parts, correction);
         parts
     }
 
     fn is_streaming(&self, holder: &MessageId, call: &ToolCallId) -> bool {
         matches!(&self.state.phase, Phase::Streaming(run) if run.is_open(call))
             && self.holder_of(call) == Some(holder)
+    }
+}
+
+fn add_correction(parts: &mut Vec<Part>, correction: Option<&Correction>) {
+    if let Some((last, correction)) = parts.last().zip(correction.cloned()) {
+        parts.push(Part::Correction { message_id: last.message_id().clone(), correction });
     }
 }
 

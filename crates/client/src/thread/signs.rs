@@ -6,7 +6,7 @@ use countersign_protocol::event::Custom;
 use countersign_protocol::{Conversation, Event, Limit, Limits, RunAgentInput};
 
 use super::asking::INTERRUPT_EVENT;
-use crate::bridge::MODEL_MARK;
+use crate::bridge::is_model_run;
 use crate::size::json_size;
 
 /// These count only if the stream ends in this process, so none is stored.
@@ -44,11 +44,9 @@ impl Signs {
             }
             // The runs before this one were replays.
             Event::RunStarted(started) => {
-                let is_model =
-                    started.metadata.as_ref().is_some_and(|it| it.contains_key(MODEL_MARK));
                 *self = Self {
                     offered: std::mem::take(&mut self.offered),
-                    is_model,
+                    is_model: is_model_run(started),
                     ..Self::default()
                 };
             }

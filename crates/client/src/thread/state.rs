@@ -107,6 +107,10 @@ impl State {
             Entry::Briefed(text) => {
                 self.turns.last_mut().ok_or("briefs no turn")?.briefing = Some(text.clone());
             }
+            Entry::Corrected(correction) => {
+                self.turns.last_mut().ok_or("corrects no turn")?.correction =
+                    Some(correction.clone());
+            }
             Entry::Output(output) => self.turn.output = Some(output.clone()),
             Entry::Queued(queued) => self.queue.push_back(queued.clone()),
             Entry::Withdrawn { id } => self.queue.retain(|queued| queued.id != *id),
@@ -262,6 +266,7 @@ impl State {
             prompt: message.id().clone(),
             length: self.length,
             briefing: None,
+            correction: None,
         });
         self.branches.note_prompt(at, message);
         // Only a retry may send the answers of a turn that ended: an agent might act on them twice.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::state::{Phase, State};
+use crate::bridge::is_model_run;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
@@ -14,6 +15,10 @@ pub(super) struct Tally {
     /// Ledger index of the first call of its latest run.
     pub(super) first_of_run: usize,
     pub(super) has_run: bool,
+    /// One of its runs was not a bare model's, so it may have done work that it did not show.
+    pub(super) has_agent_run: bool,
+    /// An agent has given a call's result, though a snapshot may have erased that since.
+    pub(super) has_agent_result: bool,
     /// Its message, while requests go without it.
     pub(super) held_prompt: Option<Message>,
     /// The agent's own calls in its latest run, whose results it may give in the next.
@@ -42,6 +47,7 @@ impl State {
             Event::RunStarted(started) => {
                 run.start(&started.run_id);
                 self.agent_is_unversioned = started.protocol_version.is_none();
+                self.turn.has_agent_run |= !is_model_run(started);
                 self.turn.text.truncate(run.text_before);
                 (self.turn.speaking, self.parent_run) = (None, None);
             }
@@ -72,7 +78,10 @@ impl State {
                 run.extend_call(&arguments.tool_call_id, &arguments.delta)
             }
             Event::ToolCallEnd(end) => run.close_call(&end.tool_call_id),
-            Event::ToolCallResult(result) => run.mark_answered(&result.tool_call_id),
+            Event::ToolCallResult(result) => {
+                run.mark_answered(&result.tool_call_id);
+                self.turn.has_agent_result = true;
+            }
             _ => {}
         }
     }

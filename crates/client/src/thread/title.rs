@@ -1,5 +1,7 @@
 //! The few words that stand for a thread or a message in a list.
 
+use std::borrow::Cow;
+
 use countersign_protocol::message::UserMessage;
 use countersign_protocol::{Content, ContentPart, Message};
 
@@ -8,16 +10,20 @@ use crate::safe_prose;
 /// How many characters of a message stand for it.
 pub(super) const TITLE_LENGTH: usize = 80;
 
-/// The start of what the person typed, without the text of any file that they attached.
 pub(super) fn title_of(message: &Message) -> String {
+    as_title(&typed(message), TITLE_LENGTH)
+}
+
+/// What the person typed, without the text of any file that they attached.
+pub(super) fn typed(message: &Message) -> Cow<'_, str> {
     let Message::User(UserMessage { content: Content::Parts(parts), .. }) = message else {
-        return as_title(&message.text(), TITLE_LENGTH);
+        return message.text();
     };
     let typed = parts.iter().filter_map(|part| match part {
         ContentPart::Text(typed) if part.name().is_none() => Some(typed.text.as_str()),
         _ => None,
     });
-    as_title(&String::from_iter(typed), TITLE_LENGTH)
+    String::from_iter(typed).into()
 }
 
 /// One line of at most so many characters, which is safe to draw as text.

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::Effect;
 use crate::Update;
+use crate::bridge::{is_model_run, mark_as_model_run};
 use crate::deltas::join;
 use crate::journal::Entry;
 use crate::size::json_size;
@@ -152,6 +153,9 @@ fn without_known_messages(started: &RunStarted, held: &Conversation) -> Event {
     let new = Vec::from_iter(echoed.filter(|it| held.message(it.id()).is_none()).cloned());
     let mut kept = RunStarted::new(&started.thread_id, &started.run_id);
     kept.protocol_version.clone_from(&started.protocol_version);
+    if is_model_run(started) {
+        mark_as_model_run(&mut kept);
+    }
     if new.is_empty() {
         return kept.into();
     }

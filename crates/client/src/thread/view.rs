@@ -102,6 +102,7 @@ impl Thread {
             interrupts: self.interrupts(),
             usage: self.state.turn.usage.clone(),
             output: self.state.turn.output.clone(),
+            correction: self.state.turns.last().and_then(|turn| turn.correction.clone()),
         }
     }
 

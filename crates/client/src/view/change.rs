@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Branch, Call, Card, Fork, Interrupt, Part, Queued, Snapshot, Status};
+use crate::{Branch, Call, Card, Correction, Fork, Interrupt, Part, Queued, Snapshot, Status};
 
 /// An edit to a [`Snapshot`]. `message` and `part` are positions in its `messages` and `parts`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -59,6 +59,11 @@ pub enum Change {
             skip_serializing_if = "Option::is_none"
         )]
         output: Option<Value>,
+    },
+    /// Replace `turn.correction`, or with none, remove it.
+    Correction {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        correction: Option<Correction>,
     },
     /// Splice `turn.calls`.
     Calls(Splice<Call>),
@@ -112,6 +117,8 @@ impl Change {
             Splice::between(&old.forks, &new.forks).map(Self::Forks),
             Splice::between(&was.usage, &turn.usage).map(Self::TurnUsage),
             (was.output != turn.output).then(|| Self::Output { output: turn.output.clone() }),
+            (was.correction != turn.correction)
+                .then(|| Self::Correction { correction: turn.correction.clone() }),
             Splice::between(&was.calls, &turn.calls).map(Self::Calls),
             Splice::between(&was.interrupts, &turn.interrupts).map(Self::Interrupts),
             Splice::between(&old.cards, &new.cards).map(Self::Cards),
@@ -177,6 +184,7 @@ impl Change {
             Self::Forks(splice) => splice.apply(&mut to.forks)?,
             Self::TurnUsage(splice) => splice.apply(&mut to.turn.usage)?,
             Self::Output { output } => to.turn.output.clone_from(output),
+            Self::Correction { correction } => to.turn.correction.clone_from(correction),
             Self::Calls(splice) => splice.apply(&mut to.turn.calls)?,
             Self::Interrupts(splice) => splice.apply(&mut to.turn.interrupts)?,
             Self::Steps(splice) => splice.apply(&mut to.steps)?,

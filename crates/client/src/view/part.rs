@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Authority, CallResult};
+use crate::{Authority, CallResult, Correction};
 
 /// One thing to draw. Its text is as it came, so draw it as text, or pass it through
 /// [`safe_prose`](crate::safe_prose) for a terminal.
@@ -53,6 +53,13 @@ pub enum Part {
     },
     /// A call, with its result once it has one.
     Call(CallPart),
+    /// The client's own word on a reply that claims a change. It ends that reply's turn.
+    Correction {
+        /// The message that it follows.
+        message_id: MessageId,
+        /// What the turn's calls did not do.
+        correction: Correction,
+    },
 }
 
 /// Who wrote a [`Part::Text`].
@@ -137,6 +144,7 @@ impl Part {
             | Self::Reasoning { message_id, .. }
             | Self::Media { message_id, .. }
             | Self::Activity { message_id, .. }
+            | Self::Correction { message_id, .. }
             | Self::Call(CallPart { message_id, .. }) => message_id,
         }
     }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use crate::{Error, FailureKind, Interrupt, Outcome, Status};
+use crate::{Correction, Error, FailureKind, Interrupt, Outcome, Status};
 
 /// All that has followed from the person's latest message.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +19,8 @@ pub struct Turn {
     pub(crate) usage: Vec<TokenUsage>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub(crate) output: Option<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) correction: Option<Correction>,
 }
 
 impl Turn {
@@ -30,6 +32,11 @@ impl Turn {
     /// The assistant's text in this turn, with a blank line between messages.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// What to show after the [text](Self::text), if that claims a change which no call bears out.
+    pub fn correction(&self) -> Option<&Correction> {
+        self.correction.as_ref()
     }
 
     /// The calls of this turn, in the model's order.

@@ -8,6 +8,7 @@ mod batches;
 mod branches;
 mod bridge;
 mod clock;
+mod corrections;
 mod counting;
 mod cut_off;
 mod encrypted;

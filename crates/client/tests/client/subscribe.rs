@@ -234,9 +234,9 @@ async fn the_updates_always_lead_to_the_threads_later_snapshot() {
             }
         }
     }
-    let every_change = "activity arguments branches calls cards forks interrupts messages output \
-        parts queue reasoning snapshot state state-patch status steps subagents text title \
-        turn-text turn-usage usage";
+    let every_change = "activity arguments branches calls cards correction forks interrupts \
+        messages output parts queue reasoning snapshot state state-patch status steps subagents \
+        text title turn-text turn-usage usage";
     assert_eq!(Vec::from_iter(kinds).join(" "), every_change);
 }
 

@@ -53,6 +53,8 @@ async fn each_call_of_every_turn_has_its_whole_life_in_its_part() {
          "decidedBy": {"kind": "rule", "number": 1, "text": "deny wipe", "reason": "Never"},
          "result": {"outcome": "denied", "cause": "rule", "reason": "Never"}},
         {"type": "text", "role": "assistant", "text": "ok"},
+        {"type": "correction", "correction": {"code": "calls-failed", "calls": [0, 3],
+         "message": "In this turn, a call to pay was denied, and a call to wipe was denied."}},
         {"type": "text", "role": "user", "text": "Thanks"},
         {"type": "text", "role": "assistant", "text": "ok"},
     ]);

@@ -52,6 +52,9 @@ impl Chat<'_> {
                     number += 1;
                     self.recap_call(call, number)?;
                 }
+                Part::Correction { correction, .. } => {
+                    self.session.screen.problem(&correction.message)?
+                }
                 _ => {}
             }
         }
