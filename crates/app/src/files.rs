@@ -25,6 +25,7 @@ pub(crate) use folder::Folder;
 
 const LIST_FILES: &str = "list_files";
 const READ_FILE: &str = "read_file";
+const SEARCH_FILES: &str = "search_files";
 const WRITE_FILE: &str = "write_file";
 const DELETE_FILE: &str = "delete_file";
 const HIDDEN: &str = "This path is hidden, so only a rule or an exact grant spares this question. ";
@@ -77,14 +78,15 @@ impl Files {
         let description = "Find files whose name or contents have some text.";
         let question = format!("Search the files, and send what matches to {}?", self.reader());
         let folder = self.folder.clone();
-        let tool = self.tool("search_files", description, |folder, it: &Searching, context| {
+        let start = |it: Searching| vec![search::as_call(&it.text, it.path())];
+        let tool = self.tool(SEARCH_FILES, description, |folder, it: &Searching, context| {
             folder.search(&it.text, it.path(), context.policy())
         });
         self.reading(tool)
             .check(move |it: Searching| Ok(folder.check_search(&it.text, it.path())?))
-            .also_judged_as(LIST_FILES, |it: Searching| {
-                vec![json!({"path": if it.path().is_empty() { "." } else { it.path() }})]
-            })
+            .also_judged_as(LIST_FILES, start)
+            // A rule on `path` could not judge a call that leaves it out.
+            .also_judged_as(SEARCH_FILES, start)
             .question(move |_: Searching| question.clone())
             .read_only()
     }

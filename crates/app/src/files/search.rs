@@ -3,7 +3,9 @@
 use std::io;
 
 use countersign::Policy;
+use serde_json::{Value, json};
 
+use super::SEARCH_FILES;
 use super::existing::Existing;
 use super::folder::{Folder, open, refusal};
 use super::walk::Walk;
@@ -57,13 +59,17 @@ impl Folder {
             return Ok(search.report(false));
         }
         let mut walk = Walk::new(self, path, policy)?;
-        let paths = Vec::from_iter(&mut walk);
+        let restriction = |path: &str| policy.restriction(SEARCH_FILES, &as_call(text, path));
+        let answered = restriction(path);
+        let (paths, kept_out): (Vec<_>, Vec<_>) = (&mut walk).partition(|path| {
+            restriction(path).is_none_or(|rule| Some(&rule) == answered.as_ref())
+        });
         search.results.extend(paths.iter().filter(|it| is_named(it, &search.text)).cloned());
         let mut files = paths.iter().filter(|path| !path.ends_with('/')).peekable();
         while let Some(path) = files.next_if(|_| search.has_room()) {
             search.read(path);
         }
-        Ok(search.report(walk.is_partial || files.peek().is_some()))
+        Ok(search.report(walk.is_partial || !kept_out.is_empty() || files.peek().is_some()))
     }
 }
 
@@ -107,6 +113,11 @@ impl Search<'_> {
         }
         self.results.join("\n")
     }
+}
+
+/// The arguments of a search, for rules to judge.
+pub(super) fn as_call(text: &str, path: &str) -> Value {
+    json!({"text": text, "path": if path.is_empty() { "." } else { path }})
 }
 
 /// Models often write a name as `*.txt`.

@@ -109,8 +109,10 @@ async fn a_search_leaves_out_what_a_rule_protects_and_asks_for_a_remote_model() 
         let found = search(None, private(rule)).await.1;
         assert_eq!(found, format!("{open}\n(Files searched by name only: 1.)"));
     }
-    let found = search(None, private(Rule::ask(LIST_FILES))).await.1;
-    assert_eq!(found, format!("{open}\n(Not every folder was searched.)"));
+    for rule in [Rule::ask(LIST_FILES), Rule::deny(SEARCH_FILES)] {
+        let partial = format!("{open}\n(Not every folder was searched.)");
+        assert_eq!(search(None, private(rule)).await, (false, partial));
+    }
 }
 
 #[tokio::test]
