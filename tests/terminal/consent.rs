@@ -109,7 +109,7 @@ fn a_policy_that_is_added_to_the_config_reaches_threads_that_have_none() {
     assert!(terminal.enter("y").contains("✗ write_file did not run"));
     assert_eq!(place.json(&["approve", stored]).1["calls"][0]["outcome"], "denied");
     assert_eq!(place.json(&["approve", apart]).1["calls"][0]["outcome"], "done");
-    assert_eq!(place.json(&["tools", "--thread", "t"]).1[2]["decision"], "deny");
+    assert_eq!(place.json(&["tools", "--thread", "t"]).1[3]["decision"], "deny");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn a_new_thread_takes_the_defaults_unless_the_command_line_differs() {
     configure(&place, "\u{feff}# mine\r\nreplay = '../script'\r\n\r\npolicy = 'rules.toml'\r\n");
     place.save("home/rules.toml", "[[rule]]\ntool = 'write_file'\ndecision = 'deny'");
     assert_eq!(place.json(&["send", "go"]).1["calls"][0]["outcome"], "denied");
-    assert_eq!(place.json(&["tools"]).1[2]["decision"], "deny");
+    assert_eq!(place.json(&["tools"]).1[3]["decision"], "deny");
 
     let id = &place.ask("t", &one_write("b"), &["--policy", &place.save("none.toml", "")])[0];
     place.ask("u", &one_write("c"), &["--no-config"]);

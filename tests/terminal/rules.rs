@@ -138,14 +138,14 @@ fn tools_lists_what_would_ask_and_contacts_nobody() {
         let tools = place.json(&[&["tools"], options].concat()).1;
         Value::from_iter(tools.as_array().unwrap().iter().map(|tool| tool["decision"].clone()))
     };
-    assert_eq!(decisions(&["--model", "./missing.gguf"]), json!(["allow", "allow", "ask", "ask"]));
     assert_eq!(
-        decisions(&["--agent", "https://agent.invalid"]),
-        json!(["ask", "ask", "ask", "ask"])
+        decisions(&["--model", "./missing.gguf"]),
+        json!([&["allow"; 3][..], &["ask"; 5]].concat())
     );
+    assert_eq!(decisions(&["--agent", "https://agent.invalid"]), json!(vec!["ask"; 8]));
     let table = place.pipe(&["tools", "--policy", &place.save("rules.toml", POLICY)], "").out;
     assert!(table.contains("built-in") && table.contains("but rule 1"), "{table}");
-    assert_eq!(table.matches("but a sensitive call asks").count(), 2, "{table}");
+    assert_eq!(table.matches("but a sensitive call asks").count(), 3, "{table}");
 }
 
 #[test]
