@@ -33,7 +33,7 @@ fn an_output_that_is_closed_or_full_cuts_off_no_tool() {
 #[test]
 fn a_dash_after_the_message_adds_standard_input_to_it() {
     let place = Place::new();
-    let script = place.script(&[run(&[text("m", "Done.")])]);
+    let script = place.script(&[run(&[text("m", "It is short.")])]);
     let sent = place.pipe(&["send", "summarise this", "-", "--replay", &script], "BODY\n");
     assert_eq!((sent.status, &*sent.err, said(&place)), (0, "", json!("summarise this\n\nBODY")));
 }

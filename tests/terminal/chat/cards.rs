@@ -176,7 +176,8 @@ fn a_command_at_a_card_leaves_the_question_open_unless_it_leaves_the_branch() {
         assert!(terminal.enter("/edit").ends_with("> go"));
         terminal.press(ESC);
         assert!(terminal.prompt().contains("└ Write a.txt?"));
-        assert!(terminal.enter("/regenerate").ends_with("Done.\n\n>"));
+        let shown = terminal.enter("/regenerate");
+        assert!(shown.contains("Done.\n\nNo tool") && shown.ends_with("own.\n\n>"), "{shown}");
         assert_eq!((window.place.read("a.txt"), window.said()), (None, vec!["go".into()]));
     });
 }

@@ -130,7 +130,13 @@ fn is_named(path: &str, text: &str) -> bool {
 
 fn excerpt(line: &str, text: &str) -> Option<String> {
     let (folded, (length, lead)) = (line.to_lowercase(), EXCERPT);
-    let at = folded[..folded.find(text)?].chars().count();
+    // A letter may be longer in lower case.
+    let mut before = folded.find(text)?;
+    let is_before = |letter: &char| {
+        let left = before.checked_sub(letter.to_lowercase().map(char::len_utf8).sum());
+        left.inspect(|left| before = *left).is_some()
+    };
+    let at = line.chars().take_while(is_before).count();
     let all = line.chars().count();
     let skipped = at.saturating_sub(lead).min(all.saturating_sub(length));
     let dots = |is_cut| if is_cut { "..." } else { "" };

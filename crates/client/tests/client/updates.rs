@@ -46,7 +46,7 @@ async fn a_lapsed_approval_is_a_notice() {
     let h = Harness::default();
     let chat =
         h.proposes(&[("pay", "{}")]).chat_set(|c| c.expiry(std::time::Duration::from_secs(1)));
-    let (turn, mut updates) = (chat.send("What is due?").await.unwrap(), chat.updates());
+    let (turn, mut updates) = (chat.send("go").await.unwrap(), chat.updates());
     let_pass(2).await;
     assert_eq!(
         notices(&mut updates),

@@ -28,7 +28,8 @@ pub(super) const FILES: &str = "file files folder folders directory list";
 
 /// Common words that the languages which share English's letters lack.
 pub(super) const ENGLISH: &str = "the and of to it this that with you your for from are be have \
-    i've i'm it's there here not what which how my please read show list find tell file files";
+    i've i'm it's there here not what which how my please read show list find tell file files \
+    go hello thanks yes";
 
 /// Parts of words that tell of a change in other languages.
 pub(super) const OTHER_CLAIMS: &str = "ajouté supprimé renommé déplacé enregistré modifié \
