@@ -46,7 +46,8 @@ async fn a_reasoning_model_keeps_its_reply_limit_and_the_person_hears_what_it_wo
     assert_eq!((&sent["max_completion_tokens"], &sent["seed"]), (&json!(99), &json!(7)));
     assert_eq!(
         chat.notices(),
-        "The server refuses temperature for this model, so it was left out."
+        "The server refuses temperature for this model, so it was left out.\n\
+         No tool changed anything in this turn."
     );
     chat.send("Again").await;
     assert_eq!(mock.chats().len(), 4);
