@@ -15,7 +15,9 @@ mod llama_cpp;
 mod matrix;
 mod parallel;
 mod rope;
+mod simd;
 mod splitting;
+mod table;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
@@ -103,6 +105,17 @@ pub(crate) trait Sequence: Send {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Vec<f32>, FeedError>;
 
+    /// Like [`feed`](Self::feed), and then reads as much of `guess` as costs little in the same
+    /// batch. Returns the logits after `tokens`, and after each token of `guess` that it read.
+    fn feed_with_guess(
+        &mut self,
+        tokens: &[Token],
+        _guess: &[Token],
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Vec<Vec<f32>>, FeedError> {
+        Ok(vec![self.feed(tokens, cancelled)?])
+    }
+
     /// Forgets all but the first `len` tokens. To get the logits after a prefix that is already
     /// held, cut back to one token short of it and feed that token again.
     fn truncate(&mut self, len: usize);
@@ -153,7 +166,8 @@ impl FeedError {
     }
 
     fn check_numbers(values: &[f32]) -> Result<(), Self> {
-        match values.iter().all(|value| value.is_finite()) {
+        // With no early exit, the loop is vectorised.
+        match values.iter().fold(true, |all, value| all & value.is_finite()) {
             true => Ok(()),
             false => Err(Self::Failed("the weights give values that are not numbers".to_owned())),
         }

@@ -26,6 +26,8 @@ pub(super) enum Family {
     Llama,
     Qwen2,
     Qwen3,
+    /// Llama with no RoPE in every fourth layer.
+    SmolLm3,
 }
 
 /// The shape of attention. Consecutive query heads share a key and value head.
@@ -43,6 +45,7 @@ impl Architecture {
             "llama" => Family::Llama,
             "qwen2" => Family::Qwen2,
             "qwen3" => Family::Qwen3,
+            "smollm3" => Family::SmolLm3,
             _ => return Err(file.unsupported(format_args!("the architecture `{name}`"))),
         };
         let key = |key: &str| format!("{name}.{key}");

@@ -10,8 +10,9 @@ use std::io::{self, Read, Write};
 use std::sync::Arc;
 
 use super::architecture::Heads;
-use super::parallel::for_each_chunk;
-use kernel::{Attend, narrow};
+use super::parallel;
+use super::simd::{Level, Simd};
+use kernel::{attend, narrow};
 
 /// Positions in a page, and values in a [`Line`].
 pub(super) const LANES: usize = 64;
@@ -94,45 +95,51 @@ impl LayerCache {
     /// Attends from a row of queries for each position from `start` on, to everything stored up
     /// to that position.
     pub(super) fn attend(&self, start: usize, queries: &[f32]) -> Vec<f32> {
-        match queries.len() == self.heads.queries * self.heads.width {
-            true => self.attend_in_tiles::<1, LANES>(start, queries),
-            false => self.attend_in_tiles::<4, { LANES / 4 }>(start, queries),
+        let simd = Simd::best();
+        let per_key_head = queries.len() / (self.heads.keys * self.heads.width);
+        // The sums of a tile must fit in registers.
+        match (simd.level(), per_key_head) {
+            (Level::Baseline, 1) => self.attend_in_tiles::<1, 64, false>(simd, start, queries),
+            (Level::Baseline, _) => self.attend_in_tiles::<4, 16, false>(simd, start, queries),
+            (_, 1) => self.attend_in_tiles::<1, 64, true>(simd, start, queries),
+            (Level::Avx2, _) => self.attend_in_tiles::<4, 16, true>(simd, start, queries),
+            (Level::Avx512, ..=4) => self.attend_in_tiles::<4, 64, true>(simd, start, queries),
+            (Level::Avx512, _) => self.attend_in_tiles::<8, 32, true>(simd, start, queries),
         }
     }
 
-    /// `ROWS` queries share each pass over the cache, `SPAN` lanes at a time.
-    fn attend_in_tiles<const ROWS: usize, const SPAN: usize>(
+    /// `ROWS` queries of one key head share each pass over its cache, `SPAN` lanes at a time.
+    fn attend_in_tiles<const ROWS: usize, const SPAN: usize, const FUSED: bool>(
         &self,
+        simd: Simd,
         start: usize,
         queries: &[f32],
     ) -> Vec<f32> {
         let Heads { queries: heads, keys, width } = self.heads;
-        let rows = queries.len() / (heads * width);
-        let tiles = rows.div_ceil(ROWS);
-        let at = |head: usize, row: usize| (row * heads + head) * width;
-
+        let mut output = vec![0.0; queries.len()];
         // Head by head, so that a thread meets the same pages while they are in its cache.
-        let mut by_head = vec![0.0; heads * tiles * ROWS * width];
-        for_each_chunk(&mut by_head, ROWS * width, |index, output| {
-            let head = index / tiles;
-            // The last row fills what is left of its tile.
-            let rows = array::from_fn(|row| (index % tiles * ROWS + row).min(rows - 1));
-            let work = Attend::<ROWS, SPAN> {
-                pages: &self.pages[head / (heads / keys)],
-                visible: rows.map(|row| start + row + 1),
-                queries: rows.map(|row| &queries[at(head, row)..][..width]),
-                output,
-            };
-            work.run();
-        });
-
-        let mut by_row = vec![0.0; queries.len()];
-        for (head, outputs) in by_head.chunks_exact(tiles * ROWS * width).enumerate() {
-            for (row, output) in outputs.chunks_exact(width).take(rows).enumerate() {
-                by_row[at(head, row)..][..width].copy_from_slice(output);
-            }
+        let mut by_key_head = Vec::from_iter((0..keys).map(|_| Vec::new()));
+        let each = queries.chunks_exact(width).zip(output.chunks_exact_mut(width));
+        for (index, (query, output)) in each.enumerate() {
+            let visible = start + index / heads + 1;
+            by_key_head[index % heads / (heads / keys)].push((query, visible, output));
         }
-        by_row
+        let tiles = self.pages.iter().zip(&mut by_key_head);
+        let tiles = tiles.flat_map(|(pages, all)| all.chunks_mut(ROWS).map(move |it| (pages, it)));
+        parallel::for_each(tiles, |(pages, tile)| {
+            // The last query fills what is left of its tile.
+            let nth = |row: usize| &tile[row.min(tile.len() - 1)];
+            let (queries, visible) =
+                (array::from_fn(|it| nth(it).0), array::from_fn(|it| nth(it).1));
+            let attended = simd.vectorize(
+                #[inline(always)]
+                || attend::<ROWS, SPAN, FUSED>(pages, queries, visible),
+            );
+            for ((.., output), attended) in tile.iter_mut().zip(attended.chunks_exact(width)) {
+                output.copy_from_slice(attended);
+            }
+        });
+        output
     }
 }
 

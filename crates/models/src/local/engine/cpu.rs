@@ -1,4 +1,4 @@
-//! The [`Engine`] that runs a GGUF file on the CPU, with candle.
+//! The [`Engine`] that runs a GGUF file on the CPU, with candle and kernels of our own.
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
@@ -12,9 +12,8 @@ use super::gguf::Gguf;
 use super::{Engine, FeedError, Sequence, Token, Vocabulary, blocks, bpe};
 use crate::local::{LoadError, Progress};
 
-/// Tokens read at once, in whole tiles of four. From 32 up, candle would keep a further copy of
-/// the weights on CPUs with AMX.
-const BATCH: usize = 28;
+/// Tokens read at once. Their activations stay in a core's own cache.
+const BATCH: usize = 56;
 /// Bytes of a saved cache that are read or written at once.
 const BUFFER: usize = 1 << 18;
 
@@ -88,16 +87,31 @@ impl Sequence for CpuSequence {
         tokens: &[Token],
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Vec<f32>, FeedError> {
+        Ok(self.feed_with_guess(tokens, &[], cancelled)?.swap_remove(0))
+    }
+
+    fn feed_with_guess(
+        &mut self,
+        tokens: &[Token],
+        guess: &[Token],
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Vec<Vec<f32>>, FeedError> {
         FeedError::check(tokens, self.tokens.len(), self.context_size)?;
-        let mut state = Vec::new();
-        for batch in tokens.chunks(BATCH) {
-            state = self.decoder.read(batch, self.tokens.len(), &mut self.cache, cancelled)?;
+        let room = self.context_size - self.tokens.len() - tokens.len();
+        let guessed = guess.len().min(self.decoder.cheap_tokens() - 1).min(room);
+        let all = [tokens, &guess[..guessed]].concat();
+        let (mut states, mut left) = (Vec::new(), all.len());
+        for batch in all.chunks(BATCH) {
+            left -= batch.len();
+            let wanted = (guessed + 1).saturating_sub(left).min(batch.len());
+            let start = self.tokens.len();
+            states.extend(self.decoder.read(batch, start, wanted, &mut self.cache, cancelled)?);
             self.tokens.extend(batch);
         }
-        let logits = self.decoder.logits(&state)?;
-        // The state is checked too, as quantising it for the last product would hide a NaN.
-        FeedError::check_numbers(&state)?;
-        FeedError::check_numbers(&logits)?;
+        let logits = self.decoder.logits(&states)?;
+        // The states are checked too, as quantising them for the last product would hide a NaN.
+        FeedError::check_numbers(&states)?;
+        logits.iter().try_for_each(|logits| FeedError::check_numbers(logits))?;
         Ok(logits)
     }
 

@@ -1,5 +1,5 @@
-//! The transformer that Llama, Qwen2 and Qwen3 share. Activations are rows of `f32`, one for
-//! each token.
+//! The transformer that Llama, Qwen2, Qwen3 and SmolLM3 share. Activations are rows of `f32`, one
+//! for each token.
 
 use std::sync::mpsc;
 
@@ -9,17 +9,18 @@ use super::architecture::{Architecture, Family, Heads};
 use super::attention::LayerCache;
 use super::gguf::Gguf;
 use super::matrix::{Matrix, Usage};
-use super::parallel::for_each_chunk;
+use super::parallel;
 use super::rope::{Rope, Rotation};
+use super::simd::{EXP_FLOOR, Level, Simd, exp};
+use super::table::Table;
 use super::{FeedError, Token};
 use crate::local::{LoadError, Progress};
 
 pub(super) struct Decoder {
-    embedding: Matrix,
+    embedding: Table,
     layers: Vec<Layer>,
     output_norm: Norm,
-    /// Absent where the model ties its output to its embedding.
-    output: Option<Matrix>,
+    output: Matrix,
     rope: Rope,
     heads: Heads,
 }
@@ -31,6 +32,7 @@ struct Layer {
     value: Matrix,
     /// Qwen3 normalises each head of its queries and keys.
     head_norms: Option<(Norm, Norm)>,
+    has_rope: bool,
     attention_output: Matrix,
     feed_forward_norm: Norm,
     gate: Matrix,
@@ -52,13 +54,12 @@ impl Decoder {
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Self, LoadError> {
         let layers = load_layers(file, architecture, progress)?;
-        let table =
-            |name, usage| Matrix::load(file, name, [vocabulary_size, architecture.width], usage);
-        let (embedding, output) = if file.has_tensor("output.weight") {
-            (table("token_embd", Usage::Lookups)?, Some(table("output", Usage::SingleRows)?))
-        } else {
-            (table("token_embd", Usage::SingleRows)?, None)
-        };
+        let (rows, width) = (vocabulary_size, architecture.width);
+        let embedding =
+            Table { extent: file.extent("token_embd.weight", &[rows, width])?, rows, width };
+        // Some models tie their output to their embedding.
+        let output = if file.has_tensor("output.weight") { "output" } else { "token_embd" };
+        let output = Matrix::load(file, output, [rows, width], Usage::SingleRows)?;
         Ok(Self {
             embedding,
             layers,
@@ -73,35 +74,51 @@ impl Decoder {
         self.layers.iter().map(|_| LayerCache::new(self.heads)).collect()
     }
 
-    /// Reads `tokens` at the positions from `start` on, and returns the last one's final state.
-    /// What an interrupted read leaves in `cache` is overwritten by the next read.
+    /// Reads `tokens` at the positions from `start` on, and returns the final states of the last
+    /// `wanted` of them. What an interrupted read leaves in `cache` is overwritten by the next read.
     pub(super) fn read(
         &self,
         tokens: &[Token],
         start: usize,
+        wanted: usize,
         cache: &mut [LayerCache],
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Vec<f32>, FeedError> {
         let rotation = self.rope.at(start..start + tokens.len());
         let mut states = self.embedding.look_up(tokens)?;
-        for (layer, cache) in self.layers.iter().zip(cache) {
+        for (nth, (layer, cache)) in (1..).zip(self.layers.iter().zip(cache)) {
             if cancelled() {
                 return Err(FeedError::Cancelled);
             }
             let attended = layer.attend(&states, start, &rotation, cache)?;
             add(&mut states, &attended);
-            let fed = layer.feed_forward(&states)?;
-            add(&mut states, &fed);
+            if nth == self.layers.len() {
+                states.drain(..(tokens.len() - wanted) * self.embedding.width);
+            }
+            if !states.is_empty() {
+                let fed = layer.feed_forward(&states)?;
+                add(&mut states, &fed);
+            }
         }
-        Ok(states.split_off(states.len() - states.len() / tokens.len()))
+        Ok(states)
     }
 
-    pub(super) fn logits(&self, state: &[f32]) -> candle_core::Result<Vec<f32>> {
-        self.output.as_ref().unwrap_or(&self.embedding).apply(&self.output_norm.apply(state))
+    pub(super) fn logits(&self, states: &[f32]) -> candle_core::Result<Vec<Vec<f32>>> {
+        let logits = self.output.apply(&self.output_norm.apply(states))?;
+        Ok(logits.chunks_exact(self.embedding.rows).map(<[f32]>::to_vec).collect())
+    }
+
+    /// How many tokens can be read for little more than the cost of one.
+    pub(super) fn cheap_tokens(&self) -> usize {
+        match (self.output.is_tiled(), Simd::best().level()) {
+            (false, _) => 1,
+            (true, Level::Avx512) => 8,
+            (true, _) => 4,
+        }
     }
 }
 
-/// candle repacks a matrix on one thread, so the layers are loaded side by side.
+/// A matrix is repacked on one thread, so the layers are loaded side by side.
 fn load_layers(
     file: &Gguf,
     architecture: &Architecture,
@@ -140,8 +157,9 @@ impl Layer {
                 Family::Qwen3 => {
                     Some((norm("attn_q_norm", heads.width)?, norm("attn_k_norm", heads.width)?))
                 }
-                Family::Llama | Family::Qwen2 => None,
+                Family::Llama | Family::Qwen2 | Family::SmolLm3 => None,
             },
+            has_rope: architecture.family != Family::SmolLm3 || index % 4 != 3,
             attention_output: matrix("attn_output", [width, heads.queries * heads.width])?,
             feed_forward_norm: norm("ffn_norm", width)?,
             gate: matrix("ffn_gate", [feed_forward_width, width])?,
@@ -162,20 +180,28 @@ impl Layer {
         if let Some((query_norm, key_norm)) = &self.head_norms {
             (queries, keys) = (query_norm.apply(&queries), key_norm.apply(&keys));
         }
-        rotation.apply(&mut queries);
-        rotation.apply(&mut keys);
+        if self.has_rope {
+            rotation.apply(&mut queries);
+            rotation.apply(&mut keys);
+        }
         cache.store(start, &keys, &self.value.apply(&input)?);
         self.attention_output.apply(&cache.attend(start, &queries))
     }
 
     fn feed_forward(&self, states: &[f32]) -> candle_core::Result<Vec<f32>> {
-        const CHUNK: usize = 1024;
+        const CHUNK: usize = 4096;
         let input = self.feed_forward_norm.apply(states);
         let (gates, mut hidden) = (self.gate.apply(&input)?, self.up.apply(&input)?);
-        for_each_chunk(&mut hidden, CHUNK, |index, values| {
-            for (value, gate) in values.iter_mut().zip(&gates[index * CHUNK..]) {
-                *value *= gate / (1.0 + (-gate).exp());
-            }
+        let simd = Simd::best();
+        parallel::for_each(hidden.chunks_mut(CHUNK).zip(gates.chunks(CHUNK)), |(values, gates)| {
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    for (value, gate) in values.iter_mut().zip(gates) {
+                        *value *= gate / (1.0 + exp((-gate).clamp(EXP_FLOOR, -EXP_FLOOR)));
+                    }
+                },
+            );
         });
         self.down.apply(&hidden)
     }
@@ -195,7 +221,12 @@ impl Norm {
     fn apply(&self, rows: &[f32]) -> Vec<f32> {
         let mut normalized = Vec::with_capacity(rows.len());
         for row in rows.chunks_exact(self.gains.len()) {
-            let mean_square = row.iter().map(|x| x * x).sum::<f32>() / row.len() as f32;
+            // Several sums at once, as one would wait for each addition.
+            let mut squares = [0.0; 16];
+            for values in row.chunks(squares.len()) {
+                squares.iter_mut().zip(values).for_each(|(sum, x)| *sum += x * x);
+            }
+            let mean_square = squares.iter().sum::<f32>() / row.len() as f32;
             let scale = (mean_square + self.epsilon).sqrt().recip();
             normalized.extend(row.iter().zip(&self.gains).map(|(x, gain)| x * scale * gain));
         }

@@ -29,6 +29,7 @@ pub(super) struct Extent {
     file: Arc<Mutex<File>>,
     start: u64,
     len: usize,
+    row_len: usize,
     pub(super) dtype: GgmlDType,
 }
 
@@ -89,10 +90,12 @@ impl Gguf {
             return Err(self.unsupported(format_args!("the type {:?}", info.ggml_dtype)));
         }
         self.unread.lock().remove(name);
+        let len = byte_size(info).expect("`open` checked every tensor's size");
         Ok(Extent {
             file: Arc::clone(&self.file),
             start: self.content.tensor_data_offset + info.offset,
-            len: byte_size(info).expect("`open` checked every tensor's size"),
+            len,
+            row_len: len / dims[0],
             dtype: info.ggml_dtype,
         })
     }
@@ -146,13 +149,18 @@ impl Gguf {
 
 impl Extent {
     pub(super) fn read(&self) -> io::Result<Box<dyn QuantizedType>> {
-        Ok(self.dtype.from_data(self.bytes()?.into()))
+        Ok(self.dtype.from_data(self.bytes(0, self.len)?.into()))
     }
 
-    pub(super) fn bytes(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; self.len];
+    /// The bytes of `count` rows of a matrix.
+    pub(super) fn rows(&self, first: usize, count: usize) -> io::Result<Vec<u8>> {
+        self.bytes(first * self.row_len, count * self.row_len)
+    }
+
+    fn bytes(&self, offset: usize, len: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; len];
         let mut file = self.file.lock();
-        file.seek(SeekFrom::Start(self.start))?;
+        file.seek(SeekFrom::Start(self.start + offset as u64))?;
         file.read_exact(&mut bytes)?;
         Ok(bytes)
     }

@@ -1,14 +1,20 @@
 //! A quantised weight matrix, and the choice of a kernel to multiply it.
 
 use candle_core::quantized::{QStorage, QTensor};
-use candle_core::{CpuStorage, CustomOp1, Device, Layout, Result, Tensor};
+use candle_core::{CpuStorage, CustomOp1, Layout, Result};
 
-use super::Token;
 use super::blocks::Blocks;
 use super::gguf::Gguf;
 #[cfg(target_arch = "x86_64")]
-use super::tiles::Tiles;
+use super::{
+    simd::Simd,
+    tiles::{LANES, Tiles},
+};
 use crate::local::LoadError;
+
+/// Rows that candle multiplies at once, in whole tiles of four. From 32 up, it would keep a further
+/// copy of the weights on CPUs with AMX.
+const CANDLE_ROWS: usize = 28;
 
 /// Maps rows of `inputs` values to rows of `outputs` values, with a bias if the file has one.
 pub(super) struct Matrix {
@@ -28,7 +34,6 @@ enum Weights {
 pub(super) enum Usage {
     Batches,
     SingleRows,
-    Lookups,
 }
 
 impl Matrix {
@@ -41,13 +46,11 @@ impl Matrix {
         let extent = file.extent(&format!("{name}.weight"), &[outputs, inputs])?;
         let bias = file.optional_vector(&format!("{name}.bias"), outputs)?;
         #[cfg(target_arch = "x86_64")]
-        if let (Usage::Batches, Some(simd)) = (usage, Tiles::suit(extent.dtype, outputs)) {
-            let bytes = extent.bytes().map_err(|error| file.unreadable(error))?;
-            return Ok(Self {
-                weights: Weights::Tiles(Tiles::new(simd, &bytes, inputs)),
-                bias,
-                inputs,
-            });
+        if Tiles::suit(Simd::best(), extent.dtype, outputs) {
+            let read = |first| extent.rows(first, LANES);
+            let tiles = Tiles::new(Simd::best(), extent.dtype, [outputs, inputs], read);
+            let weights = Weights::Tiles(tiles.map_err(|error| file.unreadable(error))?);
+            return Ok(Self { weights, bias, inputs });
         }
 
         let blocks = Blocks::read(extent).map_err(|error| file.unreadable(error))?;
@@ -59,7 +62,6 @@ impl Matrix {
         let row_counts: &[usize] = match usage {
             Usage::Batches => &[1, 4],
             Usage::SingleRows => &[1],
-            Usage::Lookups => &[],
         };
         for rows in row_counts {
             matrix.apply(&vec![0.0; rows * inputs]).map_err(|error| file.damaged(error))?;
@@ -71,11 +73,13 @@ impl Matrix {
     pub(super) fn apply(&self, rows: &[f32]) -> Result<Vec<f32>> {
         let mut product = match &self.weights {
             Weights::Candle(weights) => {
-                let layout = Layout::contiguous((rows.len() / self.inputs, self.inputs));
-                match weights.cpu_fwd(&CpuStorage::F32(rows.to_vec()), &layout)? {
-                    (CpuStorage::F32(product), _) => product,
-                    _ => unreachable!("a product has the type of its input"),
+                let mut product = Vec::new();
+                for rows in rows.chunks(CANDLE_ROWS * self.inputs) {
+                    let layout = Layout::contiguous((rows.len() / self.inputs, self.inputs));
+                    let (part, _) = weights.cpu_fwd(&CpuStorage::F32(rows.to_vec()), &layout)?;
+                    product.extend(part.as_slice::<f32>()?);
                 }
+                product
             }
             #[cfg(target_arch = "x86_64")]
             Weights::Tiles(tiles) => tiles.apply(rows),
@@ -86,14 +90,8 @@ impl Matrix {
         Ok(product)
     }
 
-    /// The matrix's own rows for `tokens`, as an embedding table.
-    pub(super) fn look_up(&self, tokens: &[Token]) -> Result<Vec<f32>> {
-        match &self.weights {
-            Weights::Candle(weights) => {
-                weights.embedding(&Tensor::new(tokens, &Device::Cpu)?)?.flatten_all()?.to_vec1()
-            }
-            #[cfg(target_arch = "x86_64")]
-            Weights::Tiles(_) => unreachable!("a table is not loaded for batches"),
-        }
+    /// Whether a few rows cost little more than one.
+    pub(super) fn is_tiled(&self) -> bool {
+        !matches!(self.weights, Weights::Candle(_))
     }
 }

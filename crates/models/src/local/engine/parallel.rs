@@ -3,17 +3,21 @@
 use candle_core::utils::barrier_pool;
 use parking_lot::Mutex;
 
-/// Calls `work` with the index and contents of each `len`-long chunk of `values`, on all cores.
-pub(super) fn for_each_chunk(
-    values: &mut [f32],
-    len: usize,
-    work: impl Fn(usize, &mut [f32]) + Sync,
+/// Calls `work` for each of `tasks`, on all cores. A core that is free takes the next.
+pub(super) fn for_each<T>(
+    tasks: impl IntoIterator<Item = T, IntoIter: Send>,
+    work: impl Fn(T) + Sync,
 ) {
-    // The pool hands out indices, not data. Each lock is taken once, so none is contended.
-    let chunks: Vec<_> = values.chunks_mut(len).map(Mutex::new).collect();
-    barrier_pool().execute_chunked(chunks.len(), |indices| {
-        for index in indices {
-            work(index, &mut chunks[index].lock());
-        }
-    });
+    let mut tasks = tasks.into_iter();
+    if tasks.size_hint().1 == Some(1) {
+        return tasks.by_ref().for_each(work);
+    }
+    let tasks = Mutex::new(tasks);
+    let next = || tasks.lock().next();
+    barrier_pool().execute(|_| std::iter::from_fn(next).for_each(&work));
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(super) fn threads() -> usize {
+    barrier_pool().n_workers() + 1
 }

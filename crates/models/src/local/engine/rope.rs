@@ -31,7 +31,7 @@ impl Rope {
         };
         Ok(Self {
             frequencies: (0..pairs).map(frequency).collect(),
-            interleaved: architecture.family == Family::Llama,
+            interleaved: matches!(architecture.family, Family::Llama | Family::SmolLm3),
         })
     }
 

@@ -27,7 +27,8 @@ impl Splitting {
         match name {
             "gpt-2" => Some(Self::Gpt2),
             "smollm" => Some(Self::SmolLm),
-            "llama-bpe" | "llama3" | "llama-v3" => Some(Self::Llama3),
+            // llama.cpp's converter gives the last name to SmolLM3's rule.
+            "llama-bpe" | "llama3" | "llama-v3" | "smaug-bpe" => Some(Self::Llama3),
             "qwen2" | "deepseek-r1-qwen" => Some(Self::Qwen2),
             _ => None,
         }

@@ -93,7 +93,7 @@ impl Config {
 
     /// Whether this family's GGUF files pair neighbouring values for RoPE. Checkpoints never do.
     pub(super) fn interleaves_rope(&self) -> bool {
-        self.model_type == "llama"
+        matches!(&*self.model_type, "llama" | "smollm3")
     }
 
     pub(super) fn keys(&self) -> Keys {
@@ -156,8 +156,10 @@ fn unsupported_feature(json: &Json) -> Option<String> {
     let activation = json["hidden_act"].as_str().unwrap_or("silu");
     let mut rotated =
         [json, &json["rope_parameters"]].into_iter().map(|json| &json["partial_rotary_factor"]);
-    Some(if !matches!(family, "llama" | "qwen2" | "qwen3") {
+    Some(if !matches!(family, "llama" | "qwen2" | "qwen3" | "smollm3") {
         format!("the architecture `{family}`")
+    } else if family == "smollm3" && !lacks_rope_in_every_fourth_layer(json) {
+        "another choice of layers without RoPE than SmolLM3's".to_owned()
     } else if activation != "silu" {
         format!("the activation `{activation}`")
     } else if json["use_sliding_window"] == true {
@@ -169,4 +171,12 @@ fn unsupported_feature(json: &Json) -> Option<String> {
     } else {
         return None;
     })
+}
+
+/// A GGUF file cannot say anything else.
+fn lacks_rope_in_every_fourth_layer(json: &Json) -> bool {
+    match json["no_rope_layers"].as_array() {
+        Some(has_rope) => (1..).zip(has_rope).all(|(nth, has)| (*has == 0) == (nth % 4 == 0)),
+        None => json["no_rope_layer_interval"].as_u64().is_none_or(|interval| interval == 4),
+    }
 }

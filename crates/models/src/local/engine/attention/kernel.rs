@@ -4,69 +4,49 @@
 //! [`add_weighted`].
 
 use std::array;
-use std::f32::consts::{LN_2, LOG2_E};
 
 use half::f16;
-use pulp::{Scalar, Simd, WithSimd};
 
 use super::{LANES, Line, Page};
+use crate::local::engine::simd::{EXP_FLOOR, exp, larger};
 
-/// The least exponent of a weight. It keeps products clear of subnormals, which are slow on many CPUs.
-const FLOOR: f32 = -60.0;
-
-/// One query head at `ROWS` ascending positions. `ROWS` times `SPAN` sums must fit in registers.
-pub(super) struct Attend<'a, const ROWS: usize, const SPAN: usize> {
-    pub(super) pages: &'a [Page],
-    pub(super) visible: [usize; ROWS],
-    pub(super) queries: [&'a [f32]; ROWS],
-    pub(super) output: &'a mut [f32],
-}
-
-impl<const ROWS: usize, const SPAN: usize> Attend<'_, ROWS, SPAN> {
-    /// x86 needs a run-time check for AVX2. Elsewhere the target's baseline is already vectorised.
-    pub(super) fn run(self) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = pulp::x86::V3::try_new() {
-            return Simd::vectorize(avx2, self);
-        }
-        self.with_simd(Scalar::new());
+/// What each of `queries` takes from the first `visible` positions, which must ascend.
+///
+/// `FUSED` says that the CPU multiplies and adds in one instruction.
+#[inline(always)]
+pub(super) fn attend<const ROWS: usize, const SPAN: usize, const FUSED: bool>(
+    pages: &[Page],
+    queries: [&[f32]; ROWS],
+    visible: [usize; ROWS],
+) -> Vec<f32> {
+    let pages = &pages[..visible[ROWS - 1].div_ceil(LANES)];
+    let width = queries[0].len();
+    let mut weights: [Vec<[f32; LANES]>; ROWS] =
+        array::from_fn(|_| Vec::with_capacity(pages.len()));
+    for page in pages {
+        let mut scores = [[0.0; LANES]; ROWS];
+        add_weighted::<ROWS, SPAN, FUSED>(&mut scores, queries, &page.keys);
+        weights.iter_mut().zip(scores).for_each(|(weights, scores)| weights.push(scores));
     }
-}
 
-impl<const ROWS: usize, const SPAN: usize> WithSimd for Attend<'_, ROWS, SPAN> {
-    type Output = ();
+    let mut totals = [0.0; ROWS];
+    for row in 0..ROWS {
+        totals[row] = weigh(&mut weights[row], visible[row], (width as f32).sqrt().recip());
+    }
 
-    // Only what is inlined here is compiled with the wider instructions.
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) {
-        let pages = &self.pages[..self.visible[ROWS - 1].div_ceil(LANES)];
-        let width = self.queries[0].len();
-        let mut weights: [Vec<[f32; LANES]>; ROWS] =
-            array::from_fn(|_| Vec::with_capacity(pages.len()));
-        for page in pages {
-            let mut scores = [[0.0; LANES]; ROWS];
-            add_weighted::<ROWS, SPAN>(&mut scores, self.queries, &page.keys);
-            weights.iter_mut().zip(scores).for_each(|(weights, scores)| weights.push(scores));
+    let mut output = vec![0.0; ROWS * width];
+    for start in (0..width).step_by(LANES) {
+        let mut sums = [[0.0; LANES]; ROWS];
+        for (index, page) in pages.iter().enumerate() {
+            let weights = array::from_fn(|row| &weights[row][index][..]);
+            add_weighted::<ROWS, SPAN, FUSED>(&mut sums, weights, &page.values[start..][..LANES]);
         }
-
-        let mut totals = [0.0; ROWS];
-        for row in 0..ROWS {
-            totals[row] =
-                weigh(&mut weights[row], self.visible[row], (width as f32).sqrt().recip());
-        }
-
-        for start in (0..width).step_by(LANES) {
-            let mut sums = [[0.0; LANES]; ROWS];
-            for (index, page) in pages.iter().enumerate() {
-                let weights = array::from_fn(|row| &weights[row][index][..]);
-                add_weighted::<ROWS, SPAN>(&mut sums, weights, &page.values[start..][..LANES]);
-            }
-            for (row, output) in self.output.chunks_exact_mut(width).enumerate() {
-                let sums = output[start..].iter_mut().zip(sums[row]);
-                sums.for_each(|(output, sum)| *output = sum / totals[row]);
-            }
+        for (row, output) in output.chunks_exact_mut(width).enumerate() {
+            let sums = output[start..].iter_mut().zip(sums[row]);
+            sums.for_each(|(output, sum)| *output = sum / totals[row]);
         }
     }
+    output
 }
 
 /// Turns the first `visible` scores into weights and the rest into zeros, and returns their sum.
@@ -81,7 +61,7 @@ fn weigh(scores: &mut [[f32; LANES]], visible: usize, scale: f32) -> f32 {
     }
     let highest = highest.into_iter().fold(f32::MIN, larger);
     for score in scores.as_flattened_mut() {
-        *score = exp(larger((*score - highest) * scale, FLOOR));
+        *score = exp(larger((*score - highest) * scale, EXP_FLOOR));
     }
     scores.as_flattened_mut()[visible..].fill(0.0);
     let mut totals = [0.0; LANES];
@@ -95,7 +75,7 @@ fn weigh(scores: &mut [[f32; LANES]], visible: usize, scale: f32) -> f32 {
 
 /// Adds to each row of `sums` the `lines`, each times that row's weight for it.
 #[inline(always)]
-fn add_weighted<const ROWS: usize, const SPAN: usize>(
+fn add_weighted<const ROWS: usize, const SPAN: usize, const FUSED: bool>(
     sums: &mut [[f32; LANES]; ROWS],
     weights: [&[f32]; ROWS],
     lines: &[Line],
@@ -108,7 +88,9 @@ fn add_weighted<const ROWS: usize, const SPAN: usize>(
             for row in 0..ROWS {
                 let weight = weights[row][index];
                 for lane in 0..SPAN {
-                    held[row][lane] += weight * widen(halves[lane]);
+                    let (value, sum) = (widen(halves[lane]), held[row][lane]);
+                    held[row][lane] =
+                        if FUSED { weight.mul_add(value, sum) } else { weight * value + sum };
                 }
             }
         }
@@ -116,24 +98,6 @@ fn add_weighted<const ROWS: usize, const SPAN: usize>(
             sums[row].as_chunks_mut().0[span] = held[row];
         }
     }
-}
-
-/// Unlike `f32::max`, one instruction.
-#[inline(always)]
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-/// For `x` from [`FLOOR`] to 0: a power of two, times a short series for what is left.
-#[inline(always)]
-fn exp(x: f32) -> f32 {
-    // Adding this rounds to a whole number, and leaves it in the lowest bits.
-    const ROUNDER: f32 = (3 << 22) as f32;
-    let rounded = x * LOG2_E + ROUNDER;
-    let rest = x - (rounded - ROUNDER) * LN_2;
-    let series = 1.0 / 24.0 + rest * (1.0 / 120.0 + rest * (1.0 / 720.0));
-    let series = 1.0 + rest * (1.0 + rest * (0.5 + rest * (1.0 / 6.0 + rest * series)));
-    series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
 }
 
 pub(super) fn narrow(value: f32) -> u16 {
@@ -158,13 +122,6 @@ mod tests {
     fn every_normal_half_survives_the_cache_exactly() {
         for half in (0..=u16::MAX).map(f16::from_bits).filter(|half| half.is_normal()) {
             assert_eq!(widen(narrow(half.to_f32())), half.to_f32());
-        }
-    }
-
-    #[test]
-    fn the_exponential_is_as_exact_as_the_cache_needs() {
-        for x in (0..=6000).map(|step| step as f32 * FLOOR / 6000.0) {
-            assert!((exp(x) / x.exp() - 1.0).abs() < 1e-5, "at {x}");
         }
     }
 

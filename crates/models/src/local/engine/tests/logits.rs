@@ -69,6 +69,16 @@ fn qwen3_with_wide_heads_matches_the_reference() {
 }
 
 #[test]
+fn smollm3_matches_the_reference() {
+    let changes = json!({"num_hidden_layers": 5, "no_rope_layers": [1, 1, 1, 0, 1]});
+    assert_matches_reference(&Tiny::new("smollm3", changes), CACHE_ROUNDING);
+
+    let other = Tiny::new("smollm3", json!({"no_rope_layers": [1, 0]}));
+    let refusal = other.locate(&other.save(1)).unwrap_err().to_string();
+    assert!(refusal.contains("layers without RoPE"), "{refusal}");
+}
+
+#[test]
 fn scaled_rope_matches_the_reference() {
     let linear = json!({"rope_type": "linear", "factor": 4.0});
     let llama3 = json!({"rope_type": "llama3", "factor": 8.0, "low_freq_factor": 1.0,
@@ -113,6 +123,24 @@ fn batching_does_not_change_logits() {
             }
         });
     }
+}
+
+#[test]
+fn a_guess_gives_the_logits_of_reading_it_token_by_token() {
+    on_each_engine(&Tiny::new("llama", quantized()).gguf(), |engine| {
+        let tokens = tokens(engine.context_size() + 9);
+        // The guess is in a batch with the prompt, across two batches, and beyond the context.
+        for held in [1, 54, engine.context_size() - 2] {
+            let (mut guessing, mut plain) = (engine.sequence(), engine.sequence());
+            let (prompt, guess) = tokens.split_at(held);
+            let logits = guessing.feed_with_guess(prompt, guess, &|| false).unwrap();
+            assert_eq!(guessing.tokens(), &tokens[..held + logits.len() - 1]);
+            for (logits, end) in logits.iter().zip(held..) {
+                let start = plain.tokens().len();
+                assert_eq!(*logits, feed(&mut *plain, &tokens[start..end]));
+            }
+        }
+    });
 }
 
 #[test]

@@ -16,8 +16,9 @@ pub(super) fn logits(model: &Tiny, tokens: &[Token]) -> Rows {
     let mut states: Rows = tokens.iter().map(|&token| embedding[token as usize].clone()).collect();
     for layer in 0..model.config["num_hidden_layers"].as_u64().unwrap() {
         let name = |part: &str| format!("model.layers.{layer}.{part}");
+        let has_rope = model.config["no_rope_layers"][layer as usize] != 0;
         let input = norm(model, &name("input_layernorm"), &states);
-        let attended = attention(model, &name("self_attn"), &input);
+        let attended = attention(model, &name("self_attn"), &input, has_rope);
         states = combine(&states, &attended, |state, change| state + change);
 
         let input = norm(model, &name("post_attention_layernorm"), &states);
@@ -35,7 +36,7 @@ pub(super) fn logits(model: &Tiny, tokens: &[Token]) -> Rows {
     )
 }
 
-fn attention(model: &Tiny, name: &str, input: &Rows) -> Rows {
+fn attention(model: &Tiny, name: &str, input: &Rows, has_rope: bool) -> Rows {
     let count = |key: &str| model.config[key].as_u64().unwrap() as usize;
     let heads = |part: &str, count: usize| -> Vec<Rows> {
         let rows = linear(model, &format!("{name}.{part}_proj"), input);
@@ -49,6 +50,7 @@ fn attention(model: &Tiny, name: &str, input: &Rows) -> Rows {
                 }
                 head.iter_mut()
                     .enumerate()
+                    .filter(|_| has_rope)
                     .for_each(|(position, row)| rotate(model, position, row));
             }
             head
