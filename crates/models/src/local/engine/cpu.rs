@@ -13,7 +13,7 @@ use super::{Engine, FeedError, Sequence, Token, Vocabulary, blocks, bpe};
 use crate::local::{LoadError, Progress};
 
 /// Tokens read at once. Their activations stay in a core's own cache.
-const BATCH: usize = 56;
+const BATCH: usize = 60;
 /// Bytes of a saved cache that are read or written at once.
 const BUFFER: usize = 1 << 18;
 

@@ -112,7 +112,7 @@ impl Decoder {
     pub(super) fn cheap_tokens(&self) -> usize {
         match (self.output.is_tiled(), Simd::best().level()) {
             (false, _) => 1,
-            (true, Level::Avx512) => 8,
+            (true, Level::Avx512) => 6,
             (true, _) => 4,
         }
     }

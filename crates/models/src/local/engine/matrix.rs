@@ -8,7 +8,7 @@ use super::gguf::Gguf;
 #[cfg(target_arch = "x86_64")]
 use super::{
     simd::Simd,
-    tiles::{LANES, Tiles},
+    tiles::{STRIP, Tiles},
 };
 use crate::local::LoadError;
 
@@ -47,7 +47,7 @@ impl Matrix {
         let bias = file.optional_vector(&format!("{name}.bias"), outputs)?;
         #[cfg(target_arch = "x86_64")]
         if Tiles::suit(Simd::best(), extent.dtype, outputs) {
-            let read = |first| extent.rows(first, LANES);
+            let read = |first| extent.rows(first, STRIP);
             let tiles = Tiles::new(Simd::best(), extent.dtype, [outputs, inputs], read);
             let weights = Weights::Tiles(tiles.map_err(|error| file.unreadable(error))?);
             return Ok(Self { weights, bias, inputs });

@@ -26,16 +26,21 @@ use packed::{Q4Tile, Q6Tile, Tile};
 /// Inputs in a block of the file.
 const BLOCK: usize = 256;
 /// Outputs in a tile.
-pub(super) const LANES: usize = 16;
-/// How many tiles ahead of the arithmetic memory is asked for.
+const LANES: usize = 16;
+/// Outputs in a strip. Two tiles share each load of an input, which would else be the limit.
+pub(super) const STRIP: usize = 2 * LANES;
+/// How many pairs of tiles ahead of the arithmetic memory is asked for.
 const AHEAD: usize = 2;
 
-/// Strips of [`LANES`] outputs, each a run of tiles across all the inputs.
+/// One row's outputs in a strip.
+type Totals = [[f32; LANES]; 2];
+
+/// Strips of outputs, each a run of pairs of tiles across all the inputs.
 pub(super) struct Tiles {
     simd: Simd,
     is_q4: bool,
     memory: MmapMut,
-    /// In a row of inputs, and so tiles in a strip.
+    /// In a row of inputs, and so pairs in a strip.
     blocks: usize,
     outputs: usize,
 }
@@ -53,14 +58,14 @@ struct Unpacked {
     values: [Line; BLOCK / 4],
     /// An `i32` for each part.
     scales: [Line; 16],
-    /// The `i16` of two parts each.
+    /// An `i16` for a part of the block's first half, and one for that part of its second.
     offsets: [Line; 8],
     /// The bits of `f16` values.
     steps: [u16; LANES],
     drops: [u16; LANES],
 }
 
-/// The lines of a later tile. Asking for them a few at a time hides the wait behind the arithmetic.
+/// The lines of later tiles. Asking for them a few at a time hides the wait behind the arithmetic.
 struct Prefetch<'a> {
     lines: slice::Iter<'a, Line>,
     at_once: usize,
@@ -70,11 +75,11 @@ impl Tiles {
     pub(super) fn suit(simd: Simd, dtype: GgmlDType, outputs: usize) -> bool {
         simd.level() != Level::Baseline
             && matches!(dtype, GgmlDType::Q4K | GgmlDType::Q6K)
-            && outputs.is_multiple_of(LANES)
+            && outputs.is_multiple_of(STRIP)
     }
 
     /// Rearranges a matrix that they [`suit`](Self::suit). `read` gives the file's bytes for
-    /// [`LANES`] outputs from the one given.
+    /// [`STRIP`] outputs from the one given.
     pub(super) fn new(
         simd: Simd,
         dtype: GgmlDType,
@@ -83,7 +88,7 @@ impl Tiles {
     ) -> io::Result<Self> {
         let (is_q4, blocks) = (dtype == GgmlDType::Q4K, inputs / BLOCK);
         let pack = if is_q4 { pack::<Q4Tile> } else { pack::<Q6Tile> };
-        let memory = pack(simd, outputs / LANES, blocks, &read)?;
+        let memory = pack(simd, outputs / STRIP, blocks, &read)?;
         Ok(Self { simd, is_q4, memory, blocks, outputs })
     }
 
@@ -91,14 +96,14 @@ impl Tiles {
         let count = rows.len() / (self.blocks * BLOCK);
         let inputs = Inputs::by_block(self.simd, rows, count);
         let mut product = vec![0.0; count * self.outputs];
-        let mut rest: Vec<&mut [[f32; LANES]]> =
-            product.chunks_exact_mut(self.outputs).map(|row| row.as_chunks_mut().0).collect();
+        let mut rest: Vec<&mut [Totals]> =
+            product.chunks_exact_mut(self.outputs).map(cast_slice_mut).collect();
         // Ever shorter runs of strips: long ones read memory best, and short ones end together.
         let tasks = std::iter::from_fn(|| {
             let left = rest[0].len();
-            let len = left.div_ceil(2 * parallel::threads()).max(2).min(left);
+            let len = left.div_ceil(2 * parallel::threads());
             let run = rest.iter_mut().filter_map(|row| row.split_off_mut(..len));
-            (len > 0).then(|| (self.outputs / LANES - left, Vec::from_iter(run)))
+            (len > 0).then(|| (self.outputs / STRIP - left, Vec::from_iter(run)))
         });
         parallel::for_each(tasks, |(first, product)| match self.is_q4 {
             true => self.multiply::<Q4Tile, 8>(first, &inputs, product),
@@ -112,19 +117,23 @@ impl Tiles {
         &self,
         first: usize,
         inputs: &[Inputs],
-        mut product: Vec<&mut [[f32; LANES]]>,
+        mut product: Vec<&mut [Totals]>,
     ) {
         let (rows, strips) = (product.len(), product[0].len());
         let tiles =
-            &cast_slice::<_, T>(&self.memory)[first * self.blocks..][..strips * self.blocks];
-        let (mut unpacked, mut totals) = (Unpacked::zeroed(), vec![[0.0; LANES]; rows]);
+            &cast_slice::<_, [T; 2]>(&self.memory)[first * self.blocks..][..strips * self.blocks];
+        let (mut unpacked, mut totals) = (<[Unpacked; 2]>::zeroed(), vec![Totals::default(); rows]);
         for (strip, own) in tiles.chunks_exact(self.blocks).enumerate() {
-            for (block, (tile, inputs)) in own.iter().zip(inputs.chunks_exact(rows)).enumerate() {
+            for (block, (pair, inputs)) in own.iter().zip(inputs.chunks_exact(rows)).enumerate() {
                 let later = tiles.get(strip * self.blocks + block + AHEAD);
                 let later = cast_slice(later.map_or(&[][..], slice::from_ref));
                 self.simd.vectorize(
                     #[inline(always)]
-                    || tile.unpack(&mut unpacked),
+                    || {
+                        for (tile, unpacked) in pair.iter().zip(&mut unpacked) {
+                            tile.unpack(unpacked);
+                        }
+                    },
                 );
                 // SAFETY: a `Simd` is made only for a level that is present, and `suit` refuses
                 // the baseline.
@@ -152,18 +161,21 @@ fn pack<T: Tile>(
     blocks: usize,
     read: &dyn Fn(usize) -> io::Result<Vec<u8>>,
 ) -> io::Result<MmapMut> {
-    let mut memory = MmapMut::map_anon(strips * blocks * size_of::<T>())?;
+    let mut memory = MmapMut::map_anon(strips * blocks * size_of::<[T; 2]>())?;
     // Large pages make both filling and reading it faster. It works without them.
     #[cfg(target_os = "linux")]
     let _ = memory.advise(memmap2::Advice::HugePage);
-    for (strip, tiles) in cast_slice_mut::<_, T>(&mut memory).chunks_exact_mut(blocks).enumerate() {
-        let bytes = read(strip * LANES)?;
-        let size = bytes.len() / LANES / blocks;
+    let pairs = cast_slice_mut::<_, [T; 2]>(&mut memory);
+    for (strip, pairs) in pairs.chunks_exact_mut(blocks).enumerate() {
+        let bytes = read(strip * STRIP)?;
+        let size = bytes.len() / STRIP / blocks;
         simd.vectorize(
             #[inline(always)]
             || {
-                for (index, block) in bytes.chunks_exact(size).enumerate() {
-                    tiles[index % blocks].set(index / blocks, block);
+                for (output, row) in bytes.chunks_exact(blocks * size).enumerate() {
+                    for (pair, block) in pairs.iter_mut().zip(row.chunks_exact(size)) {
+                        pair[output / LANES].set(output % LANES, block);
+                    }
                 }
             },
         );

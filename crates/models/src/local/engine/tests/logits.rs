@@ -130,7 +130,7 @@ fn a_guess_gives_the_logits_of_reading_it_token_by_token() {
     on_each_engine(&Tiny::new("llama", quantized()).gguf(), |engine| {
         let tokens = tokens(engine.context_size() + 9);
         // The guess is in a batch with the prompt, across two batches, and beyond the context.
-        for held in [1, 54, engine.context_size() - 2] {
+        for held in [1, 58, engine.context_size() - 2] {
             let (mut guessing, mut plain) = (engine.sequence(), engine.sequence());
             let (prompt, guess) = tokens.split_at(held);
             let logits = guessing.feed_with_guess(prompt, guess, &|| false).unwrap();

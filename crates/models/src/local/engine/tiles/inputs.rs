@@ -38,10 +38,10 @@ impl Inputs {
         inputs
     }
 
-    /// The `i16` sums of two of the block's `PARTS`.
+    /// The `i16` sums of a part of the block's first half, and of that part of its second.
     #[inline(always)]
-    pub(super) fn sums<const PARTS: usize>(&self, pair: usize) -> i32 {
-        if PARTS == 8 { self.sums_of_32[pair] } else { self.sums_of_16[pair] }
+    pub(super) fn sums<const PARTS: usize>(&self, part: usize) -> i32 {
+        if PARTS == 8 { self.sums_of_32[part] } else { self.sums_of_16[part] }
     }
 
     #[inline(always)]
@@ -65,8 +65,13 @@ impl Inputs {
         for (sum, [first, second]) in of_32.iter_mut().zip(of_16.as_chunks().0) {
             *sum = first.wrapping_add(*second);
         }
-        Self { values: cast(values), step, sums_of_16: cast(of_16), sums_of_32: cast(of_32) }
+        Self { values: cast(values), step, sums_of_16: paired(&of_16), sums_of_32: paired(&of_32) }
     }
+}
+
+#[inline(always)]
+fn paired<const PAIRS: usize>(sums: &[i16]) -> [i32; PAIRS] {
+    std::array::from_fn(|pair| cast([sums[pair], sums[PAIRS + pair]]))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Tiles as they lie in memory: the file's blocks of [`LANES`] outputs, word by word side by side.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::{LANES, Line, Unpacked};
 
@@ -54,7 +54,7 @@ impl Tile for Q4Tile {
         };
         for part in 0..8 {
             self.scales[part][lane] = six_bits(part, 0);
-            self.offsets[part / 2][lane][part % 2] = six_bits(part, 1);
+            self.offsets[part % 4][lane][part / 4] = six_bits(part, 1);
         }
         set_words(self.nibbles.as_flattened_mut(), lane, &block[16..144]);
     }
@@ -62,18 +62,13 @@ impl Tile for Q4Tile {
     #[inline(always)]
     fn unpack(&self, into: &mut Unpacked) {
         (into.steps, into.drops) = (self.steps, self.drops);
-        for part in 0..8 {
-            into.scales[part] = line(|lane| self.scales[part][lane].into());
-        }
-        for pair in 0..4 {
-            let offsets: &mut [u16; 2 * LANES] = bytemuck::cast_mut(&mut into.offsets[pair]);
-            for (wide, &offset) in offsets.iter_mut().zip(self.offsets[pair].as_flattened()) {
-                *wide = offset.into();
-            }
-            for (index, Line(both)) in self.nibbles[pair].iter().enumerate() {
-                into.values[pair * 16 + index] = line(|lane| both[lane] & NIBBLES);
-                into.values[pair * 16 + 8 + index] = line(|lane| both[lane] >> 4 & NIBBLES);
-            }
+        fill(words_mut(&mut into.scales), self.scales.as_flattened(), u32::from);
+        let offsets = self.offsets.as_flattened().as_flattened();
+        fill(cast_slice_mut(&mut into.offsets), offsets, u16::from);
+        for (pair, both) in self.nibbles.iter().enumerate() {
+            let (first, second) = into.values[pair * 16..][..16].split_at_mut(8);
+            fill(words_mut(first), words(both), |both| both & NIBBLES);
+            fill(words_mut(second), words(both), |both| both >> 4 & NIBBLES);
         }
     }
 }
@@ -92,21 +87,19 @@ impl Tile for Q6Tile {
     #[inline(always)]
     fn unpack(&self, into: &mut Unpacked) {
         (into.steps, into.drops) = (self.steps, self.steps);
-        for part in 0..16 {
-            into.scales[part] = line(|lane| i32::from(self.scales[part][lane]) as u32);
+        fill(words_mut(&mut into.scales), self.scales.as_flattened(), |it| i32::from(it) as u32);
+        let (first, second) = into.scales.split_at(8);
+        let pairs = words(first).iter().zip(words(second));
+        for (offsets, (first, second)) in words_mut(&mut into.offsets).iter_mut().zip(pairs) {
+            *offsets = first << 5 & 0xFFFF | second << 21;
         }
-        for pair in 0..8 {
-            let (Line(first), Line(second)) = (into.scales[2 * pair], into.scales[2 * pair + 1]);
-            into.offsets[pair] = line(|lane| first[lane] << 5 & 0xFFFF | second[lane] << 21);
-        }
-        for half in 0..2 {
-            for (index, Line(high)) in self.high[half].iter().enumerate() {
-                for quarter in 0..4 {
-                    let Line(low) = &self.low[half][quarter % 2 * 8 + index];
-                    into.values[half * 32 + quarter * 8 + index] = line(|lane| {
-                        low[lane] >> (quarter / 2 * 4) & NIBBLES
-                            | (high[lane] >> (quarter * 2) & 0x0303_0303) << 4
-                    });
+        for (half, values) in into.values.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            for (quarter, values) in values.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let low = words(&self.low[half][quarter % 2 * 8..][..8]);
+                let bits = low.iter().zip(words(&self.high[half]));
+                for (value, (low, high)) in words_mut(values).iter_mut().zip(bits) {
+                    let high = high.wrapping_shr(quarter as u32 * 2) & 0x0303_0303;
+                    *value = low.wrapping_shr(quarter as u32 / 2 * 4) & NIBBLES | high << 4;
                 }
             }
         }
@@ -120,11 +113,20 @@ fn set_words(lines: &mut [Line], lane: usize, bytes: &[u8]) {
     }
 }
 
+/// One flat loop: the compiler vectorises a loop over lines across the lines, with scatters.
 #[inline(always)]
-fn line(word: impl Fn(usize) -> u32) -> Line {
-    let mut words = [0; LANES];
-    for (lane, slot) in words.iter_mut().enumerate() {
-        *slot = word(lane);
+fn fill<A, B: Copy>(into: &mut [A], from: &[B], change: impl Fn(B) -> A) {
+    for (into, &from) in into.iter_mut().zip(from) {
+        *into = change(from);
     }
-    Line(words)
+}
+
+#[inline(always)]
+fn words(lines: &[Line]) -> &[u32] {
+    cast_slice(lines)
+}
+
+#[inline(always)]
+fn words_mut(lines: &mut [Line]) -> &mut [u32] {
+    cast_slice_mut(lines)
 }

@@ -4,7 +4,7 @@ use super::*;
 
 const INPUTS: usize = 2 * BLOCK;
 /// More than one task.
-const OUTPUTS: usize = 7 * LANES;
+const OUTPUTS: usize = 7 * STRIP;
 
 /// Whole inputs that reach 127 in each block lose nothing to rounding.
 fn assert_exact(mut byte: impl FnMut() -> u8, mut input: impl FnMut() -> i8) {
@@ -24,7 +24,7 @@ fn assert_exact(mut byte: impl FnMut() -> u8, mut input: impl FnMut() -> i8) {
 
         for simd in Simd::available().filter(|&simd| Tiles::suit(simd, dtype, OUTPUTS)) {
             let row = bytes.len() / OUTPUTS;
-            let read = |first: usize| Ok(bytes[first * row..][..LANES * row].to_vec());
+            let read = |first: usize| Ok(bytes[first * row..][..STRIP * row].to_vec());
             let tiles = Tiles::new(simd, dtype, [OUTPUTS, INPUTS], read).unwrap();
             let product = tiles.apply(&rows);
             assert_eq!(product.len(), 17 * OUTPUTS);
