@@ -18,7 +18,7 @@ const EXPECTED: &str = r#"{"path": "town.txt", "content": "harbour"}"#;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Approval {
-    /// The conversation's tokens, with nothing about tools.
+    /// The tokens of the prompt that led to the call.
     pub(crate) tokens: u64,
     /// Until the first token, with nothing cached.
     pub(crate) whole: Duration,
@@ -33,11 +33,9 @@ pub(crate) struct Approval {
 pub(crate) async fn measure(model: &LocalModel, folder: &Path) -> Result<Approval, BoxError> {
     let whole = first_token(model, EXPECTED).await?;
 
-    // Both caches are cut back to before the request, so that they hold nothing of its outcome.
-    let one_token = Meter::new(model.clone().reply_limit(1));
-    let (_, plain) = one_token.reply(ModelRequest::new(story::chat(TURNS, "Hi"), vec![])).await?;
+    // This cuts the cache back, so that it holds nothing of the outcome.
     let request = with_tools(story::chat(TURNS, REQUEST));
-    let (pieces, _) = Meter::new(model.clone().reply_limit(64)).reply(request).await?;
+    let (pieces, cost) = Meter::new(model.clone().reply_limit(64)).reply(request).await?;
     let arguments = pieces.iter().filter_map(|piece| match piece {
         Piece::Arguments(text) => Some(text.as_str()),
         _ => None,
@@ -55,7 +53,7 @@ pub(crate) async fn measure(model: &LocalModel, folder: &Path) -> Result<Approva
     let saved_bytes = sizes.sum::<Result<_, _>>()?;
 
     let same_process = first_token(model, &arguments).await?;
-    Ok(Approval { tokens: plain.prompt, whole, same_process, saving, saved_bytes, arguments })
+    Ok(Approval { tokens: cost.prompt, whole, same_process, saving, saved_bytes, arguments })
 }
 
 /// The time until the first token of the reply to the call's result.

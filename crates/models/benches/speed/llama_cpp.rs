@@ -74,9 +74,9 @@ pub(crate) fn find_or_build() -> Result<PathBuf, BoxError> {
 
 fn build(folder: &Path) -> Result<PathBuf, BoxError> {
     let program = folder.join("build/bin/llama-bench");
-    if !program.exists() {
+    if !program.with_file_name("llama-server").exists() {
         println!("Building llama.cpp in {}. This takes some minutes, once.", folder.display());
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/build-llama-cpp.sh");
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/build-llama-cpp");
         if !Command::new("sh").arg(script).arg(folder).status()?.success() {
             return Err(
                 "cannot build llama.cpp; set LLAMA_BENCH to a llama-bench of your own".into()

@@ -1,10 +1,11 @@
-//! The in-process model's speed beside llama.cpp's own benchmark, its cache reuse and its memory.
+//! The in-process model's speed beside llama.cpp's own programs, its cache reuse and its memory.
 //!
-//! `scripts/bench-model [ENGINE] [MODEL] [--regenerate]`
+//! `scripts/bench-model [ENGINE] [MODEL] [--rates] [--card] [--cache] [--memory]`
 //!
 //! It fails if a target is missed. `docs/performance.md` describes the method.
 
 mod approval;
+mod card;
 mod llama_cpp;
 mod memory;
 mod meter;
@@ -20,19 +21,22 @@ use countersign::BoxError;
 use countersign_models::{DEFAULT_MODEL, LocalModel};
 
 use approval::Approval;
+use card::Cards;
 use regenerate::Regenerate;
 use role::Role;
-use throughput::Rates;
+use throughput::{Rates, Work};
 
-/// Each with the share of llama-bench's speed that it must reach.
+/// Each with the share of llama-bench's speed at reading a prompt that it must reach.
 const ENGINES: &[(&str, f64)] = &[
-    ("candle", 0.7),
+    ("candle", 1.0),
     #[cfg(feature = "llama-cpp")]
     ("llama-cpp", 0.9),
 ];
+const GENERATING_TARGET: f64 = 0.9;
+const CARD_TARGET: f64 = 0.75;
 const SAME_PROCESS_TARGET: f64 = 0.1;
 const NEW_PROCESS_TARGET: f64 = 0.3;
-const PEAK_TARGET_GB: f64 = 2.5;
+const PEAK_TARGET_GB: f64 = 3.0;
 
 fn main() -> Result<ExitCode, BoxError> {
     if role::play()? {
@@ -49,8 +53,8 @@ fn main() -> Result<ExitCode, BoxError> {
     let file = LocalModel::fetch(models.first().map_or(DEFAULT_MODEL, |it| it), |_| {})?;
     let threads = candle_core::utils::get_num_threads();
     println!("{}\n{threads} threads", file.display());
-    let only_regenerate = flags.iter().any(|flag| flag == "--regenerate");
-    if !only_regenerate {
+    let wants = |part: &str| flags.len() == 1 || flags.iter().any(|flag| flag == part);
+    if wants("--rates") || wants("--card") {
         llama_cpp::find_or_build()?;
     }
 
@@ -62,17 +66,21 @@ fn main() -> Result<ExitCode, BoxError> {
         println!("\n{engine}");
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
         let cast = role::Cast { engine, model: &file, folder: folder.path() };
-        met &= report_regenerate(&cast.run(Role::Regenerate)?);
-        if only_regenerate {
-            continue;
+        if wants("--rates") {
+            met &= report_rates(&cast.run::<Vec<_>>(Role::Rates)?, target);
         }
-        let (approval, rates): (Approval, Vec<Rates>) = cast.run(Role::Chat)?;
-        let started = Instant::now();
-        let _: Duration = cast.run(Role::Approve(approval.arguments.clone()))?;
-        met &= report_approval(&approval, started.elapsed());
-        met &= report_rates(&rates, target);
-        if let Some(peak) = (engine == "candle").then(|| cast.run(Role::Memory)).transpose()? {
-            met &= report_memory(peak);
+        if wants("--card") {
+            met &= report_cards(&cast.run(Role::Card)?, engine == "candle");
+        }
+        if wants("--cache") {
+            met &= report_regenerate(&cast.run(Role::Regenerate)?);
+            let approval: Approval = cast.run(Role::Propose)?;
+            let started = Instant::now();
+            let _: Duration = cast.run(Role::Approve(approval.arguments.clone()))?;
+            met &= report_approval(&approval, started.elapsed());
+        }
+        if wants("--memory") && engine == "candle" {
+            met &= report_memory(cast.run(Role::Memory)?);
         }
     }
     Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -114,9 +122,21 @@ fn report_regenerate(times: &Regenerate) -> bool {
     met
 }
 
-fn report_rates(all: &[Rates], target: f64) -> bool {
+fn report_cards(Cards(times): &Cards, has_target: bool) -> bool {
+    let (ours, theirs): (Vec<_>, Vec<_>) = times.iter().copied().unzip();
+    let ratio = ours.iter().sum::<Duration>().div_duration_f64(theirs.iter().sum());
+    let line = format!(
+        "From a request to its card: {ratio:.2} (at most {CARD_TARGET} for the default engine); \
+         {ours:.1?}, llama-server {theirs:.1?}"
+    );
+    report(&line, !has_target || ratio <= CARD_TARGET)
+}
+
+fn report_rates(all: &[Rates], reading_target: f64) -> bool {
     let mut met = true;
     for rates @ Rates { work, depths: (our_depth, depth), ours, theirs } in all {
+        let target =
+            if matches!(work, Work::Prompt(_)) { reading_target } else { GENERATING_TARGET };
         let ratio = rates.ratio();
         let line = format!(
             "{work}: {ratio:.2} (at least {target}); tokens a second {ours:.1?} at {our_depth}, \
@@ -129,7 +149,7 @@ fn report_rates(all: &[Rates], target: f64) -> bool {
 
 fn report_memory(peak: Option<f64>) -> bool {
     peak.is_none_or(|peak| {
-        let line = format!("Peak memory at 1,000 tokens: {peak:.2} GB (under {PEAK_TARGET_GB})");
+        let line = format!("Peak memory at 2,000 tokens: {peak:.2} GB (under {PEAK_TARGET_GB})");
         report(&line, peak < PEAK_TARGET_GB)
     })
 }

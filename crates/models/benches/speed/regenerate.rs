@@ -15,7 +15,7 @@ use crate::story;
 /// Each is the time until the first token.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Regenerate {
-    /// With nothing cached. It begins with a call, so only one prompt is read before it.
+    /// With nothing cached.
     pub(crate) fresh: Duration,
     pub(crate) with_a_call: Duration,
     pub(crate) in_words: Duration,

@@ -10,16 +10,18 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{approval, memory, regenerate, throughput};
+use crate::{approval, card, memory, regenerate, throughput};
 
 const VARIABLE: &str = "COUNTERSIGN_BENCH_ROLE";
-/// Room for the long conversation and the examples before it, so that no turn is left out.
+/// Room for the long conversation and what comes before it, so that no turn is left out.
 const CONTEXT: usize = 8192;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Role {
-    Chat,
-    /// Goes on from what `Chat` saved, after a call with these arguments.
+    Rates,
+    Card,
+    Propose,
+    /// Goes on from what `Propose` saved, after a call with these arguments.
     Approve(String),
     Memory,
     Regenerate,
@@ -49,12 +51,11 @@ pub(crate) fn play() -> Result<bool, BoxError> {
     let plain = LocalModel::load(&model, |_| {})?.context_size(CONTEXT);
     let saving = plain.clone().kv_cache(KvCache::new(&folder), &"bench".into());
     let result =
-        tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             Ok::<_, BoxError>(match role {
-                Role::Chat => {
-                    let approval = approval::measure(&saving, &folder).await?;
-                    json!([approval, throughput::measure(&plain).await?])
-                }
+                Role::Rates => json!(throughput::measure(&plain).await?),
+                Role::Card => json!(card::measure(plain).await?),
+                Role::Propose => json!(approval::measure(&saving, &folder).await?),
                 Role::Approve(arguments) => {
                     json!(approval::first_token(&saving, &arguments).await?)
                 }

@@ -12,24 +12,22 @@ use crate::meter::{Meter, TIMED_STEPS};
 use crate::story::{self, PARAGRAPH};
 
 /// One round's ratio can be off by a quarter on a shared machine.
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 /// The tokens that llama-bench reads. Two paragraphs come to about as many.
 pub(crate) const PROMPT: u64 = 256;
 
 /// Something to time, after so many turns of conversation.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Work {
-    /// Generating a call's arguments under the tool's grammar.
+    /// Generating a call's arguments under the tool's grammar. They copy the request.
     Call(usize),
     Prompt(usize),
     Words(usize),
 }
 
-/// The work at each of llama-bench's depths, in tokens; prompts come first, as they do there. The
-/// prompt that lists tools is never empty: it opens with some 700 tokens of examples.
-const DEPTHS: [(u64, &[Work]); 3] = [
-    (2060, &[Work::Prompt(15), Work::Words(15), Work::Call(7)]),
-    (860, &[Work::Call(0)]),
+/// The work at each of llama-bench's depths, in tokens; prompts come first, as they do there.
+const DEPTHS: [(u64, &[Work]); 2] = [
+    (2060, &[Work::Prompt(15), Work::Words(15), Work::Call(13)]),
     (0, &[Work::Prompt(0), Work::Words(0)]),
 ];
 
@@ -118,7 +116,7 @@ impl Work {
 impl fmt::Display for Work {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Call(_) => "Generating under a grammar",
+            Self::Call(_) => "Generating arguments that copy the request",
             Self::Prompt(_) => "Reading a prompt",
             Self::Words(_) => "Generating words",
         })

@@ -1,6 +1,7 @@
 //! One reply as it is written: the loops that generate words and calls, and what they have used.
 
 mod calls;
+mod draft;
 mod output;
 
 use std::borrow::Cow;
@@ -9,15 +10,15 @@ use countersign::Piece;
 use countersign::protocol::TokenUsage;
 
 use super::Options;
-use super::engine::{Sequence, Token, TokenKind, Vocabulary};
+use super::engine::{Token, TokenKind, Vocabulary};
 use super::looping::is_looping;
 use super::reply_error::ReplyError;
 use super::responder::Prompt;
 use super::sampler::{Sampler, likeliest};
-use super::utf8::Utf8Decoder;
 use crate::markup::{ReasoningTags, Splitter};
 
 pub(super) use calls::Calling;
+pub(super) use draft::Draft;
 
 const LOOPING: &str = "The model kept repeating itself, so its reply was ended.";
 /// The blank tokens that may come before an answer or a call, so that a model cannot stall there.
@@ -39,20 +40,6 @@ pub(super) struct Reply<'a> {
     input: usize,
     cached: usize,
     output: usize,
-}
-
-/// A prompt with what has been written after it. Tokens are read only when logits are needed.
-pub(super) struct Draft<'a> {
-    sequence: &'a mut dyn Sequence,
-    unread: Vec<Token>,
-    /// For the token after those that were read.
-    logits: Vec<f32>,
-    decoder: Utf8Decoder,
-    is_blank: bool,
-    /// Text that only the prompt may hold. Words end where they imitate it.
-    pub(super) reserved: Option<&'static str>,
-    /// Whether the model is one that pads the lists in its calls.
-    pub(super) pads_lists: bool,
 }
 
 /// Why a stretch of generation ended.
@@ -107,22 +94,10 @@ impl<'a> Reply<'a> {
 
     /// Starts writing after `prompt`, keeping as much of its cache as still applies.
     pub(super) fn draft<'p>(&mut self, prompt: &'p mut Prompt<'_>) -> Draft<'p> {
-        // The last token is read even if it is held, since its logits are not kept.
-        let reusable = &prompt.tokens[..prompt.tokens.len().saturating_sub(1)];
-        let held = shared_len(prompt.sequence.tokens(), reusable);
-        prompt.sequence.truncate(held);
         self.input += prompt.tokens.len();
+        let (draft, held) = Draft::after(prompt);
         self.cached += held;
-        let unread = prompt.tokens[held..].to_vec();
-        Draft {
-            sequence: prompt.sequence,
-            unread,
-            logits: Vec::new(),
-            decoder: Utf8Decoder::default(),
-            is_blank: true,
-            reserved: None,
-            pads_lists: false,
-        }
+        draft
     }
 
     /// A splitter for the words after `prompt`, which some templates end inside the reasoning.
@@ -157,7 +132,7 @@ impl<'a> Reply<'a> {
             if self.is_full(draft) {
                 break Ending::CutOff;
             }
-            let may_end = !draft.is_blank;
+            let may_end = !draft.is_blank();
             let allowed = |token| match vocabulary.kind(token) {
                 TokenKind::Text | TokenKind::Marker => true,
                 TokenKind::Control => {
@@ -210,21 +185,16 @@ impl<'a> Reply<'a> {
         draft: &mut Draft<'_>,
         openings: &[String],
     ) -> Result<bool, ReplyError> {
-        self.logits(draft)?;
-        let (held, openings) =
-            (draft.sequence.tokens().len(), openings.iter().map(String::as_bytes));
-        let (mut ahead, mut bytes) = (None::<Vec<f32>>, Vec::new());
+        let (openings, mut bytes) = (openings.iter().map(String::as_bytes), Vec::new());
+        let mut room = draft.len()..self.options.context_size;
         let is_text = |token| self.vocabulary.kind(token) == TokenKind::Text;
-        while let Some(token) = likeliest(ahead.as_ref().unwrap_or(&draft.logits), is_text) {
+        draft.look_ahead(self.vocabulary, self.listener, |logits| {
+            let token = likeliest(logits, is_text)?;
             bytes.extend(self.vocabulary.bytes(token));
             let is_undecided =
                 openings.clone().any(|it| bytes.len() < it.len() && it.starts_with(&bytes));
-            if !is_undecided || draft.sequence.tokens().len() >= self.options.context_size {
-                break;
-            }
-            ahead = Some(draft.sequence.feed(&[token], &|| self.listener.has_left())?);
-        }
-        draft.sequence.truncate(held);
+            (is_undecided && room.next().is_some()).then_some(token)
+        })?;
         Ok(openings.clone().any(|it| bytes.starts_with(it)))
     }
 
@@ -241,24 +211,17 @@ impl<'a> Reply<'a> {
 
     /// The logits for the next token of `draft`.
     pub(super) fn logits<'d>(&self, draft: &'d mut Draft<'_>) -> Result<&'d [f32], ReplyError> {
-        if !draft.unread.is_empty() {
-            draft.logits = draft.sequence.feed(&draft.unread, &|| self.listener.has_left())?;
-            draft.unread.clear();
-        }
-        Ok(&draft.logits)
+        Ok(draft.logits(self.vocabulary, self.listener)?)
     }
 
     /// Appends `token`, and returns the text that it completes.
     fn write(&mut self, draft: &mut Draft<'_>, token: Token) -> String {
         self.output += 1;
-        draft.is_blank = false;
-        draft.unread.push(token);
-        draft.decoder.push(self.vocabulary.bytes(token))
+        draft.write(token, self.vocabulary)
     }
 
     fn is_full(&self, draft: &Draft<'_>) -> bool {
-        self.output >= self.options.reply_limit
-            || draft.sequence.tokens().len() + draft.unread.len() >= self.options.context_size
+        self.output >= self.options.reply_limit || draft.len() >= self.options.context_size
     }
 
     fn cut_off(&self) -> Ending {

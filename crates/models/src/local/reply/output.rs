@@ -50,7 +50,7 @@ impl Reply<'_> {
             }
             let is_text = |token| vocabulary.kind(token) == TokenKind::Text;
             let is_words = |token| is_text(token) || vocabulary.kind(token) == TokenKind::Marker;
-            let may_think = draft.is_blank;
+            let may_think = draft.is_blank();
             let logits = Opener::weigh(opener, self.logits(draft)?);
             let token = if splitter.is_thinking() {
                 self.sampler
