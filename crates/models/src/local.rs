@@ -68,6 +68,8 @@ pub struct LocalModel {
 #[derive(Debug, Clone, Copy)]
 struct Options {
     context_size: usize,
+    /// Until it is, each request gets a size that suits the model and the tools.
+    is_context_set: bool,
     reply_limit: usize,
     temperature: f32,
     seed: Option<u64>,
@@ -90,13 +92,14 @@ impl LocalModel {
         weights::locate(model, &mut progress)
     }
 
-    /// Sets the most tokens that a prompt and its reply may hold together. The default is 4,096,
-    /// and the model's own maximum is never exceeded.
+    /// Sets the most tokens that a prompt and its reply may hold together. The default is 8,192, or
+    /// 4,096 for a model with no call format, and grows to 32,768 where the tools would take over
+    /// half of it. The model's own maximum is never exceeded.
     ///
     /// When a conversation outgrows it, the oldest turns are left out, with a [`Piece::Notice`].
     #[must_use]
     pub fn context_size(mut self, tokens: usize) -> Self {
-        self.options.context_size = tokens;
+        self.options = Options { context_size: tokens, is_context_set: true, ..self.options };
         self
     }
 
@@ -179,7 +182,8 @@ impl LocalModel {
         let responder = Responder::new(name, loaded)
             .map_err(|feature| LoadError::unsupported(Path::new(name), feature))?;
         let options = Options {
-            context_size: 4096,
+            context_size: 0,
+            is_context_set: false,
             reply_limit: 2048,
             temperature: 0.0,
             seed: None,

@@ -31,7 +31,7 @@ pub struct ServerOptions {
     /// The environment variable that holds the server's key. By default, COUNTERSIGN_API_KEY.
     #[arg(long, value_name = "NAME", value_parser = NoEcho(parse::variable))]
     pub key_env: Option<String>,
-    /// The most tokens that the model holds at once. By default, 4096 in process and 8192 on Ollama.
+    /// The most tokens that the model holds at once. By default, 8192 in process and on Ollama, or more for many tools.
     #[arg(long, value_name = "TOKENS", value_parser = parse::tokens)]
     pub context_size: Option<usize>,
     /// The most tokens in one reply.

@@ -72,6 +72,11 @@ impl Coached {
 }
 
 impl Dialect for Coached {
+    /// Half as much, as there are two caches.
+    fn default_context(&self) -> usize {
+        4096
+    }
+
     fn prompts(&self, transcript: &Transcript, tools: &[ToolDefinition]) -> Prompts {
         let prompt = |messages, opening: &str| {
             // Words that are already begun leave no room to think first.

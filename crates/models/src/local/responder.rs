@@ -6,6 +6,7 @@ use std::sync::Arc;
 use countersign::ModelRequest;
 use countersign::protocol::message::ToolMessage;
 use countersign::protocol::{Message, ToolDefinition};
+use serde_json::json;
 
 use super::Options;
 use super::caches::Caches;
@@ -17,12 +18,20 @@ use super::kv_cache::ThreadCache;
 use super::native::{History, Native};
 use super::reply::{Listener, Reply, shared_len};
 use super::reply_error::ReplyError;
-use super::template::ChatTemplate;
+use super::template::{ChatTemplate, spaced_json};
 use super::transcript::{Transcript, waiting_calls};
 use crate::media::{Unreadable, attached_documents};
 
+/// A default context grows to at most this, to make room for many tools.
+const LARGEST_DEFAULT: usize = 32_768;
+
 /// A way to put a conversation and its tools to a model.
 pub(super) trait Dialect: Send {
+    /// The context size for a few tools.
+    fn default_context(&self) -> usize {
+        8192
+    }
+
     /// The prompts that a reply may read, the first needed first. Each has its own KV cache.
     fn prompts(&self, transcript: &Transcript, tools: &[ToolDefinition]) -> Prompts;
 
@@ -94,7 +103,7 @@ impl Responder {
         if let Some(document) = attached_documents(&request.messages).next() {
             return Err(Unreadable::new(document).into());
         }
-        let options = self.within_model(*options);
+        let options = self.with_context(*options, &request.tools);
         let Fitted { transcript, prompts, notices } = self.fit(request, options)?;
         let mut prompts = self.caches.pair(request, prompts, kv_cache.as_ref());
         let mut reply = Reply::new(&self.vocabulary, options, listener);
@@ -113,7 +122,7 @@ impl Responder {
         listener: &dyn Listener,
     ) -> Result<(), ReplyError> {
         // What two different next messages have in common is what any would start with.
-        let options = self.within_model(*options);
+        let options = self.with_context(*options, &request.tools);
         let waiting = waiting_calls(&request.messages);
         let [one, other] = ["a", "b"].map(|text| {
             let mut request = request.clone();
@@ -145,8 +154,14 @@ impl Responder {
         self.caches.save(kv_cache)
     }
 
-    fn within_model(&self, options: Options) -> Options {
-        Options { context_size: options.context_size.min(self.context_size), ..options }
+    fn with_context(&self, options: Options, tools: &[ToolDefinition]) -> Options {
+        let wanted = if options.is_context_set {
+            options.context_size
+        } else {
+            let listed = self.vocabulary.tokenize_plain(&spaced_json(&json!(tools))).len();
+            (2 * listed).next_power_of_two().clamp(self.dialect.default_context(), LARGEST_DEFAULT)
+        };
+        Options { context_size: wanted.min(self.context_size), ..options }
     }
 
     fn fit(&self, request: &ModelRequest, options: Options) -> Result<Fitted, ReplyError> {

@@ -59,7 +59,9 @@ pub(super) fn reply(
 }
 
 fn fits(answer: &str, schema: &Value) -> bool {
-    let validator = jsonschema::options().should_validate_formats(true).build(schema).ok();
+    // The schema may be a client's, and another crate in the build can turn on fetching for `$ref`.
+    let options = jsonschema::options().offline().should_validate_formats(true);
+    let validator = options.build(schema).ok();
     let value = serde_json::from_str::<Value>(answer).ok();
     validator.zip(value).is_some_and(|(validator, value)| validator.is_valid(&value))
 }

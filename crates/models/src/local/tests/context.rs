@@ -2,6 +2,7 @@
 
 use countersign::protocol::Message;
 
+use super::super::LocalModel;
 use super::harness::{WITH_TOOLS, after_pay, ask, pay, user};
 use super::scripted::Scripted;
 
@@ -79,6 +80,15 @@ fn tools_that_cannot_fit_are_an_error() {
     let heard =
         ask(&Scripted::saying(WITH_TOOLS, "Ok").model().context_size(100), &[user("Hi")], &[pay()]);
     assert!(heard.error.unwrap().contains("Offer fewer tools"));
+}
+
+#[test]
+fn the_default_context_grows_to_hold_many_tools() {
+    let model = LocalModel::start("it", Scripted::saying(WITH_TOOLS, "Ok").loaded("it")).unwrap();
+    let (long, mut wordy) = ([user(&"x".repeat(9000))], pay());
+    assert!(ask(&model, &long, &[pay()]).error.is_some());
+    wordy.description = "y".repeat(9000);
+    assert_eq!(ask(&model, &long, &[wordy]).text, "Ok");
 }
 
 #[test]

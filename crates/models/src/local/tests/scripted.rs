@@ -90,7 +90,7 @@ impl Engine for Scripted {
     }
 
     fn context_size(&self) -> usize {
-        8192
+        65_536
     }
 
     fn sequence(&self) -> Box<dyn Sequence> {
