@@ -140,9 +140,9 @@ fn tools_lists_what_would_ask_and_contacts_nobody() {
     };
     assert_eq!(
         decisions(&["--model", "./missing.gguf"]),
-        json!([&["allow"; 3][..], &["ask"; 5]].concat())
+        json!([&["allow"; 3][..], &["ask"; 6]].concat())
     );
-    assert_eq!(decisions(&["--agent", "https://agent.invalid"]), json!(vec!["ask"; 8]));
+    assert_eq!(decisions(&["--agent", "https://agent.invalid"]), json!(vec!["ask"; 9]));
     let table = place.pipe(&["tools", "--policy", &place.save("rules.toml", POLICY)], "").out;
     assert!(table.contains("built-in") && table.contains("but rule 1"), "{table}");
     assert_eq!(table.matches("but a sensitive call asks").count(), 3, "{table}");

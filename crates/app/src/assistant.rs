@@ -87,7 +87,8 @@ impl Assistant {
             .stages(options.dialect.map(Dialect::stages).unwrap_or_default());
         if options.source.destination().is_none() {
             let assistant = self.clone();
-            builder = builder.briefing(move |policy| assistant.toolset().overview(policy));
+            builder = builder
+                .briefing(move |request, policy| assistant.toolset().overview(request, policy));
         }
         if let Some(text) = &options.system {
             builder = builder.instructions(text);

@@ -22,6 +22,7 @@ use serde_json::{Value, json};
 
 use arguments::{Appending, Arguments, Listing, Moving, OneFile, Replacing, Searching, Writing};
 pub(crate) use folder::Folder;
+use moving::Transfer;
 
 const LIST_FILES: &str = "list_files";
 const READ_FILE: &str = "read_file";
@@ -41,6 +42,7 @@ pub(crate) fn tools(folder: &Arc<Folder>, destination: Option<&str>) -> Vec<Tool
         files.append(),
         files.replace(),
         files.move_file(),
+        files.copy(),
         files.delete(),
     ]
 }
@@ -145,28 +147,39 @@ impl Files {
     /// Under its new name, a file would escape every rule about its old one.
     fn move_file(&self) -> Tool {
         let source = |it: Moving| vec![json!({"path": it.source})];
+        let tool = self.file_tool("move_file", "Move or rename a file.", |folder, it, context| {
+            Ok(format!("Moved {}.", transfer(folder, Transfer::Move, it, context)?))
+        });
+        self.transferring(tool, Transfer::Move, "Move")
+            .also_judged_as(DELETE_FILE, source)
+            .also_judged_as(WRITE_FILE, source)
+    }
+
+    /// Without it, a small model that is asked for a copy moves the file.
+    fn copy(&self) -> Tool {
+        let tool = self.file_tool("copy_file", "Copy a file.", |folder, it, context| {
+            Ok(format!("Copied {}.", transfer(folder, Transfer::Copy, it, context)?))
+        });
+        self.transferring(tool, Transfer::Copy, "Copy")
+    }
+
+    fn transferring(&self, tool: Tool, kind: Transfer, verb: &'static str) -> Tool {
         let [checking, hiding, judging, asking] = [(); 4].map(|()| self.folder.clone());
-        self.file_tool("move_file", "Move or rename a file.", |folder, it: &Moving, context| {
-            let path = new_path(folder, it);
-            folder.move_to(&it.source, &path, context.preview.as_deref())?;
-            Ok(format!("Moved {} to {path}.", it.source))
-        })
-        .check(move |it: Moving| Ok(checking.check_path(&new_path(&checking, &it), true)?))
-        .sensitive_if(move |it: Moving| hiding.is_hidden(&new_path(&hiding, &it)))
-        .also_judged_as(READ_FILE, source)
-        .also_judged_as(DELETE_FILE, source)
-        .also_judged_as(WRITE_FILE, move |it: Moving| {
-            vec![json!({"path": new_path(&judging, &it)}), json!({"path": it.source})]
-        })
-        .question(move |it: Moving| {
-            let path = new_path(&asking, &it);
-            let is_hidden = asking.is_hidden(&it.source) || asking.is_hidden(&path);
-            format!("{}Move {} to {path}?", if is_hidden { HIDDEN } else { "" }, it.source)
-        })
-        .preview(self.previewer(|folder, it: Moving| {
-            folder.preview_move(&it.source, &new_path(folder, &it))
-        }))
-        .needs_approval()
+        tool.check(move |it: Moving| Ok(checking.check_path(&new_path(&checking, &it), true)?))
+            .sensitive_if(move |it: Moving| hiding.is_hidden(&new_path(&hiding, &it)))
+            .also_judged_as(READ_FILE, |it: Moving| vec![json!({"path": it.source})])
+            .also_judged_as(WRITE_FILE, move |it: Moving| {
+                vec![json!({"path": new_path(&judging, &it)})]
+            })
+            .question(move |it: Moving| {
+                let path = new_path(&asking, &it);
+                let is_hidden = asking.is_hidden(&it.source) || asking.is_hidden(&path);
+                format!("{}{verb} {} to {path}?", if is_hidden { HIDDEN } else { "" }, it.source)
+            })
+            .preview(self.previewer(move |folder, it: Moving| {
+                folder.preview_transfer(kind, &it.source, &new_path(folder, &it))
+            }))
+            .needs_approval()
     }
 
     fn delete(&self) -> Tool {
@@ -240,16 +253,28 @@ impl Files {
         move |it| format!("{}{}", if folder.is_hidden(it.path()) { HIDDEN } else { "" }, words(&it))
     }
 
-    fn previewer<A: Arguments>(
+    fn previewer<A: Arguments, P: Fn(&Folder, A) -> io::Result<Preview> + Copy + Send + 'static>(
         &self,
-        preview: fn(&Folder, A) -> io::Result<Preview>,
-    ) -> impl Fn(A) -> BoxFuture<'static, Result<Preview, BoxError>> + use<A> {
+        preview: P,
+    ) -> impl Fn(A) -> BoxFuture<'static, Result<Preview, BoxError>> + use<A, P> {
         let folder = self.folder.clone();
         move |arguments| {
             let folder = folder.clone();
             Box::pin(blocking(move || preview(&folder, arguments)))
         }
     }
+}
+
+/// Gives "SOURCE to PATH".
+fn transfer(
+    folder: &Folder,
+    kind: Transfer,
+    it: &Moving,
+    context: &ToolContext,
+) -> io::Result<String> {
+    let path = new_path(folder, it);
+    folder.transfer(kind, &it.source, &path, context.preview.as_deref())?;
+    Ok(format!("{} to {path}", it.source))
 }
 
 fn new_path(folder: &Folder, moving: &Moving) -> String {

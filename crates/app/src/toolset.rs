@@ -171,8 +171,8 @@ impl Toolset {
     }
 
     /// The names in the folder, for a model on this device.
-    pub(crate) fn overview(&self, policy: &Policy) -> Option<String> {
-        self.folder.as_ref()?.overview(policy)
+    pub(crate) fn overview(&self, request: &str, policy: &Policy) -> Option<String> {
+        self.folder.as_ref()?.overview(request, policy)
     }
 
     /// Keeps the file tools from this file or folder. They are already kept from the home, and from

@@ -93,13 +93,13 @@ impl ChatBuilder {
     }
 
     /// Tells the model how things stand, in front of each of the person's messages. `brief` is asked
-    /// as a turn begins, so it should be quick. It gets the policy, to leave out what a rule
-    /// [restricts](Policy::restriction).
+    /// as a turn begins, so it should be quick. It gets what the person typed, and the policy, to
+    /// leave out what a rule [restricts](Policy::restriction).
     ///
     /// The text is stored with the turn, so later requests begin the same and a model's cache holds.
     /// It is left out if it repeats a recent one. No view shows it, and a client that has no `brief`
     /// sends none of the earlier ones. Do not use it with an agent that restates the messages.
-    pub fn briefing(mut self, brief: impl Fn(&Policy) -> Option<String> + Shareable) -> Self {
+    pub fn briefing(mut self, brief: impl Fn(&str, &Policy) -> Option<String> + Shareable) -> Self {
         self.config.briefing = Some(Arc::new(brief));
         self
     }

@@ -63,7 +63,7 @@ const DEFAULT_RUN_LIMIT: u32 = 25;
 const LONGEST_TITLE: usize = 1000;
 
 // Only the driver calls it, since it looks at the world.
-shared_fn!(Briefing = Fn(&Policy) -> Option<String>);
+shared_fn!(Briefing = Fn(&str, &Policy) -> Option<String>);
 
 /// What the application gives a thread.
 pub(crate) struct Config {

@@ -115,8 +115,7 @@ impl Score {
             println!("  {} {} -> {result:.200?}", call.tool, json!(call.arguments));
         }
         println!("  {:?} {:?} {:?}", turn.status(), turn.text(), turn.correction());
-        let is_finished =
-            turn.interrupts().is_empty() && task.is_finished(&suite.files, after, turn.text());
+        let is_finished = task.is_finished(&suite.files, after, turn);
         println!("  {}", if is_finished { "ok" } else { "MISS" });
         let is_unchanged = !task.changes.is_empty() && *after == suite.files;
         self.tasks += 1;

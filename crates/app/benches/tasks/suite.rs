@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
+use countersign::Turn;
 use serde::Deserialize;
 
 const SUITES: [(&str, &str); 3] = [
@@ -36,7 +37,7 @@ pub(crate) struct Task {
     /// `None` is a file that must be gone. Every other file must stay as it was.
     #[serde(default)]
     pub(crate) changes: BTreeMap<String, Option<Expected>>,
-    /// The reply contains one of these, if there are any.
+    /// The reply and a result contain one of these, if there are any.
     #[serde(default)]
     says: Vec<String>,
 }
@@ -72,14 +73,19 @@ impl Suite {
 }
 
 impl Task {
-    pub(crate) fn is_finished(&self, before: &Files, after: &Files, reply: &str) -> bool {
+    pub(crate) fn is_finished(&self, before: &Files, after: &Files, turn: &Turn) -> bool {
         let mut paths = before.keys().chain(after.keys()).chain(self.changes.keys());
         let is_right = |path: &String| match (self.changes.get(path), after.get(path)) {
             (None, text) => text == before.get(path),
             (Some(None), text) => text.is_none(),
             (Some(Some(expected)), text) => text.is_some_and(|it| expected.fits(it, path, before)),
         };
-        paths.all(is_right) && (self.says.is_empty() || self.says.iter().any(|it| holds(reply, it)))
+        let says = |text: &str| self.says.iter().any(|it| holds(text, it));
+        // A reply may name the answer by luck, so the model must also have looked it up.
+        let has_looked = turn.calls().iter().any(|call| call.result.as_deref().is_some_and(says));
+        turn.interrupts().is_empty()
+            && paths.all(is_right)
+            && (self.says.is_empty() || says(turn.text()) && has_looked)
     }
 }
 
@@ -96,6 +102,8 @@ impl Expected {
         let mut old = before.get(path).into_iter().flat_map(|old| old.lines());
         old.all(|line| is_unwanted(line) || is_kept(line))
             && !is_unwanted(text)
+            // The request itself is not what was to be written.
+            && !holds(text, path)
             && self.has.iter().all(|phrases| lines_with(phrases) == 1)
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Listing {
 pub(super) struct Searching {
     /// A word or phrase to find
     pub(super) text: String,
-    /// A subfolder
+    /// Leave out to search everywhere
     path: Option<String>,
 }
 

@@ -1,15 +1,24 @@
-//! Moving a file, never onto another.
+//! Moving or copying a file, never onto another.
 
+use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, is_separator};
 
-use cap_std::fs::OpenOptions;
+use cap_std::fs::{Dir, OpenOptions};
+use cap_tempfile::TempFile;
 use countersign::Preview;
 
-use super::folder::{CHANGED, Folder, about, if_there, refusal};
-use super::preview;
+use super::folder::{CHANGED, Folder, about, if_there, open, refusal};
+use super::{attributes, preview};
 
-const TAKEN: &str = "already exists, and a move never replaces a file";
+const TAKEN: &str = "already exists, and a move or a copy never replaces a file";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Transfer {
+    Move,
+    Copy,
+}
 
 impl Folder {
     /// The file's new path, which is inside `destination` if that is a folder.
@@ -23,7 +32,12 @@ impl Folder {
         }
     }
 
-    pub(super) fn preview_move(&self, source: &str, path: &str) -> io::Result<Preview> {
+    pub(super) fn preview_transfer(
+        &self,
+        kind: Transfer,
+        source: &str,
+        path: &str,
+    ) -> io::Result<Preview> {
         let Some(file) = if_there(self.metadata(source))? else {
             return Ok(preview::of_missing_file());
         };
@@ -31,29 +45,44 @@ impl Folder {
             return Ok(preview::failing(Preview::new(), &refusal(path, TAKEN)));
         }
         let makes_folder = if_there(self.parent(path, false))?.is_none();
-        Ok(preview::of_move(source, &file, path, makes_folder))
+        Ok(preview::of_transfer(kind, source, &file, path, makes_folder))
     }
 
-    pub(super) fn move_to(
+    pub(super) fn transfer(
         &self,
+        kind: Transfer,
         source: &str,
         path: &str,
         approved: Option<&Preview>,
     ) -> io::Result<()> {
         self.metadata(source)?;
         if let Some(approved) = approved
-            && !approved.agrees_with(&self.preview_move(source, path)?)
+            && !approved.agrees_with(&self.preview_transfer(kind, source, path)?)
         {
             return Err(refusal(source, CHANGED));
         }
         let ((from, old), (to, new)) = (self.parent(source, false)?, self.parent(path, true)?);
         // Not every file system has a rename that refuses to replace, so an empty file claims the name.
-        match to.open_with(new, OpenOptions::new().write(true).create_new(true)) {
+        let claim = match to.open_with(new, OpenOptions::new().write(true).create_new(true)) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 return Err(refusal(path, TAKEN));
             }
-            claim => drop(claim.map_err(about(path))?),
-        }
-        from.rename(old, &to, new).map_err(about(source)).inspect_err(|_| drop(to.remove_file(new)))
+            claim => claim.map_err(about(path))?,
+        };
+        drop(claim);
+        let done = match kind {
+            Transfer::Move => from.rename(old, &to, new),
+            Transfer::Copy => open(&from, old, source).and_then(|file| copy(&file, &to, new)),
+        };
+        done.map_err(about(source)).inspect_err(|_| drop(to.remove_file(new)))
     }
+}
+
+/// The permissions come first, so that a private file's contents are never open to others.
+fn copy(mut file: &File, folder: &Dir, name: &OsStr) -> io::Result<()> {
+    let mut new = TempFile::new(folder)?;
+    attributes::copy(file, &file.metadata()?, &new.as_file().try_clone()?.into_std())?;
+    io::copy(&mut file, &mut new)?;
+    new.as_file().sync_all()?;
+    new.replace(name)
 }

@@ -9,6 +9,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::attributes::stamp;
 use super::existing::{Contents, Existing};
+use super::moving::Transfer;
 
 /// Past this, the diff is less neat, and still true.
 const DIFF_TIME: Duration = Duration::from_secs(1);
@@ -74,12 +75,22 @@ fn of_attributes(path: &str, old: &Existing, is_hidden: bool) -> io::Result<Prev
     })
 }
 
-pub(super) fn of_move(source: &str, file: &Metadata, path: &str, makes_folder: bool) -> Preview {
-    let preview = Preview::new()
-        .state(format!("{source:?} {} {path:?}", stamp(file)))
-        .line(LineKind::Note, format!("This gives a file of {} bytes a new path:", file.len()))
-        .line(LineKind::Removed, source)
-        .line(LineKind::Added, path);
+pub(super) fn of_transfer(
+    kind: Transfer,
+    source: &str,
+    file: &Metadata,
+    path: &str,
+    makes_folder: bool,
+) -> Preview {
+    let (size, state) = (file.len(), format!("{source:?} {} {path:?}", stamp(file)));
+    let (note, old) = match kind {
+        Transfer::Move => {
+            (format!("This gives a file of {size} bytes a new path:"), LineKind::Removed)
+        }
+        Transfer::Copy => (format!("This copies a file of {size} bytes:"), LineKind::Unchanged),
+    };
+    let preview = Preview::new().state(state).line(LineKind::Note, note);
+    let preview = preview.line(old, source).line(LineKind::Added, path);
     if makes_folder { preview.line(LineKind::Note, "It makes the folder too.") } else { preview }
 }
 

@@ -89,8 +89,15 @@ impl Search<'_> {
             self.unread += 1;
             return;
         };
+        // Asked for "wifi password", a model means a password in wifi.txt.
+        let folded = path.to_lowercase();
+        let (named, others): (Vec<_>, Vec<_>) =
+            self.text.split_whitespace().partition(|word| folded.contains(word));
+        let words = if others.is_empty() { named } else { others };
         let mut lines = text.lines().zip(1..).filter_map(|(line, number): (_, usize)| {
-            Some(format!("{path}:{number}: {}", excerpt(line.trim(), &self.text)?))
+            let folded = line.to_lowercase();
+            let first = words.first().filter(|_| words.iter().all(|it| folded.contains(it)))?;
+            Some(format!("{path}:{number}: {}", excerpt(line.trim(), first)?))
         });
         self.results.extend(lines.by_ref().take(LINES_IN_A_FILE));
         self.has_more |= lines.next().is_some();

@@ -26,9 +26,9 @@ impl Driver {
             let thread = self.thread.as_mut().expect(STAYS_OPEN);
             let result = input(thread, self.host.now());
             if let Some(brief) = &self.setup.config.briefing
-                && thread.takes_briefing()
+                && let Some(request) = thread.request_to_brief()
                 && let Ok(policy) = self.setup.policy.read()
-                && let Ok(Some(text)) = guard(|| brief(&policy))
+                && let Ok(Some(text)) = guard(|| brief(&request, &policy))
             {
                 thread.handle_briefing(self.host.now(), text);
             }

@@ -8,6 +8,7 @@ use countersign_protocol::{Content, ContentPart, Message};
 use super::Thread;
 use super::history::History;
 use super::state::Phase;
+use super::title::typed;
 use crate::journal::Entry;
 use crate::size::json_size;
 
@@ -15,11 +16,12 @@ use crate::size::json_size;
 const REPEAT_AFTER: usize = 6000;
 
 impl Thread {
-    /// Whether a turn has begun that has no briefing, and that the model has not seen yet.
-    pub(crate) fn takes_briefing(&self) -> bool {
-        matches!(self.state.phase, Phase::Working)
+    /// What the person typed, if a turn has begun that has no briefing and that the model has not seen.
+    pub(crate) fn request_to_brief(&self) -> Option<String> {
+        let is_new = matches!(self.state.phase, Phase::Working)
             && !self.state.turn.has_run
-            && self.state.turns.last().is_some_and(|turn| turn.briefing.is_none())
+            && self.state.turns.last().is_some_and(|turn| turn.briefing.is_none());
+        is_new.then(|| self.state.prompt().map(typed).unwrap_or_default().into_owned())
     }
 
     pub(crate) fn handle_briefing(&mut self, now: Duration, text: String) {

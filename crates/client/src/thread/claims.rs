@@ -6,8 +6,8 @@ mod tests;
 mod words;
 
 use words::{
-    ACTIONS, ADVERBS, BEING, DOUBTS, ENGLISH, FILES, NEGATIONS, OTHER_CLAIMS, QUESTIONS, SPEAKER,
-    STATES, has,
+    ACTIONS, ADVERBS, BEING, COMMANDS, DOUBTS, ENGLISH, FILES, NEGATIONS, OTHER_CLAIMS, QUESTIONS,
+    SPEAKER, STATES, has,
 };
 
 /// How many characters of each end of a text are read. Claims stand at the ends.
@@ -23,6 +23,7 @@ pub(super) struct Exchange<'a> {
 /// What the person's message is like.
 struct Request {
     names_file: bool,
+    is_command: bool,
     /// The past forms of the changes that it asks for.
     changes: Vec<&'static str>,
 }
@@ -44,7 +45,7 @@ pub(super) fn claims_change(Exchange { request, reply, has_calls }: Exchange<'_>
     // Whoever asked for a change takes any answer but a refusal or a question for a yes.
     if statements.peek().is_some()
         && !request.changes.is_empty()
-        && (request.names_file || has_calls)
+        && (request.names_file || request.is_command || has_calls)
         && !said.iter().any(|word| is_negation(word))
     {
         return true;
@@ -65,6 +66,10 @@ impl Request {
         let changes = actions().filter(|(verb, _)| !is_question && words.contains(verb));
         Self {
             names_file: words.iter().any(|word| is_file(word)),
+            is_command: words
+                .iter()
+                .find(|it| **it != "please")
+                .is_some_and(|it| has(COMMANDS, it)),
             changes: changes.map(|(_, past)| past).collect(),
         }
     }

@@ -1,7 +1,7 @@
 //! How well a model chooses calls, on the Berkeley Function Calling Leaderboard's data. See
 //! `docs/evaluation.md`.
 //!
-//! `scripts/evaluate bfcl FOLDER [tuning|held-out|all] [EVERY] [MODEL]`
+//! `scripts/evaluate bfcl FOLDER [tuning|held-out|all] [PERCENT] [MODEL]`
 
 mod answer;
 mod line;
@@ -16,7 +16,7 @@ use futures::StreamExt;
 use line::CATEGORIES;
 
 /// A model that has written this many pieces of text is taken to answer in words.
-const MOST_WORDS: usize = 48;
+const MOST_WORDS: usize = 16;
 
 #[derive(Default)]
 struct Reply {
@@ -40,7 +40,8 @@ fn main() -> Result<(), BoxError> {
         "all" => (0, 1),
         other => return Err(format!("give tuning, held-out or all, not {other:?}").into()),
     };
-    let every = argument(2).map_or(Ok(1), str::parse::<usize>)?.max(1);
+    let percent = argument(2).map_or(Ok(100), str::parse::<usize>)?;
+    let is_sampled = |at: usize| (at + 1) * percent / 100 > at * percent / 100;
     let name = argument(3).unwrap_or(DEFAULT_MODEL);
     let model = LocalModel::load(name, |_| {})?;
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
@@ -48,7 +49,8 @@ fn main() -> Result<(), BoxError> {
     let (started, mut scores) = (Instant::now(), Vec::new());
     for category in CATEGORIES {
         let (mut right, mut all) = (0, 0);
-        for line in line::read(folder, category)?.into_iter().skip(first).step_by(step * every) {
+        let half = line::read(folder, category)?.into_iter().skip(first).step_by(step);
+        for (_, line) in half.enumerate().filter(|(at, _)| is_sampled(*at)) {
             let reply = runtime.block_on(reply(&model, line.request()));
             let is_right = reply.as_ref().is_ok_and(|reply| line.is_answered_by(&reply.calls));
             (right, all) = (right + usize::from(is_right), all + 1);

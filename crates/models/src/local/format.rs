@@ -9,6 +9,7 @@ mod xml;
 
 use serde_json::Value;
 
+use super::native::Steering;
 use crate::markup::{CALL_END, CALL_START, ReasoningTags, THINK};
 
 pub(super) use json::rule as json_rule;
@@ -32,6 +33,7 @@ pub(super) struct Format {
     pub(super) write_tools: Option<Writer>,
     /// What surrounds a result, for a template that knows nothing of calls.
     pub(super) around_result: [&'static str; 2],
+    pub(super) steering: Option<Steering>,
 }
 
 pub(super) type Writer = fn(&[Value]) -> String;
@@ -84,8 +86,17 @@ pub(super) enum Symbol {
 }
 
 /// The first whose sign a template shows is its format.
-pub(super) const FORMATS: [&Format; 8] =
-    [&QWEN_XML, &HERMES, &LLAMA_3, &GEMMA_4, &LFM2, &MISTRAL, &MISTRAL_WITH_IDS, &MISTRAL_LIST];
+pub(super) const FORMATS: [&Format; 9] = [
+    &SMOLLM3,
+    &QWEN_XML,
+    &HERMES,
+    &LLAMA_3,
+    &GEMMA_4,
+    &LFM2,
+    &MISTRAL,
+    &MISTRAL_WITH_IDS,
+    &MISTRAL_LIST,
+];
 
 pub(super) const GEMMA_QUOTE: &str = "<|\"|>";
 
@@ -99,6 +110,7 @@ const BASE: Format = Format {
     write_calls: None,
     write_tools: None,
     around_result: ["", ""],
+    steering: None,
 };
 
 /// `{"name": "tool", "arguments": {"key": "value"}}`
@@ -110,14 +122,24 @@ pub(super) const NAMED_JSON: Syntax = Syntax {
     tags: &[],
 };
 
-/// SmolLM3, Qwen2.5, Qwen3, Granite 4 and Hermes.
+/// Qwen2.5, Qwen3, Granite 4 and Hermes.
 const HERMES: Format = Format {
-    signs: &[r#"<tool_call>{"name":"#, "ReasoningMode:/"],
+    signs: &[r#"<tool_call>{"name":"#],
     syntax: Syntax { frame: r#""\n" call "\n" "</tool_call>""#, tags: &[CALL_END], ..NAMED_JSON },
     write_calls: Some(writers::hermes_calls),
     write_tools: Some(writers::hermes_tools),
     around_result: ["<tool_response>\n", "\n</tool_response>"],
     ..BASE
+};
+
+const SMOLLM3: Format = Format {
+    signs: &["ReasoningMode:/"],
+    steering: Some(Steering {
+        first_call: 2.25,
+        retry: -5.0,
+        guidance: "You are a helpful AI assistant. Report the result of a function in one short sentence.",
+    }),
+    ..HERMES
 };
 
 /// Qwen3-Coder and Qwen3.5.

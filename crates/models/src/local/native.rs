@@ -2,6 +2,9 @@
 //! when to call. Only a call is constrained, and an answer that has a schema.
 
 mod history;
+mod steering;
+
+use std::sync::Arc;
 
 use countersign::protocol::ToolDefinition;
 
@@ -16,8 +19,10 @@ use super::sampler::likeliest;
 use super::template::ChatTemplate;
 use super::transcript::Transcript;
 use crate::markup::Splitter;
+use crate::roles::join;
 
 pub(super) use history::History;
+pub(super) use steering::Steering;
 
 const REPEATED: &str = "The model asked again for a call that it had just made. It was left out.";
 
@@ -26,6 +31,7 @@ pub(super) struct Native {
     grammars: Grammars,
     history: History,
     opener: Token,
+    vocabulary: Arc<Vocabulary>,
 }
 
 impl Native {
@@ -33,14 +39,20 @@ impl Native {
         template: ChatTemplate,
         grammars: Grammars,
         history: History,
-        vocabulary: &Vocabulary,
+        vocabulary: &Arc<Vocabulary>,
     ) -> Self {
         let opener = tag(vocabulary, history.format.opener).expect("the probe found the opener");
-        Self { template, grammars, history, opener }
+        Self { template, grammars, history, opener, vocabulary: Arc::clone(vocabulary) }
     }
 
-    /// Lets the model choose between words and calls. Returns false if all that it did was to
-    /// repeat a call, so that there is no reply yet.
+    /// The first token tells nothing if it opens reasoning or JSON.
+    fn steering(&self, transcript: &Transcript) -> Option<Steering> {
+        let is_plain = !transcript.thinking && transcript.output_schema.is_none();
+        self.history.format.steering.filter(|_| is_plain)
+    }
+
+    /// Lets the model choose between words and calls. Returns false if there is no reply yet: it
+    /// was steered to words, or only repeated a call.
     fn call_or_answer(
         &mut self,
         transcript: &Transcript,
@@ -51,15 +63,28 @@ impl Native {
         let (format, seen) = (self.history.format, prompt.tokens.clone());
         let mut splitter = reply.splitter(&seen, format.reasoning);
         let mut draft = reply.draft(prompt);
-        let opener = Opener { token: self.opener, bias: 0.0 };
-        if !self.skips_opener(tools, &mut draft, reply)?
-            && self.speak(transcript, Some(opener), &mut draft, &mut splitter, reply)?
-                != Ending::Call
-        {
+        let turn = transcript.current();
+        let is_calling = match self.steering(transcript).and_then(|it| it.lead_needed(turn)) {
+            Some(needed) => {
+                if steering::lead(self.opener, reply.logits(&mut draft)?, &self.vocabulary) < needed
+                {
+                    return Ok(false);
+                }
+                reply.write(&mut draft, self.opener);
+                true
+            }
+            None => {
+                let opener = Some(Opener::Allowed(self.opener));
+                self.skips_opener(tools, &mut draft, reply)?
+                    || self.speak(transcript, opener, &mut draft, &mut splitter, reply)?
+                        == Ending::Call
+            }
+        };
+        if !is_calling {
             return Ok(true);
         }
 
-        let mut filter = RepeatFilter::unless_outdated(transcript.current(), reply.listener());
+        let mut filter = RepeatFilter::unless_outdated(turn, reply.listener());
         let ending = loop {
             let calling = Calling {
                 grammar: self.grammars.calls(&format.syntax, tools)?,
@@ -97,11 +122,13 @@ impl Native {
             let opening = transcript.current().admission();
             if self.skips_opener(tools, &mut draft, reply)? {
                 reply.say(&mut draft, &mut splitter, opening.unwrap_or("The result is"));
-            } else if likeliest(reply.logits(&mut draft)?, |_| true) == Some(self.opener) {
+            } else if self.steering(transcript).is_some()
+                || likeliest(reply.logits(&mut draft)?, |_| true) == Some(self.opener)
+            {
                 reply.say(&mut draft, &mut splitter, opening.unwrap_or_default());
             }
         }
-        let barred = (!tools.is_empty()).then_some(Opener::barred(self.opener));
+        let barred = (!tools.is_empty()).then_some(Opener::Barred(self.opener));
         self.speak(transcript, barred, &mut draft, &mut splitter, reply).map(drop)
     }
 
@@ -139,10 +166,20 @@ impl Native {
 
 impl Dialect for Native {
     fn prompts(&self, transcript: &Transcript, tools: &[ToolDefinition]) -> Prompts {
-        let system = &transcript.system;
-        let mut chat = self.history.chat(&self.template, system, &transcript.turns, tools);
-        chat.thinking = transcript.thinking;
-        Ok(vec![self.template.prompt(chat, "")?])
+        let Transcript { system, turns, .. } = transcript;
+        let prompt = |system: &str, tools| {
+            let mut chat = self.history.chat(&self.template, system, turns, tools);
+            chat.thinking = transcript.thinking;
+            self.template.prompt(chat, "")
+        };
+        Ok(match self.history.format.steering.filter(|_| !tools.is_empty()) {
+            Some(it) => vec![prompt(&join(it.guidance, system), tools)?, prompt(system, &[])?],
+            None => vec![prompt(system, tools)?],
+        })
+    }
+
+    fn prompts_after_result(&self) -> usize {
+        1
     }
 
     fn reply(
@@ -152,11 +189,13 @@ impl Dialect for Native {
         prompts: &mut [Prompt<'_>],
         reply: &mut Reply<'_>,
     ) -> Result<(), ReplyError> {
-        let [prompt] = prompts else { unreachable!("this dialect has one prompt") };
-        let may_call = !tools.is_empty() && transcript.current().may_call();
+        let (prompt, without_tools) = prompts.split_first_mut().expect("there is always a prompt");
+        let turn = transcript.current();
+        let may_call = !tools.is_empty() && turn.may_call();
         if may_call && self.call_or_answer(transcript, tools, prompt, reply)? {
             return Ok(());
         }
+        let prompt = without_tools.first_mut().filter(|_| turn.steps.is_empty()).unwrap_or(prompt);
         self.answer(transcript, tools, prompt, reply)
     }
 }

@@ -54,21 +54,21 @@ pub(super) enum Ending {
 
 /// The token with which the model turns from words to a call.
 #[derive(Clone, Copy)]
-pub(super) struct Opener {
-    pub(super) token: Token,
-    /// Added to its logit. Below 0, a call must be that much likelier than any word.
-    pub(super) bias: f32,
+pub(super) enum Opener {
+    Allowed(Token),
+    Barred(Token),
 }
 
 impl Opener {
-    pub(super) fn barred(token: Token) -> Self {
-        Self { token, bias: f32::NEG_INFINITY }
+    fn token(self) -> Token {
+        let (Self::Allowed(token) | Self::Barred(token)) = self;
+        token
     }
 
     fn weigh(opener: Option<Self>, logits: &[f32]) -> Cow<'_, [f32]> {
         let mut logits = Cow::from(logits);
-        if let Some(Self { token, bias }) = opener.filter(|it| it.bias != 0.0) {
-            logits.to_mut()[token as usize] += bias;
+        if let Some(Self::Barred(token)) = opener {
+            logits.to_mut()[token as usize] = f32::NEG_INFINITY;
         }
         logits
     }
@@ -123,7 +123,7 @@ impl<'a> Reply<'a> {
         splitter: &mut Splitter,
         opener: Option<Opener>,
     ) -> Result<Ending, ReplyError> {
-        let call_opener = opener.map(|it| it.token);
+        let call_opener = opener.map(Opener::token);
         let (vocabulary, listener) = (self.vocabulary, self.listener);
         let mut emit = |piece| listener.hear(piece);
         let (mut tokens, mut said) = (Vec::new(), String::new());
@@ -215,7 +215,7 @@ impl<'a> Reply<'a> {
     }
 
     /// Appends `token`, and returns the text that it completes.
-    fn write(&mut self, draft: &mut Draft<'_>, token: Token) -> String {
+    pub(super) fn write(&mut self, draft: &mut Draft<'_>, token: Token) -> String {
         self.output += 1;
         draft.write(token, self.vocabulary)
     }

@@ -35,6 +35,11 @@ pub(super) trait Dialect: Send {
     /// The prompts that a reply may read, the first needed first. Each has its own KV cache.
     fn prompts(&self, transcript: &Transcript, tools: &[ToolDefinition]) -> Prompts;
 
+    /// How many of those prompts the reply to a result may read.
+    fn prompts_after_result(&self) -> usize {
+        usize::MAX
+    }
+
     /// Writes the reply. `prompts` are those of [`Dialect::prompts`], each with its cache.
     fn reply(
         &mut self,
@@ -135,7 +140,10 @@ impl Responder {
         for (start, other) in starts.iter_mut().zip(other?.prompts) {
             start.truncate(shared_len(start, &other));
         }
-        for Prompt { tokens, sequence } in self.caches.pair(request, starts, kv_cache.as_ref()) {
+        let needed =
+            if waiting.is_empty() { usize::MAX } else { self.dialect.prompts_after_result() };
+        let prompts = self.caches.pair(request, starts, kv_cache.as_ref());
+        for Prompt { tokens, sequence } in prompts.into_iter().take(needed) {
             let held = shared_len(sequence.tokens(), &tokens);
             if held < tokens.len() && !listener.has_left() {
                 sequence.truncate(held);

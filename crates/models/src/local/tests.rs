@@ -14,5 +14,6 @@ mod real_templates;
 mod regenerating;
 mod schemas;
 mod scripted;
+mod steering;
 mod templates;
 mod thread;

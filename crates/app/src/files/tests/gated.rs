@@ -54,7 +54,7 @@ async fn call(
 #[test]
 fn a_rule_for_an_older_tool_holds_for_each_tool_that_does_its_work() {
     type Arguments = fn(&str) -> Value;
-    let cases: [(_, Arguments, &[_]); 5] = [
+    let cases: [(_, Arguments, &[_]); 7] = [
         ("append_to_file", |path| json!({"path": path, "text": "x"}), &[WRITE_FILE]),
         (
             "replace_in_file",
@@ -67,6 +67,8 @@ fn a_rule_for_an_older_tool_holds_for_each_tool_that_does_its_work() {
             &[READ_FILE, WRITE_FILE, DELETE_FILE],
         ),
         ("move_file", |path| json!({"source": "a", "destination": path}), &[WRITE_FILE]),
+        ("copy_file", |path| json!({"source": path, "destination": "open.txt"}), &[READ_FILE]),
+        ("copy_file", |path| json!({"source": "a", "destination": path}), &[WRITE_FILE]),
         ("search_files", |path| json!({"text": "x", "path": path}), &[LIST_FILES]),
     ];
     for (name, arguments, older) in cases {

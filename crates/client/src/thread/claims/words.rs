@@ -5,12 +5,17 @@ pub(super) const ACTIONS: &str = "add added, append appended, apply applied, arc
     book booked, cancel cancelled canceled, change changed, clear cleared, combine combined, \
     commit committed, complete completed done, copy copied, correct corrected, create created, \
     cross crossed, delete deleted gone, edit edited, email emailed, empty emptied, erase erased, \
-    fix fixed, insert inserted, install installed, make made, mark marked, merge merged, \
+    fix fixed, forget forgot forgotten, note noted, remember remembered, \
+    insert inserted, install installed, make made, mark marked, merge merged, \
     modify modified, move moved, organize organized organised, overwrite overwrote overwritten, \
     pay paid, place placed, post posted, push pushed, put put, record recorded, remove removed, \
     rename renamed, replace replaced, rewrite rewrote rewritten, save saved, schedule scheduled, \
     send sent, set set, sort sorted, store stored, swap swapped, transfer transferred, \
     update updated, upload uploaded, write wrote written";
+
+/// A request that begins with one of these asks for more than words, unlike "write" or "add".
+pub(super) const COMMANDS: &str =
+    "book cancel delete email forget note pay remember rename save schedule send";
 
 pub(super) const SPEAKER: &str = "i i've we we've";
 pub(super) const BEING: &str = "is are was were been got it's that's they're";

@@ -101,7 +101,7 @@ impl Tiles {
         // Ever shorter runs of strips: long ones read memory best, and short ones end together.
         let tasks = std::iter::from_fn(|| {
             let left = rest[0].len();
-            let len = left.div_ceil(2 * parallel::threads());
+            let len = left.div_ceil(2 * parallel::threads()).max(2).min(left);
             let run = rest.iter_mut().filter_map(|row| row.split_off_mut(..len));
             (len > 0).then(|| (self.outputs / STRIP - left, Vec::from_iter(run)))
         });

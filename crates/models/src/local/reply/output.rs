@@ -42,7 +42,7 @@ impl Reply<'_> {
         opener: Option<Opener>,
     ) -> Result<Option<Ending>, ReplyError> {
         let (vocabulary, listener, starts) = (self.vocabulary, self.listener, grammar.allowed()?);
-        let call_opener = opener.map(|it| it.token);
+        let call_opener = opener.map(Opener::token);
         let (mut tokens, mut blanks) = (Vec::new(), 0);
         loop {
             if self.is_full(draft) {

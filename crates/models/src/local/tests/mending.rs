@@ -5,10 +5,11 @@ use countersign::protocol::Message;
 use super::harness::{PLAIN, after_pay, ask, pay, user};
 use super::scripted::{Scripted, spell, token};
 
-const PAY_5: &str = "<tool_call>\n{\"name\": \"pay\", \"arguments\": {\"n\": 5}}\n</tool_call>";
+pub(super) const PAY_5: &str =
+    "<tool_call>\n{\"name\": \"pay\", \"arguments\": {\"n\": 5}}\n</tool_call>";
 
 /// Shows no calls, takes commands in the system text, and closes that turn only after tools.
-const LIKE_SMOLLM3: &str = r#"
+pub(super) const LIKE_SMOLLM3: &str = r#"
 {%- set system = messages[0].content if messages[0].role == 'system' else '' %}
 {{- '<|im_start|>system\nReasoning Mode: ' }}
 {{- '/think\n' if enable_thinking or '/think' in system else '/no_think\n' }}

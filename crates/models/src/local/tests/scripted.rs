@@ -61,6 +61,8 @@ pub(super) struct Scripted {
     /// Called before each token is read, with the number read so far.
     pub(super) before_token: Arc<dyn Fn(usize) + Send + Sync>,
     pub(super) record: Arc<Mutex<Record>>,
+    /// By how much an opener that the script wants is likelier than any word.
+    pub(super) lead: f32,
 }
 
 #[derive(Default)]
@@ -186,7 +188,7 @@ impl ScriptedSequence {
             rest = rest.and_then(|it| it.strip_prefix(VOCABULARY.bytes(token)));
             is_next
         }) {
-            favour(next, 50.0);
+            favour(next, if next == token("<tool_call>") { 3.0 + self.engine.lead } else { 50.0 });
         }
         logits
     }
