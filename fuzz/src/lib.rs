@@ -21,7 +21,6 @@ macro_rules! borrow {
 }
 
 borrow! {
-    call_reader = "../../crates/models/src/local/call_reader.rs",
     calls = "../../crates/models/src/served/calls.rs",
     echo = "../../crates/models/src/served/echo.rs",
     frames = "../../crates/models/src/served/frames.rs",
@@ -31,6 +30,33 @@ borrow! {
     recovery = "../../crates/models/src/served/recovery.rs",
     reply = "../../crates/models/src/served/reply.rs",
     utf8 = "../../crates/models/src/local/utf8.rs",
+}
+
+/// The reader of calls under a grammar, with the formats that it reads.
+#[allow(dead_code, unused_imports, reason = "its own crate uses the rest")]
+#[path = "../../crates/models/src/local"]
+mod local {
+    use countersign::Piece;
+    use countersign_protocol::ToolDefinition;
+
+    mod call_reader;
+    mod format;
+    mod schema;
+
+    /// Stands in for the one part that needs a template engine. Only spacing differs.
+    mod template {
+        pub(super) fn spaced_json(value: &serde_json::Value) -> String {
+            value.to_string()
+        }
+    }
+
+    /// What `chunks` of JSON calls to the tool `name` are read as.
+    pub(crate) fn read_calls(name: &str, chunks: &[String]) -> Vec<Piece> {
+        let (tools, mut pieces) = ([ToolDefinition::new(name, "")], Vec::new());
+        let mut reader = call_reader::CallReader::new(&format::NAMED_JSON, &tools);
+        chunks.iter().for_each(|chunk| reader.push(chunk, false, &mut |piece| pieces.push(piece)));
+        pieces
+    }
 }
 
 /// Stands in for the one part of `frames`' surroundings that needs an HTTP client.

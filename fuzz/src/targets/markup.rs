@@ -5,15 +5,18 @@ use countersign_protocol::ToolDefinition;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::call_reader::{BEFORE_ARGUMENTS, BEFORE_NAME, CallReader};
 use crate::input::{choices, cut, cut_text, phrase};
-use crate::markup::{CALL_END, CALL_START, Splitter};
+use crate::local::read_calls;
+use crate::markup::{CALL_END, CALL_START, Splitter, THINK};
 use crate::raw::Raw;
 use crate::reply::Reply;
 use crate::utf8::Utf8Decoder;
 use crate::{Target, random};
 
 pub(crate) const TARGET: Target = Target { name: "markup", check, sample, words: &WORDS };
+
+const BEFORE_NAME: &str = r#"{"name": "#;
+const BEFORE_ARGUMENTS: &str = r#", "arguments": "#;
 
 #[rustfmt::skip]
 const WORDS: [&str; 24] = [
@@ -81,25 +84,21 @@ fn joined(pieces: impl IntoIterator<Item = Piece>) -> Vec<Piece> {
 }
 
 fn split(thinking: bool, chunks: &[String]) -> Vec<Piece> {
-    let (mut splitter, mut pieces) = (Splitter::new(thinking), Vec::new());
+    let (mut splitter, mut pieces) = (Splitter::new(THINK, thinking), Vec::new());
     chunks.iter().for_each(|chunk| splitter.push(chunk, &mut |piece| pieces.push(piece)));
     splitter.flush(&mut |piece| pieces.push(piece));
     joined(pieces)
 }
 
 fn calls_are_read(rng: &mut Rng, text: &str, chunks: &[String]) {
-    let read = |chunks: &[String]| {
-        let (mut reader, mut pieces) = (CallReader::new(), Vec::new());
-        chunks.iter().for_each(|chunk| reader.push(chunk, &mut |piece| pieces.push(piece)));
-        joined(pieces)
-    };
-    assert_eq!(read(chunks), read(&[text.to_owned()]));
+    let read = |name, chunks: &[String]| joined(read_calls(name, chunks));
+    assert_eq!(read("pay", chunks), read("pay", &[text.to_owned()]));
 
     // No name and no argument can be taken for the markup around it.
     let arguments = json!({"name": text, "arguments": {text: [{}]}});
     let written = format!("[{0}, {0}]{CALL_END}", call(text, &arguments));
     let one = [Piece::Call(text.into()), Piece::Arguments(arguments.to_string())];
-    assert_eq!(read(&cut_text(rng, &written)), [one.clone(), one].concat());
+    assert_eq!(read(text, &cut_text(rng, &written)), [one.clone(), one].concat());
 }
 
 fn calls_are_recovered(text: &str, chunks: &[String]) -> bool {

@@ -25,7 +25,8 @@ fn assert_refused(outer: &TempDir, folder: &Folder, path: &str, problem: &str) {
         folder.delete(path, None).err(),
         folder.check_path(path, true).err(),
         folder.edit(path, Edit::Append("x"), None).err(),
-        folder.move_to(path, "moved", None).err(),
+        folder.transfer(Transfer::Move, path, "moved", None).err(),
+        folder.transfer(Transfer::Copy, path, "moved", None).err(),
     ];
     for error in errors {
         let error = error.unwrap_or_else(|| panic!("{path} was reached")).to_string();

@@ -9,7 +9,6 @@ mod xml;
 
 use serde_json::Value;
 
-use super::native::Steering;
 use crate::markup::{CALL_END, CALL_START, ReasoningTags, THINK};
 
 pub(super) use json::rule as json_rule;
@@ -34,6 +33,22 @@ pub(super) struct Format {
     /// What surrounds a result, for a template that knows nothing of calls.
     pub(super) around_result: [&'static str; 2],
     pub(super) steering: Option<Steering>,
+}
+
+/// Help in choosing between a call and words, for a family that was measured to need it. Each
+/// figure is the lead that the call's opener needs over the likeliest word, in logits.
+///
+/// A steered model answers a request that needs no call under a prompt with no tools, and its
+/// words after a call that did not succeed begin with an admission. Left alone, SmolLM3 refuses
+/// whatever its tools cannot do, such as to name a capital, and reports a declined call as done.
+#[derive(Clone, Copy)]
+pub(super) struct Steering {
+    /// At the start of a turn, where a tool that is only near the subject tempts it.
+    pub(super) first_call: f32,
+    /// After the turn's first failure, where it would explain the mistake instead of mending it.
+    pub(super) retry: f32,
+    /// Goes before the system text, in the prompt with tools.
+    pub(super) guidance: &'static str,
 }
 
 pub(super) type Writer = fn(&[Value]) -> String;

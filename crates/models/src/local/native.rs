@@ -10,6 +10,7 @@ use countersign::protocol::ToolDefinition;
 
 use super::call_reader::CallReader;
 use super::engine::{Token, Vocabulary};
+use super::format::Steering;
 use super::grammar::{Grammars, tag};
 use super::repeats::RepeatFilter;
 use super::reply::{Calling, Draft, Ending, Opener, Reply};
@@ -22,7 +23,6 @@ use crate::markup::Splitter;
 use crate::roles::join;
 
 pub(super) use history::History;
-pub(super) use steering::Steering;
 
 const REPEATED: &str = "The model asked again for a call that it had just made. It was left out.";
 

@@ -1,5 +1,6 @@
 //! Appending, replacing, moving and searching, without a client.
 
+use countersign::Rule;
 use countersign_io::text::Encoding;
 
 use super::*;

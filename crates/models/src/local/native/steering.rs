@@ -1,23 +1,9 @@
-//! Help in choosing between a call and words, for a family that was measured to need it.
+//! Whether a [steered](Steering) model calls a tool or answers in words.
 
 use crate::local::engine::{Token, TokenKind, Vocabulary};
+use crate::local::format::Steering;
 use crate::local::sampler::likeliest;
 use crate::local::transcript::{Outcome, Step, Turn};
-
-/// Each figure is the lead that the call's opener needs over the likeliest word, in logits.
-///
-/// A steered model answers a request that needs no call under a prompt with no tools, and its
-/// words after a call that did not succeed begin with an admission. Left alone, SmolLM3 refuses
-/// whatever its tools cannot do, such as to name a capital, and reports a declined call as done.
-#[derive(Clone, Copy)]
-pub(in crate::local) struct Steering {
-    /// At the start of a turn, where a tool that is only near the subject tempts it.
-    pub(in crate::local) first_call: f32,
-    /// After the turn's first failure, where it would explain the mistake instead of mending it.
-    pub(in crate::local) retry: f32,
-    /// Goes before the system text, in the prompt with tools.
-    pub(in crate::local) guidance: &'static str,
-}
 
 impl Steering {
     /// The lead that a call needs now. With none, the model is left to itself.
