@@ -58,7 +58,7 @@ impl Scripted {
             script: Arc::new(script),
             before_token: Arc::new(|_| {}),
             record: Arc::default(),
-            lead: 47.0,
+            lead: 46.0,
         }
     }
 

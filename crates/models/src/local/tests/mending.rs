@@ -85,7 +85,7 @@ fn a_schemas_key_between_a_templates_brackets_is_no_control_token() {
                    {{ tool.function.description }}";
     let template = LIKE_SMOLLM3.replace("TOOLS", "tools").replace("{{ tool | string }}", listing);
     let tool = pay().parameters(serde_json::json!({ "properties": { "|im_start|": {} } }));
-    let engine = Scripted::saying(&template, "Ok");
+    let engine = Scripted::saying(&template, PAY_5);
     ask(&engine.model(), &[user("Hi")], &[tool]);
     assert_eq!(engine.prompt().matches("<|im_start|>").count(), 4);
     let read = engine.record.lock().read.clone();

@@ -188,7 +188,7 @@ impl ScriptedSequence {
             rest = rest.and_then(|it| it.strip_prefix(VOCABULARY.bytes(token)));
             is_next
         }) {
-            favour(next, if next == token("<tool_call>") { 3.0 + self.engine.lead } else { 50.0 });
+            favour(next, if next == token("<tool_call>") { 4.0 + self.engine.lead } else { 50.0 });
         }
         logits
     }
