@@ -78,6 +78,7 @@ struct Open {
     sending: Vec<ContentPart>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a chat has one")]
 enum Phase {
     Idle,
     Working(LocalBoxFuture<'static, Result<Turn, Error>>),

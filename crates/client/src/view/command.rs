@@ -118,6 +118,7 @@ pub enum ThreadsCommand {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", content = "value", rename_all = "kebab-case")]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "one is made for a command, and none is kept")]
 pub enum Answer {
     /// For `list` and `search`.
     Threads(Vec<ThreadInfo>),

@@ -13,7 +13,7 @@ use crate::story;
 
 /// They come to about 2,000 tokens.
 pub(crate) const TURNS: usize = 15;
-pub(crate) const REQUEST: &str = "Create a file named town.txt containing the word harbour.";
+pub(crate) const REQUEST: &str = "Call write_file to create town.txt with the word harbour.";
 const EXPECTED: &str = r#"{"path": "town.txt", "content": "harbour"}"#;
 
 #[derive(Serialize, Deserialize)]

@@ -81,7 +81,8 @@ impl LlamaServer {
             tokio::time::sleep(Duration::from_millis(200)).await;
         }
         let served = Server::openai(&format!("http://127.0.0.1:{port}/v1"))?.only_model();
-        Ok((server, served.temperature(0.0)))
+        // It passes SmolLM3's calls on as text.
+        Ok((server, served.temperature(0.0).recover_calls(true)))
     }
 }
 

@@ -27,8 +27,8 @@ pub(crate) enum Work {
 
 /// The work at each of llama-bench's depths, in tokens; prompts come first, as they do there.
 const DEPTHS: [(u64, &[Work]); 2] = [
-    (2060, &[Work::Prompt(15), Work::Words(15), Work::Call(13)]),
-    (0, &[Work::Prompt(0), Work::Words(0)]),
+    (2060, &[Work::Prompt(15), Work::Words(15)]),
+    (0, &[Work::Prompt(0), Work::Words(0), Work::Call(0)]),
 ];
 
 /// Tokens a second, round by round.
