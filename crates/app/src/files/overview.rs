@@ -2,8 +2,7 @@
 
 use countersign::{Policy, is_hidden};
 
-use super::existing::Existing;
-use super::folder::{Folder, open};
+use super::folder::Folder;
 
 /// In bytes. A model on a CPU is slow to read each one.
 const NAMES_LIMIT: usize = 600;
@@ -54,13 +53,11 @@ impl Folder {
         for path in self.open_names(policy).into_iter().flatten().take(MOST_PATHS) {
             if !(is_named_in(&request, &path.to_lowercase())
                 && is_plain(&path)
-                && self.metadata(&path).is_ok_and(|file| file.len() <= TEXT_LIMIT as u64)
-                && self.is_open_to_read(&path, policy))
+                && self.metadata(&path).is_ok_and(|file| file.len() <= TEXT_LIMIT as u64))
             {
                 continue;
             }
-            let file = self.parent(&path, false).and_then(|(at, name)| open(&at, name, &path));
-            let Ok(file) = file.and_then(Existing::read) else { continue };
+            let Some(file) = self.read_if_open(&path, policy) else { continue };
             // Its text must not seem to end early, and go on as the person's words.
             let text = file.text().ok().filter(|text| !text.to_lowercase().contains("</file"));
             let Some(text) = text else { continue };

@@ -6,8 +6,7 @@ use countersign::Policy;
 use serde_json::{Value, json};
 
 use super::SEARCH_FILES;
-use super::existing::Existing;
-use super::folder::{Folder, open, refusal};
+use super::folder::{Folder, refusal};
 use super::walk::Walk;
 
 const RESULT_LIMIT: usize = 20;
@@ -79,11 +78,7 @@ impl Search<'_> {
     }
 
     fn read(&mut self, path: &str) {
-        let file = self.folder.is_open_to_read(path, self.policy).then(|| {
-            let (folder, name) = self.folder.parent(path, false)?;
-            Existing::read(open(&folder, name, path)?)
-        });
-        let file = file.and_then(Result::ok);
+        let file = self.folder.read_if_open(path, self.policy);
         self.bytes_read += file.as_ref().map_or(0, |it| it.metadata.len().min(1 << 20));
         let Some(text) = file.as_ref().and_then(|file| file.text().ok()) else {
             self.unread += 1;

@@ -7,7 +7,8 @@ use std::path::Path;
 use countersign::{Judgement, Policy};
 use serde_json::json;
 
-use super::folder::{Folder, about};
+use super::existing::Existing;
+use super::folder::{Folder, about, open};
 use super::{LIST_FILES, READ_FILE};
 
 /// How many entries one walk looks at, hidden ones included.
@@ -110,6 +111,15 @@ impl Folder {
         let mut scored = Vec::from_iter(scored);
         scored.sort_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
         scored.into_iter().take(NEAR_NAMES).map(|(_, path)| path).collect()
+    }
+
+    /// The file, if a model on this device could read it with no question.
+    pub(super) fn read_if_open(&self, path: &str, policy: &Policy) -> Option<Existing> {
+        if !self.is_open_to_read(path, policy) {
+            return None;
+        }
+        let (folder, name) = self.parent(path, false).ok()?;
+        open(&folder, name, path).and_then(Existing::read).ok()
     }
 
     /// Whether a model on this device could read the file with no question.
