@@ -6,6 +6,7 @@ export { type IndexedDbJournal, indexedDbJournal } from "./indexed-db.js";
 export type { DecisionOptions } from "./interrupts.js";
 export { type Journal, memoryJournal } from "./journal.js";
 export { type WasmSource, loadWasm } from "./load.js";
+export { type Model, type ModelRequest, type Piece, modelConnection } from "./model.js";
 export type { ChatOptions, Matchers, OptionChanges, Rule } from "./options.js";
 export type * from "./protocol.js";
 export { safeJson, safeProse, safeText } from "./safe-text.js";

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { createChatClient, modelConnection } from "countersign";
+
+import { SOL_RING, addCards, approval } from "./harness.js";
+
+/** @import { ChatOptions, Model, ModelRequest, Piece } from "countersign" */
+
+/** @type {Piece[]} */
+const CALL = [
+  { type: "call", tool: "add_cards" },
+  { type: "arguments", text: '{"names":' },
+  { type: "notice", text: "Old messages were left out." },
+  { type: "arguments", text: '["Sol Ring"]}' },
+];
+
+/** @type {(replies: Iterable<Piece>[], options?: Partial<ChatOptions>) => Promise<any>} */
+async function chatWith(replies, options) {
+  /** @type {ModelRequest[]} */
+  const requests = [];
+  /** @type {Model} */
+  const model = {
+    identity: "scripted",
+    generate: (request) => replies[requests.push(request) - 1] ?? [],
+  };
+  const tool = addCards();
+  const connection = modelConnection(model);
+  const chat = await createChatClient({ connection, tools: [tool], ...options });
+  await chat.sendMessage("add it");
+  return { chat, requests, ran: tool.ran };
+}
+
+test("a model's call waits for approval, and its result and signature go back to it", async () => {
+  const { chat, requests, ran } = await chatWith([
+    [
+      { type: "reasoning", text: "hm" },
+      { type: "text", text: "Adding" },
+      ...CALL,
+      { type: "text", text: " it." },
+      { type: "encrypted-value", value: "signature" },
+      { type: "usage", usage: { inputTokens: 3 } },
+    ],
+    [{ type: "text", text: "Done" }],
+  ]);
+  assert.deepEqual(ran, []);
+  await approval(chat).resolveInterrupt(true);
+  assert.deepEqual(ran, [SOL_RING]);
+  const [, reasoning, reply, result] = requests[1].messages;
+  assert.deepEqual(
+    [reasoning.content, reply.content, reply.encryptedValue, result.toolCallId],
+    ["hm", "Adding it.", "signature", reply.toolCalls[0].id],
+  );
+  assert.equal(chat.getSnapshot().messages.at(-1).content, "Done");
+});
+
+test("an error, an empty reply and a stray piece fail the turn, and nothing is asked", async () => {
+  function* failing() {
+    yield* CALL;
+    throw new Error("context full");
+  }
+  /** @type {[Iterable<any>, RegExp][]} */
+  const cases = [
+    [failing(), /context full/],
+    [[{ type: "reasoning", text: "hm" }], /empty reply/],
+    [[{ type: "arguments", text: "{}" }], /no call open/],
+    [["Hello"], /not a piece/],
+  ];
+  for (const [reply, problem] of cases) {
+    const { status, error, interrupts } = (await chatWith([reply])).chat.getSnapshot();
+    assert.deepEqual([status, interrupts], ["failed", []]);
+    assert.match(error.message, problem);
+  }
+});
+
+test("context follows the instructions as a system message", async () => {
+  const { requests } = await chatWith([[{ type: "text", text: "Hi" }]], {
+    instructions: "Be brief.",
+    context: [{ description: "city", value: "Oslo" }],
+  });
+  assert.deepEqual(
+    requests[0].messages.map((/** @type {any} */ { role, content }) => `${role}: ${content}`),
+    ["system: Be brief.", "system: city: Oslo", "user: add it"],
+  );
+});
+
+test("what is not a model is refused, with the way to wrap an AI SDK model", () => {
+  assert.throws(() => modelConnection(/** @type {any} */ ({ doStream() {} })), /aiSdk\(\)/);
+});
