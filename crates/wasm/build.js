@@ -52,6 +52,8 @@ for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"])
   cpSync(`../../${licence}`, `dist/${licence}`);
 
 const bytes = readFileSync("dist/core/core_bg.wasm");
+// For servers whose bundler cannot carry the file; see js/load.ts.
+writeFileSync("dist/core/embedded.js", `export const embedded = "${bytes.toString("base64")}";\n`);
 const kilobytes = (/** @type {Uint8Array} */ { length }) => `${Math.round(length / 1000)} KB`;
 console.log(
   `core_bg.wasm: ${kilobytes(bytes)}, gzipped ${kilobytes(gzipSync(bytes, { level: 9 }))}`,

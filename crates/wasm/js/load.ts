@@ -23,13 +23,26 @@ export function loadWasm(source?: WasmSource): Promise<void> {
   return loading;
 }
 
-async function load(source: WasmSource = new URL("./core/core_bg.wasm", import.meta.url)) {
+async function load(given?: WasmSource) {
+  const source = given ?? new URL("./core/core_bg.wasm", import.meta.url);
   // Node.js cannot fetch a file, and a bundler would trip over an import of its modules.
   const { process } = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
   const files = process?.getBuiltinModule?.("node:fs/promises") as Files | undefined;
-  const isFile = files && source instanceof URL && source.protocol === "file:";
-  await instantiate({ module_or_path: isFile ? await files.readFile(source) : source });
+  let bytes;
+  if (files && given === undefined) {
+    // A server's bundler leaves the file behind, or turns its URL into one for the browser.
+    bytes = await files.readFile(source as URL).catch(embeddedModule);
+  } else if (files && given instanceof URL && given.protocol === "file:") {
+    bytes = await files.readFile(given);
+  }
+  await instantiate({ module_or_path: bytes ?? source });
   isLoaded = true;
+}
+
+async function embeddedModule() {
+  const { embedded } = await import("#embedded-core");
+  const { Buffer } = globalThis as { Buffer?: { from(text: string, as: "base64"): BufferSource } };
+  return embedded === undefined ? undefined : Buffer?.from(embedded, "base64");
 }
 
 /** For a function that cannot wait for the module. */
