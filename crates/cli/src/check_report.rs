@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use countersign::{BoxError, safe_prose};
-use countersign_conformance::{Report, ReportFormat, Rule, Verdict};
+use countersign_conformance::{Case, Outcome, Report, ReportFormat, Rule, Verdict};
 use serde_json::json;
 use similar::get_close_matches;
 
@@ -33,7 +33,7 @@ pub(crate) struct ReportOptions {
     /// Make these rules errors; `warnings` is all of them
     #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = denied)]
     deny: Vec<Denied>,
-    /// Fail if a check of a live peer was not exercised
+    /// Fail if a check of a live peer was not exercised, or a case was not judged
     #[arg(long)]
     require_all: bool,
 }
@@ -110,8 +110,13 @@ impl ReportOptions {
             fs::write(path, report.render(format))
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }
-        let is_partial = report.checks.iter().any(|check| check.verdict == Verdict::NotExercised);
+        let is_partial = report.checks.iter().any(|check| check.verdict == Verdict::NotExercised)
+            || report.cases.iter().any(|case| case.detail.is_some());
         let passes = report.errors == 0 && !(self.require_all && is_partial);
+        let is_unjudged = |case: &Case| case.outcome == Outcome::NotJudged;
+        if passes && !report.cases.is_empty() && report.cases.iter().all(is_unjudged) {
+            return Err("no case could be judged; see the report".into());
+        }
         if passes && is_untried(&report) {
             return Err(
                 "no run got through, so nothing can be said of the peer; see the report".into()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Level, excerpt};
+use crate::{Level, Outcome, excerpt};
 
 /// A broken [`Rule`](crate::Rule). Its text is on one line, with control characters escaped.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -16,6 +16,10 @@ pub struct Finding {
     pub rule: &'static str,
     /// How grave it is.
     pub level: Level,
+    /// Whether a baseline lists it, so that it fails nothing.
+    pub known: bool,
+    /// The case that it was found in, if the report has cases.
+    pub case: Option<String>,
     /// What is wrong.
     pub message: String,
     /// The file, or the request that was answered or judged.
@@ -53,6 +57,17 @@ pub struct Place {
     /// The fault within the excerpt.
     #[serde(skip)]
     pub(crate) span: Range<usize>,
+}
+
+impl Finding {
+    /// What it makes of a case that has no other finding.
+    pub(crate) fn outcome(&self) -> Outcome {
+        match (self.level, self.known) {
+            (Level::Warning, _) => Outcome::Passed,
+            (Level::Error, true) => Outcome::KnownFailure,
+            (Level::Error, false) => Outcome::Failed,
+        }
+    }
 }
 
 impl Place {

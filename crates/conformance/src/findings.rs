@@ -84,6 +84,8 @@ impl Findings {
         self.push(Finding {
             rule: rule.id,
             level: rule.level,
+            known: false,
+            case: None,
             message,
             source: source.to_owned(),
             place,

@@ -43,7 +43,7 @@ mod visible;
 pub use checker::{CheckError, Checker};
 pub use finding::{Finding, Place};
 pub use probe::{Probe, check_connection, check_model};
-pub use report::{Check, Report, ReportFormat, Verdict};
+pub use report::{Case, Check, Outcome, Report, ReportFormat, Verdict};
 pub use rule::{Level, Rule, Subject};
 pub use script::{HttpRequest, Script, ScriptError, ScriptServer};
 pub use scripted::ScriptedAgent;

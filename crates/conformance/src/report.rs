@@ -1,9 +1,11 @@
 //! The result of any check.
 
+mod case;
 mod junit;
 mod sarif;
 mod text;
 
+use std::collections::HashMap;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -11,6 +13,7 @@ use serde::Serialize;
 
 use crate::findings::Findings;
 use crate::{Finding, Level, Rule, visible};
+pub use case::{Case, Outcome};
 
 /// What was found, and what was tried. It displays as plain text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -25,10 +28,14 @@ pub struct Report {
     pub errors: usize,
     /// How many findings are warnings.
     pub warnings: usize,
+    /// How many findings are known, and so count as neither.
+    pub known: usize,
     /// The faults, in the order in which they were found.
     pub findings: Vec<Finding>,
     /// What was tried on a live peer. A recording has none.
     pub checks: Vec<Check>,
+    /// The files or tests, if the report covers several.
+    pub cases: Vec<Case>,
 }
 
 /// One thing that was tried on a live peer.
@@ -66,7 +73,7 @@ pub enum ReportFormat {
     ColoredText,
     /// The report's own fields.
     Json,
-    /// JUnit XML, in which each error is a failed test.
+    /// JUnit XML, in which each case is a test, and so is each finding that is in none.
     Junit,
     /// SARIF 2.1.0.
     Sarif,
@@ -74,10 +81,55 @@ pub enum ReportFormat {
 
 impl Report {
     pub(crate) fn new(subject: &str, events: u64, findings: Findings, checks: Vec<Check>) -> Self {
-        let (subject, findings) = (countersign::safe_json(subject), findings.into_list());
-        let mut report = Self { subject, events, errors: 0, warnings: 0, findings, checks };
+        let findings = findings.into_list();
+        let mut report = Self { events, findings, checks, ..Self::of_cases(subject) };
         report.count();
         report
+    }
+
+    /// An empty report, to add cases to.
+    pub fn of_cases(subject: &str) -> Self {
+        Self {
+            subject: countersign::safe_json(subject),
+            events: 0,
+            errors: 0,
+            warnings: 0,
+            known: 0,
+            findings: Vec::new(),
+            checks: Vec::new(),
+            cases: Vec::new(),
+        }
+    }
+
+    /// Adds a report as one case, under a name that no other has. It does not pass if any of its
+    /// checks was not exercised.
+    pub fn add_case(&mut self, name: &str, report: Self) {
+        let name = countersign::safe_json(name);
+        let unexercised = report.checks.iter().find(|it| it.verdict == Verdict::NotExercised);
+        let detail = unexercised
+            .map(|it| format!("{}: {}", it.name, it.detail.as_deref().unwrap_or_default()));
+        let named = |finding| Finding { case: Some(name.clone()), ..finding };
+        self.findings.extend(report.findings.into_iter().map(named));
+        self.events += report.events;
+        self.cases.push(Case { name, outcome: Outcome::NotJudged, detail });
+        self.count();
+    }
+
+    /// Adds a case that could not be judged, for this reason.
+    pub fn add_unjudged(&mut self, name: &str, why: &str) {
+        let (name, detail) = (countersign::safe_json(name), Some(visible::message(why)));
+        self.cases.push(Case { name, outcome: Outcome::NotJudged, detail });
+    }
+
+    /// The findings of one case.
+    pub fn findings_of<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = &'a Finding> {
+        self.findings.iter().filter(|finding| finding.case.as_ref() == Some(&case.name))
+    }
+
+    /// Marks the findings that are known, as from a baseline. They stay, but fail nothing.
+    pub fn mark_known(&mut self, mut is_known: impl FnMut(&Finding) -> bool) {
+        self.findings.iter_mut().for_each(|finding| finding.known |= is_known(finding));
+        self.count();
     }
 
     /// Drops the findings of this rule.
@@ -97,6 +149,7 @@ impl Report {
     /// Rewrites all text that came from the peer, as to hide a credential that it repeated.
     pub fn redact(&mut self, hide: impl Fn(&str) -> String) {
         let details = self.checks.iter_mut().filter_map(|check| check.detail.as_mut());
+        let details = details.chain(self.cases.iter_mut().filter_map(|case| case.detail.as_mut()));
         let found = self.findings.iter_mut().flat_map(|finding| {
             let earlier = finding.earlier.as_mut().and_then(|place| place.excerpt.as_mut());
             let (pointer, excerpt) = (finding.pointer.as_mut(), finding.place.excerpt.as_mut());
@@ -129,16 +182,28 @@ impl Report {
     /// For a test in which everything should happen.
     ///
     /// # Panics
-    /// There is a finding of any level, or a check that did not pass. The panic shows the report.
+    /// There is a finding of any level, or a check or case that did not pass. The panic shows the
+    /// report.
     #[track_caller]
     pub fn assert_passed(&self) {
-        let all_passed = self.checks.iter().all(|check| check.verdict == Verdict::Passed);
+        let all_passed = self.checks.iter().all(|check| check.verdict == Verdict::Passed)
+            && self.cases.iter().all(|case| case.outcome == Outcome::Passed);
         assert!(self.findings.is_empty() && all_passed, "\n{self}");
     }
 
     fn count(&mut self) {
-        self.errors = self.findings.iter().filter(|found| found.level == Level::Error).count();
-        self.warnings = self.findings.len() - self.errors;
+        self.errors = self.findings.iter().filter(|it| it.outcome() == Outcome::Failed).count();
+        self.known = self.findings.iter().filter(|finding| finding.known).count();
+        self.warnings = self.findings.len() - self.errors - self.known;
+        let mut worst = HashMap::new();
+        for finding in &self.findings {
+            let outcome = worst.entry(finding.case.as_ref()).or_insert(Outcome::Passed);
+            *outcome = finding.outcome().max(*outcome);
+        }
+        for case in &mut self.cases {
+            let best = if case.detail.is_some() { Outcome::NotJudged } else { Outcome::Passed };
+            case.outcome = worst.get(&Some(&case.name)).map_or(best, |worst| best.max(*worst));
+        }
     }
 }
 

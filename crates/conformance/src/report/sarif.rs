@@ -16,10 +16,14 @@ pub(super) fn log(report: &Report) -> Value {
         })
     });
     let unexercised = report.checks.iter().filter(|check| check.verdict == Verdict::NotExercised);
-    let notes = unexercised.map(|check| {
-        let why = check.detail.as_deref().unwrap_or_default();
-        json!({ "level": "note", "message": message(&format!("Not exercised: {}: {why}", check.name)) })
-    });
+    let note = |how: &str, name: &str, why: Option<&str>| {
+        let text = format!("{how}: {name}: {}", why.unwrap_or_default());
+        json!({ "level": "note", "message": message(&text) })
+    };
+    let unjudged = report.cases.iter().filter(|case| case.detail.is_some());
+    let notes = unexercised
+        .map(|check| note("Not exercised", &check.name, check.detail.as_deref()))
+        .chain(unjudged.map(|case| note("Not judged", &case.name, case.detail.as_deref())));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -44,7 +48,7 @@ fn result(report: &Report, finding: &Finding) -> Value {
         location["message"] = message("The earlier event that it conflicts with");
         location
     });
-    json!({
+    let mut result = json!({
         "ruleId": finding.rule,
         "level": finding.level,
         "message": message(&format!("{}. {}", finding.message, finding.fix)),
@@ -52,12 +56,17 @@ fn result(report: &Report, finding: &Finding) -> Value {
         "relatedLocations": Value::from_iter(related),
         "occurrenceCount": finding.repeats + 1,
         "properties": { "event": finding.place.event, "pointer": finding.pointer },
-    })
+    });
+    if finding.known {
+        result["suppressions"] = json!([{ "kind": "external" }]);
+    }
+    result
 }
 
 fn location(report: &Report, finding: &Finding, place: &Place) -> Value {
-    let mut physical = json!({ "artifactLocation": { "uri": uri(&report.subject) } });
-    if finding.source != report.subject {
+    let artifact = finding.case.as_ref().unwrap_or(&report.subject);
+    let mut physical = json!({ "artifactLocation": { "uri": uri(artifact) } });
+    if finding.source != *artifact {
         // A reply's lines are not the lines of anything at the subject's address.
         let name = place
             .event

@@ -1,10 +1,12 @@
 //! A report for a person.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::{Finding, Level, Place, Report, Verdict};
+use super::case;
+use crate::{Finding, Level, Outcome, Place, Report, Verdict};
 
 const BOLD: &str = "1";
 const RED: &str = "1;31";
@@ -13,7 +15,7 @@ const BLUE: &str = "1;34";
 
 pub(super) fn render(report: &Report, colored: bool) -> String {
     let mut out = String::new();
-    for finding in &report.findings {
+    for finding in report.findings.iter().filter(|finding| !finding.known) {
         let _ = write!(out, "{}\n\n", diagnostic(finding, colored));
     }
     for check in &report.checks {
@@ -28,7 +30,33 @@ pub(super) fn render(report: &Report, colored: bool) -> String {
     if !report.checks.is_empty() {
         out.push('\n');
     }
-    out + &summary(report) + "\n"
+    out + &cases(report) + &summary(report) + "\n"
+}
+
+/// A line for each case that did not pass, and for each group if there are several.
+fn cases(report: &Report) -> String {
+    let mut out = String::new();
+    for case in report.cases.iter().filter(|case| case.outcome != Outcome::Passed) {
+        let causes = report.findings_of(case).filter(|it| it.outcome() == case.outcome);
+        let rules = Vec::from_iter(BTreeSet::from_iter(causes.map(|finding| finding.rule)));
+        let (outcome, why) = match case.outcome {
+            Outcome::Failed => ("FAILED".to_owned(), rules.join(", ")),
+            Outcome::KnownFailure => (case.outcome.to_string(), rules.join(", ")),
+            other => (other.to_string(), case.detail.clone().unwrap_or_default()),
+        };
+        let _ = writeln!(out, "{outcome:<14} {}: {why}", case.name);
+    }
+    if !out.is_empty() {
+        out.push('\n');
+    }
+    let groups = case::grouped(&report.cases);
+    if groups.len() > 1 {
+        for (name, cases) in groups {
+            let _ = writeln!(out, "{}: {}", name.unwrap_or("others"), case::tally(cases));
+        }
+        out.push('\n');
+    }
+    out
 }
 
 pub(super) fn plain(finding: &Finding) -> String {
@@ -39,12 +67,17 @@ fn summary(report: &Report) -> String {
     let count = |n: u64, noun: &str| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
     let mut parts =
         vec![count(report.errors as u64, "error"), count(report.warnings as u64, "warning")];
+    if report.known > 0 {
+        parts.push(count(report.known as u64, "known finding"));
+    }
     let unexercised = report.checks.iter().filter(|check| check.verdict == Verdict::NotExercised);
     match unexercised.count() {
         0 => {}
         n => parts.push(count(n as u64, "check") + " not exercised"),
     }
-    format!("{}: {} in {}", report.subject, parts.join(", "), count(report.events, "event"))
+    let cases =
+        if report.cases.is_empty() { String::new() } else { case::tally(&report.cases) + "; " };
+    format!("{}: {cases}{} in {}", report.subject, parts.join(", "), count(report.events, "event"))
 }
 
 fn diagnostic(finding: &Finding, colored: bool) -> String {
@@ -58,9 +91,11 @@ fn diagnostic(finding: &Finding, colored: bool) -> String {
         " ".repeat(number(place).len().max(earlier.as_ref().map_or(1, |it| number(it).len())));
     let bar = format!("{margin} {}", paint(BLUE, "|"));
     let at_line = place.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let case = finding.case.as_ref().filter(|case| *case != source);
+    let case = case.map(|case| format!("{case}, ")).unwrap_or_default();
     let mut lines = vec![
         paint(accent, &format!("{level}[{rule}]")) + &paint(BOLD, &format!(": {message}")),
-        format!("{margin}{} {source}{at_line}", paint(BLUE, "-->")),
+        format!("{margin}{} {case}{source}{at_line}", paint(BLUE, "-->")),
     ];
 
     let mut notes = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use countersign_conformance::{Checker, Report, ReportFormat, Rule, check_connection};
+use countersign_conformance::{Checker, Outcome, Report, ReportFormat, Rule, check_connection};
 use serde_json::{Value, json};
 
 use crate::generated::report_schema;
@@ -33,6 +33,70 @@ async fn samples() -> Vec<Report> {
     });
     let faulty = cases().into_iter().map(|case| case.check(&case.faulty, usize::MAX));
     faulty.chain([hostile(), check(expand("START\nFINISH")), live.await]).collect()
+}
+
+/// One case of each outcome.
+fn of_cases() -> Report {
+    let mut report = Report::of_cases("client");
+    report.add_case("sse/whole", check(expand("START\nFINISH")));
+    report.add_case("sse/cut", check(expand("START")));
+    report.add_case("rules/cut", check(expand("START")));
+    report.add_unjudged("rules/<late>", "it has no clock");
+    report.mark_known(|finding| finding.case.as_deref() == Some("rules/cut"));
+    report
+}
+
+fn outcomes(report: &Report) -> Vec<Outcome> {
+    report.cases.iter().map(|case| case.outcome).collect()
+}
+
+#[test]
+fn the_outcome_of_a_case_follows_its_findings() {
+    use Outcome::{Failed, KnownFailure, NotJudged, Passed};
+    let mut report = of_cases();
+    assert_eq!(outcomes(&report), [Passed, Failed, KnownFailure, NotJudged]);
+    assert_eq!((report.errors, report.warnings, report.known, report.events), (1, 0, 1, 4));
+    report.allow(Rule::find("truncated").unwrap());
+    assert_eq!(outcomes(&report), [Passed, Passed, Passed, NotJudged]);
+}
+
+#[test]
+fn a_case_with_a_check_that_was_not_exercised_does_not_pass() {
+    let script = r#"{"runs": [{"events": []}]}"#;
+    let script = countersign_conformance::Script::from_json(script).unwrap();
+    let mut report = Report::of_cases("client");
+    report.add_case("silent", countersign_conformance::ScriptServer::new(script).report());
+    assert_eq!(outcomes(&report), [Outcome::NotJudged]);
+}
+
+#[test]
+fn every_format_tells_the_outcomes_of_cases_apart() {
+    let report = of_cases();
+    let end = "\
+FAILED         sse/cut: truncated
+known to fail  rules/cut: truncated
+not judged     rules/<late>: it has no clock
+
+sse: 1 passed, 1 failed
+rules: 1 known to fail, 1 not judged
+
+client: 1 passed, 1 failed, 1 known to fail, 1 not judged; 1 error, 0 warnings, 1 known finding in 4 events
+";
+    assert!(report.to_string().ends_with(end), "{report}");
+    let junit = report.render(ReportFormat::Junit);
+    for part in [
+        r#"<testsuites name="countersign" tests="4" failures="1" errors="0" skipped="2">"#,
+        r#"<testsuite name="sse" tests="2" failures="1" errors="0" skipped="0">"#,
+        r#"name="rules/&lt;late&gt;"><skipped message="not judged: it has no clock"/>"#,
+    ] {
+        assert!(junit.contains(part), "{junit}");
+    }
+    let sarif: Value = serde_json::from_str(&report.render(ReportFormat::Sarif)).unwrap();
+    let run = &sarif["runs"][0];
+    let suppressed = [0, 1].map(|index| run["results"][index].get("suppressions").is_some());
+    assert_eq!(suppressed, [false, true]);
+    let note = &run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"];
+    assert_eq!(note, "Not judged: rules/<late>: it has no clock");
 }
 
 #[test]
@@ -86,7 +150,7 @@ fn rules_can_be_allowed_or_made_errors() {
 
 fn assert_valid(schema: &Value, format: ReportFormat, reports: &[Report]) {
     let validator = jsonschema::options().should_validate_formats(true).build(schema).unwrap();
-    for report in reports {
+    for report in reports.iter().chain([&of_cases()]) {
         let value = serde_json::from_str(&report.render(format)).unwrap();
         validator.validate(&value).unwrap_or_else(|error| panic!("{error} in {value:#}"));
     }

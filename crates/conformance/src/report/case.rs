@@ -1,0 +1,74 @@
+//! The named cases of a report that covers many files or tests.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// One file or test among several. Its findings are in the report, under its name.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Case {
+    /// Its name. What stands before the last `/` is its suite or folder.
+    pub name: String,
+    /// What came of it.
+    pub outcome: Outcome,
+    /// Why it was not judged, in whole or in part.
+    pub detail: Option<String>,
+}
+
+/// What came of a [`Case`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// All of it was judged, and it has no error.
+    Passed,
+    /// It has no error, but some or all of it could not be judged.
+    NotJudged,
+    /// It has errors, and all are known.
+    KnownFailure,
+    /// It has an error that is not known.
+    Failed,
+}
+
+impl Case {
+    /// Its suite or folder, if it has one.
+    pub(super) fn group(&self) -> Option<&str> {
+        self.name.rsplit_once('/').map(|(group, _)| group).filter(|group| !group.is_empty())
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Passed => "passed",
+            Self::NotJudged => "not judged",
+            Self::KnownFailure => "known to fail",
+            Self::Failed => "failed",
+        })
+    }
+}
+
+/// The cases of each group, in the order in which the groups first appear.
+pub(super) fn grouped(cases: &[Case]) -> Vec<(Option<&str>, Vec<&Case>)> {
+    let mut groups: Vec<(_, Vec<_>)> = Vec::new();
+    for case in cases {
+        match groups.iter_mut().rfind(|(name, _)| *name == case.group()) {
+            Some((_, members)) => members.push(case),
+            None => groups.push((case.group(), vec![case])),
+        }
+    }
+    groups
+}
+
+/// Such as "3 passed, 1 failed".
+pub(super) fn tally<'a>(cases: impl IntoIterator<Item = &'a Case>) -> String {
+    use Outcome::{Failed, KnownFailure, NotJudged, Passed};
+    let outcomes = Vec::from_iter(cases.into_iter().map(|case| case.outcome));
+    let counts = [Passed, Failed, KnownFailure, NotJudged].into_iter().filter_map(|outcome| {
+        let count = outcomes.iter().filter(|it| **it == outcome).count();
+        (count > 0).then(|| format!("{count} {outcome}"))
+    });
+    Vec::from_iter(counts).join(", ")
+}
