@@ -37,6 +37,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 shared_fn!(Completion = Fn(&Value) -> Result<Value, BoxError>);
 shared_fn!(Run = Fn(Value, ToolContext) -> BoxFuture<'static, Result<Content, BoxError>>);
 shared_fn!(Predicate = Fn(&Value) -> bool);
+shared_fn!(Lookup = Fn(&Value) -> Option<BoxFuture<'static, ()>>);
 shared_fn!(Escape = Fn(&str, &str) -> bool);
 shared_fn!(Check = Fn(&Value, &Policy) -> Result<(), BoxError>);
 shared_fn!(Equivalent = Fn(&Value) -> Option<Vec<Value>>);
@@ -82,6 +83,7 @@ pub struct Tool {
     /// Tools whose work it does, each with what gives the arguments of those calls.
     equivalents: Vec<(String, Equivalent)>,
     approval: Vec<Predicate>,
+    lookup: Option<Lookup>,
     sensitive: Vec<Predicate>,
     escape: Option<Escape>,
     question: Option<Question>,
@@ -165,6 +167,7 @@ impl Tool {
             checks: Vec::new(),
             equivalents: Vec::new(),
             approval: Vec::new(),
+            lookup: None,
             sensitive: Vec::new(),
             escape: None,
             question: None,
@@ -209,6 +212,18 @@ impl Tool {
         predicate: impl Fn(A) -> bool + Shareable,
     ) -> Self {
         self.approval.push(holds_in_doubt(predicate));
+        self
+    }
+
+    /// For a [predicate](Self::needs_approval_if) that has to look its answer up, and holds until it
+    /// has. While that is under way, `lookup` gives a future for it, which must end. Nobody is asked
+    /// meanwhile, and the call is then judged again.
+    #[must_use]
+    pub fn undecided_while(
+        mut self,
+        lookup: impl Fn(&Value) -> Option<BoxFuture<'static, ()>> + Shareable,
+    ) -> Self {
+        self.lookup = Some(Arc::new(lookup));
         self
     }
 
@@ -378,6 +393,15 @@ impl Tool {
 
     pub(crate) fn has_preview(&self) -> bool {
         self.previewer.is_some()
+    }
+
+    pub(crate) fn has_lookup(&self) -> bool {
+        self.lookup.is_some()
+    }
+
+    /// The [lookup](Self::undecided_while) that is under way for these arguments.
+    pub(crate) fn lookup(&self, arguments: &Value) -> Option<BoxFuture<'static, ()>> {
+        guard(|| self.lookup.as_ref()?(arguments)).ok()?
     }
 
     pub(crate) fn server(&self) -> Option<String> {

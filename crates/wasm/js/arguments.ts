@@ -17,14 +17,9 @@ export function complete(schema: Schema, json: string, isConfirmed: boolean): st
     const output = validate(JSON.parse(text));
     if (!isThenable(output)) return exactJson(output);
     output.then(undefined, () => {});
-    if (!schema.mayBeAsync) {
-      throw new TypeError(
-        "the tool's schema checks asynchronously; move that check into `execute`",
-      );
-    }
     if (isConfirmed) return JSON.stringify(withDefaults(schema.json, JSON.parse(text)));
     throw new TypeError(
-      "a tool with no `execute` cannot check asynchronously; give it the Zod schema unwrapped",
+      "a tool with no `execute` cannot check asynchronously; give it a synchronous schema, such as Zod's unwrapped",
     );
   };
   const completed = pass(json);

@@ -14,6 +14,8 @@ export interface Connection {
    * to a connection with the identity of the one that gave it. It is stored, so put no secret in it.
    */
   readonly identity?: string;
+  /** The name of the model that answers, for parts and branches. By default a run's usage gives it. */
+  readonly model?: string;
   /**
    * Starts a run. It must echo `run.runId`, and end after its last event. Give the events, or an
    * HTTP response whose body has them. `signal` aborts if the run is no longer wanted.
@@ -45,6 +47,7 @@ export function connect(
   body: string,
   sink: RunSink,
   notices: Notices,
+  frameLimit?: number,
 ): Job {
   const stop = new AbortController();
   let isOpen = true;
@@ -53,7 +56,7 @@ export function connect(
     isOpen = false;
   };
   return {
-    done: carry(connection, body, sink, stop.signal, notices).then(end, (thrown) =>
+    done: carry(connection, body, sink, stop.signal, notices, frameLimit).then(end, (thrown) =>
       end(describe(thrown)),
     ),
     cancel() {
@@ -71,6 +74,7 @@ async function carry(
   sink: RunSink,
   signal: AbortSignal,
   notices: Notices,
+  frameLimit?: number,
 ) {
   const { messages, ...data } = notices.parse<RunAgentInput>(body);
   const { threadId, runId, parentRunId, resume } = data;
@@ -86,7 +90,7 @@ async function carry(
       if (++count % EVENTS_BETWEEN_PAUSES === 0) await nextTask();
     }
   } else if ("headers" in Object(source)) {
-    await carryBytes(source as Response, sink, signal);
+    await carryBytes(source as Response, sink, signal, frameLimit);
   } else {
     throw new TypeError("`connect` must give events or a Response; write `async *connect`");
   }
@@ -106,7 +110,12 @@ function eventJson(event: AgUiEvent, notices: Notices): string {
 
 const SSE_START = /^\s*(data|event|id|retry)?:/;
 
-async function carryBytes(response: Response, sink: RunSink, signal: AbortSignal) {
+async function carryBytes(
+  response: Response,
+  sink: RunSink,
+  signal: AbortSignal,
+  frameLimit?: number,
+) {
   const reader = response.body?.getReader();
   const release = () => void reader?.cancel().catch(() => {});
   signal.addEventListener("abort", release);
@@ -114,11 +123,15 @@ async function carryBytes(response: Response, sink: RunSink, signal: AbortSignal
     signal.throwIfAborted();
     const type = response.headers.get("content-type");
     if (!response.ok) throw new Error(`the agent answered with status ${response.status}`);
-    const isKnown = sink.expect(type ?? "");
+    const isKnown = sink.expect(type ?? "", frameLimit);
     let read = await reader?.read();
     // Servers often leave their framework's default type on a stream.
     const isSse = () => SSE_START.test(new TextDecoder().decode(read?.value?.subarray(0, 64)));
-    if (!reader || !read || !(isKnown || (isSse() && sink.expect("text/event-stream")))) {
+    if (
+      !reader ||
+      !read ||
+      !(isKnown || (isSse() && sink.expect("text/event-stream", frameLimit)))
+    ) {
       throw new Error(`the agent sent ${type ?? "no Content-Type"}, not events; check its URL`);
     }
     let sincePause = 0;

@@ -7,6 +7,9 @@ export type ErrorCode =
   | "invalid-input"
   | "invalid-policy"
   | "invalid-tool"
+  | "invalid-schema"
+  | "invalid-output"
+  | "no-output"
   | "tool-unavailable"
   | "nothing-to-retry"
   | "nothing-to-regenerate"
@@ -15,6 +18,7 @@ export type ErrorCode =
   | "unknown-branch"
   | "not-queued"
   | "unknown-grant"
+  | "unknown-thread"
   | "in-use"
   | "journal"
   | "storage-unavailable"
@@ -40,6 +44,10 @@ export class CountersignError extends Error {
  */
 export class OutcomeUnknown extends Error {
   override readonly name = "OutcomeUnknown";
+}
+
+export function closedError(): CountersignError {
+  return new CountersignError("closed", "the client is closed; create another");
 }
 
 /** What the core threw, as an error. */

@@ -1,6 +1,7 @@
 // Calling a tool's `execute` and `preview` for the core.
 
 import { confirm } from "./arguments.js";
+import { contentOf, isMedia } from "./content.js";
 import type { RunningCall } from "./core/core.js";
 import { describe, isOutcomeUnknown } from "./errors.js";
 import type { Json, Reply } from "./generated.js";
@@ -26,6 +27,8 @@ export function execute(
     threadId: call.threadId(),
     toolCallId: call.id(),
     signal: stop.signal,
+    abortSignal: stop.signal,
+    emitCustomEvent() {},
     progress: (text) => (isOver ? undefined : call.progress(String(text))),
     async ask(inquiry) {
       if (isOver) return { action: "dismissed" };
@@ -46,7 +49,7 @@ export function execute(
   };
   const { schema, tool } = latest() ?? {};
   const confirmed = async (problem?: string) => (problem ? Promise.reject(notRun(problem)) : run());
-  const start = schema?.mayBeAsync ? () => confirm(schema, json).then(confirmed) : run;
+  const start = schema?.validate ? () => confirm(schema, json).then(confirmed) : run;
   const done = ending(start, tool?.outputSchema).then((how) => {
     hasEnded = true;
     return wellFormed(how);
@@ -79,6 +82,11 @@ async function ending(run: () => unknown, outputSchema: unknown) {
     return { failed: `the tool ran, but its result does not fit its schema: ${describe(thrown)}` };
   }
   try {
+    if (isMedia(result)) return { returned: await contentOf([result].flat()) };
+  } catch (thrown) {
+    return { failed: `the tool ran, but ${describe(thrown)}` };
+  }
+  try {
     return { returned: typeof result === "string" ? result : toJson(result ?? null) };
   } catch (thrown) {
     return { failed: `the tool ran, but its result is not JSON: ${describe(thrown)}` };
@@ -86,10 +94,10 @@ async function ending(run: () => unknown, outputSchema: unknown) {
 }
 
 /** The job gives what src/preview.rs reads, or fails with a string. */
-export function preview(tool: Tool | undefined, json: string): Job {
+export function preview(tool: Tool | undefined, json: string, threadId: string): Job {
   const stop = new AbortController();
   const lookUp = async () => {
-    const given = await tool?.preview?.(JSON.parse(json), { signal: stop.signal });
+    const given = await tool?.preview?.(JSON.parse(json), { threadId, signal: stop.signal });
     if (!isPlain(given) || !Array.isArray(given.lines)) {
       throw new TypeError("the tool's `preview` must give an object with `lines`");
     }

@@ -2,26 +2,17 @@
 
 import { CountersignError, describe } from "./errors.js";
 import { erasures } from "./grant-erasure.js";
-import type { Journal } from "./journal.js";
+import { GRANTS, type ThreadsJournal, leaseToDelete } from "./journal.js";
 
-export interface IndexedDbJournal extends Journal {
+export interface IndexedDbJournal extends ThreadsJournal {
   /** Rejects with the code `storage-unavailable` if this journal cannot be used here. */
   open(): Promise<void>;
-  /** The ids of the stored threads. */
-  threads(): Promise<string[]>;
-  /**
-   * Deletes a thread, with its checkpoint and the grants that were for it alone or hold arguments
-   * from it. It is refused while a client drives the thread.
-   */
-  delete(thread: string): Promise<void>;
 }
 
 /** Its keys are `[thread, position]`. Users keep this layout, so it can only be added to. */
 const RECORDS = "records";
 /** The position under which a thread's checkpoint is kept, before its records. */
 const CHECKPOINT = -1;
-/** Where the core keeps grants. */
-const GRANTS = "countersign.grants";
 
 const journals = new Map<string, IndexedDbJournal>();
 
@@ -76,8 +67,16 @@ function makeJournal(name: string): IndexedDbJournal {
     });
   }
 
+  function watchAll(listener: (thread: string) => void) {
+    const channel = new BroadcastChannel(channelName);
+    channel.addEventListener("message", ({ data }) => listener(data));
+    return () => channel.close();
+  }
+
   const journal: IndexedDbJournal = {
     lease,
+    watchAll,
+    watch: (thread, listener) => watchAll((changed) => changed === thread && listener()),
     open: async () => void (await open()),
 
     read: async (thread, from) => result((await records("readonly")).getAll(range(thread, from))),
@@ -99,12 +98,6 @@ function makeJournal(name: string): IndexedDbJournal {
       return isNext;
     },
 
-    watch(thread, listener) {
-      const channel = new BroadcastChannel(channelName);
-      channel.addEventListener("message", ({ data }) => data === thread && listener());
-      return () => channel.close();
-    },
-
     checkpoint: async (thread) => result((await records("readonly")).get([thread, CHECKPOINT])),
 
     async saveCheckpoint(thread, checkpoint) {
@@ -121,15 +114,8 @@ function makeJournal(name: string): IndexedDbJournal {
     },
 
     async delete(thread) {
-      if (thread === GRANTS) {
-        throw new CountersignError("invalid-input", `${GRANTS} is no thread; revoke each grant`);
-      }
       await open();
-      const release = await lease(thread);
-      if (!release) {
-        const problem = `a client is driving thread ${JSON.stringify(thread)}; stop it first`;
-        throw new CountersignError("in-use", problem);
-      }
+      const release = await leaseToDelete(thread, lease);
       try {
         const store = await records("readwrite", { durability: "strict" });
         const [own, grants] = [store.getAll(range(thread, 0)), store.getAll(range(GRANTS, 0))];
@@ -143,7 +129,7 @@ function makeJournal(name: string): IndexedDbJournal {
       } finally {
         release();
       }
-      announce(thread);
+      [thread, GRANTS].forEach(announce);
     },
   };
   const { append, saveCheckpoint } = journal;

@@ -1,3 +1,9 @@
+import { CountersignError } from "./errors.js";
+import { erasures } from "./grant-erasure.js";
+
+/** The core keeps grants as it would a thread with this id. */
+export const GRANTS = "countersign.grants";
+
 /** An append-only list of records for each thread. A record is text that it need not look into. */
 export interface Journal {
   /** Called once by each client. It rejects if the storage cannot be used. */
@@ -25,29 +31,69 @@ export interface Journal {
   saveCheckpoint?(thread: string, checkpoint: string): Promise<void>;
 }
 
+/** A journal whose threads can be listed and deleted, as `Threads` needs. */
+export interface ThreadsJournal extends Journal {
+  /** The ids of the stored threads. */
+  threads(): Promise<string[]>;
+  /**
+   * Deletes a thread, with its checkpoint and the grants that were for it alone or hold arguments
+   * from it. It is refused as `in-use` while a client drives the thread.
+   */
+  delete(thread: string): Promise<void>;
+  /** Like `watch`, for every thread. `listener` gets the id of one that changed or was deleted. */
+  watchAll(listener: (thread: string) => void): () => void;
+}
+
 /** A journal that several clients of one page or process can share, and that ends with it. */
-export function memoryJournal(): Journal {
+export function memoryJournal(): ThreadsJournal {
   const threads = new Map<string, string[]>();
   const leased = new Set<string>();
-  const appends = new EventTarget();
+  const listeners = new Set<(thread: string) => void>();
+  const announce = (thread: string) => listeners.forEach((listener) => listener(thread));
+  const watchAll = (listener: (thread: string) => void) => {
+    const own = (thread: string) => listener(thread);
+    listeners.add(own);
+    return () => void listeners.delete(own);
+  };
+  async function lease(thread: string) {
+    if (leased.has(thread)) return undefined;
+    leased.add(thread);
+    return () => void leased.delete(thread);
+  }
   return {
+    lease,
+    watchAll,
+    watch: (thread, listener) => watchAll((changed) => changed === thread && listener()),
     read: async (thread, from) => threads.get(thread)?.slice(from) ?? [],
     async append(thread, expected, records) {
       const held = threads.get(thread) ?? [];
       if (held.length !== expected) return false;
       for (const record of records) held.push(record);
       threads.set(thread, held);
-      appends.dispatchEvent(new Event(thread));
+      announce(thread);
       return true;
     },
-    async lease(thread) {
-      if (leased.has(thread)) return undefined;
-      leased.add(thread);
-      return () => void leased.delete(thread);
-    },
-    watch(thread, listener) {
-      appends.addEventListener(thread, listener);
-      return () => appends.removeEventListener(thread, listener);
+    threads: async () => Array.from(threads.keys()).filter((id) => id !== GRANTS),
+    async delete(thread) {
+      const release = await leaseToDelete(thread, lease);
+      const grants = threads.get(GRANTS) ?? [];
+      for (const [at, text] of erasures(thread, threads.get(thread) ?? [], grants)) {
+        grants[at] = text;
+      }
+      threads.delete(thread);
+      release();
+      [thread, GRANTS].forEach(announce);
     },
   };
+}
+
+/** Takes the lease that deleting a thread needs, or says why it cannot be deleted. */
+export async function leaseToDelete(thread: string, lease: Journal["lease"]): Promise<() => void> {
+  if (thread === GRANTS) {
+    throw new CountersignError("invalid-input", `${GRANTS} is no thread; revoke each grant`);
+  }
+  const release = await lease(thread);
+  if (release) return release;
+  const problem = `a client is driving thread ${JSON.stringify(thread)}; stop it first`;
+  throw new CountersignError("in-use", problem);
 }

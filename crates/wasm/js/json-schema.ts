@@ -51,6 +51,42 @@ export function agreeButForDefaults(one: JsonObject, other: JsonObject): boolean
   return text === otherText;
 }
 
+/** A place where a library's schema may give a type that it would not take, if there is one. */
+export function retypedAt(input: JsonObject, output: JsonObject): string | undefined {
+  const seen = new Set<unknown>();
+  const visit = (taken: unknown[], given: unknown[], path: string): string | undefined => {
+    const isNew = given.some((schema) => isPlain(schema) && !seen.has(schema));
+    const [ins, outs] = [formsOf(input, taken), formsOf(output, given)];
+    const [inTypes, outTypes] = [typesOf(ins), typesOf(outs)];
+    if (!isNew || inTypes.length === 0) return undefined;
+    for (const schema of given) seen.add(schema);
+    if (outTypes.length === 0 || outTypes.some((type) => !inTypes.includes(type))) return path;
+
+    const names = new Set(outs.flatMap(({ properties }) => Object.keys(Object(properties))));
+    // With no name, it stands for the items of a list and the values of a record.
+    for (const name of [...names, undefined]) {
+      const partsOf = ({ properties, items, prefixItems, additionalProperties }: JsonObject) =>
+        name === undefined
+          ? [items, prefixItems, additionalProperties].flat()
+          : [Object(properties)[name]];
+      const found = visit(ins.flatMap(partsOf), outs.flatMap(partsOf), `${path}/${name ?? "*"}`);
+      if (found !== undefined) return found;
+    }
+    return undefined;
+  };
+  return visit([input], [output], "");
+}
+
+function typesOf(forms: JsonObject[]): unknown[] {
+  const typeOf = (value: unknown) => (value === null ? "null" : typeof value);
+  return forms
+    .flatMap(
+      (form) =>
+        form.type ?? ("const" in form ? [form.const] : [form.enum ?? []].flat()).map(typeOf),
+    )
+    .map((type) => (type === "integer" ? "number" : type));
+}
+
 /** The value with the defaults that the schema mentions, wherever only one can be meant. */
 export function withDefaults(schema: JsonObject, value: Json): Json {
   return eachObject(schema, value, (object, forms) => [

@@ -7,8 +7,13 @@ export function toJson(value: unknown): string {
     if (typeof item === "bigint" || (typeof item === "number" && !Number.isFinite(item))) {
       throw new TypeError(`JSON cannot carry the ${typeof item} ${item}${where}; use a string`);
     }
-    if (item instanceof Map || item instanceof Set || item instanceof Promise) {
-      throw new TypeError(`JSON cannot carry a ${item[Symbol.toStringTag]}${where}`);
+    if (
+      item instanceof Map ||
+      item instanceof Set ||
+      item instanceof Promise ||
+      item instanceof Blob
+    ) {
+      throw new TypeError(`JSON cannot carry a ${Object(item)[Symbol.toStringTag]}${where}`);
     }
     return item;
   });

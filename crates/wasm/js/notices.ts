@@ -1,6 +1,6 @@
-// Telling the application what is no error, and must not pass in silence.
+// Telling the application what must not pass in silence, and what no command can reject with.
 
-import { guard } from "./errors.js";
+import { CountersignError, describe, guard } from "./errors.js";
 import type { Update } from "./generated.js";
 import { roundedIn } from "./numbers.js";
 import type { ChatOptions } from "./options.js";
@@ -11,17 +11,25 @@ const MOST_WARNINGS = 100;
 
 export class Notices {
   readonly #options: () => ChatOptions;
-  readonly #report: (thrown: unknown) => void;
   readonly #warned = new Map<string, Set<string>>();
 
-  constructor(options: () => ChatOptions, report: (thrown: unknown) => void) {
+  constructor(options: () => ChatOptions) {
     this.#options = options;
-    this.#report = report;
+  }
+
+  /** For what one of the application's callbacks threw. */
+  report = (thrown: unknown): void => {
+    const message = `a callback threw: ${describe(thrown)}`;
+    this.error(new CountersignError("callback", message, { cause: thrown }));
+  };
+
+  error(error: CountersignError): void {
+    guard(() => (this.#options().onError ?? console.error)(error), console.error);
   }
 
   /** Passes on an update that is no change to the snapshot. */
   forward({ type, value }: Update): void {
-    if (type === "event") guard(() => this.#options().onEvent?.(value), this.#report);
+    if (type === "event") guard(() => this.#options().onEvent?.(value), this.report);
     if (type === "notice") this.#tell({ kind: type, message: value });
     if (type === "warning") this.#tell({ kind: type, code: value.code, message: value.message });
     if (type === "progress") this.#tell({ kind: type, call: value.call, message: value.text });
@@ -29,7 +37,7 @@ export class Notices {
 
   #tell(notice: Notice): void {
     const options = this.#options();
-    if (options.onNotice) guard(() => options.onNotice?.(notice), this.#report);
+    if (options.onNotice) guard(() => options.onNotice?.(notice), this.report);
     else if (notice.kind === "warning") console.warn(`countersign: ${notice.message}`);
   }
 

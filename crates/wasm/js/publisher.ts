@@ -3,7 +3,7 @@
 
 import type { Core } from "./core/core.js";
 import { fromCore } from "./errors.js";
-import type { Change, Update } from "./generated.js";
+import type { Change, ThreadInfo, Update } from "./generated.js";
 import type { Host } from "./host.js";
 import type { Notices } from "./notices.js";
 import type { Snapshot } from "./snapshot.js";
@@ -34,6 +34,7 @@ export class Publisher {
   #isQueued = false;
   #isSubscribed = false;
   #needsReload = false;
+  #needsGrants = true;
   #pauseUntil = 0;
   #stopPausing?: () => void;
   #stopPolling?: () => void;
@@ -64,6 +65,11 @@ export class Publisher {
   journalChanged(): void {
     if (this.#dependencies.host.isDriving) return;
     this.#needsReload = true;
+    this.soon();
+  }
+
+  grantsChanged(): void {
+    this.#needsGrants = true;
     this.soon();
   }
 
@@ -104,6 +110,10 @@ export class Publisher {
       await this.#reload();
       if (this.#isClosed) return;
     }
+    if (this.#needsGrants) {
+      await this.#loadGrants();
+      if (this.#isClosed) return;
+    }
     const taken = notices.parse<{ changes: Change[]; updates: Update[] }>(core.takeUpdates());
     store.apply(taken.changes);
     const snapshot = store.snapshot();
@@ -113,7 +123,7 @@ export class Publisher {
     this.#pauseUntil = ended + Math.min((ended - began) * PAUSE_PER_WORK, LONGEST_PAUSE);
     this.#stopPausing?.();
     this.#stopPausing = undefined;
-    if (this.#needsReload) this.soon();
+    if (this.#needsReload || this.#needsGrants) this.soon();
     this.#stopPolling?.();
     if (!host.isDriving && needsDriver(snapshot)) {
       this.#stopPolling = startTimer(this.#untilNextRead(snapshot), () => this.journalChanged());
@@ -141,6 +151,13 @@ export class Publisher {
     this.#isSubscribed = method === "subscribe";
   }
 
+  async #loadGrants(): Promise<void> {
+    const { core, store, notices } = this.#dependencies;
+    this.#needsGrants = false;
+    // Grants that cannot be read allow nothing, and the core gives a notice of that.
+    store.setGrants(notices.parse(await core.grants().catch(() => "[]")));
+  }
+
   /** If the journal tells of writes, a thread that only waits can change unseen only by expiring. */
   #untilNextRead(snapshot: Snapshot): number {
     if (!this.#dependencies.host.canWatch || isAtWork(snapshot)) return POLL_EVERY;
@@ -149,11 +166,14 @@ export class Publisher {
   }
 }
 
+type Activity = Pick<Snapshot | ThreadInfo, "status" | "interrupts">;
+
 /** Whether the thread can change with nobody deciding anything. */
-export function needsDriver(snapshot: Snapshot): boolean {
+export function needsDriver(snapshot: Activity): boolean {
   return isAtWork(snapshot) || snapshot.interrupts.some(({ expiresAt }) => expiresAt);
 }
 
-function isAtWork({ status, interrupts }: Snapshot): boolean {
+/** Whether a run or a tool is under way. */
+export function isAtWork({ status, interrupts }: Activity): boolean {
   return status === "running" || interrupts.some(({ live }) => live);
 }

@@ -1,17 +1,19 @@
 // The forms in which a tool's schema may be given, read into one.
 
 import { describe } from "./errors.js";
-import { AI_SDK, checkJsonSchema } from "./json-schema.js";
+import { AI_SDK, checkJsonSchema, retypedAt } from "./json-schema.js";
 import type { Json, JsonObject } from "./protocol.js";
 
 /** What this package uses of Standard Schema and Standard JSON Schema, as Zod 4.2 has them. */
 export interface StandardSchema<Output = unknown> {
   readonly "~standard": {
     readonly types?: { readonly output: Output } | undefined;
-    readonly jsonSchema: { readonly input: (options: { target: "draft-2020-12" }) => object };
+    readonly jsonSchema: { readonly input: Convert; readonly output?: Convert };
     readonly validate?: (value: unknown) => StandardResult | Promise<StandardResult>;
   };
 }
+
+type Convert = (options: { target: "draft-2020-12" }) => object;
 
 interface StandardResult {
   readonly value?: unknown;
@@ -36,10 +38,10 @@ export type InputSchema =
   StandardSchema | AiSdkSchema | (() => AiSdkSchema) | { readonly [keyword: string]: unknown };
 
 /** The arguments that a tool with this schema gets. */
-export type ArgumentsOf<Schema> = Schema extends
+export type ArgumentsOf<Schema, Untyped = JsonObject> = Schema extends
   StandardSchema<infer Output> | AiSdkSchema<infer Output> | (() => AiSdkSchema<infer Output>)
   ? Output
-  : JsonObject;
+  : Untyped;
 
 /** Runs a library's own checks, and gives its output or a promise of that. It throws the faults. */
 export type Validate = (value: Json) => unknown;
@@ -47,8 +49,8 @@ export type Validate = (value: Json) => unknown;
 export interface Schema {
   readonly json: JsonObject;
   readonly validate?: Validate;
-  /** The AI SDK makes every Zod schema asynchronous, so that cannot be refused there. */
-  readonly mayBeAsync?: boolean;
+  /** Why its output cannot be a call's arguments, which must fit the schema again. */
+  readonly transform?: string;
 }
 
 /** A library's schema does not change, and converting one at every render would be slow. */
@@ -69,10 +71,27 @@ export function schemaOf(given: InputSchema = { type: "object", properties: {} }
     // A converter's output needs no check, and may have annotations of any name.
     json: standard && json ? (json as JsonObject) : checkJsonSchema(json),
     validate: validatorOf(given),
-    mayBeAsync: !standard,
+    transform: transformOf(standard?.jsonSchema, json as JsonObject),
   };
   converted.set(given, schema);
   return schema;
+}
+
+function transformOf(
+  converter: StandardSchema["~standard"]["jsonSchema"] | undefined,
+  input: JsonObject,
+): string | undefined {
+  let where;
+  try {
+    const output = converter?.output?.({ target: "draft-2020-12" }) as JsonObject | undefined;
+    const at = output && retypedAt(input, output);
+    if (at === undefined) return undefined;
+    where = `at ${at || "the top"}`;
+  } catch (thrown) {
+    where = describe(thrown);
+  }
+  const problem = `its \`inputSchema\` has a transform (${where})`;
+  return `${problem}, so a card could not show what the tool gets; move that into \`execute\``;
 }
 
 export function validatorOf(schema: unknown): Validate | undefined {

@@ -1,14 +1,14 @@
 // Applies the core's changes to a frozen snapshot.
 
 import type * as generated from "./generated.js";
-import type { Interrupt, Snapshot, Subagent } from "./snapshot.js";
+import type { Grant, Interrupt, Snapshot, Subagent } from "./snapshot.js";
 import { Draft, share } from "./tree.js";
 
 export function emptySnapshot(threadId: string): Snapshot {
   const history = { messages: [], parts: [], steps: [], subagents: [], usage: [] };
   const branches = [{ number: 1, current: true, prompt: "", answer: "" }];
   const turn = { status: "idle", interrupts: [], cards: [], calls: [], queue: [] } as const;
-  const rest = { threadId, title: "", state: {}, branches, forks: [] };
+  const rest = { threadId, title: "", state: {}, branches, forks: [], grants: [] };
   return share(undefined, { ...rest, ...history, ...turn });
 }
 
@@ -38,6 +38,12 @@ export class Store {
     }
   }
 
+  /** Takes all of the journal's. */
+  setGrants(all: readonly Grant[]): void {
+    const { threadId } = this.snapshot();
+    this.#replace({ grants: all.filter((grant) => (grant.threadId ?? threadId) === threadId) });
+  }
+
   #apply(change: generated.Change): void {
     const draft = this.#draft;
     switch (change.type) {
@@ -47,6 +53,7 @@ export class Store {
         return this.#replace({
           ...rest,
           ...statusOf(turn),
+          output: turn.output,
           calls: turn.calls as Snapshot["calls"],
           interrupts: this.#questions(rest.cards),
           subagents: subagents.map(flatten),
@@ -73,9 +80,10 @@ export class Store {
         return this.#replace({ title: change.title });
       case "status":
         return this.#replace(statusOf(change));
+      case "output":
+        return this.#replace({ output: change.output });
       case "turn-text":
       case "turn-usage":
-      case "output":
       case "correction":
         return;
       case "interrupts":

@@ -6,13 +6,14 @@ import { type ArgumentsOf, type InputSchema, type Schema, schemaOf } from "./sch
 import type { PreviewLine } from "./snapshot.js";
 
 /** Something that a model may ask to do. It runs freely unless it needs approval. */
-export interface Tool<Schema extends InputSchema = InputSchema> {
-  name: string;
+export interface Tool<Schema extends InputSchema = InputSchema, Name extends string = string> {
+  name: Name;
   description: string;
   /** The default takes no arguments. */
   inputSchema?: Schema;
-  /** A function spares a call the question only by returning `false`. */
-  needsApproval?: boolean | { asks(args: ArgumentsOf<Schema>): boolean }["asks"];
+  /** A function spares a call the question only by giving `false`, within the tool's `timeout`. */
+  needsApproval?:
+    boolean | { asks(args: ArgumentsOf<Schema>): boolean | PromiseLike<boolean> }["asks"];
   /** Words the question. The default is "Run *name*?". */
   question?(args: ArgumentsOf<Schema>): string;
   /**
@@ -21,7 +22,7 @@ export interface Tool<Schema extends InputSchema = InputSchema> {
    */
   preview?(
     args: ArgumentsOf<Schema>,
-    context: { signal: AbortSignal },
+    context: Pick<ToolContext, "threadId" | "signal">,
   ): ToolPreview | Promise<ToolPreview>;
   /** A library's schema checks the result, and the model gets its output. */
   outputSchema?: InputSchema;
@@ -31,7 +32,8 @@ export interface Tool<Schema extends InputSchema = InputSchema> {
   timeout?: number;
   /**
    * The result goes to the model as it is if it is a string, and otherwise as JSON. So does an
-   * exception. Without this, each call raises a `tool-result` interrupt.
+   * exception. A `Blob`, or a list of them and strings, goes as media. Without this, each call
+   * raises a `tool-result` interrupt.
    */
   execute?(args: ArgumentsOf<Schema>, context: ToolContext): unknown;
 }
@@ -54,6 +56,10 @@ export interface ToolContext {
   readonly toolCallId: string;
   /** Aborts if the call is stopped or times out. */
   readonly signal: AbortSignal;
+  /** The same as `signal`, under the name that TanStack AI and the AI SDK use. */
+  readonly abortSignal: AbortSignal;
+  /** For TanStack AI's tools. It does nothing, as in their own client. */
+  emitCustomEvent(name: string, value: object): void;
   /** Tells `onNotice` how the call is getting on. */
   progress(text: string): void;
   /** Raises an `elicitation` interrupt. The timeout stands still meanwhile. */
@@ -65,10 +71,19 @@ export type Inquiry = { message: string; schema: JsonObject } | { message: strin
 
 export type Reply = { action: "accepted"; value: Json } | { action: "declined" | "dismissed" };
 
-/** Gives the tool back, with its arguments typed by its schema. */
-export function defineTool<const Schema extends InputSchema>(tool: Tool<Schema>): Tool<Schema> {
+/** Gives the tool back, typed by its name and schema. It throws if the tool cannot be used. */
+export function defineTool<const Schema extends InputSchema, const Name extends string = string>(
+  tool: Tool<Schema, Name>,
+): Tool<Schema, Name> {
+  checkTool(tool);
   return tool;
 }
+
+/** What the types of questions need to know of a client's tools. */
+export type ToolList = readonly { readonly name: string }[];
+
+/** Takes a value's questions to be about the caller's tools, whose schemas the core has checked. */
+export const typed = <Typed>(value: unknown) => value as Typed;
 
 const KINDS: Readonly<Record<string, readonly string[]>> = {
   name: ["string"],
@@ -81,8 +96,8 @@ const KINDS: Readonly<Record<string, readonly string[]>> = {
   execute: ["function", "undefined"],
 };
 
-/** The last two are TanStack AI's labels, which change nothing about a call. */
-const OTHER_KEYS = ["inputSchema", "outputSchema", "metadata", "__toolSide"];
+/** All but the first two are TanStack AI's labels, which change nothing about a call. */
+const OTHER_KEYS = ["inputSchema", "outputSchema", "metadata", "__toolSide", "lazy", "replay"];
 
 export interface CheckedTool {
   readonly tool: Tool;
@@ -112,6 +127,7 @@ export function checkTool(tool: Tool, before?: CheckedTool): CheckedTool {
     const { name, description, target, timeout, inputSchema, needsApproval = false } = tool;
     if (timeout !== undefined && !(timeout >= 0)) throw new TypeError("its `timeout` is negative");
     let schema = schemaOf(inputSchema);
+    if (schema.transform) throw new TypeError(schema.transform);
     // A default that is computed, such as a fresh id, comes out differently in each conversion.
     const last = before?.schema.json;
     const fillsItself = schema.validate && last && last !== schema.json;

@@ -1,6 +1,6 @@
 //! A connection that is written in JavaScript.
 
-use countersign::protocol::{Decoder, Format, Frame, Object, RunAgentInput};
+use countersign::protocol::{Decoder, Format, Frame, Limit, Limits, Object, RunAgentInput};
 use countersign::{BoxError, BoxStream, Cancellation, Connection};
 use futures::StreamExt;
 use futures::channel::mpsc;
@@ -31,6 +31,10 @@ impl Connection for JsHost {
     fn identity(&self) -> Option<String> {
         self.connection_identity()
     }
+
+    fn model(&self) -> Option<String> {
+        self.connection_model()
+    }
 }
 
 /// Takes what one run sends: events one by one, or the bytes of an HTTP reply.
@@ -49,8 +53,10 @@ impl RunSink {
     }
 
     /// Prepares for bytes, and says whether the media type is one of events.
-    pub fn expect(&mut self, content_type: &str) -> bool {
-        self.decoder = Format::from_content_type(content_type).map(Decoder::new);
+    pub fn expect(&mut self, content_type: &str, frame_limit: Option<usize>) -> bool {
+        let limit = frame_limit.unwrap_or(Limits::new().get(Limit::Frame));
+        self.decoder =
+            Format::from_content_type(content_type).map(|it| Decoder::new(it).limit(limit));
         self.decoder.is_some()
     }
 

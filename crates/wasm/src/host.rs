@@ -13,7 +13,7 @@ use crate::{JournalWatcher, RunSink, RunningCall};
 // application's code is declared with `catch`, or is a promise, and fails with a string.
 #[wasm_bindgen]
 extern "C" {
-    /// See `js/host.ts`.
+    /// See `js/host.ts`. A list of threads has only the part in `js/journal-host.ts`.
     #[derive(Clone)]
     pub type JsHost;
 
@@ -25,6 +25,8 @@ extern "C" {
     pub(crate) fn changed(this: &JsHost);
     #[wasm_bindgen(method, js_name = identity)]
     pub(crate) fn connection_identity(this: &JsHost) -> Option<String>;
+    #[wasm_bindgen(method, js_name = model)]
+    pub(crate) fn connection_model(this: &JsHost) -> Option<String>;
     #[wasm_bindgen(method)]
     pub(crate) fn connect(this: &JsHost, input: &str, sink: RunSink) -> Job;
 
@@ -32,6 +34,8 @@ extern "C" {
     pub(crate) fn complete(this: &JsHost, tool: &str, json: &str) -> Result<String, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub(crate) fn asks(this: &JsHost, tool: &str, json: &str) -> Result<bool, JsValue>;
+    #[wasm_bindgen(method)]
+    pub(crate) fn lookup(this: &JsHost, tool: &str, json: &str) -> Option<Promise>;
     #[wasm_bindgen(method, catch)]
     pub(crate) fn question(this: &JsHost, tool: &str, json: &str) -> Result<String, JsValue>;
     #[wasm_bindgen(method)]

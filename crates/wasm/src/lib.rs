@@ -18,6 +18,7 @@ mod preview;
 mod rules;
 mod settings;
 mod text;
+mod threads;
 mod tool;
 mod updates;
 
@@ -25,4 +26,5 @@ pub use client::Core;
 pub use connection::RunSink;
 pub use journal::JournalWatcher;
 pub use text::{hide_secrets, is_plain_word, safe_json, safe_prose, safe_text};
+pub use threads::{rename_thread, thread_info};
 pub use tool::RunningCall;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use countersign::ChatBuilder;
-use countersign::protocol::{Context, Dialect, Stages};
+use countersign::protocol::{Context, Dialect, Limit, Limits, Stages};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -22,6 +22,8 @@ pub(crate) struct Settings {
     expiry: Option<u64>,
     run_limit: Option<u32>,
     dialect: Option<String>,
+    /// `js/options.ts` has checked its names and numbers.
+    limits: Value,
 }
 
 impl Settings {
@@ -36,7 +38,13 @@ impl Settings {
     }
 
     pub(crate) fn attach(self, builder: ChatBuilder) -> ChatBuilder {
-        let mut builder = builder.concurrent_tools(self.concurrent_tools);
+        let limits = Limit::ALL.iter().fold(Limits::new(), |limits, limit| {
+            match self.limits[limit.name()].as_u64() {
+                Some(most) => limits.with(*limit, most.try_into().unwrap_or(usize::MAX)),
+                None => limits,
+            }
+        });
+        let mut builder = builder.concurrent_tools(self.concurrent_tools).limits(limits);
         for fact in self.context {
             builder = builder.context(fact.description, fact.value);
         }

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use countersign::{BoxError, Inquiry, OutcomeUnknown, Tool, ToolContext};
+use countersign::protocol::Content;
+use countersign::{BoxError, BoxFuture, Inquiry, OutcomeUnknown, Tool, ToolContext};
 use js_sys::Promise;
 use serde::Deserialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use crate::host::{JobGuard, JsHost, reason};
+use crate::host::{JobGuard, JsHost, reason, settle};
 use crate::{json, preview};
 
 /// All of a tool but its functions.
@@ -35,7 +36,7 @@ pub(crate) struct ToolSettings {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Ending {
-    Returned(String),
+    Returned(Content),
     Failed(String),
     Unknown(String),
 }
@@ -107,14 +108,21 @@ impl ToolSettings {
         match needs_approval {
             Some(false) => tool,
             Some(true) => tool.needs_approval(),
-            None => tool.needs_approval_if(move |arguments: Value| {
-                js.asks(&name, &json::write(&arguments)).unwrap_or(true)
-            }),
+            None => {
+                let tool = tool.needs_approval_if(move |arguments: Value| {
+                    js.asks(&name, &json::write(&arguments)).unwrap_or(true)
+                });
+                let (js, name) = own();
+                tool.undecided_while(move |arguments| -> Option<BoxFuture<'static, ()>> {
+                    let answer = js.lookup(&name, &json::write(arguments))?;
+                    Some(Box::pin(async move { drop(settle(answer).await) }))
+                })
+            }
         }
     }
 }
 
-async fn ending(job: JobGuard) -> Result<String, BoxError> {
+async fn ending(job: JobGuard) -> Result<Content, BoxError> {
     match json::read(&job.done().await?.as_string().unwrap_or_default())? {
         Ending::Returned(content) => Ok(content),
         Ending::Failed(problem) => Err(problem.into()),

@@ -63,24 +63,59 @@ test("a schema that allows other keys keeps them", async () => {
   assert.deepEqual(ran, [{ path: "/a", x: 1, dryRun: false }]);
 });
 
-test("a transform that loses an item, a key or a digit refuses the call", async () => {
+test("a schema that loses an item, a key or a digit refuses the call", async () => {
   /** @type {[z.ZodType, unknown, RegExp][]} */
   const cases = [
-    [z.array(z.string()).transform((all) => [...new Set(all)]), ["a", "a"], /ignore \/x\/1/],
-    [
-      z
-        .string()
-        .optional()
-        .transform(() => undefined),
-      "a",
-      /ignore \/x/,
-    ],
-    [z.union([z.string(), z.number()]).transform(Number), "9007199254740993", /cannot hold/],
+    [z.array(z.string()).overwrite((all) => [...new Set(all)]), ["a", "a"], /ignore \/x\/1/],
+    [z.optional(z.string()).overwrite(() => undefined), "a", /ignore \/x/],
+    [z.union([z.string(), z.number()]).overwrite(Number), "9007199254740993", /cannot hold/],
   ];
   for (const [x, value, problem] of cases) {
     const { chat } = await proposed({ inputSchema: z.object({ x }) }, { args: { x: value } });
     assert.match(result(chat), problem);
   }
+});
+
+test("a transform is refused when the tool is made", async () => {
+  const length = z.string().transform((text) => text.length);
+  /** @type {[InputSchema, RegExp][]} */
+  const cases = [
+    [z.object({ x: length }), /Transforms cannot/],
+    [z.object({ x: z.array(length.pipe(z.number())) }), /at \/x\/\*/],
+    [z.object({ x: z.stringbool().nullable() }), /at \/x/],
+    [type({ x: "string.numeric.parse" }), /at \/x/],
+    [type({ x: type("string").pipe((text) => text.length) }), /at \/x/],
+    [toStandardJsonSchema(v.object({ x: v.pipe(v.string(), v.transform(Number)) })), /transform/],
+  ];
+  for (const [inputSchema, message] of cases) {
+    const refusal = { code: "invalid-tool", message };
+    assert.throws(() => defineTool({ name: "t", description: "", inputSchema }), refusal);
+    await assert.rejects(proposed({ inputSchema }), { message: /move that into `execute`/ });
+  }
+});
+
+test("what only checks, fills in or tidies is no transform", () => {
+  /** @type {z.ZodType} */
+  const tree = z.object({ name: z.string(), children: z.lazy(() => z.array(tree)) });
+  const kinds = ["a", "b"].map((kind) => z.object({ kind: z.literal(kind), [kind]: z.int() }));
+  const schemas = [
+    tree,
+    z.object({ n: z.coerce.number(), any: z.unknown(), json: z.json(), one: z.union(kinds) }),
+    z.object({ pair: z.tuple([z.string(), z.int()]), map: z.record(z.string(), z.enum(["a"])) }),
+    z.object({ mail: z.string().trim().pipe(z.email()), none: z.null().default(null) }),
+    type({ x: "string.trim", y: "1 | 'a' | null", "z?": "unknown[]" }),
+  ];
+  for (const inputSchema of schemas) {
+    assert.doesNotThrow(() => defineTool({ name: "t", description: "", inputSchema }));
+  }
+});
+
+test("a check that is asynchronous runs just before the tool", async () => {
+  const inputSchema = z.object({ n: z.number().refine(async (n) => n > 0, "must be positive") });
+  const good = await proposed({ inputSchema, needsApproval: false }, { args: { n: 1 } });
+  const bad = await proposed({ inputSchema, needsApproval: false }, { args: { n: 0 } });
+  assert.deepEqual([good.ran, bad.ran], [[{ n: 1 }], []]);
+  assert.match(result(bad.chat), /did not run.*must be positive/);
 });
 
 test("a value that a schema replaces is shown as replaced, and refused in an edit", async () => {

@@ -89,7 +89,9 @@ test("an edit or options that are not plain JSON approve nothing", async () => {
 });
 
 test("a schema whose output is not JSON refuses the call", async () => {
-  const inputSchema = z.object({ day: z.string().transform((day) => new Date(day)) });
+  const inputSchema = z.object({
+    day: z.string().overwrite((day) => /** @type {any} */ (new Date(day))),
+  });
   const { chat } = await proposed({ inputSchema }, { args: { day: "2020-01-01" } });
   assert.match(String(chat.getSnapshot().calls[0].result), /type Date \(at \/day\)/);
 });

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { toolDefinition } from "@tanstack/ai";
 import { OutcomeUnknown, createChatClient, memoryJournal } from "countersign";
 import { z } from "zod";
 
-import { agent, approval, call, never, proposed } from "./harness.js";
+import { agent, approval, call, gate, never, proposed } from "./harness.js";
 
 test("a Zod schema types the arguments, and its defaults are shown before they run", async () => {
   const connection = agent(call("c1", { name: "Island" }));
@@ -39,8 +40,7 @@ test("what only Zod can check is refused before anyone is asked", async () => {
   /** @type {[z.ZodType, RegExp][]} */
   const cases = [
     [z.number().refine((n) => n % 2 === 0, "must be even"), /at \/n, must be even/],
-    [z.number().refine(async () => true), /asynchronously/],
-    [z.number().transform((n) => n * 2), /changes its own output/],
+    [z.number().overwrite((n) => n * 2), /changes its own output/],
   ];
   for (const [n, problem] of cases) {
     const { chat } = await proposed({ inputSchema: z.object({ n }) }, { args: { n: 3 } });
@@ -74,7 +74,7 @@ test("arguments keep their order, and `__proto__` is only a key", async () => {
 
 test("a predicate spares the question only by returning false", async () => {
   /** @type {any[]} */
-  const doubtful = [() => undefined, async () => false, () => assert.fail("broken")];
+  const doubtful = [() => undefined, async () => 0, () => assert.fail("broken")];
   for (const needsApproval of doubtful) {
     const { chat } = await proposed({ needsApproval }, { onError() {} });
     assert.equal(chat.getSnapshot().status, "waiting");
@@ -157,4 +157,30 @@ test("an agent's own call with such a number is shown as text", async () => {
     assert.deepEqual([remote, shown], [true, delta]);
     assert.deepEqual(card.arguments?.[0].value, { type: "json", json: "9007199254740993" });
   }
+});
+
+test("a TanStack AI tool is asked about, runs and gets its abort signal", async () => {
+  const began = gate();
+  /** @type {AbortSignal | undefined} */
+  let signal;
+  const pay = toolDefinition({
+    name: "pay",
+    description: "Pay",
+    inputSchema: z.object({ cents: z.int() }),
+    needsApproval: true,
+    replay: "never",
+  }).client((_, context) => {
+    context?.emitCustomEvent("paying", {});
+    signal = context?.abortSignal;
+    began.open();
+    return never();
+  });
+  const connection = agent(call("c1", { cents: 5 }, "pay"));
+  const chat = await createChatClient({ connection, tools: [pay] });
+  await chat.sendMessage("go");
+  void approval(chat).resolveInterrupt(true);
+  await began.opened;
+  assert.equal(signal?.aborted, false);
+  await chat.stop();
+  assert.equal(signal?.aborted, true);
 });

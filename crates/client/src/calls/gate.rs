@@ -230,6 +230,11 @@ impl Proposal {
         &self.tool
     }
 
+    /// Whether its tool is still looking up if it needs approval.
+    pub(crate) fn is_undecided(&self) -> bool {
+        self.tool.lookup(&self.arguments).is_some()
+    }
+
     pub(crate) fn question(&self) -> String {
         self.tool.question_about(&self.arguments)
     }

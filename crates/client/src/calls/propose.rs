@@ -113,7 +113,8 @@ impl Calls {
         Ok(())
     }
 
-    /// Raises the question that waited for this preview, unless a grant has come meanwhile.
+    /// Raises the question that waited for this preview, unless a grant has come meanwhile, or the
+    /// tool has found that it need not ask.
     pub(super) fn ask_with(
         &mut self,
         call: usize,
@@ -122,11 +123,16 @@ impl Calls {
         (proposal, preview): (Proposal, Option<Arc<Preview>>),
     ) {
         let judgement = self.judge(call, &proposal);
+        let is_spared = proposal.tool().has_lookup()
+            && judgement.permission == Permission::Allow
+            && self.precedent(&proposal, &judgement).is_none();
         match judgement.permission {
             Permission::Deny => self.refuse(call, &judgement),
-            _ if doubt.is_none() && self.is_granted(call, &proposal, &judgement) => {
+            _ if doubt.is_none() && (is_spared || self.is_granted(call, &proposal, &judgement)) => {
                 self.allow(call, &proposal);
             }
+            // The next step waits for it again.
+            _ if proposal.is_undecided() => {}
             _ => self.raise(Judged { call, proposal, judgement, preview }, id, doubt),
         }
     }
@@ -169,6 +175,9 @@ impl Calls {
     /// Asks the policy, and records its judgement where that, or the tool, is news.
     pub(super) fn judge(&mut self, call: usize, proposal: &Proposal) -> Judgement {
         let judgement = self.gate.judge(proposal, self.grant_holds());
+        if judgement.by == Authority::Default && proposal.is_undecided() {
+            return judgement;
+        }
         let (held, tool) = (&self.ledger[call], proposal.tool());
         let consent = held.consent.as_ref();
         let by_person = consent.is_some_and(|consent| consent.by == Signer::Person);
@@ -199,7 +208,8 @@ impl Calls {
     }
 
     pub(super) fn ask(&mut self, judged: Judged, id: InterruptId, doubt: Option<Doubt>) {
-        match judged.preview.is_none() && judged.proposal.tool().has_preview() {
+        let lacks_preview = judged.preview.is_none() && judged.proposal.tool().has_preview();
+        match lacks_preview || judged.proposal.is_undecided() {
             true => self.commit(CallEntry::Previewing { call: judged.call, id, doubt }),
             false => self.raise(judged, id, doubt),
         }

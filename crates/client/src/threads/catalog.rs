@@ -24,6 +24,12 @@ impl ThreadInfo {
         Ok(rows(journal, now).await?.into_iter().map(|row| row.info).collect())
     }
 
+    /// One thread of that list, or `None` if it has no records. The journal needs no `list` for this.
+    pub async fn read(journal: &dyn Journal, id: ThreadId, now: Duration) -> Option<Self> {
+        let noted = journal.summary(&id).await.unwrap_or_default();
+        Some(Row::read(journal, id, noted, now).await?.info)
+    }
+
     /// Those with `text` in their title or in what was said, whatever its case.
     pub async fn search(
         journal: &dyn Journal,
