@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { ChatClient, memoryJournal } from "countersign";
+import { ChatClient, loadWasm, memoryJournal, safeProse } from "countersign";
 
+import * as core from "../dist/core/core.js";
 import { SOL_RING, addCards, agent, call, gate, never, say, until } from "./harness.js";
 
 /** @import { ChatOptions, Snapshot } from "countersign" */
@@ -18,6 +19,13 @@ function loading(options) {
   const journal = { ...memoryJournal(), open: () => opened };
   return { chat: new ChatClient({ connection: agent(say("Hello")), journal, ...options }), open };
 }
+
+test("safeProse needs no module, and names just what the core's own rule does", async () => {
+  const all = Array.from({ length: 0x1_0100 }, (_, point) => String.fromCodePoint(point)).join("");
+  const early = safeProse(all);
+  await loadWasm();
+  assert.ok(early === core.safeProse(all) && early.includes("⟨U+202E⟩"));
+});
 
 test("a message shows at once, and in every snapshot from then on", async () => {
   const initialMessages = /** @type {const} */ ([
