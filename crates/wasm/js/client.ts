@@ -77,7 +77,7 @@ export class ChatClient<
 
   /** Takes a message out of the snapshot's `queue`. */
   readonly withdraw = (messageId: string): Promise<Snapshot<Tools>> =>
-    this.#run({ type: "withdraw", message: messageId });
+    typed(this.#lifecycle.withdraw(messageId));
 
   /**
    * Answers the latest turn again on a new branch, or the turn that this message is part of. A call
@@ -88,8 +88,11 @@ export class ChatClient<
     this.#run({ type: "regenerate", ...(typeof messageId === "string" && { message: messageId }) });
 
   /** Like `regenerate`, with new input for one of the person's messages. Text alone keeps its files. */
-  readonly editMessage = (messageId: string, input: Input): Promise<Snapshot<Tools>> =>
-    typed(this.#runWith(input, (content) => ({ type: "edit", message: messageId, content })));
+  readonly editMessage = (messageId: string, input: Input): Promise<Snapshot<Tools>> => {
+    const run = (thread: OpenThread, content: Content) =>
+      thread.run({ type: "edit", message: messageId, content });
+    return typed(this.#lifecycle.use(run, contentOf(input)));
+  };
 
   /** Goes to the end of one of the snapshot's `branches`. */
   readonly switchBranch = (branch: number): Promise<Snapshot<Tools>> =>
@@ -163,18 +166,14 @@ export class ChatClient<
     return typed(this.#lifecycle.use((thread) => thread.run(commandFor(thread.snapshot))));
   }
 
-  #runWith(input: Input, commandOf: (content: Content) => Command) {
-    const run = (thread: OpenThread, content: Content) => thread.run(commandOf(content));
-    return this.#lifecycle.use(run, contentOf(input));
-  }
-
   #say(
     input: Input,
     isQueued: boolean,
     commandOf: (content: Content) => Command,
   ): Promise<Snapshot<Tools>> {
     const unsent = { content: withoutFiles(input), isQueued };
-    return typed(this.#lifecycle.showing(unsent, () => this.#runWith(input, commandOf)));
+    const run = (thread: OpenThread, content: Content) => thread.run(commandOf(content));
+    return typed(this.#lifecycle.send(unsent, run, contentOf(input)));
   }
 }
 

@@ -21,8 +21,11 @@ type State =
   | { name: "open"; thread: OpenThread; first: Snapshot }
   | { name: "closed"; thread?: undefined; done: Promise<void> };
 
+type Work<Result, Given> = (thread: OpenThread, given: Given) => Promise<Result>;
+
 interface Message extends Unsent {
-  send(): Promise<Snapshot>;
+  isWithdrawn: boolean;
+  sendAgain(): Promise<Snapshot>;
 }
 
 export class Lifecycle {
@@ -53,7 +56,7 @@ export class Lifecycle {
 
   /** Does `work` once the thread is open and `given` is there. If both are so now, it starts at once. */
   async use<Result, Given = undefined>(
-    work: (thread: OpenThread, given: Given) => Promise<Result>,
+    work: Work<Result, Given>,
     given?: Given | Promise<Given>,
   ): Promise<Result> {
     this.#reopen();
@@ -76,20 +79,40 @@ export class Lifecycle {
     }
   }
 
-  /** Calls `send`. If that has to wait for the thread to open, the message is shown meanwhile. */
-  async showing(unsent: Omit<Unsent, "id">, send: () => Promise<Snapshot>): Promise<Snapshot> {
+  /** Like `use`, for a message. If that has to wait for the thread to open, it is shown meanwhile. */
+  async send<Given>(
+    unsent: Omit<Unsent, "id">,
+    work: Work<Snapshot, Given>,
+    given: Given | Promise<Given>,
+  ): Promise<Snapshot> {
     this.#reopen();
-    const sent = send();
-    if (this.#state.name !== "opening") return sent;
-    const message = { ...unsent, id: unsentId(++this.#messageCount), send };
+    if (this.#state.name !== "opening") return this.use(work, given);
+    const sendAgain = () => this.send(unsent, work, given);
+    const message = {
+      ...unsent,
+      id: unsentId(++this.#messageCount),
+      isWithdrawn: false,
+      sendAgain,
+    };
+    const sent = this.use<Snapshot, Given>(
+      async (thread, ready) => (message.isWithdrawn ? thread.snapshot : work(thread, ready)),
+      given,
+    );
     this.#unsent.push(message);
     this.#show();
     try {
       return await sent;
     } finally {
-      if (this.isOpen) this.#unsent = this.#unsent.filter((other) => other !== message);
-      this.#show();
+      if (this.isOpen) this.#hide(message);
     }
+  }
+
+  async withdraw(id: string): Promise<Snapshot> {
+    const message = this.isOpen ? undefined : this.#unsent.find((unsent) => unsent.id === id);
+    if (!message) return this.use((thread) => thread.run({ type: "withdraw", message: id }));
+    message.isWithdrawn = true;
+    this.#hide(message);
+    return this.subscribers.latest;
   }
 
   decide = (id: string, decision: Decision) =>
@@ -104,7 +127,7 @@ export class Lifecycle {
 
   async retry(): Promise<Snapshot> {
     if (this.#state.name !== "failed") return this.use((thread) => thread.run({ type: "retry" }));
-    const sent = this.#unsent.map(({ send, ...unsent }) => this.showing(unsent, send));
+    const sent = this.#unsent.map((message) => message.sendAgain());
     await Promise.all([...sent, this.use(async () => {})]);
     return this.subscribers.latest;
   }
@@ -168,6 +191,11 @@ export class Lifecycle {
     this.opened = keepAlive(open().catch(fail));
     // The snapshot has the error too, so nobody has to wait for this.
     this.opened.catch(() => {});
+  }
+
+  #hide(message: Message): void {
+    this.#unsent = this.#unsent.filter((other) => other !== message);
+    this.#show();
   }
 
   #show(updates: Update[] = []): void {

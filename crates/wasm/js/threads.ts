@@ -4,6 +4,7 @@ import { Background } from "./background.js";
 import { ChatClient } from "./client.js";
 import { renameThread, threadInfo } from "./core/core.js";
 import { CountersignError, type ErrorCode, describe, fromCore } from "./errors.js";
+import type { Command } from "./generated.js";
 import { GRANTS, type ThreadsJournal } from "./journal.js";
 import { JournalHost } from "./journal-host.js";
 import { loadWasm } from "./load.js";
@@ -113,8 +114,8 @@ export class Threads {
   readonly rename = (id: string, title: string): Promise<void> =>
     this.#change(id, async () => {
       title = String(title).toWellFormed();
-      const driver = driverOf(this.#journal, id);
-      await (driver?.run({ type: "rename", title }) ?? renameThread(this.#host, id, title));
+      const isDone = await this.#tellDriver(id, { type: "rename", title });
+      if (!isDone) await renameThread(this.#host, id, title);
     });
 
   /**
@@ -124,7 +125,7 @@ export class Threads {
   readonly delete = (id: string): Promise<void> =>
     this.#change(id, async () => {
       for (let tries = 1; ; tries++) {
-        await driverOf(this.#journal, id)?.run({ type: "stop" });
+        await this.#tellDriver(id, { type: "stop" });
         try {
           return await this.#journal.delete(id);
         } catch (thrown) {
@@ -142,6 +143,16 @@ export class Threads {
       throw errorOf(thrown);
     }
     if (this.#unwatch) await this.#refresh([id]);
+  }
+
+  /** Gives whether this page drives the thread. One that was left may close at any moment. */
+  async #tellDriver(id: string, command: Command): Promise<boolean> {
+    try {
+      return (await driverOf(this.#journal, id)?.run(command)) !== undefined;
+    } catch (thrown) {
+      if (fromCore(thrown).code === "closed") return false;
+      throw thrown;
+    }
   }
 
   #load(): Promise<unknown> {

@@ -61,6 +61,16 @@ test("commands keep their order, even behind a file that is being read", async (
   assert.deepEqual([texts(chat.getSnapshot()), connection.inputs.length], [["One", "Two"], 2]);
 });
 
+test("a queued message can be withdrawn while loading", async () => {
+  const { chat, open } = loading();
+  void chat.sendMessage("One");
+  void chat.enqueue("Two");
+  assert.deepEqual((await chat.withdraw(chat.getSnapshot().queue[0].id)).queue, []);
+  open();
+  await chat.whenIdle();
+  assert.deepEqual(texts(chat.getSnapshot()), ["One", "Hello"]);
+});
+
 test("a stop while loading holds for the message before it", async () => {
   const tool = addCards({ needsApproval: false });
   const { chat, open } = loading({ connection: agent(call("c1", SOL_RING)), tools: [tool] });
