@@ -67,6 +67,10 @@ impl Home {
         if given.no_config { given.over(&Options::default()) } else { given.over(self.config()?) }
     }
 
+    pub(crate) fn kv_cache_folder(&self) -> PathBuf {
+        self.path.join("kv-cache")
+    }
+
     pub(crate) fn config(&self) -> Result<&Options, Problem> {
         self.config.get_or_init(|| config::read(&self.path)).as_ref().map_err(Problem::clone)
     }

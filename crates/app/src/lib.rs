@@ -51,6 +51,8 @@ mod expiry;
 mod files;
 mod history;
 mod home;
+#[cfg(not(feature = "local"))]
+mod no_engine;
 mod options;
 pub mod parse;
 mod policy_file;
@@ -70,6 +72,8 @@ pub use countersign_models::Progress;
 pub use expiry::Expiry;
 pub use history::History;
 pub use home::Home;
+#[cfg(not(feature = "local"))]
+pub use no_engine::Progress;
 pub use options::{Dialect, Options, ServerOptions, SourceOptions};
 pub use problem::Problem;
 pub use source::{Source, remote_agent};

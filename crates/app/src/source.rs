@@ -89,14 +89,6 @@ impl Source {
             Kind::Local(model) => Ok(model.connection(None)),
         }
     }
-
-    #[cfg(not(feature = "local"))]
-    fn local(_: &SourceOptions) -> Result<Self, Problem> {
-        Err(Problem::cannot_start(
-            "this build cannot run a model in its own process; name a server or an agent, or build \
-             countersign-app with its `local` feature",
-        ))
-    }
 }
 
 /// The AG-UI endpoint at `url`, with these headers, each as `Name: value`, and with the bearer token

@@ -9,12 +9,10 @@ use crate::home::Home;
 use crate::problem::Problem;
 use crate::source::detached;
 
-const FOLDER: &str = "kv-cache";
-
 impl Home {
     /// Deletes what a model in this process has saved of `thread`.
     pub fn forget_kv_cache(&self, thread: &ThreadId) -> Result<(), Problem> {
-        let folder = self.path().join(FOLDER);
+        let folder = self.kv_cache_folder();
         KvCache::new(&folder).forget(thread).map_err(|error| {
             let message = format!(
                 "cannot delete the model's cache of thread {:?}: {error}; delete {} yourself",
@@ -62,7 +60,7 @@ impl Assistant {
     }
 
     pub(super) fn kv_cache(&self) -> Option<KvCache> {
-        let cache = KvCache::new(self.home().path().join(FOLDER));
+        let cache = KvCache::new(self.home().kv_cache_folder());
         match self.options().kv_cache {
             Some(0) => None,
             Some(limit) => Some(cache.limit(limit as u64)),

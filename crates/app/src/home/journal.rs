@@ -15,7 +15,6 @@ impl Journal for Home {
     fn erase<'a>(&'a self, thread: &'a ThreadId, now: Duration) -> Outcome<'a, bool> {
         let forget = move || async move {
             let storage = |problem: Problem| JournalError::Storage(problem.message);
-            #[cfg(feature = "local")]
             self.forget_kv_cache(thread).map_err(storage)?;
             History::of(self, thread).forget(&self.store).await.map_err(storage)
         };

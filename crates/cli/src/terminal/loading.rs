@@ -1,30 +1,13 @@
-//! Shows the wait for a model and for MCP servers.
+//! Shows the wait for a model.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 use countersign::SafeText;
-use countersign_app::{Progress, Toolset};
+use countersign_app::Progress;
 use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 
 const BYTES: &str = "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left";
 const PERCENT: &str = "{msg} {wide_bar} {percent}%";
-
-/// Gives what went wrong with any of them.
-pub(crate) async fn start_servers(toolset: &Toolset) -> Vec<String> {
-    if !toolset.has_mcp_file() {
-        return Vec::new();
-    }
-    // If the terminal fails, the servers that lack a value are reported.
-    let _ = super::ask_for_inputs(toolset);
-    // A launcher such as `npx` may first download its server. With no terminal, this is hidden.
-    let spinner = ProgressBar::new_spinner()
-        .with_message("Starting the MCP servers")
-        .with_finish(ProgressFinish::AndClear);
-    spinner.enable_steady_tick(Duration::from_millis(200));
-    let servers = toolset.start_servers().await;
-    servers.take_reports().iter().map(ToString::to_string).collect()
-}
 
 /// One bar for each step, on standard error. With no terminal, each step is a line.
 pub(crate) fn loading_bar() -> impl FnMut(Option<Progress>) + Send {
