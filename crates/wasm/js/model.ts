@@ -94,7 +94,7 @@ export function modelConnection(model: Model): Connection & { readonly model?: s
 }
 
 function requestOf(history: Message[], data: Omit<RunAgentInput, "messages">): ModelRequest {
-  const messages = [...history];
+  const messages = withoutUnfinishedReply(history);
   const facts = [];
   for (const { description, value } of data.context) {
     const text = `${description}: ${value}`;
@@ -120,6 +120,30 @@ function requestOf(history: Message[], data: Omit<RunAgentInput, "messages">): M
   const props = Object(data.forwardedProps);
   const attempt = props[ATTEMPT_PROP] ?? 0;
   return { messages, tools: data.tools, outputSchema: props[SCHEMA_PROP], attempt };
+}
+
+/**
+ * A reply that was stopped or broke off, and of which nothing ran, starts afresh on a retry. Shown
+ * its own "I will add it" and a result, a small model would go on as if the work were done.
+ */
+function withoutUnfinishedReply(history: Message[]): Message[] {
+  let end = history.length;
+  for (let at = end - 1; at >= 0; at--) {
+    const message = history[at]!;
+    if (message.role === "tool" && wasCutShort(message)) continue;
+    if (message.role !== "assistant" && message.role !== "reasoning") break;
+    end = at;
+  }
+  return history.slice(0, end);
+}
+
+/** Whether this is the result of a call that never started, because its turn ended first. */
+export function wasCutShort({ metadata = {} }: Message): boolean {
+  const [outcome, cause] = [metadata["countersign.outcome"], metadata["countersign.cause"]];
+  return (
+    (outcome === "not-run" || outcome === "denied") &&
+    ["stopped", "interrupted", "run-cancelled", "run-failed"].includes(cause as string)
+  );
 }
 
 /** Turns the pieces of one reply into events. */
