@@ -1,5 +1,3 @@
-"use client";
-
 import { type CSSProperties, type ReactElement, createElement } from "react";
 
 import "./card.js";

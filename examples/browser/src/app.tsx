@@ -1,42 +1,18 @@
-import type { Journal } from "countersign";
+import type { ThreadsJournal } from "countersign";
 import { useChat } from "countersign/react";
-import { useEffect, useRef, useState } from "react";
 
-import { connectionTo } from "./adapter";
 import { addCards } from "./add-cards";
-import { Approval } from "./approval";
-import { Composer } from "./composer";
+import { Conversation } from "./conversation";
 import { Deck } from "./deck";
-import { save, useSaved } from "./saved";
-import { SourceChoice, SourceStatus, write } from "./source";
-import { Transcript } from "./transcript";
+import { Decks, useOpenDeck } from "./decks";
+import { SourceChoice, SourceStatus, useSource } from "./source";
 
-const connection = connectionTo(write);
+const instructions = "You help to build a Magic deck.";
 
-export function App({ journal, storageProblem }: { journal?: Journal; storageProblem?: string }) {
-  const threadId = useSaved("thread") ?? "first";
-  const hasSource = useSaved("source") !== undefined;
-  const chat = useChat({ connection, tools: [addCards(threadId)], journal, threadId });
-
-  const [refusal, setRefusal] = useState<string>();
-  /** Says whether the command was accepted. */
-  async function attempt(command: () => Promise<unknown>): Promise<boolean> {
-    setRefusal(undefined);
-    return command().then(
-      () => true,
-      (error: Error & { code?: string }) => {
-        if (error.code === "in-use")
-          setRefusal("Another tab is at work on this deck. Wait for it.");
-        else if (error.code !== "closed") setRefusal(error.message);
-        return false;
-      },
-    );
-  }
-
-  const log = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    log.current?.scrollTo({ top: log.current.scrollHeight });
-  }, [chat.parts, chat.cards, chat.status, refusal]);
+export function App({ journal, isStored }: { journal: ThreadsJournal; isStored: boolean }) {
+  const threadId = useOpenDeck();
+  const source = useSource();
+  const chat = useChat({ model: source.model, tools: [addCards], instructions, journal, threadId });
 
   return (
     <div className="page">
@@ -44,54 +20,18 @@ export function App({ journal, storageProblem }: { journal?: Journal; storagePro
         <h1>
           Countersign <span>deck builder</span>
         </h1>
-        {hasSource && <button onClick={() => save("thread", randomId())}>New deck</button>}
+        <Decks journal={journal} open={threadId} />
       </header>
-      {storageProblem && (
-        <p className="problem" role="alert">
-          Nothing here will survive a reload, because {storageProblem}.
-        </p>
-      )}
-      <main>
-        <section className="chat" aria-label="Chat" data-status={chat.client && chat.status}>
-          <div className="log" ref={log}>
-            {!hasSource && <SourceChoice />}
-            <Transcript parts={chat.parts} isRunning={chat.isLoading} />
-            {chat.interrupts.map(
-              (asked) =>
-                asked.kind === "tool-approval" && <Approval key={asked.id} asked={asked} />,
-            )}
-            {(chat.error || chat.status === "cancelled") && (
-              <p className="problem" role="alert">
-                {chat.error ? `Failed: ${chat.error.message}.` : "Stopped."}{" "}
-                <button className="link" onClick={() => attempt(chat.retry)}>
-                  Carry on
-                </button>
-              </p>
-            )}
-            {refusal && (
-              <p className="problem" role="alert">
-                {refusal}
-              </p>
-            )}
-          </div>
-          {hasSource && (
-            <footer>
-              <Composer
-                status={chat.status}
-                isFirst={chat.client !== undefined && chat.parts.length === 0}
-                send={(text) => attempt(() => chat.sendMessage(text))}
-                stop={() => attempt(chat.stop)}
-              />
-              <SourceStatus />
-            </footer>
-          )}
-        </section>
-        <Deck thread={threadId} />
+      <main className="chat" data-status={chat.status}>
+        {!isStored && (
+          <p className="banner problem" role="alert">
+            This browser is not letting the page save, so your chats will be gone after a reload.
+          </p>
+        )}
+        {source.name ? <Conversation key={threadId} chat={chat} /> : <SourceChoice />}
       </main>
+      <Deck thread={threadId} isReady={chat.client !== undefined} />
+      {source.name && <SourceStatus source={source} />}
     </div>
   );
-}
-
-function randomId(): string {
-  return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }

@@ -1,38 +1,32 @@
-import type { Status } from "countersign";
+import type { Chat } from "countersign/react";
 import { useEffect, useRef, useState } from "react";
+
+import type { Attempt } from "./attempt";
 
 const OPENERS = ["Add Sol Ring and an Island", "Suggest a red spell"];
 
-interface Props {
-  status: Status;
-  isFirst: boolean;
-  /** Says whether the message was accepted. */
-  send(text: string): Promise<boolean>;
-  stop(): unknown;
-}
-
-export function Composer({ status, isFirst, send, stop }: Props) {
+export function Composer({ chat, attempt }: { chat: Chat; attempt: Attempt }) {
   const [text, setText] = useState("");
   const field = useRef<HTMLInputElement>(null);
-  const isRunning = status === "running";
 
-  // A card that closes takes the focus with it.
+  // A card that closes takes the focus with it. On a phone, this would raise the keyboard.
   useEffect(() => {
-    if (document.activeElement === document.body) field.current?.focus();
-  }, [status]);
+    const isFree = document.activeElement === document.body;
+    if (isFree && !matchMedia("(pointer: coarse)").matches) field.current?.focus();
+  }, [chat.status]);
 
-  async function submit(message: string) {
-    if (isRunning || !message.trim()) return;
+  async function send(message: string) {
+    if (chat.isLoading || !message.trim()) return;
     setText("");
-    if (!(await send(message.trim()))) setText((typed) => typed || message);
+    if (!(await attempt(chat.sendMessage(message.trim())))) setText((typed) => typed || message);
   }
 
   return (
-    <>
-      {isFirst && (
+    <footer>
+      {chat.client && chat.parts.length === 0 && (
         <div className="openers">
           {OPENERS.map((opener) => (
-            <button key={opener} onClick={() => submit(opener)}>
+            <button key={opener} onClick={() => send(opener)}>
               {opener}
             </button>
           ))}
@@ -42,7 +36,7 @@ export function Composer({ status, isFirst, send, stop }: Props) {
         className="composer"
         onSubmit={(event) => {
           event.preventDefault();
-          void submit(text);
+          void send(text);
         }}
       >
         <input
@@ -53,14 +47,19 @@ export function Composer({ status, isFirst, send, stop }: Props) {
           value={text}
           onChange={(event) => setText(event.target.value)}
         />
-        {isRunning ? (
-          <button key="stop" type="button" onClick={stop}>
+        {chat.isLoading ? (
+          // A double click on Send must not stop the reply.
+          <button
+            key="stop"
+            type="button"
+            onClick={({ detail }) => detail < 2 && attempt(chat.stop())}
+          >
             Stop
           </button>
         ) : (
           <button key="send">Send</button>
         )}
       </form>
-    </>
+    </footer>
   );
 }

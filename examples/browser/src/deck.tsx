@@ -3,7 +3,6 @@ import type { CSSProperties } from "react";
 
 import { countCards, deckKey } from "./add-cards";
 import { useSaved } from "./saved";
-import { Spans } from "./spans";
 
 const LAND_HUES: Record<string, number> = {
   Plains: 90,
@@ -13,10 +12,11 @@ const LAND_HUES: Record<string, number> = {
   Forest: 150,
 };
 
-export function Deck({ thread }: { thread: string }) {
+/** `safeText` needs a client to be ready. */
+export function Deck({ thread, isReady }: { thread: string; isReady: boolean }) {
   const names: string[] = JSON.parse(useSaved(deckKey(thread)) ?? "[]");
   return (
-    <section className="deck" aria-labelledby="deck-title">
+    <aside className="deck" aria-labelledby="deck-title">
       <h2 id="deck-title">
         Your deck <span>{countCards(names.length)}</span>
       </h2>
@@ -27,15 +27,13 @@ export function Deck({ thread }: { thread: string }) {
           {Array.from(Map.groupBy(names, String), ([name, copies]) => (
             <li key={name} style={artFor(name)} data-stacked={copies.length > 1 || undefined}>
               <span className="art" />
-              <span className="name">
-                <Spans of={safeText(name)} />
-              </span>
+              <span className="name">{isReady && safeText(name).map(({ text }) => text)}</span>
               {copies.length > 1 && <span className="copies">×{copies.length}</span>}
             </li>
           ))}
         </ul>
       )}
-    </section>
+    </aside>
   );
 }
 

@@ -25,6 +25,16 @@ export function save(key: string, value: string): void {
   dispatchEvent(new Event("storage"));
 }
 
+export function forget(key: string): void {
+  unsaved.delete(key);
+  try {
+    localStorage.removeItem(PREFIX + key);
+  } catch {
+    // Then it was never stored.
+  }
+  dispatchEvent(new Event("storage"));
+}
+
 export function useSaved(key: string): string | undefined {
   return useSyncExternalStore(subscribe, () => read(key));
 }

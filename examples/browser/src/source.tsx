@@ -1,54 +1,58 @@
 // Who answers: the model, or the script.
 
-import { useEffect, useSyncExternalStore } from "react";
+import type { ModelLoadError } from "countersign/wllama";
+import { useEffect, useState } from "react";
 
-import type { Writer } from "./adapter";
-import { read, save, useSaved } from "./saved";
-import { writeScript } from "./script";
+import { save, useSaved } from "./saved";
+import { script } from "./script";
+import { smolLm } from "./smollm";
 
 type Loading =
   | { stage: "starting" | "ready" }
   | { stage: "downloading"; loaded: number; total: number }
-  | { stage: "failed"; problem: string };
+  | { stage: "failed"; code: ModelLoadError["code"] };
 
-let loading: Loading = { stage: "starting" };
-let model: Promise<Writer> | undefined;
-const listeners = new Set<() => void>();
-
-function report(next: Loading) {
-  loading = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => void listeners.delete(listener);
-}
-
-async function load(): Promise<Writer> {
-  report({ stage: "starting" });
-  try {
-    const { loadModel } = await import("./model");
-    const writer = await loadModel((loaded, total) =>
-      report(loaded < total ? { stage: "downloading", loaded, total } : { stage: "starting" }),
-    );
-    report({ stage: "ready" });
-    return writer;
-  } catch (error) {
-    model = undefined;
-    report({ stage: "failed", problem: error instanceof Error ? error.message : String(error) });
-    throw error;
-  }
-}
-
-// The status line shows a failure.
-const preload = () => void (model ??= load()).catch(() => {});
-
-/** A run that comes before the model is ready waits for it. */
-export const write: Writer = async function* (messages, signal) {
-  const writer = read("source") === "model" ? await (model ??= load()) : writeScript;
-  yield* writer(messages, signal);
+const FAILURES: Record<ModelLoadError["code"], string> = {
+  download: "The model did not download. Check your connection.",
+  "not-a-model": "What was downloaded is not a model, so it was thrown away.",
+  storage: "This browser has no room for the model.",
+  engine: "The model could not start in this browser.",
 };
+
+export function useSource() {
+  const name = useSaved("source");
+  const [loading, setLoading] = useState<Loading>({ stage: "starting" });
+  const [model] = useState(() =>
+    smolLm(({ loaded, total }) =>
+      setLoading(
+        loaded === total ? { stage: "starting" } : { stage: "downloading", loaded, total },
+      ),
+    ),
+  );
+  const [load] = useState(() => async () => {
+    setLoading({ stage: "starting" });
+    try {
+      await model.load();
+      setLoading({ stage: "ready" });
+    } catch (error) {
+      if ((error as Error).name === "AbortError") return;
+      console.warn(error);
+      setLoading({ stage: "failed", code: (error as ModelLoadError).code });
+    }
+  });
+  useEffect(() => {
+    if (name !== "model") return;
+    void load();
+    return () => void model.unload();
+  }, [name, model, load]);
+
+  // A turn that comes after a failed download tries it again, and the status must follow.
+  const generate: typeof model.generate = (request, signal) => {
+    if (loading.stage === "failed") void load();
+    return model.generate(request, signal);
+  };
+  return { name, loading, load, model: name === "model" ? { ...model, generate } : script };
+}
 
 export function SourceChoice() {
   return (
@@ -68,37 +72,32 @@ export function SourceChoice() {
   );
 }
 
-export function SourceStatus() {
-  const isModel = useSaved("source") === "model";
-  const now = useSyncExternalStore(subscribe, () => loading);
-  useEffect(() => (isModel ? preload() : undefined), [isModel]);
-
-  const megabytes = (bytes: number) => Math.round(bytes / 1e6);
+export function SourceStatus({ source }: { source: ReturnType<typeof useSource> }) {
+  const now = source.name === "model" ? source.loading : ({ stage: "script" } as const);
+  const isScript = now.stage === "script";
   return (
-    <div className="source" data-stage={isModel ? now.stage : "script"}>
+    <aside className="source" aria-label="Model" data-stage={now.stage}>
       <span role="status">
-        {!isModel && "Scripted replies, no model"}
-        {isModel && now.stage === "downloading" && "Downloading the model"}
-        {isModel && now.stage === "starting" && "Starting the model…"}
-        {isModel && now.stage === "ready" && "SmolLM2 360M, running in this tab"}
-        {isModel && now.stage === "failed" && `The model did not load: ${now.problem}`}
+        {isScript && "Scripted replies"}
+        {now.stage === "downloading" && "Downloading"}
+        {now.stage === "starting" && "Starting the model…"}
+        {now.stage === "ready" && "SmolLM2 360M, in this tab"}
+        {now.stage === "failed" && FAILURES[now.code]}
       </span>
-      {isModel && now.stage === "downloading" && (
+      {now.stage === "downloading" && (
         <>
-          <progress aria-label="Download" value={now.loaded} max={now.total} />
-          <span>
-            {megabytes(now.loaded)} of {megabytes(now.total)} MB
-          </span>
+          <progress aria-label="Download" value={now.total ? now.loaded / now.total : undefined} />
+          <span>{Math.round(now.loaded / 1e6)} MB</span>
         </>
       )}
-      {isModel && now.stage === "failed" && (
-        <button className="link" onClick={preload}>
+      {now.stage === "failed" && (
+        <button className="link" onClick={source.load}>
           Try again
         </button>
       )}
-      <button className="link" onClick={() => save("source", isModel ? "script" : "model")}>
-        {isModel ? "Use the script" : "Load the model (386 MB)"}
+      <button className="link" onClick={() => save("source", isScript ? "model" : "script")}>
+        {isScript ? "Load the model (386 MB)" : "Use the script"}
       </button>
-    </div>
+    </aside>
   );
 }

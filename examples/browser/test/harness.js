@@ -1,81 +1,140 @@
-// Chromium, and the built page on loopback.
+// A browser for each test file, and what a person does in it.
 
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { after } from "node:test";
 
-import { chromium } from "playwright-core";
+import { launch, missing } from "./launch.js";
+import { ROOT } from "./site.js";
 
-/** @import { BrowserContextOptions, Page } from "playwright-core" */
+/** @import { Browser, ElementHandle, Page, Viewport } from "puppeteer-core" */
 /** @import { TestContext } from "node:test" */
 
-export const ROOT = join(import.meta.dirname, "..");
+/** @type {(why: string | false) => { skip: string | false }} */
+export const skipIf = (why) => ({ skip: !process.env.CI && why });
+export const BROWSER = skipIf(missing);
 
-const executablePath =
-  process.env.CHROMIUM ??
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => ["chromium", "google-chrome"].map((name) => join(folder, name)))
-    .find(existsSync);
-
-/** @type {(isThere: unknown, why: string) => { skip: string | false }} */
-export const needs = (isThere, why) => ({ skip: !isThere && !process.env.CI && why });
-export const BROWSER = needs(executablePath, "no chromium is on PATH, and CHROMIUM is not set");
-export const LAUNCH = { executablePath, args: ["--disable-gpu", "--disable-quic"] };
-
-/** @type {ReturnType<typeof chromium.launch> | undefined} */
-let browser;
-after(async () => (await browser)?.close());
+/** @type {Promise<Browser> | undefined} */
+let launched;
+export const browser = () => (launched ??= launch());
+after(async () => (await launched)?.close());
 
 /**
- * A profile of its own. An exception that any of its pages leaves uncaught fails the test.
+ * A profile of its own, as a function that opens a tab in it. An exception that one of its pages
+ * leaves uncaught fails the test.
  * @param {TestContext} t
- * @param {BrowserContextOptions} [options]
+ * @param {{ viewport?: Viewport, first?: () => void }} [options] `first` runs before each page.
  */
-export async function profile(t, options) {
-  const context = await (await (browser ??= chromium.launch(LAUNCH))).newContext(options);
-  /** @type {Error[]} */
+export async function profile(t, { viewport = { width: 1120, height: 700 }, first } = {}) {
+  const context = await (await browser()).createBrowserContext();
+  /** @type {unknown[]} */
   const errors = [];
-  context.on("weberror", (error) => errors.push(error.error()));
-  context.setDefaultTimeout(60_000);
   t.after(async () => {
     await context.close();
     if (errors.length > 0) throw errors[0];
   });
-  return context;
-}
-
-/** @type {(server: { resolvedUrls: { local: string[] } | null }) => string} */
-export const urlOf = (server) => String(server.resolvedUrls?.local[0]);
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-/** @type {(page: Page, status: string) => Promise<void>} */
-export const status = (page, name) => page.locator(`.chat[data-status=${name}]`).waitFor();
-
-/** @type {(page: Page, text: string) => Promise<void>} */
-export async function send(page, text) {
-  await page.getByLabel("Message").fill(text);
-  await page.keyboard.press("Enter");
+  return async (/** @type {string} */ url) => {
+    const page = await context.newPage();
+    page.on("pageerror", (error) => errors.push(error));
+    page.setDefaultTimeout(60_000);
+    await page.setViewport(viewport);
+    if (first) await page.evaluateOnNewDocument(first);
+    await page.goto(url);
+    return page;
+  };
 }
 
 /**
- * The deck, once the chat has had this many results and is idle.
+ * Waits for an element that is drawn, and whose text or label matches.
  * @param {Page} page
+ * @param {string} selector
+ * @param {string | RegExp} [text] A string must be all of it.
+ * @returns {Promise<ElementHandle<HTMLElement>>}
  */
-export async function deckAfter(page, results = 1) {
-  await page
-    .locator(".result")
-    .nth(results - 1)
-    .waitFor();
-  await status(page, "idle");
-  return page.locator(".deck li").allTextContents();
+export async function find(page, selector, text = /^/) {
+  const wanted = typeof text === "string" ? { text } : { pattern: text.source };
+  const found = page.waitForFunction(
+    (selector, { text, pattern }) => {
+      const cards = Array.from(document.querySelectorAll("countersign-card"));
+      return [document, ...cards.flatMap((card) => card.shadowRoot ?? [])]
+        .flatMap((root) => Array.from(root.querySelectorAll(selector)))
+        .find((it) => {
+          const words = (it.getAttribute("aria-label") ?? it.textContent).trim();
+          return (
+            it.checkVisibility() && (pattern ? new RegExp(pattern).test(words) : words === text)
+          );
+        });
+    },
+    { polling: 25 },
+    selector,
+    /** @type {{ text?: string, pattern?: string }} */ (wanted),
+  );
+  return /** @type {any} */ (
+    await found.catch((cause) => {
+      throw new Error(`the page has no ${selector} with ${text}`, { cause });
+    })
+  );
+}
+
+/** @type {(page: Page, selector: string) => Promise<string[]>} */
+export const texts = (page, selector) =>
+  page.$$eval(selector, (all) => all.map((it) => it.textContent));
+
+/** @type {(handle: ElementHandle<HTMLElement>) => Promise<[number, number]>} */
+export const middleOf = (handle) =>
+  handle.evaluate((it) => {
+    it.scrollIntoView({ block: "nearest" });
+    const { x, y, width, height } = it.getBoundingClientRect();
+    return /** @type {[number, number]} */ ([x + width / 2, y + height / 2].map(Math.round));
+  });
+
+/**
+ * Clicks a button. On a card it first waits, as a person who reads does, until a press counts.
+ * @param {Page} page
+ * @param {string | RegExp} name
+ * @returns {Promise<void>}
+ */
+export async function press(page, name) {
+  await page.bringToFront();
+  const button = await find(page, "button", name);
+  const point = await button.evaluate(async (it) => {
+    const root = /** @type {ShadowRoot} */ (it.getRootNode());
+    const pause = (/** @type {number} */ time) => new Promise((done) => setTimeout(done, time));
+    it.scrollIntoView({ block: "nearest" });
+    if (root.host) {
+      // By then the card has seen the scroll, and the last press is no longer half a double click.
+      await pause(500);
+      while (it.isConnected && !root.querySelector("[data-ready]")) await pause(25);
+    }
+    const { x, y, width, height } = it.getBoundingClientRect();
+    return it.isConnected && { x: x + width / 2, y: y + height / 2 };
+  });
+  return point ? page.mouse.click(point.x, point.y) : press(page, name);
+}
+
+/**
+ * Types over what a field holds.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string} text
+ */
+export async function fill(page, selector, text) {
+  await page.bringToFront();
+  await (
+    await find(page, selector)
+  ).evaluate((field, text) => {
+    field.focus();
+    /** @type {HTMLInputElement} */ (field).select();
+    document.execCommand(text ? "insertText" : "delete", false, text);
+  }, text);
 }
 
 /** @type {(page: Page, name: string) => Promise<unknown>} */
-export const photograph = (page, name) =>
-  page.screenshot({ path: join(ROOT, "screenshots", `${name}.png`), animations: "disabled" });
+export async function photograph(page, name) {
+  mkdirSync(join(ROOT, "screenshots"), { recursive: true });
+  await page.evaluate(() => document.getAnimations().forEach((it) => it.cancel()));
+  return page.screenshot({ path: join(ROOT, "screenshots", `${name}.png`) });
+}
 
 /**
  * Makes a database through IndexedDB's own API.

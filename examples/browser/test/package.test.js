@@ -1,40 +1,26 @@
 // The installed package, in each place where it should load.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { createServer as createViteServer } from "vite";
 
-import { BROWSER, ROOT, deckAfter, plant, press, profile, urlOf } from "./harness.js";
+import { deckAfter, quickLook } from "./deck-builder.js";
+import { BROWSER, plant, press, profile } from "./harness.js";
 import { approve } from "./plain/approve.js";
-
-/** @import { TestContext } from "node:test" */
+import { ROOT, filesIn, serve } from "./site.js";
 
 const APPROVED = ["waiting", "pong"];
 const PACKAGE = "/node_modules/countersign/dist/index.js";
 const SAMPLE = "test/indexed-db-1.json";
 
-/** @type {Record<string, string>} */
-const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm" };
-const files = createServer(async (request, response) => {
-  const [url] = String(request.url).split("?");
-  const body = url === "/" ? "" : await readFile(join(ROOT, url)).catch(() => undefined);
-  const headers = { "content-type": TYPES[extname(url)] ?? "text/html" };
-  response.writeHead(body === undefined ? 404 : 200, headers).end(body);
-});
-await once(files.listen(0, "127.0.0.1"), "listening");
-after(() => files.close());
+const site = await serve(filesIn(ROOT));
+after(site.close);
 
-/** @param {TestContext} t */
-async function emptyPage(t) {
-  const page = await (await profile(t)).newPage();
-  await page.goto(`http://127.0.0.1:${/** @type {{ port: number }} */ (files.address()).port}/`);
-  return page;
-}
+/** @param {import("node:test").TestContext} t */
+const emptyPage = async (t) => (await profile(t))(`${site.url}blank`);
 
 test("in Node.js", async () => assert.deepEqual(await approve(), APPROVED));
 
@@ -59,10 +45,9 @@ test("under Vite's development server, where React mounts twice", BROWSER, async
     root: ROOT,
     server: { host: "127.0.0.1", port: 0, watch: null },
   });
-  const page = await (await profile(t)).newPage();
+  const open = await profile(t);
   t.after(() => server.close());
-  await page.goto(urlOf(await server.listen()));
-  await page.getByRole("button", { name: /quick look/ }).click();
+  const page = await quickLook(await open(String((await server.listen()).resolvedUrls?.local[0])));
   await press(page, "Add Sol Ring and an Island");
   await press(page, "Allow");
   assert.deepEqual(await deckAfter(page), ["Sol Ring", "Island"]);
@@ -72,9 +57,10 @@ test("a module that is missing is named, and can be loaded later", BROWSER, asyn
   const codes = (await emptyPage(t)).evaluate(async (file) => {
     /** @type {typeof import("countersign")} */
     const { loadWasm } = await import(file);
-    return [await loadWasm("/missing.wasm").catch(({ code }) => code), await loadWasm()];
+    const first = await loadWasm("/missing.wasm").catch(({ code }) => code);
+    return [first, await loadWasm().then(() => "loaded")];
   }, PACKAGE);
-  assert.deepEqual(await codes, ["load", undefined]);
+  assert.deepEqual(await codes, ["load", "loaded"]);
 });
 
 test("the IndexedDB journal keeps a journal's contract", BROWSER, async (t) => {
@@ -212,17 +198,17 @@ test("a long thread opens from its checkpoint, which goes with the thread", BROW
     await secretive.close();
     return {
       ...held,
-      unwrapped: await journal.checkpoint?.("wrapped"),
+      unwrapped: typeof (await journal.checkpoint?.("wrapped")),
       skips: Math.min(...starts) > 60,
-      left: await journal.checkpoint?.("default"),
+      left: typeof (await journal.checkpoint?.("default")),
     };
   }, PACKAGE);
   assert.deepEqual(await seen, {
     threads: ["default"],
     isSame: true,
     skips: true,
-    left: undefined,
-    unwrapped: undefined,
+    left: "undefined",
+    unwrapped: "undefined",
   });
 });
 
