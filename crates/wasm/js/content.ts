@@ -69,7 +69,7 @@ function textOf(bytes: Uint8Array): string | undefined {
   }
 }
 
-function base64(bytes: Uint8Array): string {
+export function base64(bytes: Uint8Array): string {
   const MOST_ARGUMENTS = 1 << 14;
   let binary = "";
   for (let at = 0; at < bytes.length; at += MOST_ARGUMENTS) {
