@@ -54,8 +54,8 @@ export function externalStore(chat: SessionView & Pick<Commands, Used>) {
     onCancel: async () => void (await chat.stop()),
     onResume: async () => void (await chat.retry()),
 
-    /** This is how assistant-ui says that the person went to another branch. */
-    setMessages(messages: readonly { readonly id: string }[]) {
+    /** The person went to another branch. With any other type, assistant-ui wants a converter. */
+    setMessages(messages: readonly any[]) {
       const branch = repository.branches.get(messages.at(-1)?.id ?? "");
       if (branch !== undefined) chat.switchBranch(branch).catch(console.error);
     },
