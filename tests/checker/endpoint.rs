@@ -11,12 +11,16 @@ use tokio::runtime::Runtime;
 use crate::program::{Folder, Ran};
 
 fn check(routes: impl Into<Router>, options: &[&str]) -> Ran {
+    check_in(&Folder::with(&[]), routes, options)
+}
+
+fn check_in(folder: &Folder, routes: impl Into<Router>, options: &[&str]) -> Ran {
     let runtime = Runtime::new().unwrap();
     let listener =
         runtime.block_on(Listener::bind("127.0.0.1:0".parse().unwrap(), Guard::new())).unwrap();
     let url = format!("http://{}", listener.address());
     runtime.spawn(listener.serve(routes.into()));
-    Folder::with(&[]).run(&[&["check", &url], options].concat())
+    folder.run(&[&["check", &url], options].concat())
 }
 
 fn our_endpoint() -> Endpoint {
@@ -31,6 +35,11 @@ fn our_endpoint() -> Endpoint {
                 return futures::stream::iter(run.request_approval("c", "Deploy?"));
             }
             _ if is_deploy => run.result("c", "Over"),
+            (Some(Message::User(prompt)), Some([tool])) if prompt.content.text() == "Both" => {
+                run.call("own", "weather", &json!({})).unwrap();
+                run.result("own", "Sunny");
+                run.call("c", &tool.name, &json!({ "topic": "sky" })).unwrap();
+            }
             (Some(Message::Tool(result)), _) => run.text(result.content.text()),
             (_, Some([tool, ..])) => run.call("c", &tool.name, &json!({ "topic": "sky" })).unwrap(),
             _ => run.text("Hello"),
@@ -44,7 +53,7 @@ fn our_own_endpoint_passes() {
     // Whether it streams is told by time, which a busy machine can distort.
     let options =
         ["--json", "--allow", "not-streamed", "--interrupt-prompt", "Deploy", "--approve"];
-    let ran = check(our_endpoint(), &options);
+    let ran = check(our_endpoint(), &[&options[..], &["--mixed-prompt", "Both"]].concat());
     assert_eq!((ran.code, ran.rules()), (0, vec![]), "{}", ran.out);
     for check in ran.json()["checks"].as_array().unwrap() {
         assert!(check["verdict"] == "passed" || check["name"] == "events are streamed", "{check}");
@@ -72,8 +81,11 @@ fn a_credential_that_the_endpoint_repeats_is_hidden() {
                 if status.is_success() { format!("data: {event}\n\n") } else { key.to_owned() };
             (status, [("content-type", "text/event-stream")], body)
         };
-        let ran = check(Router::new().route("/", post(echo)), &["--header", &secret]);
-        let shown = format!("{}{}", ran.out, ran.err);
+        let folder = Folder::with(&[]);
+        let options = ["--header", &secret, "--save", "saved", "--format", "html"];
+        let ran = check_in(&folder, Router::new().route("/", post(echo)), &options);
+        let saved = folder.read("saved/01-a-plain-run-keeps-the-rules.http");
+        let shown = format!("{}{}{saved}", ran.out, ran.err);
         assert!(ran.code == code && shown.contains("****") && !shown.contains("s3cr3t"), "{shown}");
     }
 }
@@ -85,4 +97,21 @@ fn an_endpoint_whose_every_run_fails_has_not_passed() {
     };
     let ran = check(Endpoint::new(down), &[]);
     assert!(ran.code == 2 && ran.out.contains("run-failed"), "{ran:?}");
+}
+
+#[test]
+fn what_was_exchanged_is_saved_for_check_and_replay() {
+    let folder = Folder::with(&[]);
+    let live = check_in(&folder, our_endpoint(), &["--save", "saved", "--json"]);
+    let again = folder.run(&["check", "saved", "--json", "--require-all"]);
+    assert_eq!((again.code, &again.json()["events"]), (0, &live.json()["events"]), "{again:?}");
+    assert_eq!(again.json()["cases"].as_array().unwrap().len(), 12);
+
+    let name = "saved/11-its-result-is-accepted";
+    let (reply, request) = (format!("{name}.http"), format!("{name}.request.json"));
+    let replayed = folder.run(&["replay", &reply, "--input", &request]);
+    assert!(replayed.out.contains("\nassistant: The code is ZEBRA-4821.\n"), "{replayed:?}");
+
+    let refused = check_in(&folder, our_endpoint(), &["--save", "saved"]);
+    assert!(refused.code == 2 && refused.err.contains("not empty"), "{refused:?}");
 }

@@ -16,7 +16,7 @@ pub(crate) struct Ran {
     pub(crate) err: String,
 }
 
-/// A `serve` that is killed if the test fails before it ends.
+/// A server that is killed if the test fails before it ends.
 pub(crate) struct Serving {
     pub(crate) url: String,
     child: Option<Child>,
@@ -25,7 +25,12 @@ pub(crate) struct Serving {
 impl Folder {
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap())
+                .and_then(|()| fs::write(&path, text))
+                .unwrap();
+        }
         Self(folder)
     }
 
@@ -48,11 +53,15 @@ impl Folder {
     }
 
     pub(crate) fn serve_with(&self, options: &[&str]) -> Serving {
-        let mut child = self.spawn(&[&["serve", "--listen", "127.0.0.1:0"], options].concat());
-        let mut line = String::new();
-        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-        let url = line.trim().strip_prefix("Listening on ").map(str::to_owned);
-        Serving { url: url.unwrap_or_else(|| panic!("{line}")), child: Some(child) }
+        self.listen(&[&["serve"], options].concat())
+    }
+
+    pub(crate) fn listen(&self, arguments: &[&str]) -> Serving {
+        let child = self.spawn(&[arguments, &["--listen", "127.0.0.1:0"]].concat());
+        let mut serving = Serving { url: String::new(), child: Some(child) };
+        let line = serving.next_error_line();
+        serving.url = line.strip_prefix("Listening on ").unwrap_or_else(|| panic!("{line}")).into();
+        serving
     }
 
     fn spawn(&self, arguments: &[&str]) -> Child {
@@ -79,7 +88,21 @@ impl Ran {
 impl Serving {
     pub(crate) fn next_error_line(&mut self) -> String {
         let errors = self.child.as_mut().and_then(|child| child.stderr.as_mut()).unwrap();
-        BufReader::new(errors).lines().next().unwrap().unwrap()
+        // A larger buffer would swallow the lines that follow.
+        BufReader::with_capacity(1, errors).lines().next().unwrap().unwrap()
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn wait_for(&mut self, words: &str) {
+        while !self.next_error_line().contains(words) {}
+    }
+
+    /// Ends it as Ctrl-C does.
+    #[cfg(unix)]
+    pub(crate) fn interrupt(self) -> Ran {
+        use rustix::process::{Pid, Signal, kill_process};
+        kill_process(Pid::from_child(self.child.as_ref().unwrap()), Signal::INT).unwrap();
+        self.report()
     }
 
     pub(crate) fn report(mut self) -> Ran {

@@ -33,7 +33,9 @@ fn what_cannot_be_checked_exits_with_2_and_says_why() {
     let folder = folder();
     for (arguments, words) in [
         ("absent", "cannot check absent"),
-        (".", "cannot check ."),
+        (".", "no case could be judged"),
+        ("whole cut --input input", "--input is for one recording"),
+        ("whole http://127.0.0.1:1", "give only its URL"),
         ("page", "begins \"<html>\""),
         ("whole --limit frame=10", "frame limit of 10 bytes; raise it with --limit frame=N"),
         ("whole --input page", "cannot read page"),

@@ -8,5 +8,6 @@ mod chat;
 mod checked;
 mod langgraph;
 mod process;
+mod proxied;
 mod pydantic_ai;
 mod tanstack;

@@ -1,6 +1,7 @@
 //! The arguments that several commands take, and the [`Options`] that they stand for.
 
 mod context;
+mod guard;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use countersign_app::{Dialect, Home, Options, Problem, StoredOptions, parse};
 
 use crate::names;
 use context::ContextArgs;
+pub(crate) use guard::GuardArgs;
 
 #[derive(Args)]
 pub(crate) struct ChatArgs {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
@@ -44,6 +44,7 @@ enum FormatName {
     Json,
     Junit,
     Sarif,
+    Html,
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +72,28 @@ impl ReportOptions {
         self.json || self.format == Some(FormatName::Json)
     }
 
+    /// Whether the report shows the exchanges that are attached to it.
+    pub(crate) fn is_html(&self) -> bool {
+        self.format == Some(FormatName::Html)
+    }
+
+    /// Whether the report reads or writes this file, which is then no recording.
+    pub(crate) fn uses(&self, file: &Path) -> bool {
+        let mut own = self.output.iter().flat_map(fs::canonicalize);
+        fs::canonicalize(file).is_ok_and(|file| own.any(|own| own == file))
+    }
+
+    /// Applies `--allow` and `--deny`.
+    pub(crate) fn adjust(&self, report: &mut Report) {
+        self.allow.iter().for_each(|rule| report.allow(rule));
+        for denied in &self.deny {
+            match denied {
+                Denied::Warnings => Rule::all().for_each(|rule| report.deny(rule)),
+                Denied::Rule(rule) => report.deny(rule),
+            }
+        }
+    }
+
     /// Writes the report, or why there is none.
     pub(crate) fn conclude(&self, report: Result<Report, BoxError>) -> ExitCode {
         if let Err(error) = &report
@@ -87,17 +110,12 @@ impl ReportOptions {
 
     /// Returns whether the report passes.
     fn write(&self, mut report: Report) -> Result<bool, BoxError> {
-        self.allow.iter().for_each(|rule| report.allow(rule));
-        for denied in &self.deny {
-            match denied {
-                Denied::Warnings => Rule::all().for_each(|rule| report.deny(rule)),
-                Denied::Rule(rule) => report.deny(rule),
-            }
-        }
+        self.adjust(&mut report);
         let format = match self.format {
             _ if self.is_json() => ReportFormat::Json,
             Some(FormatName::Junit) => ReportFormat::Junit,
             Some(FormatName::Sarif) => ReportFormat::Sarif,
+            Some(FormatName::Html) => ReportFormat::Html,
             _ => ReportFormat::Text,
         };
         let shown = match format {

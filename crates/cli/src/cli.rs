@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use crate::args::ChatArgs;
-use crate::commands::{check, help, inspect, mcp, replay, rules, serve, turn};
+use crate::commands::{check, help, inspect, mcp, proxy, replay, rules, serve, turn};
 use crate::examples;
 
 /// Chat with an on-device model or an AG-UI agent. No tool runs until a rule or you countersign it.
@@ -34,8 +34,10 @@ pub(crate) enum Command {
     Mcp(mcp::McpOptions),
     /// Reduce a recorded stream to its messages and state
     Replay(replay::ReplayOptions),
-    /// Judge a recorded stream or a live endpoint against AG-UI 1.0
+    /// Judge recorded streams or a live endpoint against AG-UI 1.0
     Check(check::CheckOptions),
+    /// Pass traffic between a client and an agent, and judge both sides as it goes
+    Proxy(proxy::ProxyOptions),
     /// Offer a model as an AG-UI endpoint, or play a script to test a client
     Serve(serve::ServeOptions),
     #[command(flatten)]

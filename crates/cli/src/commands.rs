@@ -5,6 +5,7 @@ pub(crate) mod check;
 pub(crate) mod help;
 pub(crate) mod inspect;
 pub(crate) mod mcp;
+pub(crate) mod proxy;
 pub(crate) mod replay;
 pub(crate) mod rules;
 pub(crate) mod serve;

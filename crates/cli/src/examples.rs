@@ -78,6 +78,23 @@ Examples:
   countersign mcp read notes notes://today --mcp mcp.json
   countersign mcp prompt notes summary day=Monday --mcp mcp.json";
 
+pub(crate) const CHECK: &str = "\
+Examples:
+  countersign check run.sse --input input.json
+  countersign check recordings --format junit --output report.xml
+  countersign check http://localhost:8000 --save probe --format html --output report.html
+
+Exit status: 0 with no errors, 1 with errors, 2 if it could not check.";
+
+pub(crate) const PROXY: &str = "\
+Examples:
+  countersign proxy http://localhost:8000/agent
+  countersign proxy http://localhost:8000/agent --save session --format html --output report.html
+
+Point the client at http://127.0.0.1:8001. Pages on loopback need no --allow-origin.
+
+Exit status: 0 with no errors, 1 with errors, 2 if nothing could be judged.";
+
 pub(crate) const COMPLETIONS: &str = "\
 Example:
   countersign completions bash > ~/.local/share/bash-completion/completions/countersign";

@@ -2,6 +2,7 @@
 //!
 //! Each of the `commands` imports what is beside this file, and none imports another.
 
+mod archive;
 mod args;
 mod check_report;
 mod cli;
@@ -24,7 +25,7 @@ use countersign::BoxError;
 use tokio::runtime::Builder;
 
 use cli::{Cli, Command};
-use commands::{chat, check, help, inspect, mcp, replay, rules, serve, turn};
+use commands::{chat, check, help, inspect, mcp, proxy, replay, rules, serve, turn};
 
 fn main() -> ExitCode {
     log::start();
@@ -51,6 +52,7 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
         Command::Help(command) => help::run(command, Cli::command()),
         Command::Replay(options) => replay::run(&options),
         Command::Check(options) => Ok(check::run(&options, &runtime()?)),
+        Command::Proxy(options) => Ok(proxy::run(options, runtime()?)),
         Command::Serve(options) => serve::run(&options, &runtime()?),
     }
 }

@@ -3,7 +3,7 @@
 mod head;
 
 use countersign::protocol::recording::{Found, Head, Reader, Unreadable};
-use countersign::protocol::{HiddenCharacter, Limit, Limits, RunAgentInput};
+use countersign::protocol::{HiddenCharacter, Limit, Limits, RunAgentInput, Violation};
 
 use crate::Report;
 use crate::findings::Breach;
@@ -63,6 +63,15 @@ impl Checker {
     pub fn input(mut self, input: &RunAgentInput) -> Self {
         self.judge.expect(input);
         self
+    }
+
+    /// Like [`input`](Self::input), for a request as it was sent. A reply that echoes the request's
+    /// unknown fields is not blamed for them.
+    ///
+    /// # Errors
+    /// The request is malformed. The stream is then judged by itself.
+    pub fn request(&mut self, body: &[u8]) -> Result<(), Violation> {
+        self.judge.expect_json(body).map(drop)
     }
 
     /// Sets the limits, of which those on a frame and on findings apply.

@@ -9,7 +9,7 @@ use crate::{Finding, Level, Place, Rule, visible};
 const MOST_REPEATS_SHOWN: usize = 10;
 
 /// A broken rule, before it is given its place.
-#[derive(Debug)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Breach {
     pub(crate) rule: &'static str,
     pub(crate) message: String,
@@ -131,6 +131,12 @@ impl Findings {
         rules.sort_unstable();
         rules.dedup();
         rules
+    }
+
+    /// Those after the first `count`, if there are any.
+    pub(crate) fn after(&self, count: usize) -> Option<Self> {
+        (self.list.len() > count)
+            .then(|| Self { list: self.list[count..].to_vec(), ..Self::default() })
     }
 
     pub(crate) fn into_list(self) -> Vec<Finding> {

@@ -5,6 +5,7 @@
 //! | A recorded stream | [`Checker`] |
 //! | A `Connection` or a `Model` | [`check_connection`], [`check_model`] |
 //! | A live endpoint | [`Probe`] |
+//! | Traffic between a client and an agent | [`Monitor`] |
 //! | Another client | [`ScriptServer`] |
 //! | An application | [`ScriptedAgent`] |
 //!
@@ -29,9 +30,11 @@
 
 mod checker;
 mod excerpt;
+mod exchange;
 mod finding;
 mod findings;
 mod judge;
+mod monitor;
 mod probe;
 mod report;
 mod rule;
@@ -41,7 +44,9 @@ mod transport;
 mod visible;
 
 pub use checker::{CheckError, Checker};
+pub use exchange::Exchange;
 pub use finding::{Finding, Place};
+pub use monitor::{Monitor, Watch};
 pub use probe::{Probe, check_connection, check_model};
 pub use report::{Case, Check, Outcome, Report, ReportFormat, Verdict};
 pub use rule::{Level, Rule, Subject};

@@ -2,7 +2,9 @@
 
 mod adapter;
 mod answer;
+mod consent;
 mod endpoint;
+mod harder_tools;
 mod interrupts;
 mod session;
 mod tolerance;
@@ -15,6 +17,8 @@ use countersign::{Bridge, Connection, Model};
 use serde_json::Value;
 
 use crate::{CheckError, Report, Transport};
+use consent::Consent;
+pub(crate) use session::source_of_reply;
 use session::{Peer, Session};
 
 /// Puts a [`Connection`] through the rules, a tool round trip and cancellation.
@@ -60,8 +64,9 @@ pub struct Probe {
     timeout: Duration,
     prompt: String,
     tool_prompt: String,
+    mixed_prompt: Option<String>,
     interrupt_prompt: Option<String>,
-    answer: Option<Value>,
+    consent: Option<Consent>,
     limits: Limits,
 }
 
@@ -72,8 +77,9 @@ impl Default for Probe {
             prompt: "Count from one to twenty in words.".to_owned(),
             tool_prompt: "Call look_up_code for the topic \"sky\", then tell me the code."
                 .to_owned(),
+            mixed_prompt: None,
             interrupt_prompt: None,
-            answer: None,
+            consent: None,
             limits: Limits::new(),
         }
     }
@@ -109,6 +115,13 @@ impl Probe {
         self
     }
 
+    /// The message that should make an endpoint call `look_up_code` and a tool of its own in one
+    /// step, and then repeat the code. The agent's tool really runs.
+    pub fn mixed_prompt(mut self, text: impl Into<String>) -> Self {
+        self.mixed_prompt = Some(text.into());
+        self
+    }
+
     /// The message that should make an endpoint end with an interrupt.
     pub fn interrupt_prompt(mut self, text: impl Into<String>) -> Self {
         self.interrupt_prompt = Some(text.into());
@@ -117,8 +130,16 @@ impl Probe {
 
     /// Also resolves the interrupts that [`interrupt_prompt`](Self::interrupt_prompt) raises with
     /// this payload, and tries to go past them with no answer. The agent may then really act.
+    /// A payload that does not fit an interrupt's response schema is not sent.
     pub fn approve(mut self, payload: Value) -> Self {
-        self.answer = Some(payload);
+        self.consent = Some(Consent::Payload(payload));
+        self
+    }
+
+    /// Like [`approve`](Self::approve), with the plain yes that each interrupt's response schema
+    /// takes, or else `{"approved": true}`.
+    pub fn approve_with_yes(mut self) -> Self {
+        self.consent = Some(Consent::Yes);
         self
     }
 

@@ -1,6 +1,7 @@
 //! The result of any check.
 
 mod case;
+mod html;
 mod junit;
 mod sarif;
 mod text;
@@ -12,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::findings::Findings;
-use crate::{Finding, Level, Rule, visible};
+use crate::{Exchange, Finding, Level, Rule, visible};
 pub use case::{Case, Outcome};
 
 /// What was found, and what was tried. It displays as plain text.
@@ -36,6 +37,8 @@ pub struct Report {
     pub checks: Vec<Check>,
     /// The files or tests, if the report covers several.
     pub cases: Vec<Case>,
+    #[serde(skip)]
+    exchanges: Vec<Exchange>,
 }
 
 /// One thing that was tried on a live peer.
@@ -77,6 +80,8 @@ pub enum ReportFormat {
     Junit,
     /// SARIF 2.1.0.
     Sarif,
+    /// One page that works offline. It shows each [attached](Report::attach) exchange event by event.
+    Html,
 }
 
 impl Report {
@@ -98,6 +103,7 @@ impl Report {
             findings: Vec::new(),
             checks: Vec::new(),
             cases: Vec::new(),
+            exchanges: Vec::new(),
         }
     }
 
@@ -108,11 +114,22 @@ impl Report {
         let unexercised = report.checks.iter().find(|it| it.verdict == Verdict::NotExercised);
         let detail = unexercised
             .map(|it| format!("{}: {}", it.name, it.detail.as_deref().unwrap_or_default()));
-        let named = |finding| Finding { case: Some(name.clone()), ..finding };
-        self.findings.extend(report.findings.into_iter().map(named));
+        let mut case = Case { name, outcome: Outcome::Passed, detail };
+        case.settle(report.findings.iter().map(Finding::outcome).max());
+        let name = || Some(case.name.clone());
+        self.findings.extend(report.findings.into_iter().map(|it| Finding { case: name(), ..it }));
+        self.exchanges
+            .extend(report.exchanges.into_iter().map(|it| Exchange { case: name(), ..it }));
+        self.cases.push(case);
         self.events += report.events;
-        self.cases.push(Case { name, outcome: Outcome::NotJudged, detail });
-        self.count();
+        self.errors += report.errors;
+        self.warnings += report.warnings;
+        self.known += report.known;
+    }
+
+    /// Keeps an exchange that was judged, for the HTML format to show.
+    pub fn attach(&mut self, exchange: Exchange) {
+        self.exchanges.push(exchange);
     }
 
     /// Adds a case that could not be judged, for this reason.
@@ -146,7 +163,7 @@ impl Report {
         self.count();
     }
 
-    /// Rewrites all text that came from the peer, as to hide a credential that it repeated.
+    /// Rewrites what the findings and checks quote from the peer, as to hide a credential that it repeated.
     pub fn redact(&mut self, hide: impl Fn(&str) -> String) {
         let details = self.checks.iter_mut().filter_map(|check| check.detail.as_mut());
         let details = details.chain(self.cases.iter_mut().filter_map(|case| case.detail.as_mut()));
@@ -165,6 +182,7 @@ impl Report {
             ReportFormat::Text => text::render(self, false),
             ReportFormat::ColoredText => text::render(self, true),
             ReportFormat::Json => json(serde_json::to_string_pretty(self)),
+            ReportFormat::Html => html::render(self),
             ReportFormat::Junit => junit::render(self),
             ReportFormat::Sarif => json(serde_json::to_string_pretty(&sarif::log(self))),
         }
@@ -201,8 +219,7 @@ impl Report {
             *outcome = finding.outcome().max(*outcome);
         }
         for case in &mut self.cases {
-            let best = if case.detail.is_some() { Outcome::NotJudged } else { Outcome::Passed };
-            case.outcome = worst.get(&Some(&case.name)).map_or(best, |worst| best.max(*worst));
+            case.settle(worst.get(&Some(&case.name)).copied());
         }
     }
 }
@@ -210,6 +227,13 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.render(ReportFormat::Text))
+    }
+}
+
+impl Finding {
+    /// Writes it as the text of a report does, with or without a terminal's colours.
+    pub fn render(&self, colored: bool) -> String {
+        text::diagnostic(self, colored)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Runs to play, faulty ones too, and what the requests for them must hold.
 
-mod expectation;
+pub(crate) mod expectation;
 mod pattern;
 mod playback;
-mod requests;
+pub(crate) mod requests;
 mod server;
 
 use countersign::protocol::{Event, Format, HiddenCharacter, RunAgentInput, exact};

@@ -12,6 +12,9 @@ pub trait Transport: Shareable {
         body: Vec<u8>,
         accept: &'a str,
     ) -> BoxFuture<'a, Result<HttpReply, BoxError>>;
+
+    /// Hears the name of the check that the next request is for.
+    fn announce(&self, _check: &str) {}
 }
 
 /// An HTTP response whose body is still arriving.

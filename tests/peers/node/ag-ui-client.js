@@ -1,13 +1,13 @@
 // Holds one conversation with an endpoint through `@ag-ui/client`, answering calls to `add_cards`,
 // and prints what it saw as JSON.
 //
-// Usage: node ag-ui-client.js URL sse|protobuf
+// Usage: node ag-ui-client.js URL sse|protobuf [MESSAGE]
 
 import { HttpAgent } from '@ag-ui/client';
 
 /** @import { RunAgentInput, Tool } from '@ag-ui/client' */
 
-const [url, format] = process.argv.slice(2);
+const [url, format, question = 'Add Sol Ring and Æther Vial'] = process.argv.slice(2);
 
 setTimeout(() => {
   throw new Error('the conversation hangs');
@@ -36,7 +36,7 @@ class ProtobufAgent extends HttpAgent {
 
 const agent = new (format === 'protobuf' ? ProtobufAgent : HttpAgent)({
   url,
-  initialMessages: [{ id: 'question', role: 'user', content: 'Add Sol Ring and Æther Vial' }],
+  initialMessages: [{ id: 'question', role: 'user', content: question }],
   async fetch(target, init) {
     const response = await fetch(target, init);
     contentTypes.push(response.headers.get('Content-Type'));

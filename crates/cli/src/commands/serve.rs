@@ -2,7 +2,6 @@
 
 mod script;
 
-use std::env;
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::process::ExitCode;
@@ -12,26 +11,20 @@ use countersign::protocol::RunId;
 use countersign::protocol::event::RunError;
 use countersign::{BoxError, SafeText};
 use countersign_app::{Options, Source, SourceOptions};
-use countersign_http::{Endpoint, Guard, Listener};
+use countersign_http::{Endpoint, Listener};
 use tokio::runtime::Runtime;
 
-use crate::args::{DialectArg, LimitArgs};
+use crate::args::{DialectArg, GuardArgs, LimitArgs};
 use crate::terminal::loading_bar;
 use script::ScriptOptions;
-
-const TOKEN_VARIABLE: &str = "COUNTERSIGN_SERVE_TOKEN";
 
 #[derive(Args)]
 pub(crate) struct ServeOptions {
     /// Where to listen. Any address but loopback needs a token in COUNTERSIGN_SERVE_TOKEN
     #[arg(long, value_name = "ADDRESS:PORT", default_value_t = Listener::DEFAULT_ADDRESS)]
     listen: SocketAddr,
-    /// Also accept this Host header
-    #[arg(long, value_name = "HOST")]
-    allow_host: Vec<String>,
-    /// Accept requests from pages of this origin, such as http://localhost:5173
-    #[arg(long, value_name = "ORIGIN")]
-    allow_origin: Vec<String>,
+    #[command(flatten)]
+    guard: GuardArgs,
     /// Send clients the whole text of a failure, which may hold a URL, a path or a server's reply
     #[arg(long)]
     reveal_errors: bool,
@@ -46,18 +39,7 @@ pub(crate) struct ServeOptions {
 }
 
 pub(crate) fn run(options: &ServeOptions, runtime: &Runtime) -> Result<ExitCode, BoxError> {
-    let mut guard = Guard::new();
-    for host in &options.allow_host {
-        guard = guard.allow_host(host)?;
-    }
-    for origin in &options.allow_origin {
-        guard = guard.allow_origin(origin)?;
-    }
-    if env::var_os(TOKEN_VARIABLE).is_some() || !options.listen.ip().is_loopback() {
-        guard = guard.token_from_env(TOKEN_VARIABLE).map_err(|error| {
-            format!("serving on {} takes a bearer token, and {error}", options.listen)
-        })?;
-    }
+    let guard = options.guard.for_address(options.listen)?;
     // Binding comes first, so that a port in use is not found out only after a download.
     let listener = runtime.block_on(Listener::bind(options.listen, guard))?;
     let limits = options.limit.limits();

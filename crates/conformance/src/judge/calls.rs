@@ -34,7 +34,7 @@ struct Call {
     run: u64,
     started: Option<Position>,
     result: Option<MessageId>,
-    /// Whether its result came as an event, which is what takes it off the pending list.
+    /// Whether its result came as `TOOL_CALL_RESULT`, and not only in a snapshot.
     is_answered: bool,
 }
 
@@ -128,7 +128,7 @@ impl Calls {
             let field = match (open.tool == *tool, open.parent == *parent) {
                 (false, _) => "toolCallName",
                 (_, false) => "parentMessageId",
-                _ => return open.is_answered.then(|| reused(id, open)),
+                _ => return open.result.is_some().then(|| reused(id, open)),
             };
             let message =
                 format!("the call {:?} is opened again with another {field}", id.as_str());
@@ -143,14 +143,20 @@ impl Calls {
     }
 
     fn hand_over(&self, listed: &[ToolCallId], found: &mut Vec<Breach>) {
-        let pending = Vec::from_iter(self.started.iter().filter(|id| !self.known[*id].is_answered));
+        let pending =
+            Vec::from_iter(self.started.iter().filter(|id| self.known[*id].result.is_none()));
+        // By the specification's letter, a call whose result is only in a snapshot is still listed.
+        let is_restated = |id: &&ToolCallId| {
+            let call = self.known.get(*id).filter(|call| call.run == self.run);
+            call.is_some_and(|call| call.result.is_some() && !call.is_answered)
+        };
         let names = || Vec::from_iter(pending.iter().map(|id| id.as_str()));
         if listed.is_empty() && !pending.is_empty() {
             let message =
                 format!("the calls {:?} have no result, and are not listed as pending", names());
             let first = self.known[pending[0]].started;
             found.push(Breach::new("pending-unlisted", message).at("/outcome").after(first));
-        } else if !listed.iter().eq(pending.iter().copied()) {
+        } else if !listed.iter().filter(|id| !is_restated(id)).eq(pending.iter().copied()) {
             let message = format!("pendingToolCallIds should be {:?}", names());
             found.push(Breach::new("pending-mismatch", message).at("/outcome/pendingToolCallIds"));
         }

@@ -4,6 +4,7 @@ use countersign::protocol::{Event, Position, RunAgentInput};
 
 use super::calls::Calls;
 use super::history::History;
+use super::questions::Questions;
 use super::runs::Runs;
 use super::subagents::Subagents;
 use super::values::Values;
@@ -15,6 +16,7 @@ pub(super) struct ProducerRules {
     pub(super) runs: Runs,
     history: History,
     calls: Calls,
+    questions: Questions,
     subagents: Subagents,
     values: Values,
 }
@@ -24,6 +26,7 @@ impl ProducerRules {
         self.runs.expect(input);
         self.history.expect(input);
         self.calls.expect(input);
+        self.questions.expect(input);
         self.values.expect(input);
     }
 
@@ -31,6 +34,7 @@ impl ProducerRules {
         self.runs.check(event, now, found);
         self.history.check(event, now, found);
         self.calls.check(event, now, found);
+        self.questions.check(event, now, found);
         self.subagents.check(event, now, found);
         self.values.check(event, now, found);
         names::check(event, found);

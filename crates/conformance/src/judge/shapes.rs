@@ -11,6 +11,8 @@ const UNKNOWN: [&str; 3] = ["unknown-event", "unknown-property", "unknown-member
 
 pub(super) struct FrameFaults<'a> {
     frame: &'a Frame,
+    /// The names of the request's own unknown fields, which an echo of it may repeat.
+    foreign_fields: &'a [String],
     json: OnceCell<Value>,
     /// Its type, once the inspector has said.
     pub(super) name: Option<&'static str>,
@@ -23,10 +25,11 @@ pub(super) struct FrameFaults<'a> {
 }
 
 impl<'a> FrameFaults<'a> {
-    pub(super) fn new(frame: &'a Frame) -> Self {
+    pub(super) fn new(frame: &'a Frame, foreign_fields: &'a [String]) -> Self {
         let (json, breaches, unknown_fields) = Default::default();
         Self {
             frame,
+            foreign_fields,
             name: None,
             json,
             breaches,
@@ -66,6 +69,7 @@ impl<'a> FrameFaults<'a> {
             ("unknown-event", _) if self.json()["type"].is_string() => {
                 Breach::new(code, format!("{:?} is no event type of AG-UI 1.0", name())).at("/type")
             }
+            ("unknown-property", Some(at)) if self.is_echo(at) => return,
             ("unknown-property", Some(at)) => return self.unknown_fields.push(at.to_owned()),
             ("unknown-member", Some(at)) => {
                 Breach::new(code, format!("{}: {at} is of a kind that AG-UI 1.0 lacks", name()))
@@ -105,6 +109,12 @@ impl<'a> FrameFaults<'a> {
             }
         }
         self.breaches
+    }
+
+    fn is_echo(&self, pointer: &str) -> bool {
+        let name = pointer.rsplit('/').next().unwrap_or_default();
+        (pointer.starts_with("/input/") || pointer.starts_with("/messages/"))
+            && self.foreign_fields.iter().any(|field| field == name)
     }
 
     fn name(&self) -> &str {

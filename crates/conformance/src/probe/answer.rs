@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use countersign::protocol::event::StateSnapshot;
 use countersign::protocol::{Conversation, Event, Message, RunAgentInput, RunOutcome, ToolCall};
 
 use crate::CheckError;
+use crate::exchange::conversation_of;
 
 #[derive(Debug)]
 pub(super) struct Answer {
@@ -52,10 +52,8 @@ impl Answer {
 
     /// The thread as a client would hold it afterwards.
     pub(super) fn conversation(&self) -> Conversation {
-        let mut conversation = Conversation::new();
-        self.input.messages.iter().for_each(|message| conversation.push(message.clone()));
-        let state = self.input.state.clone().map(|state| StateSnapshot::new(state).into());
-        for event in state.iter().chain(&self.events) {
+        let mut conversation = conversation_of(&self.input);
+        for event in &self.events {
             conversation.apply(event);
         }
         conversation
@@ -78,11 +76,10 @@ impl Answer {
             .collect()
     }
 
+    /// What the agent said, in deltas or in a snapshot.
     pub(super) fn text(&self) -> String {
-        let deltas = self.events.iter().filter_map(|event| match event {
-            Event::TextMessageContent(content) => Some(content.delta.as_str()),
-            _ => None,
-        });
-        deltas.collect()
+        let conversation = self.conversation();
+        let said = conversation.messages().iter().filter(|it| matches!(it, Message::Assistant(_)));
+        said.filter(|it| !self.input.messages.contains(it)).map(Message::text).collect()
     }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::answer::{Answer, Ending};
 use super::session::{Session, first_request};
-use super::{interrupts, tolerance, tools};
+use super::{harder_tools, interrupts, tolerance, tools};
 use crate::findings::Breach;
 use crate::{CheckError, Transport};
 
@@ -55,13 +55,17 @@ impl Session<'_> {
         // When even a plain run fails, the failure of another says nothing about its request.
         if let Ending::Rejected(why) | Ending::Unknown(why) = plain.ending() {
             self.warn(RULES, &Breach::new("run-failed", format!("a plain request failed: {why}")));
-            for name in [&tolerance::CHECKS[..], &tools::CHECKS, &interrupts::CHECKS].concat() {
+            for name in
+                [&tolerance::CHECKS[..], &tools::CHECKS, &harder_tools::CHECKS, &interrupts::CHECKS]
+                    .concat()
+            {
                 self.skip(name, "a plain request failed");
             }
             return Ok(());
         }
         self.try_tolerance(transport).await;
-        self.try_tool("run-failed").await;
+        let alone = self.try_tool("run-failed").await;
+        self.try_harder_tools(alone).await;
         self.try_interrupts(plain).await;
         Ok(())
     }

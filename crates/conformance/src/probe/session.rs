@@ -85,6 +85,10 @@ impl<'a> Session<'a> {
         let mut checker = Checker::new(name);
         checker.judge = judge(name, &input);
         checker = checker.limits(self.probe.limits.clone());
+        if let Ok((_, warnings)) = RunAgentInput::from_json(&body) {
+            checker.judge.allow_echoes(&warnings);
+        }
+        transport.announce(name);
         let (began, patience) = (Instant::now(), self.probe.timeout);
         let reply = match timeout(patience, transport.post(body, &accept)).await {
             Ok(Ok(reply)) => reply,
@@ -133,7 +137,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn warn(&mut self, name: &str, breach: &Breach) {
-        self.findings.add_whole(&source(name), breach);
+        self.findings.add_whole(&source_of_reply(name), breach);
     }
 
     pub(super) fn fail(&mut self, name: &str, breach: &Breach) {
@@ -187,13 +191,13 @@ impl<'a> Session<'a> {
 }
 
 pub(super) fn judge(name: &str, input: &RunAgentInput) -> Judge {
-    let mut judge = Judge::new(&source(name));
+    let mut judge = Judge::new(&source_of_reply(name));
     judge.expect(input);
     judge.kept = Some(Vec::new());
     judge
 }
 
-fn source(check: &str) -> String {
+pub(crate) fn source_of_reply(check: &str) -> String {
     format!("the reply for \"{check}\"")
 }
 

@@ -33,6 +33,12 @@ pub enum Outcome {
 }
 
 impl Case {
+    /// `worst` is the worst that any of its findings makes of it.
+    pub(super) fn settle(&mut self, worst: Option<Outcome>) {
+        let best = if self.detail.is_some() { Outcome::NotJudged } else { Outcome::Passed };
+        self.outcome = best.max(worst.unwrap_or(best));
+    }
+
     /// Its suite or folder, if it has one.
     pub(super) fn group(&self) -> Option<&str> {
         self.name.rsplit_once('/').map(|(group, _)| group).filter(|group| !group.is_empty())

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{case, text};
+use super::case;
 use crate::{Case, Finding, Level, Outcome, Report, Verdict};
 
 struct Test {
@@ -76,7 +76,7 @@ fn of_case(report: &Report, case: &Case) -> Test {
 }
 
 fn body(outcome: Outcome, findings: &[&Finding], detail: Option<&str>) -> String {
-    let details = Vec::from_iter(findings.iter().map(|finding| text::plain(finding)));
+    let details = Vec::from_iter(findings.iter().map(|finding| finding.render(false)));
     let details = escape(&details.join("\n\n"));
     let cause = findings.iter().find(|it| it.level == Level::Error && it.outcome() == outcome);
     let verdict = match (outcome, cause) {

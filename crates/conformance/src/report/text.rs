@@ -59,10 +59,6 @@ fn cases(report: &Report) -> String {
     out
 }
 
-pub(super) fn plain(finding: &Finding) -> String {
-    diagnostic(finding, false)
-}
-
 fn summary(report: &Report) -> String {
     let count = |n: u64, noun: &str| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
     let mut parts =
@@ -80,7 +76,7 @@ fn summary(report: &Report) -> String {
     format!("{}: {cases}{} in {}", report.subject, parts.join(", "), count(report.events, "event"))
 }
 
-fn diagnostic(finding: &Finding, colored: bool) -> String {
+pub(super) fn diagnostic(finding: &Finding, colored: bool) -> String {
     let paint = |style: &str, text: &str| {
         if colored { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
     };

@@ -57,6 +57,12 @@ rules! { ENDPOINT on Endpoint:
     "tool-result-refused" Error "events/tool-calls#frontend-tools"
         "The thread goes on when the next request answers a call with a tool message."
         "Accept a history that ends in tool messages, and pass them to the model.";
+    "tool-schema-refused" Warning "basic/run-input#tools"
+        "A tool's parameters may be any JSON Schema, such as one that allows null."
+        "Pass the schema to the model as it is, or convert `\"type\": [..., \"null\"]` and `anyOf` too.";
+    "tool-result-lost" Warning "events/tool-calls#frontend-tools"
+        "The model gets a frontend tool's result, even if the same turn called a tool of the agent's."
+        "End the run once the agent's own calls are answered, and give the model no placeholder for the others.";
     "arguments-not-json" Warning "events/tool-calls#tool_call_args"
         "The deltas of a call join to a JSON object. Any other text is valid, but no tool can use it."
         "Send each piece of the arguments once, and encode them once.";

@@ -144,6 +144,9 @@ rules! { MEANING on Stream:
     "pending-unlisted" Warning "events/tool-calls#frontend-tools"
         "A run that succeeds with unanswered calls lists them."
         "Add `\"outcome\": {\"type\": \"success\", \"pendingToolCallIds\": [...]}` to RUN_FINISHED.";
+    "interrupt-as-success" Error "basic/patterns/interrupt-resume"
+        "A run that stops to ask ends with the interrupt outcome, and not with an event or call of its own kind."
+        "Finish with `\"outcome\": {\"type\": \"interrupt\", \"interrupts\": [...]}` (in ag-ui-langgraph, `emit_interrupt_outcome=True`).";
     "cancelled-with-result" Warning "events/lifecycle#cancelled-runs"
         "A cancelled run has no result."
         "Leave `result` out.";

@@ -1,6 +1,5 @@
 //! What the run that was just played obliges the next request to hold.
 
-use countersign::protocol::event::StateSnapshot;
 use countersign::protocol::{
     Conversation, Decoder, Event, Interrupt, Message, Pipeline, ResumeStatus, RunAgentInput,
     RunOutcome, ToolCall, ToolCallId,
@@ -9,11 +8,12 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::Run;
+use crate::exchange::conversation_of;
 use crate::findings::Breach;
 
 /// What a run that ended well left with the client.
 #[derive(Debug)]
-pub(super) struct Expectation {
+pub(crate) struct Expectation {
     /// The messages that it made or changed.
     messages: Vec<Message>,
     /// The state, if it changed it.
@@ -26,11 +26,7 @@ pub(super) struct Expectation {
 impl Expectation {
     /// There is none after a faulty or failed run, since clients may differ in what they keep.
     pub(super) fn after(run: &Run, input: &RunAgentInput) -> Option<Self> {
-        let mut conversation = Conversation::new();
-        input.messages.iter().for_each(|message| conversation.push(message.clone()));
-        conversation.apply(&StateSnapshot::new(input.state.clone().unwrap_or(json!({}))).into());
-        let state_before = conversation.state().clone();
-
+        let mut conversation = conversation_of(input);
         let (mut decoder, mut frames) = (Decoder::new(run.wire_format()), Vec::new());
         decoder.push(&run.writes(input).concat(), |frame| frames.push(frame)).ok()?;
         decoder.finish(|frame| frames.push(frame)).ok()?;
@@ -42,7 +38,15 @@ impl Expectation {
         let Event::RunFinished(finished) = last.filter(|_| run.is_delivered())? else {
             return None;
         };
+        Some(Self::of(&conversation, finished.outcome, input))
+    }
 
+    /// `conversation` is what the reply to `input` has made of the thread.
+    pub(crate) fn of(
+        conversation: &Conversation,
+        outcome: Option<RunOutcome>,
+        input: &RunAgentInput,
+    ) -> Self {
         let is_new = |message: &&Message| !input.messages.contains(message);
         let messages = Vec::from_iter(conversation.messages().iter().filter(is_new).cloned());
         let is_offered = |call: &&ToolCall| {
@@ -50,14 +54,15 @@ impl Expectation {
         };
         let calls = messages.iter().flat_map(Message::tool_calls).filter(is_offered);
         let calls = calls.map(|call| call.id.clone()).collect();
-        let (calls, interrupts) = match finished.outcome {
+        let (calls, interrupts) = match outcome {
             // An interrupt may be about the call, which then waits for the agent and not for us.
             Some(RunOutcome::Interrupt { interrupts }) => (Vec::new(), interrupts),
             Some(RunOutcome::Cancelled) => (Vec::new(), Vec::new()),
             _ => (calls, Vec::new()),
         };
+        let state_before = input.state.clone().unwrap_or(json!({}));
         let state = Some(conversation.state().clone()).filter(|state| *state != state_before);
-        Some(Self { messages, state, calls, interrupts })
+        Self { messages, state, calls, interrupts }
     }
 
     pub(super) fn check(&self, input: &RunAgentInput, found: &mut Vec<Breach>) {

@@ -10,7 +10,7 @@ use crate::findings::Breach;
 
 /// What is known of the conversation so far.
 #[derive(Debug, Default)]
-pub(super) struct Requests {
+pub(crate) struct Requests {
     thread: Option<ThreadId>,
     runs: HashSet<RunId>,
     owed: Option<Expectation>,
@@ -20,7 +20,7 @@ pub(super) struct Requests {
 
 impl Requests {
     /// Gives the input, unless it cannot be read.
-    pub(super) fn check(
+    pub(crate) fn check(
         &mut self,
         request: &HttpRequest,
         found: &mut Vec<Breach>,
@@ -64,6 +64,16 @@ impl Requests {
         if let Some(owed) = &self.owed {
             self.raised = owed.interrupts.iter().map(|interrupt| interrupt.id.clone()).collect();
         }
+    }
+
+    /// For traffic that only passes by. Where nothing is known to be owed, as in a thread that began
+    /// earlier, the `next` request is believed about which interrupts are open.
+    pub(crate) fn follow(&mut self, owed: Option<Expectation>, next: &RunAgentInput) {
+        self.raised = match &owed {
+            Some(owed) => owed.interrupts.iter().map(|interrupt| interrupt.id.clone()).collect(),
+            None => next.resume.iter().flatten().map(|entry| entry.interrupt_id.clone()).collect(),
+        };
+        self.owed = owed;
     }
 
     fn check_ids(&mut self, input: &RunAgentInput, found: &mut Vec<Breach>) {

@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use countersign::protocol::{
-    Approval, Content, Event, Format, Message, ResumeStatus, RunAgentInput, RunWriter,
+    Approval, Content, Event, Format, Interrupt, Message, ResumeStatus, RunAgentInput, RunWriter,
 };
 use countersign::{BoxError, BoxFuture};
 use countersign_conformance::{CheckError, HttpReply, Probe, Report, Transport, Verdict};
 use futures::{StreamExt, stream};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use crate::adapters::obliging;
@@ -27,6 +27,8 @@ pub(crate) const FAULTS: &[&str] = &[
     "version-echoed",
     "unusable-part-refused",
     "tool-result-refused",
+    "tool-schema-refused",
+    "tool-result-lost",
     "arguments-not-json",
     "resume-refused",
     "stray-resume-refused",
@@ -37,13 +39,20 @@ pub(crate) const FAULTS: &[&str] = &[
 #[derive(Clone, Default)]
 struct Endpoint {
     fault: &'static str,
+    /// The response schema of its interrupt, which it enforces.
+    schema: Option<Value>,
     requests: Arc<Mutex<Vec<RunAgentInput>>>,
 }
 
 impl Endpoint {
     fn refuses(&self, input: &RunAgentInput, has_unknown: bool) -> bool {
         let resumes = input.resume.is_some();
+        let mut payloads = input.resume.iter().flatten().filter_map(|entry| entry.payload.as_ref());
+        if let Some(schema) = &self.schema {
+            return payloads.any(|payload| !jsonschema::is_valid(schema, payload));
+        }
         match (self.fault, input.messages.last().unwrap()) {
+            ("tool-schema-refused", _) => json!(input.tools).to_string().contains("\"null\""),
             ("unauthorized", _) => true,
             ("optional-input-required", _) => input.tools.is_none(),
             ("unknown-input-refused", _) => has_unknown,
@@ -61,8 +70,34 @@ impl Endpoint {
         if self.fault == "run-failed" {
             return run.fail("No key");
         }
-        if input.messages[0].text() != "Deploy" {
-            return obliging(input);
+        match (&*input.messages[0].text(), input.messages.len(), self.fault) {
+            ("Both", 1, _) => {
+                run.call("own", "weather", &json!({})).unwrap();
+                if self.fault != "own call left" {
+                    run.result("own", "Sunny");
+                }
+                run.call("c", "look_up_code", &json!({ "topic": "sky" })).unwrap();
+                return run.finish();
+            }
+            ("Both", _, "tool-result-lost") => {
+                run.text("It was forwarded to the frontend");
+                return run.finish();
+            }
+            ("Deploy", 1, "bare call") => {
+                run.call("c", "deploy", &json!({})).unwrap();
+                return run.finish();
+            }
+            ("Deploy", 1, "custom event") => {
+                run.custom("on_interrupt", "Deploy?");
+                return run.finish();
+            }
+            ("Deploy", ..) if self.schema.is_some() && input.resume.is_none() => {
+                let mut question = Interrupt::new("i", "confirmation");
+                question.response_schema = self.schema.as_ref().and_then(Value::as_object).cloned();
+                return run.interrupt([question]);
+            }
+            ("Deploy", ..) if self.schema.is_none() => {}
+            _ => return obliging(input),
         }
         match (input.approval("c"), input.messages.len()) {
             (_, 1) => run.call("c", "deploy", &json!({})).unwrap(),
@@ -107,11 +142,19 @@ impl Endpoint {
         }
         let format = Format::from_content_type(accept.split(',').next().unwrap()).unwrap();
         let fault = self.fault;
+        let echo = serde_json::from_slice::<Value>(body).ok().filter(|_| fault == "echoing");
         let body = async_stream::stream! {
             let mut bytes = Vec::new();
             for event in events {
                 sleep(Duration::from_millis(200)).await;
-                format.encode(&event, &mut bytes);
+                match (&event, &echo) {
+                    (Event::RunStarted(_), Some(echo)) if format == Format::Sse => {
+                        let mut started = json!(event);
+                        started["input"] = echo.clone();
+                        bytes.extend(format!("data: {started}\n\n").bytes());
+                    }
+                    _ => format.encode(&event, &mut bytes),
+                }
                 if fault != "not-streamed" {
                     yield std::mem::take(&mut bytes);
                 }
@@ -144,16 +187,24 @@ impl Transport for Endpoint {
     }
 }
 
+fn prompted() -> Probe {
+    Probe::new().mixed_prompt("Both").interrupt_prompt("Deploy")
+}
+
 async fn probe(fault: &'static str) -> Result<Report, CheckError> {
-    let probe = Probe::new().interrupt_prompt("Deploy").approve(json!({ "approved": true }));
-    probe.endpoint("http://agent", Endpoint { fault, ..Endpoint::default() }).await
+    let endpoint = Endpoint { fault, ..Endpoint::default() };
+    prompted().approve_with_yes().endpoint("http://agent", endpoint).await
+}
+
+fn verdict(report: &Report, name: &str) -> Verdict {
+    report.checks.iter().find(|check| check.name == name).unwrap().verdict
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_sound_endpoint_passes_every_check() {
     let report = probe("").await.unwrap();
     report.assert_passed();
-    assert_eq!(report.checks.len(), 19);
+    assert_eq!(report.checks.len(), 22);
 }
 
 #[tokio::test(start_paused = true)]
@@ -166,15 +217,14 @@ async fn each_fault_breaks_its_rule_alone() {
             broken.retain(|rule| *rule != "newer-version");
         }
         assert_eq!(broken, [*fault], "{report}");
-        assert_eq!(report.checks.len(), 19, "{report}");
+        assert_eq!(report.checks.len(), 22, "{report}");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn nothing_is_approved_or_passed_over_unless_allowed() {
     let endpoint = Endpoint::default();
-    let probe = Probe::new().interrupt_prompt("Deploy");
-    let report = probe.endpoint("http://agent", endpoint.clone()).await.unwrap();
+    let report = prompted().endpoint("http://agent", endpoint.clone()).await.unwrap();
 
     let requests = endpoint.requests.lock().unwrap();
     let after_asking =
@@ -200,4 +250,50 @@ async fn an_endpoint_that_refuses_or_is_silent_cannot_be_checked() {
 #[tokio::test(start_paused = true)]
 async fn hanging_up_on_a_bad_request_is_no_refusal() {
     assert_eq!(rules(&probe("crashing").await.unwrap()), ["bad-input-accepted"; 2]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_that_breaks_the_interrupts_schema_is_never_sent() {
+    let needing = |name: &str, kind: &str| json!({ "type": "object", "properties": { name: { "type": kind } }, "required": [name] });
+    let (yes, given) = (prompted().approve_with_yes(), |it| prompted().approve(it));
+    for (probe, schema, expected) in [
+        (yes.clone(), needing("accepted", "boolean"), Some(json!({ "accepted": true }))),
+        (yes.clone(), json!({ "type": "boolean" }), Some(json!(true))),
+        (yes.clone(), json!({ "type": "object" }), Some(json!({ "approved": true }))),
+        (yes, needing("copies", "integer"), None),
+        (given(json!({ "copies": 2 })), needing("copies", "integer"), Some(json!({ "copies": 2 }))),
+        (given(json!({ "approved": true })), needing("accepted", "boolean"), None),
+    ] {
+        let endpoint = Endpoint { schema: Some(schema), ..Endpoint::default() };
+        let report = probe.endpoint("http://agent", endpoint.clone()).await.unwrap();
+        assert_eq!(rules(&report), [""; 0], "{report}");
+        let outcome = if expected.is_some() { Verdict::Passed } else { Verdict::NotExercised };
+        assert_eq!(verdict(&report, "an interrupt can be resolved"), outcome, "{report}");
+        let requests = endpoint.requests.lock().unwrap();
+        let mut entries = requests.iter().flat_map(|input| input.resume.iter().flatten());
+        assert_eq!(entries.find_map(|entry| entry.payload.clone()), expected);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_echo_of_the_probes_own_field_is_no_finding() {
+    probe("echoing").await.unwrap().assert_passed();
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_approval_asked_in_a_frameworks_own_way_fails_the_check() {
+    for way in ["bare call", "custom event"] {
+        let report = probe(way).await.unwrap();
+        assert!(rules(&report).contains(&"interrupt-as-success"), "{report}");
+        assert_eq!(verdict(&report, "an interrupt keeps the rules"), Verdict::Failed);
+        assert!(!report.to_string().contains("raised no interrupt"), "{report}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_own_call_that_is_left_unanswered_beside_ours_fails_the_check() {
+    let report = probe("own call left").await.unwrap();
+    assert_eq!(rules(&report), ["tool-not-offered"], "{report}");
+    let mixed = "a frontend tool is handed over beside the agent's own";
+    assert_eq!(verdict(&report, mixed), Verdict::Failed);
 }

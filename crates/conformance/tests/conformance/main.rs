@@ -7,6 +7,7 @@ mod endpoints;
 mod fixtures;
 mod generated;
 mod mutations;
+mod page;
 mod peers;
 #[path = "../../../protocol/tests/protocol/random.rs"]
 mod random;

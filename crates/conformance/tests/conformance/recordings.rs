@@ -229,3 +229,57 @@ fn damaged_bytes_never_cause_a_panic() {
         }
     }
 }
+
+fn rules_against(request: &serde_json::Value, stream: &str) -> Vec<&'static str> {
+    let mut checker = Checker::new("stream");
+    checker.request(request.to_string().as_bytes()).unwrap();
+    checker.push(expand(stream).as_bytes()).unwrap();
+    rules(&checker.finish().unwrap())
+}
+
+#[test]
+fn a_call_whose_result_is_only_in_a_snapshot_is_answered_whether_it_is_listed_or_not() {
+    let request = json!({ "threadId": "t", "runId": "r", "messages": [], "tools": [{ "name": "ours", "description": "" }] });
+    let result = json!({ "id": "m", "role": "tool", "toolCallId": "own", "content": "Sunny" });
+    let events = |listed: &[&str]| {
+        let outcome = json!({ "type": "success", "pendingToolCallIds": listed });
+        "START\n".to_owned()
+            + &crate::ndjson(&[
+                json!({ "type": "TOOL_CALL_CHUNK", "toolCallId": "own", "toolCallName": "weather" }),
+                json!({ "type": "TOOL_CALL_CHUNK", "toolCallId": "c", "toolCallName": "ours" }),
+                json!({ "type": "MESSAGES_SNAPSHOT", "messages": [result] }),
+                json!({ "type": "RUN_FINISHED", "threadId": "t", "runId": "r", "outcome": outcome }),
+            ])
+    };
+    assert_eq!(rules_against(&request, &events(&["c"])), [""; 0]);
+    assert_eq!(rules_against(&request, &events(&["own", "c"])), [""; 0]);
+    assert_eq!(rules_against(&request, &events(&["own"])), ["pending-mismatch"]);
+}
+
+#[test]
+fn only_an_echo_of_the_requests_unknown_field_is_excused() {
+    let message = json!({ "id": "u", "role": "user", "content": "Hi", "theirs": 1 });
+    let request = json!({ "threadId": "t", "runId": "r", "messages": [message], "theirs": 1 });
+    let mut echo = json!({ "type": "RUN_STARTED", "threadId": "t", "runId": "r", "protocolVersion": "1.0", "input": request });
+    let snapshot = json!({ "type": "MESSAGES_SNAPSHOT", "messages": [message] });
+    assert_eq!(rules_against(&request, &format!("{echo}\n{snapshot}\nFINISH")), [""; 0]);
+    let elsewhere = "START\n{\"type\":\"STATE_SNAPSHOT\",\"snapshot\":{},\"theirs\":1}\nFINISH";
+    assert_eq!(rules_against(&request, elsewhere), ["unknown-property"]);
+    echo["input"]["own"] = 1.into();
+    assert_eq!(rules_against(&request, &format!("{echo}\nFINISH")), ["unknown-property"]);
+}
+
+#[test]
+fn langgraphs_question_is_a_fault_only_in_a_run_that_claims_success() {
+    let asking = |outcome| {
+        let finish =
+            json!({ "type": "RUN_FINISHED", "threadId": "t", "runId": "r", "outcome": outcome });
+        let question = json!({ "type": "CUSTOM", "name": "on_interrupt", "value": "Deploy?" });
+        rules(&check(expand(&format!("START\n{question}\n{finish}"))))
+            .contains(&"interrupt-as-success")
+    };
+    assert!(asking(json!({ "type": "success" })));
+    assert!(!asking(
+        json!({ "type": "interrupt", "interrupts": [{ "id": "i", "reason": "confirm" }] })
+    ));
+}

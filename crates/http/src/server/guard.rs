@@ -10,7 +10,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use countersign_io::address::is_loopback_host;
+use countersign_io::address::{is_loopback, is_loopback_host};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use url::{Host, Position, Url};
@@ -38,6 +38,7 @@ pub struct Guard {
     own_address: Option<IpAddr>,
     /// Digests have one length, so comparing them does not give away the token's.
     token_digest: Option<[u8; 32]>,
+    is_relaying: bool,
 }
 
 impl Guard {
@@ -85,6 +86,13 @@ impl Guard {
     /// The variable is unset or empty, or a header cannot carry its value.
     pub fn token_from_env(self, variable: &str) -> Result<Self, SetupError> {
         Token::from_env(variable).map(|token| self.require(&token))
+    }
+
+    /// For a proxy, behind which a server has its own CORS policy. Pages on loopback are let through
+    /// too. Preflights go on to the routes, and no header is added to a reply.
+    pub fn relaying(mut self) -> Self {
+        self.is_relaying = true;
+        self
     }
 
     /// Puts the guard in front of the routes that `router` has so far. A
@@ -145,7 +153,8 @@ impl Guard {
     fn trusts(&self, origin: &HeaderValue, own: &Authority) -> bool {
         let origin = origin.to_str().unwrap_or_default();
         let is_own = matches!(origin.split_once("://"), Some(("http" | "https", at)) if own == at);
-        is_own || self.origins.iter().any(|allowed| allowed == origin)
+        let is_relayed = self.is_relaying && Url::parse(origin).is_ok_and(|url| is_loopback(&url));
+        is_own || is_relayed || self.origins.iter().any(|allowed| allowed == origin)
     }
 
     fn check_token(&self, headers: &HeaderMap) -> Result<(), Refusal> {
@@ -182,13 +191,15 @@ async fn screen(State(guard): State<Arc<Guard>>, request: Request, next: Next) -
         Err(refusal) => return refusal.into_response(),
     };
     // A browser sends no credentials with a preflight.
-    let mut response = if let Some(permission) = origin.as_ref().and(preflight(&request)) {
-        permission
-    } else if let Err(refusal) = guard.check_token(request.headers()) {
-        refusal.into_response()
-    } else {
-        next.run(request).await
+    let permission = origin.as_ref().and(preflight(&request));
+    let mut response = match (permission, guard.check_token(request.headers())) {
+        (Some(permission), _) if !guard.is_relaying => permission,
+        (None, Err(refusal)) => refusal.into_response(),
+        _ => next.run(request).await,
     };
+    if guard.is_relaying {
+        return response;
+    }
     let headers = response.headers_mut();
     headers.append(header::VARY, HeaderValue::from_static("origin"));
     if let Some(origin) = origin {
