@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { createChatClient, modelConnection } from "countersign";
+import { createChatClient } from "countersign";
 import { aiSdk } from "countersign/ai-sdk";
 
 import { addCards } from "./harness.js";
@@ -36,7 +36,7 @@ async function turnOf(parts) {
     supportedUrls: {},
     doStream,
   });
-  const chat = await createChatClient({ connection: modelConnection(model), tools: [addCards()] });
+  const chat = await createChatClient({ model, tools: [addCards()] });
   return chat.sendMessage("add it");
 }
 

@@ -25,8 +25,7 @@ async function chatWith(replies, options) {
     generate: (request) => replies[requests.push(request) - 1] ?? [],
   };
   const tool = addCards();
-  const connection = modelConnection(model);
-  const chat = await createChatClient({ connection, tools: [tool], ...options });
+  const chat = await createChatClient({ model, tools: [tool], ...options });
   await chat.sendMessage("add it");
   return { chat, requests, ran: tool.ran };
 }
@@ -71,6 +70,18 @@ test("an error, an empty reply and a stray piece fail the turn, and nothing is a
     assert.deepEqual([status, interrupts], ["failed", []]);
     assert.match(error.message, problem);
   }
+});
+
+test("a retry hides a stopped reply from the model, but never a call that ran", async () => {
+  const { chat, requests } = await chatWith([CALL, CALL, [], [{ type: "text", text: "Done" }]]);
+  await chat.stop();
+  await chat.retry();
+  assert.equal((await approval(chat).resolveInterrupt(true)).status, "failed");
+  await chat.retry();
+  const roles = requests.map((/** @type {ModelRequest} */ it) =>
+    it.messages.map(({ role }) => role).join(),
+  );
+  assert.deepEqual([roles[1], roles[3]], ["user", "user,assistant,tool,assistant,tool"]);
 });
 
 test("context follows the instructions as a system message", async () => {

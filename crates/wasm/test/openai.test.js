@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { createChatClient, modelConnection } from "countersign";
+import { createChatClient } from "countersign";
 import { openAi } from "countersign/openai";
 
 import { SOL_RING, addCards, approval, gate, until } from "./harness.js";
@@ -20,9 +20,9 @@ const TOOLS = [{ name: "add_cards", description: "Add cards" }];
 /** @type {(t: TestContext, ...replies: Reply[]) => Promise<{ chat: import("countersign").ChatClient, requests: any[], ran: unknown[] }>} */
 async function chatWith(t, ...replies) {
   const { url, requests } = await modelServer(t, ...replies);
-  const connection = modelConnection(openAi(url, { model: "m", apiKey: KEY }));
+  const model = openAi(url, { model: "m", apiKey: KEY });
   const tool = addCards();
-  return { chat: await createChatClient({ connection, tools: [tool] }), requests, ran: tool.ran };
+  return { chat: await createChatClient({ model, tools: [tool] }), requests, ran: tool.ran };
 }
 
 /**
