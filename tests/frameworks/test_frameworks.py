@@ -6,12 +6,15 @@ from harness import node, python
 WRITE = 'CALL write_file {"path": "a.txt", "content": "hi"};'
 WEATHER = 'CALL get_weather {"city": "Oslo"};'
 DEPLOY = 'CALL deploy {"env": "prod"};'
+LOOK_UP = 'CALL look_up_code {"topic": "sky"};'
 
 
 class Conversations:
     deployed = ("deploy prod",)
     result = "deployed prod"
     written_in_batch = "a.txt"
+    # The rules for which a check of `countersign check` fails.
+    faults: tuple[str, ...] = ()
 
     def card(self, turn: dict, tool: str, arguments: dict, *, remote: bool) -> str:
         shown = [
@@ -38,6 +41,16 @@ class Conversations:
 
     def decided(self) -> list[tuple]:
         return [(it["tool"], it["decisions"][-1]["decision"]) for it in self.audit()]
+
+    def test_checked(self) -> None:
+        prompts = ["--tool-prompt", LOOK_UP, "--mixed-prompt", f"{WEATHER} {LOOK_UP}"]
+        prompts += ["--interrupt-prompt", DEPLOY, "--approve"]
+        report = self.countersign("check", self.url, "--timeout", str(harness.PATIENCE), *prompts)
+        failed = {it["detail"] for it in report["checks"] if it["verdict"] == "failed"}
+        # Whether it streams is told by time. Most turn a stray resume entry away, and some give
+        # the model a broken history for it.
+        self.model.refused.clear()
+        self.assertEqual(failed - {"not-streamed", "stray-resume-refused"}, set(self.faults))
 
     def test_client_tool_approved(self) -> None:
         question = self.write_card(self.send(WRITE))
@@ -99,10 +112,17 @@ class Conversations:
 
 class Adk(Conversations, harness.Harness):
     command = python("adk")
+    faults = (
+        "sse-line-ending",
+        "optional-input-required",
+        "tool-schema-refused",
+        "interrupt-as-success",
+    )
 
 
 class AgentFramework(Conversations, harness.Harness):
     command = python("agent_framework")
+    faults = ("unusable-part-refused", "tool-not-offered")
 
     def test_refused_answer_is_decided_again(self) -> None:
         two_edits = '{"approved": true, "env": "a", "editedArgs": {"env": "b"}}'
@@ -115,6 +135,7 @@ class AgentFramework(Conversations, harness.Harness):
 
 class Agno(Conversations, harness.Harness):
     command, path = python("agno"), "/agui"
+    faults = ("interrupt-as-success",)
 
 
 class CopilotKit(Conversations, harness.Harness):
@@ -125,6 +146,7 @@ class CopilotKit(Conversations, harness.Harness):
 
 class LangGraph(Conversations, harness.Harness):
     command = python("langgraph")
+    faults = ("tool-result-lost", "interrupt-as-success")
     # CopilotKit's middleware goes on with this in place of the client's result.
     written_in_batch = "forwarded_to_frontend"
 
@@ -147,6 +169,7 @@ class LangGraph(Conversations, harness.Harness):
 
 class Mastra(Conversations, harness.Harness):
     command = node("mastra")
+    faults = ("optional-input-required",)
 
 
 class Strands(Conversations, harness.Harness):

@@ -35,7 +35,10 @@ const assistant = new Agent({
 const mastra = new Mastra({ agents: { assistant }, storage: new InMemoryStore() });
 
 serve(async (request, response) => {
-  const input = /** @type {Parameters<MastraAgent["run"]>[0]} */ (await json(request));
+  const body = await json(request).catch(() => undefined);
+  const input = /** @type {Parameters<MastraAgent["run"]>[0] | undefined} */ (body);
+  // The adapter has no server of its own, so refusing a bad request is left to this one.
+  if (typeof input?.runId !== "string") return void response.writeHead(400).end();
   const agent = new MastraAgent({ agent: mastra.getAgent("assistant"), resourceId: "user" });
   response.writeHead(200, { "Content-Type": "text/event-stream" });
   agent.run(input).subscribe({

@@ -55,7 +55,7 @@ impl Session<'_> {
         let conversation = answer.conversation();
         let mut calls = conversation.messages().iter().flat_map(Message::tool_calls);
         if !calls_our_tool(answer) || calls.all(|call| call.function.name == TOOL) {
-            self.skip(MIXED, "the model did not call both tools");
+            self.skip(MIXED, "the stream does not show calls to both tools");
             return false;
         }
         let is_success = matches!(outcome, None | Some(RunOutcome::Success { .. }));

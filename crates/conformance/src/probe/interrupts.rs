@@ -55,7 +55,7 @@ impl Session<'_> {
             }
             (_, Ending::Rejected(why) | Ending::Unknown(why)) => {
                 self.skip(RAISE, &format!("the run failed: {why}"));
-                return NOT_RAISED;
+                return "the run that should have asked failed";
             }
             _ => {
                 let hint = if is_prompted { "" } else { "; give a prompt that raises one" };

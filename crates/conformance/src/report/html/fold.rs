@@ -22,7 +22,7 @@ pub(super) enum Change {
     /// Replaces the message with its id, or else is inserted at this position.
     Put {
         at: usize,
-        message: ShownMessage,
+        message: Box<ShownMessage>,
     },
     Remove {
         id: MessageId,
@@ -165,7 +165,8 @@ impl Fold {
     fn put(&mut self, id: &MessageId, changes: &mut Vec<Change>) {
         if let Some(at) = self.held.position(id) {
             self.shown.insert(id.clone());
-            changes.push(Change::Put { at, message: ShownMessage::of(&self.held.messages()[at]) });
+            let message = Box::new(ShownMessage::of(&self.held.messages()[at]));
+            changes.push(Change::Put { at, message });
         }
     }
 }
