@@ -214,7 +214,7 @@ export class CountersignCard extends Base {
       this.#problem.append(thrown.message);
       thrown.control.setAttribute("aria-invalid", "true");
       thrown.control.setAttribute("aria-describedby", "problem");
-      if (this.#root.activeElement) thrown.control.focus({ preventScroll: true });
+      thrown.control.focus({ preventScroll: true });
     } else {
       // The client's own message is for a developer, so it is folded away.
       const { code, message = thrown } = Object(thrown);

@@ -140,6 +140,28 @@ describe("only a deliberate press decides", BROWSER, () => {
     assert.deepEqual(await got(), [{ to: "Ann" }]);
   });
 
+  test("typing on after a stray click presses nothing", async () => {
+    await ask();
+    await page.focus("#composer");
+    await pass(100);
+    await page.mouse.click(...(await where("Allow")));
+    await pass();
+    await page.keyboard.type("a b\n");
+    assert.deepEqual([await focused(), await sent()], ["composer", []]);
+  });
+
+  test("a key does not count in a window that has just come to the front", async () => {
+    await ask();
+    await (await find(page, "button", "Allow")).focus();
+    await pass();
+    await page.evaluate(() => dispatchEvent(new Event("focus")));
+    await page.keyboard.press("Enter");
+    assert.deepEqual(await sent(), []);
+    await pass();
+    await page.keyboard.press("Enter");
+    assert.deepEqual(await got(), [{ to: "Ann" }]);
+  });
+
   test("a click that began too soon does not count by being held", async () => {
     await ask();
     await pass(100);

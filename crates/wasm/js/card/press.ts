@@ -56,6 +56,10 @@ function release(event: Event): void {
   });
 }
 
+function controlOf(event: Event): Element | null {
+  return (event.target as Element).closest("button, a");
+}
+
 /** In Firefox a shadow root knows only of its own elements, so each root around it is asked too. */
 function isOnTop(element: Element, x: number, y: number): boolean {
   const root = element.getRootNode() as Document | ShadowRoot;
@@ -70,7 +74,8 @@ export class PressGuard {
   #places = new Map<Element, Place | undefined>();
   /** When the person could first see the controls as they are. Infinite until they are painted. */
   #shown = Infinity;
-  #lastRefusedKey = -Infinity;
+  /** When a key was last refused, or the window came to the front. */
+  #keysWaitFrom = -Infinity;
   #watching?: AbortController;
   #timer?: ReturnType<typeof setTimeout>;
   #frame = 0;
@@ -79,21 +84,28 @@ export class PressGuard {
     this.#root = root;
     this.#onTooSoon = onTooSoon;
     root.addEventListener("click", (event) => this.#judge(event as MouseEvent), true);
-    // The second half of a double click must not move the focus, nor a held Enter fill a field.
-    for (const type of ["mousedown", "keypress"]) {
-      root.addEventListener(type, (event) => {
-        const isPress = type === "mousedown" || (event as KeyboardEvent).key === "Enter";
-        if (isPress && current && this.#isLeftOver(current)) event.preventDefault();
-      });
-    }
+    // A stray click must not put the focus on Allow, where the next space that is typed presses it.
+    root.addEventListener("mousedown", (event) => {
+      const isOnDecider = this.#places.has(controlOf(event) as Element);
+      if (isOnDecider || (current && this.#isLeftOver(current))) event.preventDefault();
+    });
+    // Nor may a held Enter fill the field that it has opened.
+    root.addEventListener("keypress", (event) => {
+      const isEnter = (event as KeyboardEvent).key === "Enter";
+      if (isEnter && current && this.#isLeftOver(current)) event.preventDefault();
+    });
   }
 
   start(): void {
     followPresses();
     const { signal } = (this.#watching = new AbortController());
     // Another window or tab may have covered the card until now.
-    addEventListener("focus", () => this.#restart(), { signal });
-    document.addEventListener("visibilitychange", () => this.#restart(), { signal });
+    const returned = ({ timeStamp }: Event) => {
+      this.#keysWaitFrom = timeStamp;
+      this.#restart();
+    };
+    addEventListener("focus", returned, { signal });
+    document.addEventListener("visibilitychange", returned, { signal });
     this.#restart();
   }
 
@@ -161,7 +173,7 @@ export class PressGuard {
   #judge(click: MouseEvent): void {
     // A screen reader or a switch clicks with no press.
     const press = current ?? { began: click.timeStamp, seriesBegan: click.timeStamp };
-    const control = (click.target as Element).closest("button, a");
+    const control = controlOf(click);
     const isRepeat = press.seriesBegan < press.began || click.detail > 1;
     const isStray = this.#isLeftOver(press) || (control !== null && isRepeat);
     const isTooSoon = !isStray && control !== null && this.#isTooSoon(control, press);
@@ -170,14 +182,14 @@ export class PressGuard {
     click.stopPropagation();
     if (!isTooSoon) return;
     // Hammering on a key must not get through by outlasting the wait.
-    if (current && !press.point) this.#lastRefusedKey = press.began;
+    if (current && !press.point) this.#keysWaitFrom = press.began;
     this.#onTooSoon();
   }
 
   #isTooSoon(control: Element, { began, point }: Press): boolean {
     if (!this.#places.has(control)) return false;
     // The focus follows a control that moves, so moving matters only to a pointer.
-    const changed = point ? this.#stillSince(control) : this.#lastRefusedKey;
+    const changed = point ? this.#stillSince(control) : this.#keysWaitFrom;
     return began - Math.max(this.#shown, changed) < SETTLING;
   }
 }
