@@ -1,4 +1,4 @@
-//! `countersign check`, `proxy` and `serve --script`, as a person runs them.
+//! `countersign check`, `proxy`, `test` and `serve --script`, as a person runs them.
 
 mod endpoint;
 mod program;
@@ -8,5 +8,10 @@ mod recording;
 mod script;
 mod serving;
 mod several;
+#[cfg(unix)]
+#[path = "../../crates/protocol/tests/protocol/skip.rs"]
+mod skip;
+#[cfg(unix)]
+mod suites;
 #[cfg(unix)]
 mod wire;

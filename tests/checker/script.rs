@@ -77,3 +77,14 @@ fn a_script_that_cannot_be_played_exits_with_2() {
     let ran = folder.run(&["serve", "--listen", "127.0.0.1:0", "--script", "script.json"]);
     assert!(ran.code == 2 && ran.err.contains("line 2"), "{ran:?}");
 }
+
+#[test]
+fn what_a_scenario_or_a_fixture_expects_inside_the_client_is_not_passed() {
+    for script in [r#"{"runs": [{}], "steps": []}"#, r#"{"stream": [], "expect": {}}"#] {
+        let folder = Folder::with(&[("script.json", script)]);
+        let server = folder.serve_with(&["--script", "script.json", "--require-all"]);
+        folder.run(&["send", "Hi", "--agent", &server.url]);
+        let ran = server.report();
+        assert!(ran.code == 1 && ran.out.contains("use `countersign test`"), "{ran:?}");
+    }
+}

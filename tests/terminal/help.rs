@@ -9,7 +9,7 @@ fn every_example_in_the_help_is_a_valid_command_line() {
     let place = Place::new();
     let mut tried = 0;
     for command in
-        "chat send approve deny answer regenerate edit branches queue threads audit policy man "
+        "chat send approve deny answer regenerate edit branches queue threads audit policy test man "
             .split(' ')
     {
         let help = place.pipe(&["help", command][..1 + usize::from(!command.is_empty())], "").out;

@@ -11,6 +11,7 @@ use countersign_conformance::{Case, Outcome, Report, ReportFormat, Rule, Verdict
 use serde_json::json;
 use similar::get_close_matches;
 
+use crate::baseline::BaselineFile;
 use crate::output;
 
 const COULD_NOT_CHECK: u8 = 2;
@@ -36,6 +37,12 @@ pub(crate) struct ReportOptions {
     /// Fail if a check of a live peer was not exercised, or a case was not judged
     #[arg(long)]
     require_all: bool,
+    /// Pass with the errors that this file lists, and fail if one of them is gone
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Write the errors that are found to the baseline
+    #[arg(long, requires = "baseline")]
+    update_baseline: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -79,7 +86,7 @@ impl ReportOptions {
 
     /// Whether the report reads or writes this file, which is then no recording.
     pub(crate) fn uses(&self, file: &Path) -> bool {
-        let mut own = self.output.iter().flat_map(fs::canonicalize);
+        let mut own = self.output.iter().chain(&self.baseline).flat_map(fs::canonicalize);
         fs::canonicalize(file).is_ok_and(|file| own.any(|own| own == file))
     }
 
@@ -94,8 +101,24 @@ impl ReportOptions {
         }
     }
 
+    pub(crate) fn baseline(&self) -> Result<Option<BaselineFile<'_>>, BoxError> {
+        self.baseline
+            .as_ref()
+            .map(|path| BaselineFile::read(path, self.update_baseline))
+            .transpose()
+    }
+
     /// Writes the report, or why there is none.
     pub(crate) fn conclude(&self, report: Result<Report, BoxError>) -> ExitCode {
+        self.conclude_without(report, &|_| false)
+    }
+
+    /// The same, for a run that left out cases which the baseline may list.
+    pub(crate) fn conclude_without(
+        &self,
+        report: Result<Report, BoxError>,
+        is_left_out: &dyn Fn(&str) -> bool,
+    ) -> ExitCode {
         if let Err(error) = &report
             && self.is_json()
             && self.output.is_none()
@@ -105,12 +128,23 @@ impl ReportOptions {
             // The same goes to standard error, should this fail.
             let _ = print(&(output::json_text(&error) + "\n"));
         }
-        exit_code(report.and_then(|report| self.write(report)))
+        exit_code(report.and_then(|report| self.write(report, is_left_out)))
     }
 
     /// Returns whether the report passes.
-    fn write(&self, mut report: Report) -> Result<bool, BoxError> {
+    fn write(
+        &self,
+        mut report: Report,
+        is_left_out: &dyn Fn(&str) -> bool,
+    ) -> Result<bool, BoxError> {
         self.adjust(&mut report);
+        let is_unjudged = |case: &Case| case.outcome == Outcome::NotJudged;
+        let no_case_judged = !report.cases.is_empty() && report.cases.iter().all(is_unjudged);
+        // Such a report says nothing of the known failures, and must not erase them.
+        if let Some(baseline) = self.baseline()?.filter(|_| !no_case_judged && !is_untried(&report))
+        {
+            baseline.apply(&mut report, is_left_out)?;
+        }
         let format = match self.format {
             _ if self.is_json() => ReportFormat::Json,
             Some(FormatName::Junit) => ReportFormat::Junit,
@@ -131,8 +165,7 @@ impl ReportOptions {
         let is_partial = report.checks.iter().any(|check| check.verdict == Verdict::NotExercised)
             || report.cases.iter().any(|case| case.detail.is_some());
         let passes = report.errors == 0 && !(self.require_all && is_partial);
-        let is_unjudged = |case: &Case| case.outcome == Outcome::NotJudged;
-        if passes && !report.cases.is_empty() && report.cases.iter().all(is_unjudged) {
+        if passes && no_case_judged {
             return Err("no case could be judged; see the report".into());
         }
         if passes && is_untried(&report) {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use crate::args::ChatArgs;
-use crate::commands::{check, help, inspect, mcp, proxy, replay, rules, serve, turn};
+use crate::commands::{check, help, inspect, mcp, proxy, replay, rules, serve, test, turn};
 use crate::examples;
 
 /// Chat with an on-device model or an AG-UI agent. No tool runs until a rule or you countersign it.
@@ -38,7 +38,11 @@ pub(crate) enum Command {
     Check(check::CheckOptions),
     /// Pass traffic between a client and an agent, and judge both sides as it goes
     Proxy(proxy::ProxyOptions),
-    /// Offer a model as an AG-UI endpoint, or play a script to test a client
+    /// Take any AG-UI client through suites of tests
+    Test(test::TestOptions),
+    /// Be the driver of Countersign's own client, for `test --client`
+    Driver,
+    /// Offer a model as an AG-UI endpoint, or play a script to a client
     Serve(serve::ServeOptions),
     #[command(flatten)]
     Help(help::Command),

@@ -2,6 +2,7 @@
 
 pub(crate) mod chat;
 pub(crate) mod check;
+pub(crate) mod driver;
 pub(crate) mod help;
 pub(crate) mod inspect;
 pub(crate) mod mcp;
@@ -9,4 +10,5 @@ pub(crate) mod proxy;
 pub(crate) mod replay;
 pub(crate) mod rules;
 pub(crate) mod serve;
+pub(crate) mod test;
 pub(crate) mod turn;

@@ -102,3 +102,13 @@ Example:
 pub(crate) const MAN: &str = "\
 Example:
   countersign man ~/.local/share/man/man1";
+
+pub(crate) const TEST: &str = "\
+Examples:
+  countersign test --print-driver ag-ui
+  countersign test --client 'node driver.mjs' --fixtures ag-ui/spec/1.0/conformance/streams
+  countersign test --client 'node driver.mjs' --only sse,stream/truncated --trace
+  countersign test --client 'node driver.mjs' --baseline known.json --update-baseline
+  countersign test --client 'countersign driver'
+
+Exit status: 0 with no errors, 1 with errors, 2 if nothing could be judged";

@@ -4,6 +4,7 @@
 
 mod archive;
 mod args;
+mod baseline;
 mod check_report;
 mod cli;
 mod commands;
@@ -15,6 +16,7 @@ mod names;
 mod output;
 mod problem;
 mod report;
+mod script_http;
 mod session;
 mod terminal;
 
@@ -25,7 +27,7 @@ use countersign::BoxError;
 use tokio::runtime::Builder;
 
 use cli::{Cli, Command};
-use commands::{chat, check, help, inspect, mcp, proxy, replay, rules, serve, turn};
+use commands::{chat, check, driver, help, inspect, mcp, proxy, replay, rules, serve, test, turn};
 
 fn main() -> ExitCode {
     log::start();
@@ -53,6 +55,10 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
         Command::Replay(options) => replay::run(&options),
         Command::Check(options) => Ok(check::run(&options, &runtime()?)),
         Command::Proxy(options) => Ok(proxy::run(options, runtime()?)),
+        Command::Test(options) => Ok(test::run(&options, &runtime()?)),
+        Command::Driver => {
+            Builder::new_current_thread().enable_all().build()?.block_on(driver::run())
+        }
         Command::Serve(options) => serve::run(&options, &runtime()?),
     }
 }

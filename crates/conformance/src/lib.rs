@@ -6,7 +6,7 @@
 //! | A `Connection` or a `Model` | [`check_connection`], [`check_model`] |
 //! | A live endpoint | [`Probe`] |
 //! | Traffic between a client and an agent | [`Monitor`] |
-//! | Another client | [`ScriptServer`] |
+//! | Another client | [`ClientTest`], or [`ScriptServer`] for its requests alone |
 //! | An application | [`ScriptedAgent`] |
 //!
 //! All but the last give a [`Report`] of the [`Rule`]s that were broken.
@@ -28,6 +28,7 @@
 //! # Ok::<(), countersign_conformance::CheckError>(())
 //! ```
 
+mod baseline;
 mod checker;
 mod excerpt;
 mod exchange;
@@ -40,9 +41,11 @@ mod report;
 mod rule;
 mod script;
 mod scripted;
+mod suite;
 mod transport;
 mod visible;
 
+pub use baseline::Baseline;
 pub use checker::{CheckError, Checker};
 pub use exchange::Exchange;
 pub use finding::{Finding, Place};
@@ -52,4 +55,5 @@ pub use report::{Case, Check, Outcome, Report, ReportFormat, Verdict};
 pub use rule::{Level, Rule, Subject};
 pub use script::{HttpRequest, Script, ScriptError, ScriptServer};
 pub use scripted::ScriptedAgent;
+pub use suite::{ClientTest, Driver, RustDriver, Scenario, TestAgent};
 pub use transport::{HttpReply, Transport};

@@ -38,7 +38,7 @@ pub struct Report {
     /// The files or tests, if the report covers several.
     pub cases: Vec<Case>,
     #[serde(skip)]
-    exchanges: Vec<Exchange>,
+    pub(crate) exchanges: Vec<Exchange>,
 }
 
 /// One thing that was tried on a live peer.
@@ -207,6 +207,11 @@ impl Report {
         let all_passed = self.checks.iter().all(|check| check.verdict == Verdict::Passed)
             && self.cases.iter().all(|case| case.outcome == Outcome::Passed);
         assert!(self.findings.is_empty() && all_passed, "\n{self}");
+    }
+
+    pub(crate) fn add_findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        self.findings.extend(findings);
+        self.count();
     }
 
     fn count(&mut self) {

@@ -2,6 +2,7 @@
 
 mod exchange;
 mod stream;
+mod suite;
 
 use std::fmt;
 
@@ -22,7 +23,7 @@ pub struct Rule {
     pub requirement: &'static str,
     /// What to do about a finding.
     pub fix: &'static str,
-    /// The address of its place in the specification.
+    /// The address of its place in the specification, or the path of one of Countersign's pages.
     pub spec: &'static str,
 }
 
@@ -52,6 +53,10 @@ pub enum Subject {
     Adapter,
     /// The requests of a client.
     Client,
+    /// A client with a driver, which shows what happens inside it.
+    Driver,
+    /// A list of known failures.
+    Baseline,
 }
 
 impl Rule {
@@ -67,6 +72,8 @@ impl Rule {
             e::ENDPOINT,
             e::ADAPTER,
             e::CLIENT,
+            suite::DRIVEN,
+            suite::BASELINE,
         ]
         .into_iter()
         .flatten()
@@ -95,6 +102,8 @@ impl fmt::Display for Subject {
             Self::Endpoint => "a live endpoint",
             Self::Adapter => "an adapter",
             Self::Client => "a client",
+            Self::Driver => "a client with a driver",
+            Self::Baseline => "a baseline",
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Runs to play, faulty ones too, and what the requests for them must hold.
 
 pub(crate) mod expectation;
-mod pattern;
+pub(crate) mod pattern;
 mod playback;
 pub(crate) mod requests;
 mod server;
@@ -9,8 +9,10 @@ mod server;
 use countersign::protocol::{Event, Format, HiddenCharacter, RunAgentInput, exact};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
+pub(crate) use server::refusal;
 pub use server::{HttpRequest, ScriptServer};
 
 /// What an agent answers to each request of one conversation. A [`ScriptServer`] or a
@@ -19,6 +21,9 @@ pub use server::{HttpRequest, ScriptServer};
 pub struct Script {
     /// One run for each request, in order.
     pub(crate) runs: Vec<Run>,
+    /// The member of its file that says what the client must do inside, where no agent can see.
+    #[serde(skip)]
+    unseen: Option<&'static str>,
 }
 
 /// The reply to one request.
@@ -81,8 +86,9 @@ enum Split {
 pub struct ScriptError(String);
 
 impl Script {
-    /// Reads `{"runs": [{"expect": {...}, "events": [...]}]}`. Other members are ignored, so a
-    /// scenario is a script too. So is an official fixture, whose `stream` is its one run.
+    /// Reads `{"runs": [{"expect": {...}, "events": [...]}]}`. A scenario is a script too, and so is
+    /// an official fixture, whose `stream` is its one run. What they expect inside the client takes
+    /// a [`ClientTest`](crate::ClientTest) to judge.
     ///
     /// # Errors
     /// It is no script, has no run, or has an event or a number that its format cannot carry.
@@ -98,8 +104,10 @@ impl Script {
             #[serde(default)]
             runs: Vec<Run>,
             stream: Option<Vec<Value>>,
+            steps: Option<IgnoredAny>,
+            expect: Option<IgnoredAny>,
         }
-        let File { mut runs, stream } =
+        let File { mut runs, stream, steps, expect } =
             serde_json::from_str(text).map_err(|error| ScriptError(error.to_string()))?;
         if let Some(number) = exact::rounded_numbers(text).next() {
             return Err(ScriptError(format!(
@@ -115,7 +123,7 @@ impl Script {
         for (run, number) in runs.iter().zip(1..) {
             run.validate().map_err(|problem| ScriptError(format!("run {number}: {problem}")))?;
         }
-        Ok(Self { runs })
+        Ok(Self { runs, unseen: steps.map(|_| "steps").or(expect.map(|_| "expect")) })
     }
 }
 
@@ -152,6 +160,10 @@ impl Run {
         let mut events = self.events.clone();
         events.iter_mut().for_each(|event| fill(event, input));
         events
+    }
+
+    pub(crate) fn uses_crlf(&self) -> bool {
+        self.format == Framing::SseCrlf
     }
 
     /// Where the request first departs from what the run expects, and how.

@@ -19,6 +19,8 @@ function matches(pattern, value) {
   if ("$absent" in pattern) return value === undefined;
   if ("$contains" in pattern) return typeof value === "string" && value.includes(pattern.$contains);
   if ("$equals" in pattern) return isDeepStrictEqual(value, pattern.$equals);
+  const parts = Object.values(pattern);
+  if (value === undefined) return parts.length > 0 && parts.every((part) => part?.$absent);
   if (typeof value !== "object" || value === null) return false;
   if (Array.isArray(pattern) !== Array.isArray(value)) return false;
   if (Array.isArray(pattern) && pattern.length !== value.length) return false;

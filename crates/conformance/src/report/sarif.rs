@@ -7,13 +7,16 @@ use crate::{Finding, Place, Report, Rule, Verdict};
 pub(super) fn log(report: &Report) -> Value {
     let is_broken = |rule: &&Rule| report.findings.iter().any(|finding| finding.rule == rule.id);
     let rules = Rule::all().filter(is_broken).map(|rule| {
-        json!({
+        let mut descriptor = json!({
             "id": rule.id,
             "shortDescription": message(rule.requirement),
             "help": message(rule.fix),
-            "helpUri": rule.spec,
             "defaultConfiguration": { "level": rule.level },
-        })
+        });
+        if rule.spec.starts_with("https://") {
+            descriptor["helpUri"] = rule.spec.into();
+        }
+        descriptor
     });
     let unexercised = report.checks.iter().filter(|check| check.verdict == Verdict::NotExercised);
     let note = |how: &str, name: &str, why: Option<&str>| {

@@ -5,7 +5,7 @@ use countersign::protocol::Limits;
 use super::Script;
 use super::requests::Requests;
 use crate::findings::{Breach, Findings};
-use crate::{Check, HttpReply, Place, Report};
+use crate::{Check, Exchange, HttpReply, Place, Report};
 
 /// What a [`ScriptServer`] needs to know of a `POST`.
 #[derive(Debug, Clone)]
@@ -36,13 +36,15 @@ pub struct ScriptServer {
     requests: Requests,
     findings: Findings,
     checks: Vec<Check>,
+    exchanges: Vec<Exchange>,
 }
 
 impl ScriptServer {
     /// A server that has played nothing yet.
     pub fn new(script: Script) -> Self {
         let (requests, findings) = (Requests::default(), Findings::default());
-        Self { script, played: 0, events: 0, requests, findings, checks: Vec::new() }
+        let (checks, exchanges) = (Vec::new(), Vec::new());
+        Self { script, played: 0, events: 0, requests, findings, checks, exchanges }
     }
 
     /// Sets the limits, of which that on findings applies.
@@ -60,6 +62,7 @@ impl ScriptServer {
     /// Judges a request, and answers it with the next run. One that cannot be read, or comes
     /// after the last run, gets an error status and uses up no run.
     pub fn respond(&mut self, request: &HttpRequest) -> HttpReply {
+        let name = format!("request {}", self.checks.len() + 1);
         let mut found = Vec::new();
         let input = self.requests.check(request, &mut found);
         let reply = match (input, self.script.runs.get(self.played)) {
@@ -77,11 +80,12 @@ impl ScriptServer {
                 self.requests.played(run, &input);
                 self.played += 1;
                 self.events += run.events.len() as u64;
+                let played = run.writes(&input).concat();
+                self.exchanges.push(Exchange::new(&name, Some(request.body.clone()), played));
                 run.reply(&input)
             }
         };
 
-        let name = format!("request {}", self.checks.len() + 1);
         let mut findings = Findings::within(&self.findings.limits);
         for breach in &found {
             let text = if breach.pointer.is_some() { &request.body[..] } else { &[] };
@@ -93,18 +97,27 @@ impl ScriptServer {
         reply
     }
 
-    /// The report on the requests so far. A run that was never asked for is not exercised.
+    /// The report on the requests so far. A run that was never asked for is not exercised,
+    /// and nor is what a scenario or a fixture expects inside the client.
     pub fn report(&self) -> Report {
         let mut checks = self.checks.clone();
         for _ in 0..self.remaining() {
             let name = format!("request {}", checks.len() + 1);
             checks.push(Check::not_exercised(&name, "the client never sent it"));
         }
-        Report::new("the client", self.events, self.findings.clone(), checks)
+        if let Some(member) = self.script.unseen {
+            let why =
+                "an agent cannot see what a client reads, asks or runs; use `countersign test`";
+            checks.push(Check::not_exercised(&format!("the script's `{member}`"), why));
+        }
+        let findings = self.findings.clone();
+        let mut report = Report::new("the client's requests", self.events, findings, checks);
+        self.exchanges.iter().for_each(|exchange| report.attach(exchange.clone()));
+        report
     }
 }
 
-fn refusal(status: u16, text: &'static str) -> HttpReply {
+pub(crate) fn refusal(status: u16, text: &'static str) -> HttpReply {
     let body = futures::stream::iter([Ok(format!("{text}\n").into_bytes())]);
     HttpReply::new(status, Some("text/plain".to_owned()), Box::pin(body))
 }

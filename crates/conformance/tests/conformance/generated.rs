@@ -4,12 +4,11 @@ use std::fmt::Write;
 use std::fs;
 
 use countersign::protocol::{AgentCapabilities, Event, RunAgentInput};
-use countersign_conformance::{Report, Rule, Script};
+use countersign_conformance::{Report, Rule, Scenario, Script};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, schema_for};
 use serde_json::{Value, json};
 
-use crate::scenarios::format::Scenario;
 use crate::spec_path;
 use crate::unobservable::{self, Unobservable};
 
@@ -71,7 +70,8 @@ fn the_rule_list_is_current() {
         let head = "| Id | Level | Requirement | Fix |\n|---|---|---|---|";
         writeln!(page, "\n## Checked on {}\n\n{head}", group[0].subject).unwrap();
         for Rule { id, level, requirement, fix, spec, .. } in group {
-            writeln!(page, "| [`{id}`]({spec}) | {level} | {requirement} | {fix} |").unwrap();
+            let root = if spec.starts_with("https://") { "" } else { "../" };
+            writeln!(page, "| [`{id}`]({root}{spec}) | {level} | {requirement} | {fix} |").unwrap();
         }
     }
     page +=
@@ -81,14 +81,4 @@ fn the_rule_list_is_current() {
         writeln!(page, "| {requirement} | {reason} | [{name}]({spec}) |").unwrap();
     }
     assert_current("rules.md", &page);
-}
-
-#[test]
-fn the_scenarios_fit_their_schema() {
-    let validator = jsonschema::validator_for(&schema::<Scenario>()).unwrap();
-    for entry in fs::read_dir(spec_path("scenarios")).unwrap() {
-        let path = entry.unwrap().path();
-        let scenario = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-        validator.validate(&scenario).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-    }
 }

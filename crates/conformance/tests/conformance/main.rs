@@ -1,9 +1,11 @@
 //! The conformance crate, tested through its public API.
 
 mod adapters;
+mod baselines;
 mod clients;
 mod comparison;
 mod endpoints;
+mod faulty_clients;
 mod fixtures;
 mod generated;
 mod mutations;

@@ -1,48 +1,87 @@
-//! The scenarios in `spec/`, run on our client.
-
-pub(crate) mod format;
-mod settings;
+//! The built-in scenarios, and our client in them. `tests/checker` runs them over HTTP.
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::time::Duration;
+use std::path::Path;
 
-use countersign::protocol::{InterruptId, Message};
-use countersign::{
-    ChatClient, Command, Decision, Error, Interrupt, MemoryJournal, Scope, Snapshot, Status, Turn,
+use countersign::protocol::{Decoder, Format, Frame, RunAgentInput};
+use countersign::{BoxError, Cancellation, Connection};
+use countersign_conformance::{
+    ClientTest, Driver, HttpRequest, Level, Report, Rule, RustDriver, Scenario, TestAgent,
 };
-use countersign_conformance::ScriptedAgent;
-use futures::FutureExt;
-use serde_json::json;
-use tokio::task::JoinHandle;
-use tokio::time::{Instant, sleep};
+use futures::StreamExt;
+use serde_json::{Value, json};
 
-use crate::spec_path;
-use format::{Action, Client, Observed, Prompt, Scenario};
-use settings::{Clock, Executions, Identified};
+use crate::generated::schema;
+use crate::{check, ndjson, spec_path};
 
-fn scenarios() -> Vec<(String, Scenario)> {
-    let read = |entry: std::io::Result<fs::DirEntry>| {
-        let path = entry.unwrap().path();
-        let name = path.file_stem().unwrap().to_string_lossy().into_owned();
-        let scenario = serde_json::from_slice(&fs::read(&path).unwrap());
-        let scenario = scenario.unwrap_or_else(|error| panic!("{name}: {error}"));
-        (name, scenario)
-    };
-    fs::read_dir(spec_path("scenarios")).unwrap().map(read).collect()
+/// Changes what passes between a client and the agent.
+#[derive(Clone, Copy)]
+pub(crate) struct Wire {
+    pub(crate) request: fn(&mut Value),
+    pub(crate) read: fn(Vec<u8>) -> Vec<u8>,
+}
+
+pub(crate) const SOUND_WIRE: Wire = Wire { request: |_| {}, read: |bytes| bytes };
+
+/// Our client, with no socket between it and the agent.
+pub(crate) fn our_driver(agent: &TestAgent, wire: Wire) -> RustDriver {
+    let agent = agent.clone();
+    RustDriver::new(move |path, protobuf| {
+        Ok(connection(agent.clone(), path.into(), protobuf, wire))
+    })
+}
+
+fn connection(agent: TestAgent, path: String, protobuf: bool, wire: Wire) -> impl Connection {
+    move |input: RunAgentInput, _: Cancellation| {
+        let mut body = json!(input);
+        (wire.request)(&mut body);
+        let formats = &[Format::Sse, Format::Protobuf][..1 + usize::from(protobuf)];
+        let accept = Vec::from_iter(formats.iter().map(|format| format.media_type())).join(", ");
+        let request = HttpRequest::new(
+            Some("application/json".into()),
+            Some(accept),
+            body.to_string().into(),
+        );
+        let mut reply = agent.respond(&path, &request);
+        let frames = async_stream::try_stream! {
+            let format = reply.content_type.as_deref().and_then(Format::from_content_type);
+            let format = format.filter(|_| reply.status == 200).ok_or("the agent refused")?;
+            let (mut decoder, mut frames) = (Decoder::new(format), Vec::new());
+            while let Some(bytes) = reply.body.next().await {
+                decoder.push(&(wire.read)(bytes?), |frame| frames.push(frame))?;
+                for frame in std::mem::take(&mut frames) {
+                    yield frame;
+                }
+            }
+            decoder.finish(|frame| frames.push(frame))?;
+            for frame in frames {
+                yield frame;
+            }
+        };
+        frames.map(|frame: Result<Frame, BoxError>| frame)
+    }
+}
+
+/// Runs these built-in suites and scenarios.
+pub(crate) async fn run(driver: impl Driver + 'static, agent: TestAgent, names: &[&str]) -> Report {
+    let (mut test, mut report) = (ClientTest::new(driver, agent), Report::of_cases("the client"));
+    for scenario in Scenario::built_in() {
+        let suite = scenario.name().split('/').next().unwrap();
+        if names.iter().any(|name| [scenario.name(), suite].contains(name)) {
+            report.add_case(scenario.name(), test.run(&scenario).await);
+        }
+    }
+    report
 }
 
 #[tokio::test(start_paused = true)]
 async fn our_client_passes_every_scenario() {
-    fastrand::seed(1);
-    let scenarios = scenarios();
-    assert!(scenarios.len() >= 40);
-    let mut failures = Vec::new();
-    for (name, scenario) in scenarios {
-        let about = scenario.description.clone();
-        failures.extend(run(scenario).await.err().map(|how| format!("{name} ({about})\n{how}")));
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    let agent = TestAgent::new("");
+    let suites = ["sse", "protobuf", "stream", "requests", "approvals"];
+    let report = run(our_driver(&agent, SOUND_WIRE), agent, &suites).await;
+    report.assert_passed();
+    assert_eq!(report.cases.len(), files().len());
 }
 
 #[test]
@@ -50,165 +89,47 @@ fn every_requirement_has_a_scenario() {
     let text = fs::read_to_string(spec_path("local-approvals.md")).unwrap();
     let written: BTreeSet<u32> =
         text.lines().filter_map(|line| line.split_once(". ")?.0.parse().ok()).collect();
-    let tested = scenarios().into_iter().flat_map(|(_, scenario)| scenario.requirements);
+    let scenarios = Scenario::built_in();
+    let tested = scenarios.iter().flat_map(Scenario::requirements).copied();
     assert_eq!(BTreeSet::from_iter(tested), written);
 }
 
-async fn run(scenario: Scenario) -> Result<(), String> {
-    let mut bench = Bench {
-        agent: scenario.script.into(),
-        journal: MemoryJournal::new(),
-        clock: Clock(Instant::now()),
-        settings: scenario.client,
-        thread: "thread".to_owned(),
-        ran: Executions::default(),
-        prompts: Vec::new(),
-    };
-    let (mut chat, mut driver) = bench.open();
-    for (step, number) in scenario.steps.into_iter().zip(1..) {
-        let requests_before = bench.agent.requests().len();
-        match &step.action {
-            Action::Wait { ms } => sleep(Duration::from_millis(*ms)).await,
-            Action::Restart { client, thread } => {
-                driver.abort();
-                assert!(driver.await.unwrap_err().is_cancelled());
-                bench.settings = client.clone().unwrap_or(bench.settings);
-                bench.thread = thread.clone().unwrap_or(bench.thread);
-                (chat, driver) = bench.open();
-            }
-            _ => {}
-        }
-        let command = tokio::spawn(command(chat.clone(), step.action, bench.prompts.clone()));
-        // The paused clock moves only once no task has anything left to do.
-        sleep(Duration::from_millis(1)).await;
+/// Each scenario's name and JSON, from the folder and not from the build.
+fn files() -> Vec<(String, Value)> {
+    let list = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let suites = list(&Path::new(env!("CARGO_MANIFEST_DIR")).join("suites"));
+    let read = suites.flat_map(|suite| list(&suite)).map(|path| {
+        let name = path.file_stem().unwrap().to_string_lossy().into_owned();
+        (name, serde_json::from_slice(&fs::read(path).unwrap()).unwrap())
+    });
+    read.collect()
+}
 
-        let Snapshot { turn, queue, .. } =
-            chat.snapshot().await.map_err(|error| error.to_string())?;
-        let refusal = command.now_or_never().and_then(|joined| joined.unwrap().err());
-        let observed = Observed {
-            refused: refusal.map(|error| error.code().to_owned()),
-            status: status(&turn).to_owned(),
-            prompts: bench.number(turn.interrupts(), &step.expect.prompts),
-            executions: std::mem::take(&mut bench.ran.lock().unwrap()),
-            requests: bench.agent.requests().len() - requests_before,
-            queue: queue.iter().map(|queued| queued.content.text().into_owned()).collect(),
-        };
-        let is_scripts =
-            |why: &str| why.contains("the script expects") || why.contains("no run left");
-        let is_unscripted =
-            matches!(turn.status(), Status::Failed(why) if is_scripts(&why.to_string()));
-        if observed != step.expect || is_unscripted {
-            let (expected, observed, status) = (json!(step.expect), json!(observed), turn.status());
-            return Err(format!(
-                "step {number}: expected {expected}\nobserved {observed}\n{status:?}"
-            ));
-        }
-    }
-    driver.abort();
-    match bench.agent.remaining() {
-        0 => Ok(()),
-        runs => Err(format!("{runs} runs were never asked for")),
+#[test]
+fn every_scenario_fits_the_schema_and_asks_for_all_its_runs() {
+    let validator = jsonschema::validator_for(&schema::<Scenario>()).unwrap();
+    for (name, scenario) in files() {
+        validator.validate(&scenario).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let list = |member: &str| scenario[member].as_array().cloned().unwrap_or_default();
+        let steps = list("steps");
+        let requests = steps.iter().filter_map(|step| step["expect"]["requests"].as_u64());
+        assert_eq!(requests.sum::<u64>(), list("runs").len() as u64, "{name}");
+        assert!(
+            list("rules").iter().all(|id| Rule::find(id.as_str().unwrap()).is_some()),
+            "{name}"
+        );
     }
 }
 
-/// What outlasts a restart.
-struct Bench {
-    agent: ScriptedAgent,
-    journal: MemoryJournal,
-    clock: Clock,
-    settings: Client,
-    thread: String,
-    ran: Executions,
-    prompts: Vec<InterruptId>,
-}
-
-impl Bench {
-    fn open(&self) -> (ChatClient, JoinHandle<()>) {
-        let builder =
-            ChatClient::builder(Identified(self.agent.clone(), self.settings.identity.clone()));
-        let builder = builder.thread(self.thread.as_str(), self.journal.clone());
-        let builder = settings::apply(&self.settings, builder, &self.ran);
-        let (chat, driver) = builder.build_with(self.clock).unwrap();
-        (chat, tokio::spawn(driver))
+#[test]
+fn a_stream_that_must_be_rejected_breaks_the_rule_in_its_name() {
+    let mut count = 0;
+    for (name, scenario) in files() {
+        let Some(fault) = name.strip_prefix("rejects-") else { continue };
+        let report = check(ndjson(scenario["runs"][0]["events"].as_array().unwrap()));
+        let first = report.findings.iter().find(|finding| finding.level == Level::Error);
+        assert!(first.is_some_and(|finding| fault.starts_with(finding.rule)), "{name}\n{report}");
+        count += 1;
     }
-
-    /// The open prompts, with those details that `expected` gives.
-    fn number(&mut self, open: &[Interrupt], expected: &[Prompt]) -> Vec<Prompt> {
-        let describe = |(index, asked): (usize, &Interrupt)| {
-            if !self.prompts.contains(asked.id()) {
-                self.prompts.push(asked.id().clone());
-            }
-            let gives = |has: fn(&Prompt) -> bool| expected.get(index).is_none_or(has);
-            Prompt {
-                prompt: self.prompts.iter().position(|id| id == asked.id()).unwrap(),
-                kind: json!(asked.kind()).as_str().unwrap().to_owned(),
-                tool: asked.tool().map(str::to_owned).filter(|_| gives(|p| p.tool.is_some())),
-                arguments: asked.arguments().cloned().filter(|_| gives(|p| p.arguments.is_some())),
-                remote: gives(|p| p.remote.is_some()).then_some(asked.is_remote()),
-                grantable: gives(|p| p.grantable.is_some()).then_some(asked.is_grantable()),
-            }
-        };
-        open.iter().enumerate().map(describe).collect()
-    }
-}
-
-async fn command(
-    chat: ChatClient,
-    action: Action,
-    prompts: Vec<InterruptId>,
-) -> Result<Turn, Error> {
-    let decisions = match action {
-        Action::Send { text } => return chat.send(text).await,
-        Action::Regenerate => return chat.regenerate().await,
-        Action::Rewrite { message, text } => {
-            let messages = chat.snapshot().await?.messages;
-            let mut own = messages.iter().filter(|it| matches!(it, Message::User(_)));
-            return chat.edit(own.nth(message).unwrap().id(), text).await;
-        }
-        Action::Switch { branch } => return chat.switch_branch(branch).await,
-        Action::Enqueue { text } => {
-            return chat.execute(Command::Enqueue { content: text.into() }).await;
-        }
-        Action::Withdraw { message } => {
-            let message = chat.snapshot().await?.queue.remove(message).id;
-            return chat.execute(Command::Withdraw { message }).await;
-        }
-        Action::Stop => return chat.stop().await,
-        Action::Retry => return chat.retry().await,
-        Action::Wait { .. } | Action::Restart { .. } => return chat.settled().await,
-        Action::Together { decisions } => decisions,
-        one => vec![one],
-    };
-    let decisions = decisions.into_iter().map(decision);
-    chat.resolve_all(decisions.map(|(prompt, decision)| (&prompts[prompt], decision))).await
-}
-
-fn decision(action: Action) -> (usize, Decision) {
-    match action {
-        Action::Approve { prompt, always: None } => (prompt, Decision::approve()),
-        Action::Approve { prompt, always: Some(always) } => {
-            let scope = if always.for_good { Scope::everywhere() } else { Scope::thread() };
-            let scope = if always.exact_arguments { scope.exact_arguments() } else { scope };
-            let scope = match always.condition {
-                Some(condition) => scope.only(serde_json::from_value(json!(condition)).unwrap()),
-                None => scope,
-            };
-            (prompt, Decision::approve().always(scope))
-        }
-        Action::Edit { prompt, arguments } => (prompt, Decision::edit(arguments)),
-        Action::Deny { prompt, reason } => (prompt, Decision::deny(reason)),
-        Action::Cancel { prompt } => (prompt, Decision::cancel()),
-        Action::Answer { prompt, value } => (prompt, Decision::answer(value)),
-        _ => panic!("only decisions go together"),
-    }
-}
-
-fn status(turn: &Turn) -> &'static str {
-    match turn.status() {
-        Status::Idle => "idle",
-        Status::Running => "running",
-        Status::Waiting => "waiting",
-        Status::Cancelled => "cancelled",
-        _ => "failed",
-    }
+    assert_eq!(count, 16);
 }

@@ -6,7 +6,7 @@ use countersign::protocol::event::{RunFinished, RunStarted};
 use countersign::protocol::{Format, RunAgentInput};
 use countersign_conformance::{Checker, Report, Rule};
 
-use crate::{check, clients, endpoints, rules};
+use crate::{check, clients, endpoints, faulty_clients, rules};
 
 #[derive(Default)]
 pub(crate) struct Case {
@@ -98,10 +98,11 @@ fn a_binary_frame_that_is_no_event_is_found() {
 
 #[test]
 fn every_rule_has_a_case_and_one_id() {
-    let elsewhere = ["not-protobuf", "adapter-failed", "broken-by-cancellation"];
+    let elsewhere = ["not-protobuf", "adapter-failed", "broken-by-cancellation", "baseline-stale"];
     let tested = (cases().into_iter().map(|case| case.rule))
         .chain(endpoints::FAULTS.iter().copied())
         .chain(clients::cases().into_iter().map(|case| case.rule))
+        .chain(faulty_clients::FAULTS.iter().map(|fault| fault.rule))
         .chain(elsewhere);
     let ids = BTreeSet::from_iter(Rule::all().map(|rule| rule.id));
     assert_eq!(BTreeSet::from_iter(tested), ids);

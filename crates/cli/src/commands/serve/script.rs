@@ -8,23 +8,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::{Body, Bytes};
+use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::header::{ACCEPT, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use clap::Args;
 use countersign::BoxError;
 use countersign::protocol::{Limit, Limits};
-use countersign_conformance::{HttpRequest, Report, Script, ScriptServer};
+use countersign_conformance::{Report, Script, ScriptServer};
 use countersign_http::Listener;
 use futures::StreamExt;
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
 
 use crate::check_report::ReportOptions;
+use crate::script_http;
 
 /// How long after the last reply a request too many is still waited for.
 const LINGER: Duration = Duration::from_millis(500);
@@ -110,21 +110,15 @@ async fn serve(
 }
 
 fn respond(State(stage): State<Shared>, headers: HeaderMap, body: Bytes) -> Response {
-    let header = |name| {
-        let values = headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
-        Some(Vec::from_iter(values).join(", ")).filter(|joined| !joined.is_empty())
-    };
-    let request = HttpRequest::new(header(CONTENT_TYPE), header(ACCEPT), body.into());
+    let request = script_http::request(&headers, body);
     let mut reply = None;
     stage.send_modify(|stage| {
         stage.open_replies += 1;
         reply = Some(stage.server.respond(&request));
     });
-    let (reply, open) = (reply.expect("`send_modify` calls its closure"), OpenReply(stage));
-    let body = reply.body.inspect(move |_| {
+    let (mut reply, open) = (reply.expect("`send_modify` calls its closure"), OpenReply(stage));
+    reply.body = Box::pin(reply.body.inspect(move |_| {
         let _lives_as_long_as_the_body = &open;
-    });
-    let status = StatusCode::from_u16(reply.status).unwrap_or(StatusCode::OK);
-    let content_type = reply.content_type.map(|value| [(CONTENT_TYPE, value)]);
-    (status, content_type, Body::from_stream(body)).into_response()
+    }));
+    script_http::response(reply)
 }
