@@ -17,7 +17,7 @@ async fn on_each_transport_a_result_past_a_limit_names_it_and_the_server_goes_on
         let chat = Chat::with_limits(&stage, json!({"s": entry}), limits).await;
         let rows = |count| json!({"raw": json!(vec![json!({}); count]).to_string()});
         let nested = |levels| json!({"raw": "[".repeat(levels) + &"]".repeat(levels)});
-        let raise = "mcp-result limit of 5000 bytes; raise it with --limit mcp-result=N";
+        let raise = "mcp-result limit of 5000 bytes; raise it with Limit::McpResult";
         for (order, advice) in [
             (json!({"bytes": 5000}), raise),
             (json!({"bytes": 2_000_000}), raise),
@@ -45,7 +45,7 @@ async fn a_handshake_past_that_limit_says_so_too() {
     let Some(stage) = Stage::with_node() else { return };
     let servers = json!({"s": stage.mock("s", json!({"tools": ["read"]}))});
     let chat = Chat::with_limits(&stage, servers, Limits::new().with(Limit::McpResult, 100)).await;
-    assert_holds(&chat.only_report(), "--limit mcp-result=N");
+    assert_holds(&chat.only_report(), "Limit::McpResult");
 }
 
 #[tokio::test]
@@ -54,6 +54,6 @@ async fn a_list_may_have_as_many_pages_as_its_limit() {
     let servers = json!({"s": stage.mock("s", json!({"tools": ["a", "b", "c"], "pageSize": 1}))});
     let pages = |most| Limits::new().with(Limit::McpPages, most);
     let chat = Chat::with_limits(&stage, servers.clone(), pages(2)).await;
-    assert_holds(&chat.only_report(), "mcp-pages limit of 2; raise it with --limit mcp-pages=N");
+    assert_holds(&chat.only_report(), "mcp-pages limit of 2; raise it with Limit::McpPages");
     assert_eq!(Chat::with_limits(&stage, servers, pages(3)).await.names(), ["a", "b", "c"]);
 }

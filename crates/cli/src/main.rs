@@ -24,6 +24,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 use countersign::BoxError;
+use countersign::protocol::Limit;
 use tokio::runtime::Builder;
 
 use cli::{Cli, Command};
@@ -31,6 +32,7 @@ use commands::{chat, check, driver, help, inspect, mcp, proxy, replay, rules, se
 
 fn main() -> ExitCode {
     log::start();
+    Limit::advise_with(|limit| format!("raise it with --limit {}=N", limit.name()));
     run(Cli::command_line()).unwrap_or_else(|error| {
         problem::print(&*error);
         ExitCode::FAILURE

@@ -75,6 +75,7 @@ mod time;
 mod tool;
 mod toolbox;
 mod unwind;
+pub mod validation;
 mod view;
 
 pub use bridge::Bridge;

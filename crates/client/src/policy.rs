@@ -1,6 +1,7 @@
 //! Rules that allow, deny or ask about a call before any person sees it.
 
 mod condition;
+mod glob;
 mod judgement;
 mod matcher;
 mod path;

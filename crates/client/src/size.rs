@@ -2,12 +2,13 @@
 
 use std::io;
 
+use countersign_protocol::compact;
 use serde::Serialize;
 
 /// The bytes of its JSON, which is not kept.
 pub(crate) fn json_size(value: &impl Serialize) -> usize {
     let mut counter = Counter(0);
-    let _ = serde_json::to_writer(&mut counter, value);
+    let _ = compact::to_writer(&mut counter, value);
     counter.0
 }
 

@@ -2,21 +2,23 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Number, Value};
+use serde_json::Value;
+
+use crate::compact;
 
 /// Parses JSON, and refuses what would change.
 ///
 /// # Errors
 /// What is wrong with the text, in words.
 pub fn parse(text: &str) -> Result<Value, String> {
-    let value = serde_json::from_str(text).map_err(|error| format!("not valid JSON ({error})"))?;
+    let value = compact::parse(text).map_err(|error| format!("not valid JSON ({error})"))?;
     let mut objects: Vec<HashSet<String>> = Vec::new();
     for (token, rest) in tokens(text) {
         match token.as_bytes()[0] {
             b'{' => objects.push(HashSet::new()),
             b'}' => drop(objects.pop()),
             b'"' if rest.trim_start().starts_with(':') => {
-                let key = serde_json::from_str(token).map_err(|error| error.to_string())?;
+                let key = compact::from_str(token).map_err(|error| error.to_string())?;
                 if objects.last_mut().is_some_and(|keys| !keys.insert(key)) {
                     return Err(format!("the key {token} appears twice"));
                 }
@@ -72,7 +74,7 @@ fn string_length(text: &str) -> usize {
 
 /// Whether the number, once parsed, prints as the same decimal value.
 fn is_exact(literal: &str) -> bool {
-    let Ok(number) = literal.parse::<Number>() else {
+    let Ok(number) = compact::parse(literal) else {
         return false;
     };
     decimal(literal).is_some_and(|written| Some(written) == decimal(&number.to_string()))

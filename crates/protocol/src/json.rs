@@ -9,15 +9,24 @@ use std::{collections::HashMap, fmt};
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 
+use crate::event::StateDelta;
+use crate::record::FromEntries;
 use crate::violation::{Fault, quoted};
 use crate::warning::{Notice, Warnings};
-use crate::{Event, HiddenCharacter, Violation, Warning};
+use crate::{Event, HiddenCharacter, Violation, Warning, compact};
 pub(crate) use delta::bare_delta;
 
-/// The event, if the text holds nothing that is unknown, retired or malformed.
+/// The event, if the text holds nothing that is unknown, retired or malformed. It is a shortcut,
+/// which a compact build takes only for deltas.
 pub(crate) fn exact_event(text: &[u8]) -> Option<Event> {
     if let Some(event) = bare_delta(text) {
         return Some(event);
+    }
+    if compact::IS_ON {
+        let is_a_patch = text.starts_with(br#"{"type":"STATE_DELTA""#);
+        let mut deserializer = is_a_patch.then(|| serde_json::Deserializer::from_slice(text))?;
+        let event = deserializer.deserialize_map(OfType("STATE_DELTA")).ok()?;
+        return deserializer.end().ok().map(|()| event);
     }
     let text = str::from_utf8(text).ok()?;
     let mut deserializer = serde_json::Deserializer::from_str(text);
@@ -47,7 +56,11 @@ impl<'de> Visitor<'de> for OfType<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Event, A::Error> {
-        Event::from_entries(self.0, entries)
+        if compact::IS_ON {
+            StateDelta::from_entries(self.0, entries).map(Event::from)
+        } else {
+            Event::from_entries(self.0, entries)
+        }
     }
 }
 
@@ -61,8 +74,9 @@ pub(crate) fn is_sentinel(text: &[u8], warnings: &mut Warnings) -> bool {
     is_sentinel
 }
 
+/// One that is too deep to be read back is `null`, which is no event.
 pub(crate) fn to_value(event: &Event) -> Value {
-    serde_json::to_value(event).expect("an event's keys are all strings")
+    compact::to_value(event).unwrap_or_default()
 }
 
 /// Parses any JSON, and says whether it had to replace half of a surrogate pair.
@@ -83,7 +97,7 @@ pub(crate) fn parse(
         return Err(Violation::new(Fault::NotJson, message));
     }
     let Ok(value) = serde_json::from_slice(&replace_lone_surrogates(text)) else {
-        let read = |text: &str| serde_json::from_str::<IgnoredAny>(text);
+        let read = |text: &str| serde_json::from_slice::<IgnoredAny>(text.as_bytes());
         let hidden = str::from_utf8(text).ok().and_then(|it| HiddenCharacter::to_blame(it, read));
         let start = quoted(&String::from_utf8_lossy(&text[..text.len().min(400)]));
         let message = match hidden {

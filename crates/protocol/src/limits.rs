@@ -3,9 +3,13 @@
 pub(crate) mod footprint;
 mod meter;
 
+use std::sync::OnceLock;
+
 use crate::violation::Fault;
 use crate::{Decoder, Violation};
 pub(crate) use meter::Meter;
+
+static ADVICE: OnceLock<fn(Limit) -> String> = OnceLock::new();
 
 /// One of the [`Limits`]. Those on memory count an estimate of what the parsed data takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,6 +71,20 @@ impl Limit {
     /// Its name in messages and on the command line, such as `open-calls`.
     pub fn name(self) -> &'static str {
         self.name_and_default().0
+    }
+
+    /// How to raise it, as the end of a message.
+    pub fn advice(self) -> String {
+        match ADVICE.get() {
+            Some(advise) => advise(self),
+            None => format!("raise it with Limit::{self:?}"),
+        }
+    }
+
+    /// Words each limit's [`advice`](Self::advice) for this program's users, who may have a flag or
+    /// a setting for it. Only the first call counts.
+    pub fn advise_with(advise: fn(Self) -> String) {
+        ADVICE.get_or_init(|| advise);
     }
 
     fn name_and_default(self) -> (&'static str, usize) {
@@ -133,10 +151,7 @@ impl Limits {
     pub fn explain(&self, limit: Limit, what: &str) -> String {
         let (name, most) = (limit.name(), self.get(limit));
         let unit = if limit.is_a_count() { "" } else { " bytes" };
-        format!(
-            "{what} would pass the {name} limit of {most}{unit}; raise it with --limit {name}=N, \
-             or with Limit::{limit:?} in Rust"
-        )
+        format!("{what} would pass the {name} limit of {most}{unit}; {}", limit.advice())
     }
 
     /// Whether this JSON stays within [`Limit::Expansion`] once it is parsed. It is not parsed here.

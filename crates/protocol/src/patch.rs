@@ -43,6 +43,19 @@ struct Operation {
 deserialize_by_shape!(Patch);
 
 impl Patch {
+    /// The free-form values that it carries.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.0.iter().flat_map(|Operation { action, extra }| {
+            let operand = match action {
+                PatchOperation::Add(AddOperation { value, .. })
+                | PatchOperation::Replace(ReplaceOperation { value, .. })
+                | PatchOperation::Test(TestOperation { value, .. }) => Some(value),
+                _ => None,
+            };
+            operand.into_iter().chain(extra.values())
+        })
+    }
+
     /// The memory that it takes, which is also the most that it adds, but for its copies.
     pub(crate) fn footprint(&self) -> usize {
         let each = self.0.iter().map(|Operation { action, extra }| {

@@ -7,6 +7,8 @@ mod field;
 mod reshape;
 mod schema;
 
+use std::sync::OnceLock;
+
 use prost::Message as _;
 use serde_json::Value;
 
@@ -15,11 +17,34 @@ use crate::warning::{Notice, Warnings};
 use crate::{Event, Violation, Warning, json};
 use schema::Envelope;
 
+/// Does what [`to_json`] does.
+pub type Decode = fn(&[u8]) -> Result<Option<Value>, String>;
+
+const BUILT_IN: Option<Decode> = if cfg!(feature = "protobuf") { Some(to_json) } else { None };
+
+static DECODER: OnceLock<Decode> = OnceLock::new();
+
+/// Sets what reads every protobuf frame in this program from now on. Only the first call counts.
+///
+/// A program that is downloaded can turn off this crate's feature `protobuf`, and so leave
+/// [`to_json`] to a part that it loads on demand.
+pub fn set_decoder(decoder: Decode) {
+    DECODER.get_or_init(|| decoder);
+}
+
+/// The JSON form of one event, or nothing if it is of a kind that this version lacks. A
+/// [`Pipeline`](crate::Pipeline) first checks the frame against its limits, and this does not.
+///
+/// # Errors
+/// The bytes are no event.
+pub fn to_json(bytes: &[u8]) -> Result<Option<Value>, String> {
+    Envelope::decode(bytes).map_err(|error| error.to_string())?.into_event()
+}
+
 pub(crate) fn encode(event: &Event) -> Vec<u8> {
     Envelope::holding(event.name(), json::to_value(event)).encode_to_vec()
 }
 
-/// The event's JSON form, or nothing if it is of a kind that this version lacks.
 pub(crate) fn decode(bytes: &[u8], warnings: &mut Warnings) -> Result<Option<Value>, Violation> {
     let refuse = |problem: String| {
         let message =
@@ -29,8 +54,11 @@ pub(crate) fn decode(bytes: &[u8], warnings: &mut Warnings) -> Result<Option<Val
     if bytes.is_empty() {
         return Err(refuse("it is empty".to_owned()));
     }
-    let envelope = Envelope::decode(bytes).map_err(|error| refuse(error.to_string()))?;
-    let event = envelope.into_event().map_err(refuse)?;
+    let Some(decoder) = DECODER.get().copied().or(BUILT_IN) else {
+        let message = "this program was built without the feature `protobuf`; ask for SSE";
+        return Err(Violation::new(Fault::NotProtobuf, message));
+    };
+    let event = decoder(bytes).map_err(refuse)?;
     if event.is_none() {
         let message =
             "dropped a protobuf event of an unknown kind; send events of your own as CUSTOM";

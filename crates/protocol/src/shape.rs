@@ -103,7 +103,10 @@ struct Stripped {
     reason: String,
 }
 
+// Every record calls these for each of its fields, so inlining them would make it several times as
+// large.
 impl Reader {
+    #[inline(never)]
     pub(crate) fn object(&self, value: Value) -> Result<Object, Flaw> {
         match value {
             Value::Object(object) => Ok(object),
@@ -121,6 +124,7 @@ impl Reader {
         Ok((self.required(&mut object, key)?, Value::Object(object)))
     }
 
+    #[inline(never)]
     pub(crate) fn required<T: Shape>(
         &mut self,
         object: &mut Object,
@@ -132,6 +136,7 @@ impl Reader {
         })
     }
 
+    #[inline(never)]
     pub(crate) fn optional<T: Shape>(
         &mut self,
         object: &mut Object,
@@ -147,6 +152,7 @@ impl Reader {
     }
 
     /// Strips the members that are left in a closed object.
+    #[inline(never)]
     pub(crate) fn strip(&mut self, rest: Object) {
         for (key, _) in rest {
             let reason = if key.contains('_') {

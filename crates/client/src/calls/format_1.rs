@@ -58,7 +58,8 @@ pub(super) fn result(outcome: Outcome, content: &str, is_edited: bool) -> CallRe
 
 fn after_edit(content: &str) -> Option<&str> {
     let rest = content.strip_prefix("The user changed the arguments to ")?;
-    let mut arguments = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+    let mut arguments =
+        serde_json::Deserializer::from_slice(rest.as_bytes()).into_iter::<IgnoredAny>();
     arguments.next()?.ok()?;
     rest[arguments.byte_offset()..].strip_prefix(" before it ran. Result: ")
 }

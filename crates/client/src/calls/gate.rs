@@ -10,12 +10,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use countersign_protocol::{Context, ThreadId, ToolCallId, ToolDefinition, exact};
-use jsonschema::{ValidationOptions, Validator};
 use serde_json::{Value, json};
 
 use super::Doubt;
 use crate::depth::check_argument_depth;
 use crate::grant::Grants;
+use crate::validation::{self, Fault, Formats, Validator};
 use crate::{Error, Grant, Judgement, Permission, Policy, Preview, Tool};
 pub(crate) use consent::{Consent, Fingerprint, Signer};
 pub(crate) use offer::Offer;
@@ -100,7 +100,7 @@ impl Gate {
         }
         let mut arguments = parse_arguments(text)?;
         if text.contains("null") {
-            nulls::read_as_absent(tool, validator, &mut arguments);
+            nulls::read_as_absent(tool, &**validator, &mut arguments);
         }
         self.admit(name, arguments.into())
     }
@@ -254,32 +254,22 @@ pub(crate) fn parse_exactly(text: &str) -> Result<Value, String> {
     check_argument_depth(&value).map(|()| value)
 }
 
-pub(crate) fn compile(schema: &Value) -> Result<Validator, String> {
-    build(jsonschema::options(), schema)
+pub(crate) fn compile(schema: &Value) -> Result<Arc<dyn Validator>, String> {
+    validation::compile(schema, Formats::ByDraft)
 }
 
 /// In a form, a `format` such as `email` is a demand, and not only a hint.
-pub(crate) fn compile_form(schema: &Value) -> Result<Validator, String> {
-    build(jsonschema::options().should_validate_formats(true), schema)
+pub(crate) fn compile_form(schema: &Value) -> Result<Arc<dyn Validator>, String> {
+    validation::compile(schema, Formats::Demanded)
 }
 
-fn build(options: ValidationOptions<'_>, schema: &Value) -> Result<Validator, String> {
-    // Another crate in the build can turn on jsonschema's fetching of files and URLs.
-    options
-        .offline()
-        .build(schema)
-        .map_err(|error| format!("the JSON Schema is not valid: {error}"))
-}
-
-pub(crate) fn validate(validator: &Validator, value: &Value) -> Result<(), String> {
+pub(crate) fn validate(validator: &Arc<dyn Validator>, value: &Value) -> Result<(), String> {
     const SHOWN: usize = 5;
     check_argument_depth(value)?;
-    let faults = validator.iter_errors(value).take(SHOWN).map(|error| {
-        match error.instance_path().as_str() {
-            "" => error.to_string(),
-            path => format!("at {path}, {error}"),
-        }
-    });
+    let faults =
+        validator.faults(value, SHOWN)?.into_iter().map(|Fault { path, message, .. }| {
+            if path.is_empty() { message } else { format!("at {path}, {message}") }
+        });
     let faults = Vec::from_iter(faults);
     if faults.is_empty() { Ok(()) } else { Err(faults.join("; ")) }
 }

@@ -9,22 +9,34 @@ use crate::journal::{APPEND_TRIES, Entry};
 use crate::outbox::{Outgoing, Saved};
 use crate::thread::{Effect, Fold, Peer, Savepoint, Thread};
 use crate::unwind::guard;
-use crate::{Error, Failure, FailureKind, Grant, JournalError, Status, Update};
+use crate::{Error, Failure, FailureKind, Grant, JournalError, MaybeSend, Status, Update};
+
+trait Input: FnMut(&mut Thread, Duration) + MaybeSend {}
+impl<F: FnMut(&mut Thread, Duration) + MaybeSend> Input for F {}
 
 impl Driver {
     /// Gives the open thread an input. While a question is open, another process may append a
     /// decision at any moment. The journal then settles who was first, and the loser starts over.
-    pub(super) async fn step<T>(
+    pub(super) async fn step<T: MaybeSend>(
         &mut self,
-        input: impl Fn(&mut Thread, Duration) -> Result<T, Error>,
+        input: impl Fn(&mut Thread, Duration) -> Result<T, Error> + MaybeSend,
     ) -> Result<T, Error> {
+        let mut result = None;
+        let latest = &mut result;
+        let mut give = move |thread: &mut Thread, now| *latest = Some(input(thread, now));
+        self.step_with(&mut give).await?;
+        result.expect("a step that succeeds has given its input")
+    }
+
+    /// Not generic, so that it is compiled once for all the kinds of input.
+    async fn step_with(&mut self, input: &mut dyn Input) -> Result<(), Error> {
         for _ in 0..APPEND_TRIES {
             let savepoint = match self.catch_up().await {
                 Ok(savepoint) => savepoint,
                 Err(error) => return Err(self.abandon(error)),
             };
             let thread = self.thread.as_mut().expect(STAYS_OPEN);
-            let result = input(thread, self.host.now());
+            input(thread, self.host.now());
             if let Some(brief) = &self.setup.config.briefing
                 && let Some(request) = thread.request_to_brief()
                 && let Ok(policy) = self.setup.policy.read()
@@ -35,7 +47,7 @@ impl Driver {
             thread.advance();
             self.publisher.mark_stale();
             let failure = match (self.act().await, savepoint) {
-                (Ok(()), _) => return result,
+                (Ok(()), _) => return Ok(()),
                 (Err(JournalError::Conflict), Some(to)) => self.rewind(to).await.err(),
                 (Err(error), _) => Some(error),
             };

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
+use countersign_protocol::Limit;
 use futures::{StreamExt, stream};
 
 use crate::deltas::join;
@@ -142,8 +143,8 @@ impl Queue {
         if !std::mem::replace(&mut self.is_skipping, true) {
             let notice = format!(
                 "events were skipped here, as those not yet read passed the updates limit of \
-                 {limit} bytes; the thread itself is whole. Raise it with --limit updates=N, or \
-                 with Limit::Updates in Rust"
+                 {limit} bytes, but the thread itself is whole; {}",
+                Limit::Updates.advice()
             );
             self.updates.push_back((Update::Notice(notice), 0));
         }

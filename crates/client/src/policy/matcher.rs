@@ -15,7 +15,6 @@ use super::Permission;
 use super::path::{self, Path, caseless};
 use command::CommandStart;
 use narrow::NarrowGlob;
-pub(super) use syntax::build;
 use wide::WideGlob;
 
 /// A condition on one argument of a call.

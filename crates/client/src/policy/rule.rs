@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobBuilder;
 use serde_json::Value;
 
-use super::matcher::{self, Reading, Test};
+use super::glob::Glob;
+use super::matcher::{Reading, Test};
 use super::{Authority, Matcher, Permission, PolicyError};
 use crate::Tool;
 
@@ -79,9 +80,9 @@ impl Rule {
 pub(super) struct Compiled {
     rule: Rule,
     number: usize,
-    tool: GlobMatcher,
+    tool: Glob,
     /// Of a deny or ask rule. It does not replace `tool`, since here `[!a]` misses `A`.
-    tool_in_any_case: Option<GlobMatcher>,
+    tool_in_any_case: Option<Glob>,
     /// One for each condition.
     tests: Vec<Test>,
 }
@@ -109,7 +110,7 @@ impl Compiled {
             return Err(fault(rule.line, problem.into()));
         }
         let glob = |any_case| {
-            matcher::build(GlobBuilder::new(&rule.tool).case_insensitive(any_case))
+            Glob::new(GlobBuilder::new(&rule.tool).case_insensitive(any_case))
                 .map_err(|problem| fault(rule.line, problem))
         };
         let tool = glob(false)?;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use countersign_protocol::compact;
 use serde::Deserialize;
 use serde_json::{Number, Value};
 use toml::Spanned;
@@ -81,7 +82,8 @@ fn refuse_strays_in(rule: &Rule, file: &str) -> Result<(), PolicyError> {
 
 pub(super) fn from_json(rules: &[Value]) -> Result<Vec<Rule>, PolicyError> {
     let rule = |written: &Value| {
-        let written = WrittenRule::deserialize(written).map_err(|error| error.to_string())?;
+        let written = compact::from_value::<WrittenRule<_, _>>(written.clone())
+            .map_err(|error| error.to_string())?;
         let read = |argument, matchers| (None, argument, Ok(matchers));
         written.into_rule(None, read).map_err(|error| error.problem)
     };

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use countersign_protocol::ThreadId;
+use countersign_protocol::{ThreadId, compact};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -125,7 +125,7 @@ impl Fold {
 
     pub(super) fn from_checkpoint(thread: &ThreadId, text: &str) -> Option<Self> {
         let (_, body) = text.split_once('\n').filter(|(head, body)| *head == seal(thread, body))?;
-        let Checkpoint { length, state, ledger } = serde_json::from_str(body).ok()?;
+        let Checkpoint { length, state, ledger } = compact::from_str(body).ok()?;
         let backlog = Backlog { checkpoint_bytes: text.len(), ..Backlog::default() };
         Some(Self { state, ledger, length, backlog })
     }
@@ -148,7 +148,7 @@ impl Thread {
 
     pub(super) fn checkpoint(&self) -> Option<String> {
         let (length, state, ledger) = (self.saved(), &self.state, &self.calls.ledger);
-        let body = serde_json::to_string(&Checkpoint { length, state, ledger }).ok()?;
+        let body = compact::to_string(&Checkpoint { length, state, ledger }).ok()?;
         Some(format!("{}\n{body}", seal(&self.config.id, &body)))
     }
 }
@@ -195,6 +195,30 @@ mod tests {
             add_keys(member, keys);
         }
         value.as_array().into_iter().flatten().for_each(|item| add_keys(item, keys));
+    }
+
+    #[test]
+    fn the_compact_reader_reads_records_and_checkpoints_whole() {
+        for sample in [
+            include_str!("../../tests/client/format-1.jsonl"),
+            include_str!("../../tests/client/format-2.jsonl"),
+            include_str!("../../tests/client/format-2-branches.jsonl"),
+        ] {
+            let (mut records, mut checkpoints) = (Vec::new(), 0);
+            for line in sample.lines() {
+                records.push(compact::from_value(compact::parse(line).unwrap()).unwrap());
+                assert_eq!(records.last(), Some(&serde_json::from_str(line).unwrap()));
+                let Ok(Fold { state, ledger, .. }) = Fold::default().with(&records) else {
+                    continue;
+                };
+                // There is no checkpoint in the middle of a run.
+                let Ok(written) = serde_json::to_value((state, ledger)) else { continue };
+                let read: (State, Ledger) = compact::from_value(written.clone()).unwrap();
+                assert_eq!(json!(read).to_string().len(), written.to_string().len());
+                checkpoints += 1;
+            }
+            assert!(checkpoints > 10, "{checkpoints}");
+        }
     }
 
     #[test]

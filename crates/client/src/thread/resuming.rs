@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use countersign_protocol::message::ToolMessage;
-use countersign_protocol::{Message, Object, ResumeEntry, ResumeStatus, RunAgentInput, ToolCallId};
+use countersign_protocol::{
+    Message, Object, ResumeEntry, ResumeStatus, RunAgentInput, ToolCallId, compact,
+};
 use serde_json::Value;
 
 use super::Thread;
@@ -106,7 +108,7 @@ impl Thread {
             [] => return,
             [only] => match only.payload.clone().unwrap_or_default() {
                 // LangGraph's adapter decodes a string if it can.
-                Value::String(text) if serde_json::from_str::<Value>(&text).is_ok() => {
+                Value::String(text) if compact::parse(&text).is_ok() => {
                     Value::from(text).to_string().into()
                 }
                 payload => payload,

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::signs::Signs;
 use super::{Effect, Thread};
 use crate::bridge::NOTICE_EVENT;
-use crate::depth::check_depth;
+use crate::depth::{check_argument_depth, check_depth};
 use crate::journal::Entry;
 use crate::unwind::guard;
 use crate::{Cause, Failure, FailureKind, Update};
@@ -95,7 +95,7 @@ impl Thread {
             }
             let reused = reader.renamer.rename(&mut event, &self.state.conversation);
             self.warn(reused);
-            if !is_plain_delta(&event)
+            if !is_shallow_delta(&event)
                 && let Err(problem) = check_depth(&event)
             {
                 let message = format!("an event cannot be stored: {problem}");
@@ -230,11 +230,15 @@ fn failure_for(violation: &Violation) -> (FailureKind, String) {
 }
 
 /// Nearly all events are these, and what is kept of them has no depth to check.
-fn is_plain_delta(event: &Event) -> bool {
+fn is_shallow_delta(event: &Event) -> bool {
     match event {
         Event::TextMessageContent(delta) => delta.metadata.is_none(),
         Event::ReasoningMessageContent(delta) => delta.metadata.is_none(),
         Event::ToolCallArgs(delta) => delta.metadata.is_none(),
+        Event::StateDelta(delta) => {
+            (delta.metadata.is_none() && delta.raw_event.is_none())
+                && delta.delta.values().all(|value| check_argument_depth(value).is_ok())
+        }
         _ => false,
     }
 }

@@ -97,7 +97,7 @@ impl YesNo {
     fn fitting(schema: &Value, mut fields: Vec<Field>) -> Option<Self> {
         let validator = (!fields.is_empty()).then(|| gate::compile(schema).ok())??;
         fields
-            .retain(|it| [&it.yes, &it.no].iter().all(|v| validator.is_valid(&it.answer(v, None))));
+            .retain(|it| [&it.yes, &it.no].iter().all(|v| validator.accepts(&it.answer(v, None))));
         (!fields.is_empty()).then_some(Self { fields })
     }
 }

@@ -1,5 +1,6 @@
 //! What a call would do to the world as it is now.
 
+use countersign_protocol::compact;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -117,7 +118,8 @@ impl Preview {
         if !self.digest.is_empty() {
             return self.digest.clone();
         }
-        digest("lines", &serde_json::to_vec(&self.lines).expect("lines have only string keys"))
+        let text = compact::to_string(&self.lines).expect("lines have only string keys");
+        digest("lines", text.as_bytes())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Answers to a thread's questions.
 
-use countersign_protocol::InterruptId;
+use countersign_protocol::{InterruptId, compact};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -181,7 +181,7 @@ impl DecisionKind {
         if answer.as_object()?.values().any(Value::is_null) {
             return None;
         }
-        let Answer { approved, edited_args, reason } = serde_json::from_value(answer).ok()?;
+        let Answer { approved, edited_args, reason } = compact::from_value(answer).ok()?;
         match (approved, edited_args, reason) {
             (true, None, None) => Some(Self::Approve {}),
             (true, Some(arguments), None) => Some(Self::Edit { arguments }),

@@ -1,5 +1,6 @@
 //! Arguments that are still streaming, parsed as far as they go.
 
+use countersign_protocol::compact;
 use serde_json::Value;
 
 use crate::depth::check_argument_depth;
@@ -45,9 +46,9 @@ pub(crate) fn parse_partial(text: &str) -> Option<Value> {
             cut = (at + 1, in_string);
         }
     }
-    let quote = cut.1.then_some('"');
-    let closed = text.get(..cut.0)?.chars().chain(quote).chain(closers.into_iter().rev());
-    let value = serde_json::from_str(&String::from_iter(closed)).ok()?;
+    let mut closed = text.get(..cut.0)?.to_owned();
+    closed.extend(cut.1.then_some('"').into_iter().chain(closers.into_iter().rev()));
+    let value = compact::parse(&closed).ok()?;
     check_argument_depth(&value).ok().map(|()| value)
 }
 

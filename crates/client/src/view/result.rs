@@ -1,7 +1,7 @@
 //! What came of a call, as facts.
 
 use countersign_protocol::message::ToolMessage;
-use countersign_protocol::{Content, Object};
+use countersign_protocol::{Content, Object, compact};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -186,13 +186,15 @@ pub struct ResultMetadata {
 impl ResultMetadata {
     /// What the message states. Metadata of another shape states nothing.
     pub fn of(message: &ToolMessage) -> Self {
-        let stated =
-            message.metadata.as_ref().and_then(|metadata| Self::deserialize(metadata).ok());
+        let stated = message
+            .metadata
+            .as_ref()
+            .and_then(|metadata| compact::from_value(metadata.clone().into()).ok());
         stated.unwrap_or_default()
     }
 
     pub(crate) fn to_object(&self) -> Option<Object> {
-        let Ok(Value::Object(members)) = serde_json::to_value(self) else { return None };
+        let Ok(Value::Object(members)) = compact::to_value(self) else { return None };
         Some(members).filter(|members| !members.is_empty())
     }
 }

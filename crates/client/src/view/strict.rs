@@ -1,6 +1,6 @@
 //! Reading commands no more leniently than their schemas do.
 
-use countersign_protocol::Object;
+use countersign_protocol::{Object, compact};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -10,12 +10,12 @@ use serde_json::Value;
 pub(crate) fn from_object<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     deserializer: D,
 ) -> Result<T, D::Error> {
-    T::deserialize(Value::Object(Object::deserialize(deserializer)?)).map_err(Error::custom)
+    compact::from_value(Value::Object(Object::deserialize(deserializer)?)).map_err(Error::custom)
 }
 
 pub(super) fn from_objects<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {
-    let read = |object| T::deserialize(Value::Object(object)).map_err(Error::custom);
+    let read = |object| compact::from_value(Value::Object(object)).map_err(Error::custom);
     Vec::<Object>::deserialize(deserializer)?.into_iter().map(read).collect()
 }

@@ -44,7 +44,7 @@ async fn past_a_limit_the_turn_fails_nothing_runs_and_no_call_dangles() {
         let (kind, message) = failure(&turn);
         assert_eq!(kind, FailureKind::Limit, "{message}");
         assert_holds(&message, &format!("{} limit of {most}", limit.name()));
-        assert_holds(&message, &format!("--limit {}=", limit.name()));
+        assert_holds(&message, &format!("raise it with Limit::{limit:?}"));
         assert_eq!(h.ran(), json!([]));
         assert!(!turn.calls().is_empty());
         assert_eq!(outcomes(&turn), vec![Outcome::NotRun; turn.calls().len()]);
@@ -134,6 +134,6 @@ async fn no_call_starts_once_the_threads_results_have_reached_their_limit() {
     h.proposes(&[("look", r#"{"n":1}"#), ("look", r#"{"n":2}"#), ("look", r#"{"n":3}"#)]);
     let turn = within("look 1look 2".len()).send("go").await.unwrap();
     assert_eq!((failure(&turn).0, outcomes(&turn).len()), (FailureKind::Limit, 3));
-    assert_holds(&failure(&turn).1, "--limit results=");
+    assert_holds(&failure(&turn).1, "Limit::Results");
     assert_eq!(outcomes(&within(100).retry().await.unwrap())[1..], [Outcome::Done; 3]);
 }

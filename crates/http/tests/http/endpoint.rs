@@ -88,9 +88,9 @@ async fn bad_input_gets_a_status_and_no_stream() {
             post(),
             Body::from(" ".repeat(101)),
             413,
-            "body limit of 100 bytes; raise it with --limit body=",
+            "body limit of 100 bytes; raise it with Limit::Body",
         ),
-        (post(), in_pieces, 413, "body limit of 100 bytes; raise it with --limit body="),
+        (post(), in_pieces, 413, "body limit of 100 bytes; raise it with Limit::Body"),
         (Request::get("/"), Body::empty(), 405, ""),
     ] {
         let response =
@@ -107,7 +107,7 @@ async fn a_body_counts_as_what_it_expands_to() {
     let within = |bytes| Limits::new().with(Limit::Expansion, bytes);
     let refusal = send(never_run().limits(within(10_000)), post(), body.clone()).await;
     assert_eq!(refusal.status(), 413);
-    assert_mentions(String::from_utf8(bytes(refusal).await).unwrap(), &["--limit expansion="]);
+    assert_mentions(String::from_utf8(bytes(refusal).await).unwrap(), &["Limit::Expansion"]);
     assert_eq!(send(greeter().limits(within(200_000)), post(), body).await.status(), 200);
 }
 

@@ -159,7 +159,7 @@ impl Content {
     /// The value of its first [JSON part](ContentPart::json).
     pub fn json(&self) -> Option<Value> {
         let mut marked = self.parts().iter().filter(|part| part.media_type() == Some(JSON));
-        marked.find_map(|part| serde_json::from_str(&part.readable()?).ok())
+        marked.find_map(|part| crate::compact::parse(&part.readable()?).ok())
     }
 
     /// All of it as text: what is readable, and a line with the

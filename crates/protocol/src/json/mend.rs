@@ -1,10 +1,11 @@
 //! Frames that JavaScript reads and `serde_json` refuses.
 
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::Parser;
 use crate::warning::{Notice, Warnings};
-use crate::{Warning, exact};
+use crate::{Warning, compact, exact};
 
 impl Parser {
     /// The event, if its only faults are bytes that are not UTF-8 and numbers past any double.
@@ -12,7 +13,10 @@ impl Parser {
         let lossy = String::from_utf8_lossy(text);
         let mut noted = Vec::new();
         let (mut mended, mut copied) = (String::new(), 0);
-        let is_infinite = |number: &&str| number.parse().is_ok_and(f64::is_infinite);
+        let is_infinite = |number: &&str| {
+            let is_well_formed = serde_json::from_slice::<IgnoredAny>(number.as_bytes()).is_ok();
+            is_well_formed && compact::parse(number).is_err()
+        };
         for number in exact::rounded_numbers(&lossy).filter(is_infinite) {
             let at = number.as_ptr().addr() - lossy.as_ptr().addr();
             mended.extend([&lossy[copied..at], "null"]);

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::exact::rounded_numbers;
 use crate::violation::quoted;
 use crate::warning::{Notice, Warnings};
-use crate::{Event, Warning};
+use crate::{Event, Warning, compact};
 
 /// A double holds any number with fewer digits, unless its exponent is tiny.
 const FEWEST_ROUNDED_DIGITS: usize = 16;
@@ -17,7 +17,7 @@ pub(crate) fn in_text(subject: &str, text: &[u8], warnings: &mut Warnings) {
     }
     // Only this slower pass can tell a number from digits in a string.
     for number in rounded_numbers(&String::from_utf8_lossy(text)).take(Warnings::PER_CODE) {
-        let read = number.parse::<Value>().unwrap_or_default();
+        let read = compact::parse(number).unwrap_or_default();
         let message = format!(
             "{subject} has the number {}, which was rounded to {read}; send it as a string",
             quoted(number)

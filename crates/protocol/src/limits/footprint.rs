@@ -170,7 +170,7 @@ pub(crate) fn of_any(data: &impl Serialize) -> usize {
         }
     }
     let mut scales = Scales(0);
-    serde_json::to_writer(&mut scales, data).expect("the protocol's keys are all strings");
+    crate::compact::to_writer(&mut scales, data).expect("the protocol's keys are all strings");
     scales.0
 }
 

@@ -1,5 +1,6 @@
 //! What exactly was agreed to, and by whom.
 
+use countersign_protocol::compact;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -58,7 +59,7 @@ impl Fingerprint {
     /// Hashes the parts as one JSON array.
     fn of_form<'a>(parts: impl IntoIterator<Item = &'a Value>) -> Self {
         let form = Vec::from_iter(parts.into_iter().map(Sorted));
-        let text = serde_json::to_vec(&form).expect("a value's keys are all strings");
+        let text = compact::to_string(&form).expect("a value's keys are all strings");
         Self(format!("sha256:{:x}", Sha256::digest(text)))
     }
 }

@@ -1,16 +1,15 @@
 //! Models write `null` for an argument that they mean to leave out.
 
-use jsonschema::error::ValidationErrorKind::{AnyOf, OneOfNotValid};
-use jsonschema::{ValidationError, Validator};
 use serde_json::Value;
 
 use crate::Tool;
+use crate::validation::{Fault, Validator};
 
 /// Takes out the members that are `null`, unless `null` means something to the tool.
-pub(super) fn read_as_absent(tool: &Tool, validator: &Validator, arguments: &mut Value) {
+pub(super) fn read_as_absent(tool: &Tool, validator: &dyn Validator, arguments: &mut Value) {
     let mut refused = Vec::new();
-    for error in validator.iter_errors(arguments) {
-        find_refused(&error, &mut refused);
+    for fault in validator.faults(arguments, usize::MAX).unwrap_or_default() {
+        find_refused(&fault, arguments, &mut refused);
     }
     for pointer in refused {
         let Some((parent, name)) = pointer.rsplit_once('/') else { continue };
@@ -21,7 +20,7 @@ pub(super) fn read_as_absent(tool: &Tool, validator: &Validator, arguments: &mut
     }
     let mut bare = arguments.clone();
     remove_all(&mut bare);
-    if tool.reads_alike(arguments, &bare) && validator.is_valid(&bare) {
+    if tool.reads_alike(arguments, &bare) && validator.accepts(&bare) {
         *arguments = bare;
     }
 }
@@ -37,18 +36,15 @@ fn remove_all(value: &mut Value) {
     }
 }
 
-/// Adds the places of the nulls that `error` is about. Gives whether it is about nothing else.
-fn find_refused(error: &ValidationError<'_>, found: &mut Vec<String>) -> bool {
-    if error.instance().is_null() {
-        found.push(error.instance_path().as_str().to_owned());
+/// Adds the places of the nulls that `fault` is about. Gives whether it is about nothing else.
+fn find_refused(fault: &Fault, arguments: &Value, found: &mut Vec<String>) -> bool {
+    if arguments.pointer(&fault.path).is_some_and(Value::is_null) {
+        found.push(fault.path.clone());
         return true;
     }
-    let (AnyOf { context: forms } | OneOfNotValid { context: forms }) = error.kind() else {
-        return false;
-    };
-    let but_for_nulls = forms.iter().filter_map(|errors| {
+    let but_for_nulls = fault.forms.iter().filter_map(|faults| {
         let mut nulls = Vec::new();
-        errors.iter().all(|error| find_refused(error, &mut nulls)).then_some(nulls)
+        faults.iter().all(|fault| find_refused(fault, arguments, &mut nulls)).then_some(nulls)
     });
     but_for_nulls.min_by_key(Vec::len).map(|nulls| found.extend(nulls)).is_some()
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use countersign_protocol::Context;
-use jsonschema::Validator;
 
 use super::compile;
+use crate::validation::Validator;
 use crate::{Error, Tool};
 
-pub(crate) type Offered = (Arc<Tool>, Validator);
+pub(crate) type Offered = (Arc<Tool>, Arc<dyn Validator>);
 
 /// Tools with distinct names and valid schemas.
 #[derive(Clone, Default)]

@@ -1,8 +1,9 @@
 //! A glob in an allow rule. No wildcard stands for `..` or for a shell operator.
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobBuilder;
 
 use super::{Reading, syntax};
+use crate::policy::glob::Glob;
 use crate::policy::path::{self, Path};
 
 /// With one of these, text that starts like a harmless command can go on as another.
@@ -14,9 +15,9 @@ const ANYTHING: &str = "{*,*/**/*}";
 
 #[derive(Debug, Clone)]
 pub(in crate::policy) struct NarrowGlob {
-    glob: GlobMatcher,
+    glob: Glob,
     /// Its alternatives that spell out a hazard, as `ls | wc *` does, and so allow just that.
-    spelt_out: Vec<(Hazards, GlobMatcher)>,
+    spelt_out: Vec<(Hazards, Glob)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -88,9 +89,9 @@ fn climbs(word: &str) -> usize {
 }
 
 /// `*` stops at `/`, and `**` does not.
-pub(super) fn compile(pattern: &str) -> Result<GlobMatcher, String> {
+pub(super) fn compile(pattern: &str) -> Result<Glob, String> {
     let glob = |pattern: &str| {
-        syntax::build(GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true))
+        Glob::new(GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true))
     };
     let (mut pieces, mut rewritten) = (syntax::pieces(pattern).peekable(), String::new());
     let (mut depth, mut starts_a_name) = (0, true);

@@ -1,18 +1,9 @@
 //! The parts of a glob, so that it can be rewritten before it is compiled.
 
-use globset::{GlobBuilder, GlobMatcher};
-
 /// The most globs that one glob's braces may stand for.
 const MOST_ALTERNATIVES: usize = 1024;
 /// And the most bytes that those may have together.
 const MOST_BYTES: usize = 1 << 20;
-
-pub(in crate::policy) fn build(glob: &GlobBuilder<'_>) -> Result<GlobMatcher, String> {
-    let glob = glob.build().map_err(|error| error.to_string())?;
-    // Compiling one glob panics where it is too large, and compiling a set of them does not.
-    globset::GlobSet::new([&glob]).map_err(|error| error.to_string())?;
-    Ok(glob.compile_matcher())
-}
 
 /// Splits it into characters, but keeps each escape, class and run of stars whole.
 pub(super) fn pieces(mut glob: &str) -> impl Iterator<Item = &str> {

@@ -1,24 +1,25 @@
 //! A glob in a deny or ask rule. It is read as text, and also as a line of `.gitignore`.
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobBuilder;
 
 use super::{Reading, narrow, syntax};
+use crate::policy::glob::Glob;
 use crate::policy::path::{self, Path, caseless};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 #[derive(Debug, Clone)]
 pub(in crate::policy) struct WideGlob {
-    folded: GlobMatcher,
+    folded: Glob,
     /// Since without letter case `[!a]` misses `A`, and `[A-z]` misses `_`.
-    written: Option<GlobMatcher>,
+    written: Option<Glob>,
     /// These two take a path as [`framed`] gives it.
-    folded_paths: GlobMatcher,
-    written_paths: Option<GlobMatcher>,
+    folded_paths: Glob,
+    written_paths: Option<Glob>,
     /// The paths that it would cover, if they counted from another folder.
-    floating: GlobMatcher,
+    floating: Glob,
     /// Tidied as an argument is, so `a\b` is `a/b`, and with `/*` added. That may change what it means.
-    as_path: Option<GlobMatcher>,
+    as_path: Option<Glob>,
     alternatives: Vec<String>,
 }
 
@@ -74,9 +75,8 @@ impl WideGlob {
     }
 
     pub(super) fn judge(&self, text: &str) -> Result<bool, &'static str> {
-        let fits = |glob: &Option<GlobMatcher>, text: &str| {
-            glob.as_ref().is_some_and(|glob| glob.is_match(text))
-        };
+        let fits =
+            |glob: &Option<Glob>, text: &str| glob.as_ref().is_some_and(|glob| glob.is_match(text));
         let covers = |framed: String| {
             self.folded_paths.is_match(caseless(&framed)) || fits(&self.written_paths, &framed)
         };
@@ -97,7 +97,7 @@ impl WideGlob {
         let starts_elsewhere =
             |rule: &String| path.starts_elsewhere(rule.trim_start_matches(r"\!"));
         // These stand for one byte, so they can miss a letter that is several.
-        if self.folded.glob().glob().contains(['?', '[']) && !text.is_ascii() {
+        if self.folded.text().contains(['?', '[']) && !text.is_ascii() {
             Err("has a character outside ASCII, which ? and [] may miss")
         } else if fits(&self.as_path, &format!("{tidy}/")) {
             Err("fits the rule's glob only if that is read as a path")
@@ -183,6 +183,6 @@ fn is_stars(name: &str) -> bool {
 }
 
 /// Here `*` stands for anything.
-fn compile(pattern: &str) -> Result<GlobMatcher, String> {
-    syntax::build(GlobBuilder::new(pattern).backslash_escape(true))
+fn compile(pattern: &str) -> Result<Glob, String> {
+    Glob::new(GlobBuilder::new(pattern).backslash_escape(true))
 }
