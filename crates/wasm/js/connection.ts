@@ -4,6 +4,7 @@ import type { RunSink } from "./core/core.js";
 import { describe } from "./errors.js";
 import { toJson } from "./json.js";
 import type { Notices } from "./notices.js";
+import { loadProtobuf, namesProtobuf } from "./protobuf.js";
 import type { AgUiEvent, Message, RunAgentInput } from "./protocol.js";
 import type { Job } from "./host.js";
 
@@ -123,6 +124,8 @@ async function carryBytes(
     signal.throwIfAborted();
     const type = response.headers.get("content-type");
     if (!response.ok) throw new Error(`the agent answered with status ${response.status}`);
+    if (namesProtobuf(type)) await loadProtobuf();
+    signal.throwIfAborted();
     const isKnown = sink.expect(type ?? "", frameLimit);
     let read = await reader?.read();
     // Servers often leave their framework's default type on a stream.

@@ -2,6 +2,7 @@ import { identityOf, quote, shown } from "./address.js";
 import type { Connection } from "./connection.js";
 import { CountersignError, describe } from "./errors.js";
 import { loadWasm } from "./load.js";
+import { loadProtobuf, namesProtobuf } from "./protobuf.js";
 import { startTimer } from "./timer.js";
 
 export interface FetchOptions {
@@ -33,6 +34,8 @@ export function fetchConnection(url: string | URL, options: FetchOptions = {}): 
       await loadWasm();
       const address = resolve(url);
       const headers = await headersOf(options);
+      // The reply waits for the same load, and reports its failure.
+      if (namesProtobuf(headers.get("accept"))) loadProtobuf().catch(() => {});
       const silence = new AbortController();
       const complain = () => silence.abort(new Error(`it was silent for ${timeout / 1000} s`));
       let stopTimer = startTimer(timeout, complain);

@@ -10,6 +10,7 @@ export { type WasmSource, loadWasm } from "./load.js";
 export { type Model, type ModelRequest, type Piece, modelConnection } from "./model.js";
 export type { ChatOptions, Limits, Matchers, OptionChanges, Rule } from "./options.js";
 export { type OutputOf, outputOf } from "./output.js";
+export { loadProtobuf } from "./protobuf.js";
 export type * from "./protocol.js";
 export { safeJson, safeProse, safeText } from "./safe-text.js";
 export type { AiSdkSchema, ArgumentsOf, InputSchema, StandardSchema } from "./schema.js";

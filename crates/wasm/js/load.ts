@@ -1,4 +1,4 @@
-// Loading the WebAssembly module, once.
+// Loading the WebAssembly modules, once.
 
 import instantiate from "./core/core.js";
 import { CountersignError, describe } from "./errors.js";
@@ -6,7 +6,9 @@ import { CountersignError, describe } from "./errors.js";
 /** Where the module is, or the module itself. */
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
-let loading: Promise<void> | undefined;
+type Name = "core" | "protobuf";
+
+const loads = new Map<Name, Promise<void>>();
 let isLoaded = false;
 
 /**
@@ -14,35 +16,44 @@ let isLoaded = false;
  * early, or from a place of your own.
  */
 export function loadWasm(source?: WasmSource): Promise<void> {
-  loading ??= load(source).catch((cause: unknown) => {
-    loading = undefined;
-    const advice = "serve countersign/core.wasm, and give its URL to loadWasm()";
-    const message = `the WebAssembly module did not load: ${describe(cause)}; ${advice}`;
-    throw new CountersignError("load", message, { cause });
+  return loadOnce("core", "loadWasm", async () => {
+    const own = () => new URL("./core/core_bg.wasm", import.meta.url);
+    await instantiate({ module_or_path: await readModule("core", source, own) });
+    isLoaded = true;
   });
+}
+
+/** A load that fails is tried again by the next call. */
+export function loadOnce(name: Name, loader: string, load: () => Promise<void>): Promise<void> {
+  const loading =
+    loads.get(name) ??
+    load().catch((cause: unknown) => {
+      loads.delete(name);
+      const advice = `serve countersign/${name}.wasm, and give its URL to ${loader}()`;
+      const message = `the WebAssembly module did not load: ${describe(cause)}; ${advice}`;
+      throw new CountersignError("load", message, { cause });
+    });
+  loads.set(name, loading);
   return loading;
 }
 
-async function load(given?: WasmSource) {
-  const source = given ?? new URL("./core/core_bg.wasm", import.meta.url);
+/** What to instantiate: the module that is `given`, or else the package's `own`. */
+export async function readModule(name: Name, given: WasmSource | undefined, own: () => URL) {
   // Node.js cannot fetch a file, and a bundler would trip over an import of its modules.
   const { process } = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
   const files = process?.getBuiltinModule?.("node:fs/promises") as Files | undefined;
-  let bytes;
-  if (files && given === undefined) {
-    // A server's bundler leaves the file behind, or turns its URL into one for the browser.
-    bytes = await files.readFile(source as URL).catch(embeddedModule);
-  } else if (files && given instanceof URL && given.protocol === "file:") {
-    bytes = await files.readFile(given);
+  if (given !== undefined) {
+    const isFile = files && given instanceof URL && given.protocol === "file:";
+    return isFile ? files.readFile(given) : given;
   }
-  await instantiate({ module_or_path: bytes ?? source });
-  isLoaded = true;
+  // A server's bundler leaves the file behind, or turns its URL into one for the browser.
+  return (await files?.readFile(own()).catch(() => embeddedModule(name))) ?? own();
 }
 
-async function embeddedModule() {
+async function embeddedModule(name: Name) {
   const { embedded } = await import("#embedded-core");
   const { Buffer } = globalThis as { Buffer?: { from(text: string, as: "base64"): BufferSource } };
-  return embedded === undefined ? undefined : Buffer?.from(embedded, "base64");
+  return embedded && Buffer?.from(embedded[name], "base64");
 }
 
 /** For a function that cannot wait for the module. */

@@ -1,7 +1,9 @@
 //! Errors, as JavaScript gets them.
 
 use countersign::Error;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
+
+use crate::host::reason;
 
 /// Thrown as `[code, message]`, which the package turns into a `CountersignError`.
 pub(crate) struct CodedError {
@@ -33,4 +35,9 @@ impl From<CodedError> for JsValue {
     fn from(CodedError { code, message }: CodedError) -> Self {
         js_sys::Array::of2(&code.into(), &message.into()).into()
     }
+}
+
+/// What the package's own JavaScript threw. Reading an application's error could throw again.
+pub(crate) fn own_message(thrown: JsValue) -> String {
+    thrown.dyn_into::<js_sys::Error>().map_or_else(reason, |error| error.message().into())
 }

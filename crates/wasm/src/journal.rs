@@ -19,7 +19,7 @@ impl Journal for JsHost {
             let texts = settle(self.read(thread.as_str(), from as f64)).await;
             let texts: Array = texts.map_err(JournalError::Storage)?.unchecked_into();
             let records = (from..).zip(texts.iter()).map(|(at, text)| {
-                serde_json::from_slice(text.as_string().unwrap_or_default().as_bytes())
+                json::read(&text.as_string().unwrap_or_default())
                     .map_err(|error| JournalError::Damaged(format!("record {at}: {error}")))
             });
             records.collect()

@@ -1,5 +1,6 @@
 //! JSON on its way to and from JavaScript, whose numbers are all doubles.
 
+use countersign_protocol::compact;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -7,14 +8,12 @@ use serde_json::Value;
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
 pub(crate) fn write(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("every key is a string")
+    compact::to_string(value).expect("every key is a string")
 }
 
 /// Goes through a `Value`, so that an error names no line and column of text that nobody wrote.
 pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    serde_json::from_slice(text.as_bytes())
-        .and_then(serde_json::from_value)
-        .map_err(|error| error.to_string())
+    compact::from_str(text).map_err(|error| error.to_string())
 }
 
 /// Refuses an item of a list with a key that `T` would drop.
@@ -24,7 +23,7 @@ where
     T: DeserializeOwned + Serialize,
 {
     let given = Value::deserialize(from)?;
-    let items: T = serde_json::from_value(given.clone()).map_err(D::Error::custom)?;
+    let items: T = compact::from_value(given.clone()).map_err(D::Error::custom)?;
     let kept: Value = read(&write(&items)).map_err(D::Error::custom)?;
     for (at, item) in given.as_array().into_iter().flatten().enumerate() {
         let is_lost = |(key, value): &(&String, &Value)| {

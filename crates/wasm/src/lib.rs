@@ -17,10 +17,12 @@ mod json;
 mod preview;
 mod rules;
 mod settings;
+mod start;
 mod text;
 mod threads;
 mod tool;
 mod updates;
+mod validator;
 
 pub use client::Core;
 pub use connection::RunSink;

@@ -1,8 +1,8 @@
 //! The updates that JavaScript has not taken yet.
 
 use countersign::{BoxStream, Change, Numbered, Update};
+use countersign_protocol::compact;
 use futures::{FutureExt, StreamExt};
-use serde_json::json;
 
 use crate::json;
 
@@ -70,7 +70,9 @@ pub(crate) fn write(change: &Change) -> String {
         if let Some(arguments) = interrupt.arguments()
             && json::check_numbers(arguments).is_err()
         {
-            let shown = written.get_or_insert_with(|| json!(change));
+            let shown = written.get_or_insert_with(|| {
+                compact::to_value(change).expect("the client keeps out what is nested too deeply")
+            });
             let shown = shown.pointer_mut(pointer).expect("the change has its interrupts there");
             shown[at]["arguments"] = arguments.to_string().into();
         }
