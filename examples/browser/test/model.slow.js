@@ -31,7 +31,7 @@ test("the model is stopped, carries on, and adds cards once they are allowed", M
   // A private window may not store so much.
   const page = await (await browser()).newPage();
   page.setDefaultTimeout(900_000);
-  await page.setViewport({ width: 1200, height: 720, deviceScaleFactor: 1.5 });
+  await page.setViewport({ width: 1120, height: 700 });
   await page.goto(`${site.url}?weights=model.gguf`);
   await press(page, /Load the model/);
   await find(page, ".source span", /^[1-9]\d* MB$/);
@@ -57,10 +57,4 @@ test("the model is stopped, carries on, and adds cards once they are allowed", M
   t.diagnostic(JSON.stringify(await texts(page, ".log p")));
   assert.equal(await page.$eval(".chat", (it) => it.getAttribute("data-status")), "idle");
   assert.deepEqual(await texts(page, ".deck .name"), [...new Set(names)]);
-
-  // The manual's picture has a second request, which the test does not need.
-  if (!process.env.PICTURE) return;
-  await send(page, "Now add Lightning Bolt and a Mountain");
-  await find(page, "[part~=approve][data-ready]");
-  await photograph(page, "model");
 });
