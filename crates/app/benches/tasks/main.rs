@@ -32,18 +32,17 @@ struct Score {
 async fn main() -> Result<(), BoxError> {
     let (flags, words): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
-    let suites = Suite::all()?;
+    let mut suites = Suite::all()?;
     // `cargo test --all-targets` runs this without the flag, and should download nothing.
     if !flags.iter().any(|flag| flag == "--bench") {
         return Ok(());
     }
     let denies = flags.iter().any(|flag| flag == "--deny");
-    let (first, step) = match words.first().map_or("held-out", String::as_str) {
-        "tuning" => (0, 2),
-        "held-out" => (1, 2),
-        "all" => (0, 1),
-        other => return Err(format!("give tuning, held-out or all, not {other:?}").into()),
-    };
+    let half = words.first().map_or("held-out", String::as_str);
+    suites.retain(|suite| half == "all" || half == suite.half);
+    if suites.is_empty() {
+        return Err(format!("give tuning, held-out or all, not {half:?}").into());
+    }
     let is_suite = |word: &&String| suites.iter().any(|suite| suite.name == *word);
     let (chosen, models): (Vec<_>, Vec<_>) = words.iter().skip(1).partition(is_suite);
 
@@ -55,7 +54,7 @@ async fn main() -> Result<(), BoxError> {
         let folder = scratch.path().join("home");
         fs::create_dir(&folder)?;
         let threads = assistant(suite, &folder, models.first()).await?.threads()?;
-        for (number, task) in (1..).zip(&suite.tasks).skip(first).step_by(step) {
+        for (number, task) in (1..).zip(&suite.tasks) {
             println!("\n{}/{number}, {} steps: {}", suite.name, task.steps, task.request);
             suite.reset(&folder)?;
             let turn = attempt(&threads, task, denies).await?;

@@ -7,10 +7,14 @@ use std::{fs, io};
 use countersign::Turn;
 use serde::Deserialize;
 
-const SUITES: [(&str, &str); 3] = [
-    ("files", include_str!("files.json")),
-    ("filesystem", include_str!("filesystem.json")),
-    ("memory", include_str!("memory.json")),
+/// Each suite's half, name and text.
+const SUITES: [(&str, &str, &str); 6] = [
+    ("tuning", "files", include_str!("tuning/files.json")),
+    ("tuning", "filesystem", include_str!("tuning/filesystem.json")),
+    ("tuning", "memory", include_str!("tuning/memory.json")),
+    ("held-out", "files", include_str!("held-out/files.json")),
+    ("held-out", "filesystem", include_str!("held-out/filesystem.json")),
+    ("held-out", "memory", include_str!("held-out/memory.json")),
 ];
 
 /// Each file's text, by its relative path.
@@ -20,6 +24,8 @@ pub(crate) type Files = BTreeMap<String, String>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Suite {
+    #[serde(skip)]
+    pub(crate) half: &'static str,
     #[serde(skip)]
     pub(crate) name: &'static str,
     /// One of MCP's reference servers. With none, the tools are the built-in ones.
@@ -54,7 +60,7 @@ pub(crate) struct Expected {
 
 impl Suite {
     pub(crate) fn all() -> serde_json::Result<Vec<Self>> {
-        let parse = |(name, json)| Ok(Self { name, ..serde_json::from_str(json)? });
+        let parse = |(half, name, json)| Ok(Self { half, name, ..serde_json::from_str(json)? });
         SUITES.into_iter().map(parse).collect()
     }
 
