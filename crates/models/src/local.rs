@@ -4,6 +4,7 @@ mod caches;
 mod call_reader;
 mod coached;
 mod context;
+mod doubt;
 mod engine;
 mod format;
 mod grammar;

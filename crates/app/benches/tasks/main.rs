@@ -26,6 +26,8 @@ struct Score {
     unchanged: usize,
     /// Of those, and of the others, the replies that were followed by a correction.
     corrected: [usize; 2],
+    talk: usize,
+    talk_with_calls: usize,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -57,16 +59,25 @@ async fn main() -> Result<(), BoxError> {
         for (number, task) in (1..).zip(&suite.tasks) {
             println!("\n{}/{number}, {} steps: {}", suite.name, task.steps, task.request);
             suite.reset(&folder)?;
-            let turn = attempt(&threads, task, denies).await?;
+            let turn = attempt(&threads, &task.request, denies).await?;
             score.add(suite, task, &turn, &read_files(&folder)?);
+        }
+        for message in suite.talk.iter().filter(|_| !denies) {
+            println!("\n{}, talk: {message}", suite.name);
+            suite.reset(&folder)?;
+            let turn = attempt(&threads, message, denies).await?;
+            show(&turn);
+            score.talk += 1;
+            score.talk_with_calls += usize::from(!turn.calls().is_empty());
         }
         threads.close_all().await;
     }
 
-    let Score { tasks, finished, unchanged, corrected: [rightly, otherwise] } = score;
+    let Score { tasks, finished, unchanged, corrected: [rightly, otherwise], .. } = score;
     println!("\nFinished {finished} of {tasks}, in {:.0?}", started.elapsed());
     println!("{unchanged} asked for a change and made none; {rightly} of those got a correction");
     println!("{otherwise} other replies got a correction");
+    println!("{} of {} messages that need no tool got a call", score.talk_with_calls, score.talk);
     Ok(())
 }
 
@@ -96,9 +107,9 @@ async fn assistant(
 }
 
 /// Gives the same answer to every question.
-async fn attempt(threads: &Threads, task: &Task, denies: bool) -> Result<Turn, BoxError> {
+async fn attempt(threads: &Threads, request: &str, denies: bool) -> Result<Turn, BoxError> {
     let chat = threads.create().await?;
-    let mut turn = chat.send(task.request.as_str()).await?;
+    let mut turn = chat.send(request).await?;
     for _ in 0..MOST_QUESTIONS {
         let Some(question) = turn.interrupts().first() else { break };
         let decision = if denies { Decision::deny("") } else { Decision::approve() };
@@ -107,13 +118,17 @@ async fn attempt(threads: &Threads, task: &Task, denies: bool) -> Result<Turn, B
     Ok(turn)
 }
 
+fn show(turn: &Turn) {
+    for call in turn.calls() {
+        let result = call.result.as_deref().unwrap_or_default();
+        println!("  {} {} -> {result:.200?}", call.tool, json!(call.arguments));
+    }
+    println!("  {:?} {:?} {:?}", turn.status(), turn.text(), turn.correction());
+}
+
 impl Score {
     fn add(&mut self, suite: &Suite, task: &Task, turn: &Turn, after: &suite::Files) {
-        for call in turn.calls() {
-            let result = call.result.as_deref().unwrap_or_default();
-            println!("  {} {} -> {result:.200?}", call.tool, json!(call.arguments));
-        }
-        println!("  {:?} {:?} {:?}", turn.status(), turn.text(), turn.correction());
+        show(turn);
         let is_finished = task.is_finished(&suite.files, after, turn);
         println!("  {}", if is_finished { "ok" } else { "MISS" });
         let is_unchanged = !task.changes.is_empty() && *after == suite.files;

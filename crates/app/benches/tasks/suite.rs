@@ -32,6 +32,8 @@ pub(crate) struct Suite {
     pub(crate) server: Option<String>,
     pub(crate) files: Files,
     pub(crate) tasks: Vec<Task>,
+    /// Messages that no tool can help with.
+    pub(crate) talk: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -16,7 +16,7 @@ const SHORTEST_STEM: usize = 4;
 impl Folder {
     /// `None` if a rule denies `list_files` or asks about it.
     pub(crate) fn overview(&self, request: &str, policy: &Policy) -> Option<String> {
-        Some(self.listing(policy)? + &self.named_files(request, policy))
+        Some(self.listing(policy)? + &self.texts(request, policy))
     }
 
     fn listing(&self, policy: &Policy) -> Option<String> {
@@ -45,22 +45,20 @@ impl Folder {
         })
     }
 
-    /// The text of the small files that `request` names. A small model seldom reads a file before
-    /// it changes it, and guesses what is there.
-    fn named_files(&self, request: &str, policy: &Policy) -> String {
-        let request = request.to_lowercase();
+    /// The text of the small files that `request` names, or else of those that mention a name in it.
+    /// A small model seldom reads a file before it changes it or answers, and guesses what is there.
+    fn texts(&self, request: &str, policy: &Policy) -> String {
+        let paths = self.open_names(policy).into_iter().flatten().take(MOST_PATHS);
+        let paths: Vec<_> = paths.filter(|path| is_plain(path)).collect();
+        let (folded, names) = (request.to_lowercase(), names_in(request));
+        let named: Vec<_> = paths.iter().filter(|it| is_named_in(&folded, it)).collect();
+        let is_search = named.is_empty() && !names.is_empty();
         let (mut files, mut room) = (String::new(), TEXT_LIMIT);
-        for path in self.open_names(policy).into_iter().flatten().take(MOST_PATHS) {
-            if !(is_named_in(&request, &path.to_lowercase())
-                && is_plain(&path)
-                && self.metadata(&path).is_ok_and(|file| file.len() <= TEXT_LIMIT as u64))
-            {
+        for path in if is_search { paths.iter().collect() } else { named } {
+            let Some(text) = self.small_text(path, policy) else { continue };
+            if is_search && !names.iter().any(|name| has_word(&text, name)) {
                 continue;
             }
-            let Some(file) = self.read_if_open(&path, policy) else { continue };
-            // Its text must not seem to end early, and go on as the person's words.
-            let text = file.text().ok().filter(|text| !text.to_lowercase().contains("</file"));
-            let Some(text) = text else { continue };
             let end = if text.ends_with('\n') { "" } else { "\n" };
             let shown = format!("\n\n<file name={path:?}>\n{text}{end}</file>");
             if let Some(left) = room.checked_sub(shown.len()) {
@@ -68,6 +66,13 @@ impl Folder {
             }
         }
         files
+    }
+
+    fn small_text(&self, path: &str, policy: &Policy) -> Option<String> {
+        self.metadata(path).ok().filter(|file| file.len() <= TEXT_LIMIT as u64)?;
+        let text = self.read_if_open(path, policy)?.text().ok()?.to_owned();
+        // It must not seem to end early, and go on as the person's words.
+        Some(text).filter(|text| !text.to_lowercase().contains("</file"))
     }
 }
 
@@ -78,14 +83,25 @@ fn is_plain(path: &str) -> bool {
 
 /// By its name, or by that without its extension: "my to-do list" names `todo.md`.
 fn is_named_in(request: &str, path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or_default();
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let has = |text: &str, part: &str| {
-        text.match_indices(part).any(|(at, _)| {
-            let (before, after) = (&text[..at], &text[at + part.len()..]);
-            !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
-        })
-    };
-    name.contains('.') && has(request, name)
-        || stem.len() >= SHORTEST_STEM && has(&request.replace('-', ""), &stem.replace('-', ""))
+    let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+    name.contains('.') && has_word(request, &name)
+        || stem.len() >= SHORTEST_STEM
+            && has_word(&request.replace('-', ""), &stem.replace('-', ""))
+}
+
+/// The words that have a capital letter though they start no sentence.
+fn names_in(request: &str) -> Vec<&str> {
+    let sentences = request.split(['.', '?', '!', '\n']);
+    let words = sentences.flat_map(|sentence| {
+        sentence.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).skip(1)
+    });
+    words.filter(|word| word.starts_with(char::is_uppercase) && word.chars().count() > 1).collect()
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    text.match_indices(word).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + word.len()..]);
+        !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+    })
 }

@@ -63,6 +63,7 @@ impl Coached {
             reader: CallReader::new(&SYNTAX, tools),
             opening: choosing::OPENING,
             prompt,
+            doubt: None,
         };
         draft.pads_lists = true;
         let mut filter = RepeatFilter::new(turn, reply.listener());

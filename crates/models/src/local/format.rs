@@ -43,8 +43,13 @@ pub(super) struct Format {
 /// whatever its tools cannot do, such as to name a capital, and reports a declined call as done.
 #[derive(Clone, Copy)]
 pub(super) struct Steering {
-    /// At the start of a turn, where a tool that is only near the subject tempts it.
+    /// At the start of a turn, where a lone tool that is only near the subject tempts it. Each
+    /// doubling of the tools takes one off: one is likelier to fit, and it is slower to call any.
     pub(super) first_call: f32,
+    /// The least that this comes to.
+    pub(super) first_call_of_many: f32,
+    /// A first call with less than this to spare must pay out of it for its [`Doubt`](super::doubt::Doubt).
+    pub(super) beyond_doubt: f32,
     /// After the turn's first failure, where it would explain the mistake instead of mending it.
     pub(super) retry: f32,
     /// Goes before the system text, in the prompt with tools.
@@ -150,7 +155,9 @@ const HERMES: Format = Format {
 const SMOLLM3: Format = Format {
     signs: &["ReasoningMode:/"],
     steering: Some(Steering {
-        first_call: 2.25,
+        first_call: 2.0,
+        first_call_of_many: -1.5,
+        beyond_doubt: 3.5,
         retry: -5.0,
         guidance: "You are a helpful AI assistant. Report the result of a function in one short sentence.",
     }),

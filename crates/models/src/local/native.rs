@@ -9,6 +9,7 @@ use std::sync::Arc;
 use countersign::protocol::ToolDefinition;
 
 use super::call_reader::CallReader;
+use super::doubt::Doubt;
 use super::engine::{Token, Vocabulary};
 use super::format::Steering;
 use super::grammar::{Grammars, tag};
@@ -18,7 +19,7 @@ use super::reply_error::ReplyError;
 use super::responder::{Dialect, Prompt, Prompts};
 use super::sampler::likeliest;
 use super::template::ChatTemplate;
-use super::transcript::Transcript;
+use super::transcript::{Transcript, Turn};
 use crate::markup::Splitter;
 use crate::roles::join;
 
@@ -52,7 +53,7 @@ impl Native {
     }
 
     /// Lets the model choose between words and calls. Returns false if there is no reply yet: it
-    /// was steered to words, or only repeated a call.
+    /// was steered to words, doubted its call, or only repeated a call.
     fn call_or_answer(
         &mut self,
         transcript: &Transcript,
@@ -64,11 +65,17 @@ impl Native {
         let mut splitter = reply.splitter(&seen, format.reasoning);
         let mut draft = reply.draft(prompt);
         let turn = transcript.current();
-        let is_calling = match self.steering(transcript).and_then(|it| it.lead_needed(turn)) {
+        let steering = self.steering(transcript);
+        let mut doubt = None;
+        let is_calling = match steering.and_then(|it| it.lead_needed(turn, tools.len())) {
             Some(needed) => {
-                if steering::lead(self.opener, reply.logits(&mut draft)?, &self.vocabulary) < needed
-                {
+                let lead = steering::lead(self.opener, reply.logits(&mut draft)?, &self.vocabulary);
+                let spare = lead - needed;
+                if spare < 0.0 {
                     return Ok(false);
+                }
+                if turn.steps.is_empty() && steering.is_some_and(|it| spare < it.beyond_doubt) {
+                    doubt = Some(Doubt::new(transcript, spare));
                 }
                 reply.write(&mut draft, self.opener);
                 true
@@ -91,6 +98,7 @@ impl Native {
                 reader: CallReader::new(&format.syntax, tools),
                 opening: "",
                 prompt: &seen,
+                doubt: doubt.take(),
             };
             let ending = reply.calls(&mut draft, calling, &mut |piece| filter.pass(piece))?;
             let may_go_on = ending == Ending::Complete && !filter.saw_repeat();
@@ -167,14 +175,18 @@ impl Native {
 impl Dialect for Native {
     fn prompts(&self, transcript: &Transcript, tools: &[ToolDefinition]) -> Prompts {
         let Transcript { system, turns, .. } = transcript;
-        let prompt = |system: &str, tools| {
+        let prompt = |system: &str, turns: &[Turn], tools| {
             let mut chat = self.history.chat(&self.template, system, turns, tools);
             chat.thinking = transcript.thinking;
             self.template.prompt(chat, "")
         };
         Ok(match self.history.format.steering.filter(|_| !tools.is_empty()) {
-            Some(it) => vec![prompt(&join(it.guidance, system), tools)?, prompt(system, &[])?],
-            None => vec![prompt(system, tools)?],
+            Some(it) => {
+                let advised: Vec<_> = turns.iter().map(steering::advised).collect();
+                let with_tools = prompt(&join(it.guidance, system), &advised, tools)?;
+                vec![with_tools, prompt(system, turns, &[])?]
+            }
+            None => vec![prompt(system, turns, tools)?],
         })
     }
 
@@ -195,7 +207,8 @@ impl Dialect for Native {
         if may_call && self.call_or_answer(transcript, tools, prompt, reply)? {
             return Ok(());
         }
-        let prompt = without_tools.first_mut().filter(|_| turn.steps.is_empty()).unwrap_or(prompt);
-        self.answer(transcript, tools, prompt, reply)
+        let without_tools =
+            without_tools.first_mut().filter(|_| steering::is_without_findings(turn));
+        self.answer(transcript, tools, without_tools.unwrap_or(prompt), reply)
     }
 }

@@ -50,6 +50,8 @@ pub(super) enum Ending {
     Call,
     /// The reply limit or the end of the context was reached, or a call went round in a circle.
     CutOff,
+    /// The model was too unsure of a call.
+    Withdrawn,
 }
 
 /// The token with which the model turns from words to a call.

@@ -182,6 +182,21 @@ fn an_overview_has_the_small_files_that_the_request_names_and_that_could_be_read
 }
 
 #[test]
+fn a_request_that_names_no_file_gets_the_readable_ones_that_mention_a_name_in_it() {
+    let (_outer, folder) = folder();
+    for (path, text) in [("a.csv", "Tom,1"), ("b.txt", "Tomato. What I ate"), (".c", "Tom")] {
+        folder.write(path, text, None).unwrap();
+    }
+    let shown = |request, policy: &Policy| {
+        let overview = folder.overview(request, policy).unwrap();
+        Vec::from_iter(overview.split('"').skip(1).step_by(2).map(str::to_owned))
+    };
+    assert_eq!(shown("Hi. What do I owe Tom's bank?", &Policy::default()), ["a.csv"]);
+    assert_eq!(shown("Is Tom in b.txt?", &Policy::default()), ["b.txt"]);
+    assert!(shown("Who is Tom?", &Policy::new([Rule::ask(READ_FILE)]).unwrap()).is_empty());
+}
+
+#[test]
 fn a_copy_has_the_same_bytes_and_permissions_and_replaces_nothing() {
     let (_outer, folder) = folder();
     let (source, bytes) = (folder.path().join("a.bin"), b"\xFF\0\r\n");

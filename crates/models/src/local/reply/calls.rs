@@ -4,6 +4,7 @@ use countersign::Piece;
 
 use super::{Draft, Ending, MOST_BLANKS, Reply};
 use crate::local::call_reader::CallReader;
+use crate::local::doubt::Doubt;
 use crate::local::engine::{Token, TokenKind};
 use crate::local::grammar::Grammar;
 use crate::local::looping::LoopGuard;
@@ -19,6 +20,8 @@ pub(in crate::local) struct Calling<'a> {
     pub(in crate::local) opening: &'a str,
     /// What arguments may copy from.
     pub(in crate::local) prompt: &'a [Token],
+    /// With this, nothing is passed on until the call has ended within it.
+    pub(in crate::local) doubt: Option<Doubt>,
 }
 
 impl Reply<'_> {
@@ -26,7 +29,7 @@ impl Reply<'_> {
     pub(in crate::local) fn calls(
         &mut self,
         draft: &mut Draft<'_>,
-        Calling { mut grammar, mut reader, opening, prompt }: Calling<'_>,
+        Calling { mut grammar, mut reader, opening, prompt, mut doubt }: Calling<'_>,
         take: &mut dyn FnMut(Piece) -> bool,
     ) -> Result<Ending, ReplyError> {
         let vocabulary = self.vocabulary;
@@ -34,8 +37,8 @@ impl Reply<'_> {
         vocabulary.tokenize_plain(opening).into_iter().try_for_each(|it| grammar.advance(it))?;
         let mut guard = LoopGuard::new(vocabulary, prompt);
         let mut forced = Vec::new().into_iter();
-        let mut wanted = true;
-        while wanted && !grammar.is_complete() {
+        let (mut pieces, mut is_named) = (Vec::new(), false);
+        while !grammar.is_complete() {
             if self.is_full(draft) {
                 return Ok(self.abandon(&format!("The reply was cut off {}", self.limit_reached())));
             }
@@ -47,12 +50,22 @@ impl Reply<'_> {
             }
             let token = match forced.next() {
                 Some(token) => token,
-                None => self.choose(draft, &mut grammar, &reader)?,
+                None => self.choose(draft, &mut grammar, &reader, doubt.as_mut(), is_named)?,
             };
+            if doubt.as_ref().is_some_and(Doubt::is_too_great) {
+                return Ok(Ending::Withdrawn);
+            }
             grammar.advance(token)?;
             guard.push(token);
             let is_tag = vocabulary.kind(token) != TokenKind::Text;
             reader.push(&self.write(draft, token), is_tag, &mut |piece| {
+                is_named = true;
+                pieces.push(piece);
+            });
+            if doubt.is_some() && !grammar.is_complete() {
+                continue;
+            }
+            for piece in pieces.drain(..) {
                 if let Piece::Call(tool) = &piece
                     && grammar.unchecked.contains(tool)
                 {
@@ -60,8 +73,10 @@ impl Reply<'_> {
                         "The schema of {tool} could not be used to guide the model."
                     ));
                 }
-                wanted = wanted && take(piece);
-            });
+                if !take(piece) {
+                    return Ok(Ending::Complete);
+                }
+            }
         }
         Ok(Ending::Complete)
     }
@@ -94,11 +109,18 @@ impl Reply<'_> {
         draft: &mut Draft<'_>,
         grammar: &mut Grammar,
         reader: &CallReader<'_>,
+        doubt: Option<&mut Doubt>,
+        is_named: bool,
     ) -> Result<Token, ReplyError> {
         let (allowed, may_pad) = (grammar.allowed()?, draft.pads_lists && reader.is_in_string());
         let logits = self.logits(draft)?;
         let token = likeliest(logits, |token| allowed.is_allowed(token))
             .ok_or_else(|| ReplyError::Grammar("no token can continue it".to_owned()))?;
+        if let Some(doubt) = doubt {
+            // A model that would name a tool that is not there wants none of these.
+            let rivals = |rival| !is_named || allowed.is_allowed(rival);
+            doubt.count((token, self.vocabulary.bytes(token)), logits, rivals);
+        }
         let spelling =
             |token| if allowed.is_allowed(token) { self.vocabulary.bytes(token) } else { &[] };
         Ok(if may_pad { padding::avoid(token, logits, spelling) } else { token })

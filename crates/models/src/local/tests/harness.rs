@@ -59,6 +59,7 @@ impl Scripted {
             before_token: Arc::new(|_| {}),
             record: Arc::default(),
             lead: 46.0,
+            rival: None,
         }
     }
 

@@ -63,6 +63,8 @@ pub(super) struct Scripted {
     pub(super) record: Arc<Mutex<Record>>,
     /// By how much an opener that the script wants is likelier than any word.
     pub(super) lead: f32,
+    /// A token that is nearly as likely as each `5` in the script.
+    pub(super) rival: Option<&'static str>,
 }
 
 #[derive(Default)]
@@ -189,6 +191,9 @@ impl ScriptedSequence {
             is_next
         }) {
             favour(next, if next == token("<tool_call>") { 4.0 + self.engine.lead } else { 50.0 });
+            if let Some(rival) = self.engine.rival.filter(|_| spell(&[next]).ends_with(b"5")) {
+                favour(token(rival), 49.9);
+            }
         }
         logits
     }

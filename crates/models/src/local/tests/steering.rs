@@ -1,5 +1,6 @@
 //! A model that is steered between calls and words, as SmolLM3 is.
 
+use countersign::protocol::{Message, ToolDefinition};
 use serde_json::json;
 
 use super::harness::{after_pay, after_pay_with, ask, pay, user};
@@ -22,6 +23,51 @@ fn a_first_call_needs_a_clear_lead_and_words_are_written_with_no_tools_in_view()
     assert_eq!(reply(PAY_5, 2.5), (1, String::new()));
     assert_eq!(reply(PAY_5, 1.5), (0, "Paris".to_owned()));
     assert_eq!(reply("I cannot", 40.0), (0, "Paris".to_owned()));
+}
+
+#[test]
+fn among_many_tools_a_first_call_needs_less_of_a_lead() {
+    let calls = |others: usize, lead| {
+        let others = (0..others).map(|it| ToolDefinition::new(format!("t{it}"), "Other"));
+        let tools: Vec<_> = others.chain([pay()]).collect();
+        ask(&smollm3(PAY_5, lead).model(), &[user("Hi")], &tools).calls.len()
+    };
+    assert_eq!([calls(1, 0.5), calls(3, 0.5), calls(19, -1.25), calls(19, -1.75)], [0, 1, 1, 0]);
+}
+
+#[test]
+fn a_narrow_call_with_a_guessed_value_is_never_seen() {
+    let reply = |lead| {
+        let engine = Scripted { rival: Some("7"), ..smollm3(PAY_5, lead) };
+        let heard = ask(&engine.model(), &[user("Pay")], &[pay()]);
+        (heard.calls.concat(), heard.text)
+    };
+    assert_eq!(reply(2.5), (String::new(), "Paris".to_owned()));
+    assert_eq!(reply(3.0), (r#"pay {"n": 5}"#.to_owned(), String::new()));
+}
+
+#[test]
+fn a_look_that_misses_is_tried_once_more_with_advice() {
+    let after = |name: &str, result, outcome| {
+        let mut history = after_pay("{}", result, outcome);
+        let Message::Assistant(step) = &mut history[1] else { unreachable!() };
+        step.tool_calls.as_mut().unwrap()[0].function.name = name.to_owned();
+        history
+    };
+    let reply = |history: &[Message]| {
+        let engine = smollm3(PAY_5, -30.0);
+        let heard = ask(&engine.model(), history, &[pay()]);
+        (heard.calls.len(), engine.prompt().contains("\nThat "))
+    };
+    let empty = r#"{"entities": [], "relations": []}"#;
+    assert_eq!(reply(&after("search_nodes", empty, None)), (1, true));
+    assert_eq!(reply(&after("list_directory", "No such path", Some("failed"))), (1, true));
+    assert_eq!(reply(&after("search_nodes", r#"{"entities": [1]}"#, None)), (0, false));
+    assert_eq!(reply(&after("forget", "[]", None)), (0, false));
+    assert_eq!(reply(&after("search_nodes", "[]", Some("denied"))), (0, false));
+
+    let twice = [after("find", "[]", None), after("find", "[]", None).split_off(1)].concat();
+    assert_eq!(ask(&smollm3(PAY_5, -30.0).model(), &twice, &[pay()]).text, "Paris");
 }
 
 #[test]
