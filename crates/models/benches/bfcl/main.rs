@@ -1,11 +1,12 @@
 //! How well a model chooses calls, on the Berkeley Function Calling Leaderboard's data. See
 //! `docs/evaluation.md`.
 //!
-//! `scripts/evaluate bfcl FOLDER [tuning|held-out|all] [PERCENT] [MODEL]`
+//! `scripts/evaluate bfcl FOLDER [tuning|held-out|all] [PERCENT[:SAMPLE]] [MODEL]`
 
 mod answer;
 mod line;
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Instant;
 
@@ -40,8 +41,11 @@ fn main() -> Result<(), BoxError> {
         "all" => (0, 1),
         other => return Err(format!("give tuning, held-out or all, not {other:?}").into()),
     };
-    let percent = argument(2).map_or(Ok(100), str::parse::<usize>)?;
-    let is_sampled = |at: usize| (at + 1) * percent / 100 > at * percent / 100;
+    // Each numbered sample is spread evenly, and shares no line with another.
+    let sample = argument(2).unwrap_or("100");
+    let (percent, number) = sample.split_once(':').unwrap_or((sample, "1"));
+    let (percent, number) = (percent.parse::<NonZeroUsize>()?, number.parse::<usize>()?);
+    let is_sampled = |at: usize| (at + 1) * percent.get() % 100 / percent + 1 == number;
     let name = argument(3).unwrap_or(DEFAULT_MODEL);
     let model = LocalModel::load(name, |_| {})?;
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;

@@ -154,6 +154,7 @@ const HERMES: Format = Format {
 
 const SMOLLM3: Format = Format {
     signs: &["ReasoningMode:/"],
+    may_skip_opener: true,
     steering: Some(Steering {
         first_call: 2.0,
         first_call_of_many: -1.5,

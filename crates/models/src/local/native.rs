@@ -182,7 +182,7 @@ impl Dialect for Native {
         };
         Ok(match self.history.format.steering.filter(|_| !tools.is_empty()) {
             Some(it) => {
-                let advised: Vec<_> = turns.iter().map(steering::advised).collect();
+                let advised = steering::advised(turns);
                 let with_tools = prompt(&join(it.guidance, system), &advised, tools)?;
                 vec![with_tools, prompt(system, turns, &[])?]
             }
@@ -207,8 +207,7 @@ impl Dialect for Native {
         if may_call && self.call_or_answer(transcript, tools, prompt, reply)? {
             return Ok(());
         }
-        let without_tools =
-            without_tools.first_mut().filter(|_| steering::is_without_findings(turn));
-        self.answer(transcript, tools, without_tools.unwrap_or(prompt), reply)
+        let prompt = without_tools.first_mut().filter(|_| turn.steps.is_empty()).unwrap_or(prompt);
+        self.answer(transcript, tools, prompt, reply)
     }
 }

@@ -1,5 +1,7 @@
 //! Whether a [steered](Steering) model calls a tool or answers in words.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use crate::local::engine::{Token, TokenKind, Vocabulary};
@@ -20,7 +22,7 @@ impl Steering {
         let Some((latest, earlier)) = turn.steps.split_last() else {
             return Some((self.first_call - (tools as f32).log2()).max(self.first_call_of_many));
         };
-        if first_miss(turn) == Some(earlier.len()) {
+        if has_just_missed(turn) {
             return Some(f32::MIN);
         }
         let has_failure = |step: &Step| step.calls.iter().any(|it| it.outcome == Outcome::Failed);
@@ -41,24 +43,25 @@ pub(super) fn lead(opener: Token, logits: &[f32], vocabulary: &Vocabulary) -> f3
         .map_or(f32::MAX, |word| logits[opener as usize] - logits[word as usize])
 }
 
-/// `turn`, with advice after the first look that missed. Without it, the model looks the same way again.
-pub(super) fn advised(turn: &Turn) -> Turn {
-    let mut advised = turn.clone();
-    if let Some(call) = first_miss(turn).and_then(|at| advised.steps[at].calls.last_mut()) {
-        call.result += if found_nothing(call) { AFTER_NOTHING } else { AFTER_FAILURE };
+/// `turns`, with advice if a look has just missed. Without it the model looks the same way again,
+/// and if it stayed the model would follow it twice.
+pub(super) fn advised(turns: &[Turn]) -> Cow<'_, [Turn]> {
+    let mut turns = Cow::from(turns);
+    if turns.last().is_some_and(has_just_missed) {
+        let steps = turns.to_mut().last_mut().map(|turn| &mut turn.steps);
+        if let Some(call) = steps.and_then(|steps| steps.last_mut()?.calls.last_mut()) {
+            call.result += if found_nothing(call) { AFTER_NOTHING } else { AFTER_FAILURE };
+        }
     }
-    advised
+    turns
 }
 
-/// Whether the tools have had no part in `turn`, or had nothing to say.
-pub(super) fn is_without_findings(turn: &Turn) -> bool {
-    turn.calls().all(found_nothing)
-}
-
-/// The first step in which each call looked for something, and failed or found nothing.
-fn first_miss(turn: &Turn) -> Option<usize> {
+/// Whether the latest step is the first in which each call looked for something in vain.
+fn has_just_missed(turn: &Turn) -> bool {
     let missed = |call| found_nothing(call) || looks(call) && call.outcome == Outcome::Failed;
-    turn.steps.iter().position(|step| !step.calls.is_empty() && step.calls.iter().all(missed))
+    let first =
+        turn.steps.iter().position(|it| !it.calls.is_empty() && it.calls.iter().all(missed));
+    first.is_some_and(|at| at + 1 == turn.steps.len())
 }
 
 fn looks(call: &Call) -> bool {

@@ -67,7 +67,14 @@ fn a_look_that_misses_is_tried_once_more_with_advice() {
     assert_eq!(reply(&after("search_nodes", "[]", Some("denied"))), (0, false));
 
     let twice = [after("find", "[]", None), after("find", "[]", None).split_off(1)].concat();
-    assert_eq!(ask(&smollm3(PAY_5, -30.0).model(), &twice, &[pay()]).text, "Paris");
+    assert_eq!(reply(&twice), (0, false));
+}
+
+#[test]
+fn a_call_without_its_opener_is_never_shown_as_words() {
+    let bare = r#"{"name": "pay", "arguments": {"n": 5}}"#;
+    let heard = ask(&smollm3(bare, 0.0).model(), &after_pay(r#"{"n":4}"#, "Paid", None), &[pay()]);
+    assert_eq!((heard.calls.len(), &*heard.text), (1, ""));
 }
 
 #[test]
