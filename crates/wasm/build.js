@@ -76,9 +76,11 @@ for (const [name, crate] of Object.entries(CRATES)) {
 // For servers whose bundler cannot carry the files; see js/load.ts.
 writeFileSync("js/core/embedded.js", `export const embedded = ${JSON.stringify(embedded)};\n`);
 
-// What these two import may only just have been installed.
+// What these import may only just have been installed.
+const { bundleValidator } = await import("./build/validator.js");
 const { weighMainEntry } = await import("./build/weigh.js");
 const { generateTypes } = await import("./types.js");
+bundleValidator("js/core");
 writeFileSync("js/generated.ts", await generateTypes());
 run([process.execPath, "node_modules/typescript/bin/tsc", "--project", "js"]);
 cpSync("js/core", "dist/core", { recursive: true });

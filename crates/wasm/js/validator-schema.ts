@@ -1,8 +1,7 @@
 // Making a schema fit for the validator, which trusts any schema and mixes the drafts' keywords.
 // What it would judge more leniently than the native client does is refused here.
 
-import { type Schema, dereference } from "@cfworker/json-schema";
-
+import { type Schema, dereference } from "./core/json-schema.js";
 import { isPlain } from "./json.js";
 
 export interface Prepared {

@@ -1,7 +1,6 @@
 // Judging JSON against a schema, for the gate in Rust. Whatever is thrown here is a refusal.
 
-import { type OutputUnit, validate } from "@cfworker/json-schema";
-
+import { type OutputUnit, validate } from "./core/json-schema.js";
 import { roundedIn } from "./numbers.js";
 import { type Prepared, prepare } from "./validator-schema.js";
 
