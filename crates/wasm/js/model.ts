@@ -94,7 +94,7 @@ export function modelConnection(model: Model): Connection & { readonly model?: s
 }
 
 function requestOf(history: Message[], data: Omit<RunAgentInput, "messages">): ModelRequest {
-  const messages = withoutUnfinishedReply(history);
+  const messages = withoutUnfinishedReplies(history);
   const facts = [];
   for (const { description, value } of data.context) {
     const text = `${description}: ${value}`;
@@ -123,18 +123,34 @@ function requestOf(history: Message[], data: Omit<RunAgentInput, "messages">): M
 }
 
 /**
- * A reply that was stopped or broke off, and of which nothing ran, starts afresh on a retry. Shown
- * its own "I will add it" and a result, a small model would go on as if the work were done.
+ * A reply that was stopped or broke off, and of which nothing ran, starts afresh on a retry, and
+ * stays out afterwards. Shown its own "I will add it" and a result, a small model would go on as if
+ * the work were done.
  */
-function withoutUnfinishedReply(history: Message[]): Message[] {
-  let end = history.length;
-  for (let at = end - 1; at >= 0; at--) {
-    const message = history[at]!;
-    if (message.role === "tool" && wasCutShort(message)) continue;
-    if (message.role !== "assistant" && message.role !== "reasoning") break;
-    end = at;
+function withoutUnfinishedReplies(history: Message[]): Message[] {
+  const kept: Message[] = [];
+  let results: Message[] = [];
+  for (const message of history.toReversed()) {
+    if (message.role === "tool" && wasCutShort(message)) {
+      results.push(message);
+      continue;
+    }
+    const next = kept.at(-1);
+    const [run, nextRun] = [runOf(message), next && runOf(next)];
+    const isReplaced = next === undefined || (run && nextRun && run !== nextRun);
+    if (!(isReply(message) && isReplaced)) kept.push(...results, message);
+    results = [];
   }
-  return history.slice(0, end);
+  return kept.toReversed();
+}
+
+function isReply({ role }: Message): boolean {
+  return role === "assistant" || role === "reasoning";
+}
+
+/** The run in which a `ReplyWriter` wrote this. */
+function runOf(message: Message): string | undefined {
+  return isReply(message) ? /^(\w+)-\d+$/.exec(message.id)?.[1] : undefined;
 }
 
 /** Whether this is the result of a call that never started, because its turn ended first. */

@@ -84,6 +84,20 @@ test("a retry hides a stopped reply from the model, but never a call that ran", 
   assert.deepEqual([roles[1], roles[3]], ["user", "user,assistant,tool,assistant,tool"]);
 });
 
+test("a reply that a retry replaced stays hidden, and replies that were given stay", async () => {
+  const text = (/** @type {string} */ text) => [{ type: /** @type {const} */ ("text"), text }];
+  const initialMessages = ["Hello", "Ask me"].map((content, at) => {
+    return { id: `m-${at}`, role: /** @type {const} */ ("assistant"), content };
+  });
+  const replies = [[...text("I"), ...CALL], text("Which?"), text("Right")];
+  const { chat, requests } = await chatWith(replies, { initialMessages });
+  await chat.stop();
+  await chat.retry();
+  await chat.sendMessage("none");
+  const shown = requests[2].messages.map((/** @type {any} */ it) => it.content);
+  assert.deepEqual(shown, ["Hello", "Ask me", "add it", "Which?", "none"]);
+});
+
 test("context follows the instructions as a system message", async () => {
   const { requests } = await chatWith([[{ type: "text", text: "Hi" }]], {
     instructions: "Be brief.",

@@ -62,6 +62,23 @@ async fn a_predicate_asks_when_it_holds_and_when_it_cannot_judge() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn nobody_is_asked_until_a_predicate_has_looked_its_answer_up() {
+    for asks in [false, true] {
+        let h = Harness::default();
+        let answer = std::sync::Arc::new(std::sync::OnceLock::new());
+        let known = answer.clone();
+        let pay = h.tool("pay").needs_approval_if(move |_: Amount| *known.get().unwrap_or(&true));
+        let pay = pay.undecided_while(move |_| {
+            let answer = answer.get().is_none().then(|| answer.clone())?;
+            Some(Box::pin(async move { _ = answer.set(asks) }))
+        });
+        let chat = h.proposes(&[("pay", r#"{"n":1}"#)]).chat_with([pay]);
+        let turn = chat.send("pay").await.unwrap();
+        assert_eq!((turn.status() == &Status::Waiting, h.ran() == json!([])), (asks, asks));
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn what_has_a_single_meaning_is_repaired_before_the_gate() {
     let h = Harness::default();
     let ping = Tool::manual("ping", "No parameters", json!({"type": "object"})).needs_approval();
