@@ -81,7 +81,8 @@ test("a retry hides a stopped reply from the model, but never a call that ran", 
   const roles = requests.map((/** @type {ModelRequest} */ it) =>
     it.messages.map(({ role }) => role).join(),
   );
-  assert.deepEqual([roles[1], roles[3]], ["user", "user,assistant,tool,assistant,tool"]);
+  assert.deepEqual([roles[1], roles[3]], ["user", "user,assistant,tool"]);
+  assert.equal(requests[3].messages[2].metadata?.["countersign.outcome"], undefined);
 });
 
 test("a reply that a retry replaced stays hidden, and replies that were given stay", async () => {
