@@ -19,6 +19,7 @@ use super::call_reader::CallReader;
 use super::engine::{Token, Vocabulary};
 use super::format::{NAMED_JSON, Syntax};
 use super::grammar::Grammars;
+use super::padding::Padding;
 use super::repeats::RepeatFilter;
 use super::reply::{Calling, Draft, Ending, Reply};
 use super::reply_error::ReplyError;
@@ -65,7 +66,7 @@ impl Coached {
             prompt,
             doubt: None,
         };
-        draft.pads_lists = true;
+        draft.padding = Some(Padding::ListsOfStrings);
         let mut filter = RepeatFilter::new(turn, reply.listener());
         let ending = reply.calls(&mut draft, calling, &mut |piece| filter.pass(piece))?;
         Ok(filter.finish() || ending == Ending::CutOff)

@@ -156,7 +156,7 @@ const SMOLLM3: Format = Format {
     signs: &["ReasoningMode:/"],
     may_skip_opener: true,
     steering: Some(Steering {
-        first_call: 2.0,
+        first_call: 1.0,
         first_call_of_many: -1.5,
         beyond_doubt: 3.5,
         retry: -5.0,

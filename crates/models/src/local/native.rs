@@ -13,6 +13,7 @@ use super::doubt::Doubt;
 use super::engine::{Token, Vocabulary};
 use super::format::Steering;
 use super::grammar::{Grammars, tag};
+use super::padding::Padding;
 use super::repeats::RepeatFilter;
 use super::reply::{Calling, Draft, Ending, Opener, Reply};
 use super::reply_error::ReplyError;
@@ -66,6 +67,7 @@ impl Native {
         let mut draft = reply.draft(prompt);
         let turn = transcript.current();
         let steering = self.steering(transcript);
+        draft.padding = steering.map(|_| Padding::Objects);
         let mut doubt = None;
         let is_calling = match steering.and_then(|it| it.lead_needed(turn, tools.len())) {
             Some(needed) => {

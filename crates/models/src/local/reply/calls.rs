@@ -8,7 +8,6 @@ use crate::local::doubt::Doubt;
 use crate::local::engine::{Token, TokenKind};
 use crate::local::grammar::Grammar;
 use crate::local::looping::LoopGuard;
-use crate::local::padding;
 use crate::local::reply_error::ReplyError;
 use crate::local::sampler::likeliest;
 
@@ -112,7 +111,7 @@ impl Reply<'_> {
         doubt: Option<&mut Doubt>,
         is_named: bool,
     ) -> Result<Token, ReplyError> {
-        let (allowed, may_pad) = (grammar.allowed()?, draft.pads_lists && reader.is_in_string());
+        let (allowed, padding) = (grammar.allowed()?, draft.padding);
         let logits = self.logits(draft)?;
         let token = likeliest(logits, |token| allowed.is_allowed(token))
             .ok_or_else(|| ReplyError::Grammar("no token can continue it".to_owned()))?;
@@ -123,7 +122,7 @@ impl Reply<'_> {
         }
         let spelling =
             |token| if allowed.is_allowed(token) { self.vocabulary.bytes(token) } else { &[] };
-        Ok(if may_pad { padding::avoid(token, logits, spelling) } else { token })
+        Ok(padding.map_or(token, |it| it.avoid((token, reader.is_in_string()), logits, spelling)))
     }
 
     fn abandon(&self, what_happened: &str) -> Ending {

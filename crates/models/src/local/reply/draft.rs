@@ -6,6 +6,7 @@
 
 use super::{Listener, shared_len};
 use crate::local::engine::{FeedError, Sequence, Token, Vocabulary};
+use crate::local::padding::Padding;
 use crate::local::responder::Prompt;
 use crate::local::utf8::Utf8Decoder;
 
@@ -24,8 +25,8 @@ pub(in crate::local) struct Draft<'a> {
     is_blank: bool,
     /// Text that only the prompt may hold. Words end where they imitate it.
     pub(in crate::local) reserved: Option<&'static str>,
-    /// Whether the model is one that pads the lists in its calls.
-    pub(in crate::local) pads_lists: bool,
+    /// What the model pads in its calls.
+    pub(in crate::local) padding: Option<Padding>,
 }
 
 impl<'a> Draft<'a> {
@@ -43,7 +44,7 @@ impl<'a> Draft<'a> {
             decoder: Utf8Decoder::default(),
             is_blank: true,
             reserved: None,
-            pads_lists: false,
+            padding: None,
         };
         (draft, held)
     }

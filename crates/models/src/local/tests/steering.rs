@@ -20,8 +20,8 @@ fn a_first_call_needs_a_clear_lead_and_words_are_written_with_no_tools_in_view()
         let heard = ask(&smollm3(with_tools, lead).model(), &[user("Hi")], &[pay()]);
         (heard.calls.len(), heard.text)
     };
-    assert_eq!(reply(PAY_5, 2.5), (1, String::new()));
-    assert_eq!(reply(PAY_5, 1.5), (0, "Paris".to_owned()));
+    assert_eq!(reply(PAY_5, 1.5), (1, String::new()));
+    assert_eq!(reply(PAY_5, 0.5), (0, "Paris".to_owned()));
     assert_eq!(reply("I cannot", 40.0), (0, "Paris".to_owned()));
 }
 
@@ -32,7 +32,7 @@ fn among_many_tools_a_first_call_needs_less_of_a_lead() {
         let tools: Vec<_> = others.chain([pay()]).collect();
         ask(&smollm3(PAY_5, lead).model(), &[user("Hi")], &tools).calls.len()
     };
-    assert_eq!([calls(1, 0.5), calls(3, 0.5), calls(19, -1.25), calls(19, -1.75)], [0, 1, 1, 0]);
+    assert_eq!([calls(1, -0.5), calls(3, -0.5), calls(19, -1.25), calls(19, -1.75)], [0, 1, 1, 0]);
 }
 
 #[test]
@@ -42,8 +42,8 @@ fn a_narrow_call_with_a_guessed_value_is_never_seen() {
         let heard = ask(&engine.model(), &[user("Pay")], &[pay()]);
         (heard.calls.concat(), heard.text)
     };
-    assert_eq!(reply(2.5), (String::new(), "Paris".to_owned()));
-    assert_eq!(reply(3.0), (r#"pay {"n": 5}"#.to_owned(), String::new()));
+    assert_eq!(reply(1.5), (String::new(), "Paris".to_owned()));
+    assert_eq!(reply(2.0), (r#"pay {"n": 5}"#.to_owned(), String::new()));
 }
 
 #[test]
