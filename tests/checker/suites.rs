@@ -21,7 +21,7 @@ fn outcomes(ran: &Ran) -> Vec<Value> {
 #[test]
 fn our_client_passes_every_suite_and_the_official_fixtures() {
     let Ok(data) = std::env::var("COUNTERSIGN_TEST_DATA") else {
-        return skip("the conformance fixtures", "COUNTERSIGN_TEST_DATA is not set");
+        return skip("public test data", "COUNTERSIGN_TEST_DATA is not set");
     };
     let fixtures = format!("{data}/agui/conformance");
     let options = ["--fixtures", &fixtures, "--require-all", "--deny", "warnings", "--settle", "1"];

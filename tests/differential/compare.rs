@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 fn reference(task: &str, inputs: &[Value]) -> Option<Vec<Value>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/differential");
     if !folder.join("node_modules").exists() {
-        skip::skip("a differential test", "run `npm ci` in tests/differential");
+        skip::skip("AG-UI peers", "run `npm ci` in tests/differential");
         return None;
     }
     let mut node = Command::new("node")

@@ -1,7 +1,7 @@
 //! A folder with an `mcpServers` file, and the Node.js servers that it lists.
 
 #[path = "../../crates/protocol/tests/protocol/skip.rs"]
-mod skip;
+pub(crate) mod skip;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -172,7 +172,7 @@ fn source(part: &str) -> PathBuf {
 
 pub(crate) fn present(found: bool, problem: &str) -> bool {
     if !found {
-        skip::skip("a test of an MCP server", problem);
+        skip::skip("MCP servers", problem);
     }
     found
 }

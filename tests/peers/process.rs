@@ -72,7 +72,7 @@ fn installed(part: &str) -> Option<PathBuf> {
     if path.exists() {
         return Some(path);
     }
-    skip::skip("a test of a peer", &format!("{part} is missing; run tests/peers/install"));
+    skip::skip("AG-UI peers", &format!("{part} is missing; run tests/peers/install"));
     None
 }
 

@@ -115,7 +115,7 @@ pub(crate) fn weights_unless_skipped() -> Option<PathBuf> {
     if std::env::var_os("COUNTERSIGN_SKIP_MODEL").is_none() || std::env::var_os("CI").is_some() {
         return Some(weights());
     }
-    skip::skip("a test of a model in process", "unset COUNTERSIGN_SKIP_MODEL");
+    skip::skip("a small model", "unset COUNTERSIGN_SKIP_MODEL");
     None
 }
 
@@ -129,7 +129,7 @@ fn installed(program: &str) -> Option<PathBuf> {
     if path.exists() {
         return Some(path);
     }
-    skip::skip(&format!("a test of {program}"), "run tests/servers/install");
+    skip::skip(program, "run tests/servers/install");
     None
 }
 

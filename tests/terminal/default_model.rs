@@ -1,10 +1,10 @@
 //! The main job, with the real default model.
 
-use std::io::{self, Write};
 use std::time::Duration;
 use std::{env, fs};
 
 use crate::harness::*;
+use crate::mcp::stage::skip::skip;
 
 /// The first run downloads the model.
 const LOADING: Duration = Duration::from_secs(3600);
@@ -20,13 +20,8 @@ fn words(shown: &str) -> String {
 
 #[test]
 fn a_person_chats_approves_denies_and_stops() {
-    if env::var_os("COUNTERSIGN_SKIP_MODEL").is_some() && env::var_os("CI").is_none() {
-        writeln!(
-            io::stderr(),
-            "SKIPPED: the test of the default model, as COUNTERSIGN_SKIP_MODEL is set"
-        )
-        .unwrap();
-        return;
+    if env::var_os("COUNTERSIGN_LARGE_MODEL").is_none() && env::var_os("CI").is_none() {
+        return skip("the default model", "set COUNTERSIGN_LARGE_MODEL=1 to download 1.9 GB");
     }
     let place = Place::new();
     fs::write(place.file("taxes.txt"), "keep").unwrap();

@@ -9,6 +9,7 @@ mod crashes;
 mod decisions;
 mod default_model;
 mod defaults;
+mod doctor;
 mod false_reports;
 mod harness;
 mod help;

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::{Arc, Mutex};
 
 use axum::Router;
-use axum::routing::post;
+use axum::routing::{get, post};
 use countersign_http::{Guard, Listener};
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
@@ -64,11 +64,31 @@ impl Peer {
             let lines = lines.replace("\"$wide\"", "18446744073709551617");
             ([("content-type", "text/event-stream")], lines)
         };
+        Self::serve(Router::new().fallback(post(respond)), requests)
+    }
+
+    /// An Ollama with `plain`, which takes no tools, `far:cloud`, and `handy:latest`.
+    pub(crate) fn ollama() -> Self {
+        let names = ["plain", "far:cloud", "handy:latest"];
+        let tags = async move || json!({"models": names.map(|it| json!({"name": it}))}).to_string();
+        let show = async move |body: String| {
+            let capabilities = match names.iter().find(|name| body.contains(*name)) {
+                Some(&"plain") => json!(["completion"]),
+                Some(_) => json!(["completion", "tools"]),
+                None => return Err(axum::http::StatusCode::NOT_FOUND),
+            };
+            Ok(json!({"capabilities": capabilities}).to_string())
+        };
+        let routes = Router::new().route("/api/tags", get(tags)).route("/api/show", post(show));
+        Self::serve(routes, Arc::default())
+    }
+
+    fn serve(routes: Router, requests: Arc<Mutex<Vec<Value>>>) -> Self {
         let runtime = Runtime::new().unwrap();
         let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), Guard::new());
         let listener = runtime.block_on(listener).unwrap();
         let url = format!("http://{}", listener.address());
-        runtime.spawn(listener.serve(Router::new().fallback(post(respond))));
+        runtime.spawn(listener.serve(routes));
         Self { url, requests, _runtime: runtime }
     }
 }

@@ -67,7 +67,8 @@ impl Home {
         if given.no_config { given.over(&Options::default()) } else { given.over(self.config()?) }
     }
 
-    pub(crate) fn kv_cache_folder(&self) -> PathBuf {
+    /// Where a model in this process keeps what it has read. It may be deleted at any time.
+    pub fn kv_cache_folder(&self) -> PathBuf {
         self.path.join("kv-cache")
     }
 

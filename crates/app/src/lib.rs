@@ -76,6 +76,6 @@ pub use home::Home;
 pub use no_engine::Progress;
 pub use options::{Dialect, Options, ServerOptions, SourceOptions};
 pub use problem::Problem;
-pub use source::{Source, remote_agent};
+pub use source::{Readiness, Source, ollama_model, remote_agent};
 pub use stored_options::{Replaced, StoredOptions};
 pub use toolset::Toolset;

@@ -3,6 +3,7 @@
 mod deferred;
 #[cfg(feature = "local")]
 mod local;
+mod readiness;
 mod served;
 
 use std::io::Read;
@@ -20,6 +21,7 @@ use crate::problem::Problem;
 pub(crate) use deferred::Deferred;
 #[cfg(feature = "local")]
 pub(crate) use local::{LazyModel, detached};
+pub use readiness::{Readiness, ollama_model};
 use served::Served;
 
 const TOKEN_VARIABLE: &str = "COUNTERSIGN_AGENT_TOKEN";

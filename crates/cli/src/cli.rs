@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use crate::args::ChatArgs;
-use crate::commands::{check, help, inspect, mcp, proxy, replay, rules, serve, test, turn};
+use crate::commands::{check, doctor, help, inspect, mcp, proxy, replay, rules, serve, test, turn};
 use crate::examples;
 
 /// Chat with an on-device model or an AG-UI agent. No tool runs until a rule or you countersign it.
@@ -32,6 +32,8 @@ pub(crate) enum Command {
     Rules(rules::Command),
     /// List MCP servers, sign in to them, and read their resources and prompts
     Mcp(mcp::McpOptions),
+    /// Check the store, model, CPU, policy and MCP servers, and say how to fix each problem
+    Doctor(doctor::DoctorOptions),
     /// Reduce a recorded stream to its messages and state
     Replay(replay::ReplayOptions),
     /// Judge recorded streams or a live endpoint against AG-UI 1.0

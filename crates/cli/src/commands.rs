@@ -2,6 +2,7 @@
 
 pub(crate) mod chat;
 pub(crate) mod check;
+pub(crate) mod doctor;
 pub(crate) mod driver;
 pub(crate) mod help;
 pub(crate) mod inspect;

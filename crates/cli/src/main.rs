@@ -9,6 +9,7 @@ mod check_report;
 mod cli;
 mod commands;
 mod examples;
+mod first_run;
 mod input;
 mod log;
 mod material;
@@ -28,7 +29,9 @@ use countersign::protocol::Limit;
 use tokio::runtime::Builder;
 
 use cli::{Cli, Command};
-use commands::{chat, check, driver, help, inspect, mcp, proxy, replay, rules, serve, test, turn};
+use commands::{
+    chat, check, doctor, driver, help, inspect, mcp, proxy, replay, rules, serve, test, turn,
+};
 
 fn main() -> ExitCode {
     log::start();
@@ -53,6 +56,7 @@ fn run(command: Command) -> Result<ExitCode, BoxError> {
         }
         Command::Rules(command) => runtime()?.block_on(rules::run(command)),
         Command::Mcp(options) => runtime()?.block_on(mcp::run(options)),
+        Command::Doctor(options) => runtime()?.block_on(doctor::run(options)),
         Command::Help(command) => help::run(command, Cli::command()),
         Command::Replay(options) => replay::run(&options),
         Command::Check(options) => Ok(check::run(&options, &runtime()?)),

@@ -22,7 +22,7 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use crate::args::OptionArgs;
 use crate::terminal::{self, Draft, FRAME, Keyboard, Live, Prompt, Reply, Screen, call};
-use crate::{log, names};
+use crate::{first_run, log, names, output};
 
 /// What a session starts from.
 pub(crate) struct Settings {
@@ -94,6 +94,8 @@ impl<'a> Session<'a> {
         let (source, toolset) = (assistant.source(), assistant.toolset());
         source.on_progress(terminal::loading_bar());
         if preload == Preload::All {
+            let notice = runtime.block_on(first_run::notice(assistant.options()));
+            notice.iter().try_for_each(|line| output::note(line))?;
             runtime.block_on(source.load_model())?;
         }
         // A recording that cannot be played is named before any file is made.

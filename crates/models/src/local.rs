@@ -93,6 +93,17 @@ impl LocalModel {
         weights::locate(model, &mut progress)
     }
 
+    /// The file that [`fetch`](Self::fetch) would give at once. It is `None` if the model must first
+    /// be downloaded or quantised. Nothing is contacted.
+    pub fn cached(model: &str) -> Result<Option<PathBuf>, LoadError> {
+        weights::cached(model)
+    }
+
+    /// For the person: the engine that runs models here, and the CPU instructions that it uses.
+    pub fn engine() -> Result<String, LoadError> {
+        engine::describe()
+    }
+
     /// Sets the most tokens that a prompt and its reply may hold together. The default is 8,192, or
     /// 4,096 for a model with no call format, and grows to 32,768 where the tools would take over
     /// half of it. The model's own maximum is never exceeded.

@@ -126,6 +126,25 @@ impl ServedModel {
         self.name.get().map(String::as_str)
     }
 
+    /// Asks the server whether this model takes tools. It is `None` if the server does not say, as
+    /// only Ollama does. No prompt is sent.
+    ///
+    /// # Errors
+    /// The server cannot be reached, or does not have the model.
+    pub async fn takes_tools(&self) -> Result<Option<bool>, ServerError> {
+        let (server, listed) = (&self.server, self.server.models().await?);
+        let name = attempt::find_name(self).await?.map_err(|refusal| server.refused(&refusal))?;
+        let takes_tools = server.can(name, "tools").await;
+        // A server that describes no model may answer to names that it does not list.
+        let is_listed =
+            listed.iter().any(|it| it == name || it.strip_suffix(":latest") == Some(name));
+        if takes_tools.is_none() && !is_listed && server.api.profile().capabilities_path.is_some() {
+            let (name, models) = (name.to_owned(), server.quote_all(&listed));
+            return Err(server.fail(error::Problem::NoSuchModel { name, models }));
+        }
+        Ok(takes_tools)
+    }
+
     /// Asks a server on loopback whether it runs this model on this device. Only Ollama and
     /// llama-server can show that. Any other server, and any failure, gives false.
     pub async fn is_local(&self) -> bool {

@@ -14,7 +14,7 @@ use crate::harness::*;
 /// An agent that plays both runs of a recorded case, and then says "ok".
 fn recorded(framework: &str, case: &str) -> Option<Harness> {
     let Some(data) = std::env::var_os("COUNTERSIGN_TEST_DATA") else {
-        skip::skip("the frameworks' recordings", "COUNTERSIGN_TEST_DATA is not set");
+        skip::skip("public test data", "COUNTERSIGN_TEST_DATA is not set");
         return None;
     };
     let (folder, h) = (PathBuf::from(data).join("agents").join(framework), Harness::remote());

@@ -32,7 +32,7 @@ pub(crate) struct Fixture {
 
 pub(crate) fn fixtures() -> Option<Vec<Fixture>> {
     let Some(data) = std::env::var_os("COUNTERSIGN_TEST_DATA") else {
-        skip("the conformance fixtures", "COUNTERSIGN_TEST_DATA is not set");
+        skip("public test data", "COUNTERSIGN_TEST_DATA is not set");
         return None;
     };
     let files = fs::read_dir(Path::new(&data).join("agui/conformance")).unwrap();

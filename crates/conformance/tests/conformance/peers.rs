@@ -15,10 +15,7 @@ fn path(name: &str) -> PathBuf {
 /// Something under `tests/`, or nothing if the test is to be skipped.
 pub(crate) fn installed(name: &str) -> Option<PathBuf> {
     if !path(name).exists() {
-        skip(
-            "a test of the checker",
-            "run tests/peers/install, and `npm ci` in tests/differential",
-        );
+        skip("AG-UI peers", "run tests/peers/install, and `npm ci` in tests/differential");
         return None;
     }
     Some(path(name))

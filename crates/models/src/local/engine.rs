@@ -69,6 +69,20 @@ pub(crate) fn load(model: &str, progress: &mut dyn FnMut(Progress)) -> Result<Lo
     Ok(Loaded { engine: open(&path, progress)?, identity })
 }
 
+pub(crate) fn describe() -> Result<String, LoadError> {
+    let (name, _) = named(&std::env::var(VARIABLE).unwrap_or_default())?;
+    if name != "candle" {
+        return Ok(name.to_owned());
+    }
+    let instructions = match simd::Simd::best().level() {
+        simd::Level::Avx512 => "AVX-512 VNNI",
+        simd::Level::Avx2 => "AVX2",
+        simd::Level::Baseline if cfg!(target_arch = "aarch64") => "NEON",
+        simd::Level::Baseline => "no vector instructions, which is slow",
+    };
+    Ok(format!("{name}, with {instructions}; threads: {}", parallel::threads()))
+}
+
 fn named(name: &str) -> Result<(&'static str, Open), LoadError> {
     let engine = ENGINES.iter().find(|(known, _)| name.is_empty() || name == *known);
     engine.copied().ok_or_else(|| LoadError::Engine { name: name.to_owned() })

@@ -46,6 +46,23 @@ pub(super) fn locate(
     Locator { settings: &settings, progress }.locate(model)
 }
 
+/// The file that [`locate`] would give with nothing to download or quantise.
+pub(super) fn cached(model: &str) -> Result<Option<PathBuf>, LoadError> {
+    let settings = Settings::from_environment();
+    let found = Locator { settings: &settings, progress: &mut drop }.find(model)?;
+    Ok(if let Found::File(path) = found { Some(path) } else { None })
+}
+
+/// What a name or a path leads to, before anything is fetched or made.
+#[allow(clippy::large_enum_variant, reason = "there is one for each load")]
+enum Found {
+    File(PathBuf),
+    /// Safetensors on this device, and where they are to be quantised.
+    Safetensors(Checkpoint, ModelCache, PathBuf),
+    /// A repository, and the one to use if the hub refuses it.
+    Hub(Repository, Option<Repository>),
+}
+
 struct Locator<'a> {
     settings: &'a Settings,
     progress: &'a mut dyn FnMut(Progress),
@@ -53,6 +70,22 @@ struct Locator<'a> {
 
 impl Locator<'_> {
     fn locate(&mut self, model: &str) -> Result<PathBuf, LoadError> {
+        match self.find(model)? {
+            Found::File(path) => Ok(path),
+            Found::Safetensors(checkpoint, cache, path) => {
+                let _lock = cache.lock(self.progress)?;
+                if !path.is_file() {
+                    // Whatever else is here was made from an earlier state of the same path.
+                    cache.remove_models();
+                    quantize::quantize(&checkpoint, Recipe::Q4KM, &path, self.progress)?;
+                }
+                Ok(path)
+            }
+            Found::Hub(repository, fallback) => self.fetch(model, repository, fallback),
+        }
+    }
+
+    fn find(&self, model: &str) -> Result<Found, LoadError> {
         let path = Path::new(model);
         let fallback = FALLBACKS.iter().find(|(name, _)| *name == model);
         // Or a folder of that name, wherever the program is started, would stand in for the default.
@@ -69,11 +102,20 @@ impl Locator<'_> {
         let repository = Repository::new(self.settings, name)?;
         let fallback = fallback.and_then(|(_, name)| HubName::parse(name));
         let fallback = fallback.map(|name| Repository::new(self.settings, name)).transpose()?;
-        let both = || [&repository].into_iter().chain(&fallback);
-        if let Some(path) = both().find_map(|it| it.find(self.settings.offline)) {
-            return Ok(path);
-        }
-        for repository in both() {
+        let cached = [&repository]
+            .into_iter()
+            .chain(&fallback)
+            .find_map(|it| it.find(self.settings.offline));
+        Ok(cached.map_or(Found::Hub(repository, fallback), Found::File))
+    }
+
+    fn fetch(
+        &mut self,
+        model: &str,
+        repository: Repository,
+        fallback: Option<Repository>,
+    ) -> Result<PathBuf, LoadError> {
+        for repository in [&repository].into_iter().chain(&fallback) {
             if let Some(path) = repository.quantize_cached(self.progress)? {
                 return Ok(path);
             }
@@ -93,14 +135,14 @@ impl Locator<'_> {
         }
     }
 
-    fn on_device(&mut self, path: &Path) -> Result<PathBuf, LoadError> {
+    fn on_device(&self, path: &Path) -> Result<Found, LoadError> {
         if path.is_file() && path.extension().is_none_or(|extension| extension != "safetensors") {
-            return Ok(path.to_owned());
+            return Ok(Found::File(path.to_owned()));
         }
         if path.is_dir()
             && let Some(file) = name::choose(&model_cache::file_names(path), None)
         {
-            return Ok(path.join(file));
+            return Ok(Found::File(path.join(file)));
         }
         if !path.is_file() && !path.join("config.json").is_file() {
             return Err(LoadError::not_found(
@@ -111,15 +153,11 @@ impl Locator<'_> {
         }
         let checkpoint = Checkpoint::open(path)?;
         let cache = ModelCache::for_path(self.settings, path)?;
-        let file = format!("{}.gguf", checkpoint.fingerprint()?);
-        if !cache.path(&file).is_file() {
-            let _lock = cache.lock(self.progress)?;
-            if !cache.path(&file).is_file() {
-                // Whatever else is here was made from an earlier state of the same path.
-                cache.remove_models();
-                quantize::quantize(&checkpoint, Recipe::Q4KM, &cache.path(&file), self.progress)?;
-            }
-        }
-        Ok(cache.path(&file))
+        let file = cache.path(&format!("{}.gguf", checkpoint.fingerprint()?));
+        Ok(if file.is_file() {
+            Found::File(file)
+        } else {
+            Found::Safetensors(checkpoint, cache, file)
+        })
     }
 }

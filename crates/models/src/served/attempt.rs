@@ -115,7 +115,7 @@ impl<'a> Attempt<'a> {
                 Err(refusal) => return Ok(Err(refusal)),
             }
         }
-        if self.has_images() && self.model.server.has_vision(name).await == Some(false) {
+        if self.has_images() && self.model.server.can(name, "vision").await == Some(false) {
             self.abilities.media[Kind::Image as usize] = Shown::None;
         }
         let api = self.model.server.api;

@@ -112,7 +112,10 @@ pub(crate) fn with(mut event: Value, key: &str, value: Value) -> Value {
 /// A file or folder of the AG-UI project's test data, or nothing if the test must be skipped.
 pub(crate) fn test_data(test: &str, name: &str) -> Option<PathBuf> {
     let Some(folder) = std::env::var_os("COUNTERSIGN_TEST_DATA") else {
-        crate::skip::skip(test, &format!("set COUNTERSIGN_TEST_DATA to a folder with agui/{name}"));
+        crate::skip::skip(
+            "public test data",
+            &format!("for {test}, set COUNTERSIGN_TEST_DATA to a folder with agui/{name}"),
+        );
         return None;
     };
     Some(PathBuf::from(folder).join("agui").join(name))

@@ -17,7 +17,6 @@ pub(super) fn for_each<T>(
     barrier_pool().execute(|_| std::iter::from_fn(next).for_each(&work));
 }
 
-#[cfg(target_arch = "x86_64")]
 pub(super) fn threads() -> usize {
     barrier_pool().n_workers() + 1
 }

@@ -17,7 +17,7 @@ fn folder() -> PathBuf {
 /// Each template by its name. None, if the test is skipped.
 fn templates() -> Option<BTreeMap<String, String>> {
     let Ok(files) = fs::read_dir(folder().join("0.3.38")) else {
-        skip::skip("a test of real chat templates", "run tests/templates/install");
+        skip::skip("real chat templates", "run tests/templates/install");
         return None;
     };
     let read = |path: PathBuf| {

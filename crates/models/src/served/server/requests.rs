@@ -34,11 +34,11 @@ impl Server {
         list.map(Ok).ok_or_else(|| self.unexpected_reply(&text))
     }
 
-    /// Whether this model takes images, if the server says.
-    pub(in crate::served) async fn has_vision(&self, model: &str) -> Option<bool> {
+    /// Whether this model has a capability such as `vision` or `tools`, if the server says.
+    pub(in crate::served) async fn can(&self, model: &str, capability: &str) -> Option<bool> {
         let (path, body) = (self.api.profile().capabilities_path?, json!({ "model": model }));
         let shown = self.look_up(self.url_of(path), Some(body)).await.ok()?.ok()?;
-        Some(shown["capabilities"].as_array()?.contains(&"vision".into()))
+        Some(shown["capabilities"].as_array()?.contains(&capability.into()))
     }
 
     /// What the server says there, or null if that is not JSON.
