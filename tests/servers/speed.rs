@@ -1,6 +1,6 @@
 //! Times a reply of 2,000 tokens at 1,000 a second, through the program and through `curl`.
 //!
-//! `cargo bench --profile dev -p countersign-cli --bench servers`
+//! `cargo bench -p countersign-cli --bench servers`
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};

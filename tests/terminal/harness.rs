@@ -104,6 +104,8 @@ impl Place {
         command.cwd(self.file(""));
         command.env("COUNTERSIGN_HOME", self.0.path().join("home"));
         command.env("TERM", "xterm-256color");
+        // A first chat looks for Ollama on loopback only, so this keeps it from the developer's own.
+        command.env("OLLAMA_HOST", "ollama.invalid");
         ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "VISUAL", "EDITOR"]
             .iter()
             .for_each(|name| command.env_remove(name));
