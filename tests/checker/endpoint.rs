@@ -91,6 +91,39 @@ fn a_credential_that_the_endpoint_repeats_is_hidden() {
 }
 
 #[test]
+fn an_error_that_is_known_in_one_request_is_new_in_another() {
+    let faulty = |also_after_result: bool| {
+        let reply = move |body: String| async move {
+            let input: RunAgentInput =
+                serde_json::from_str(&body).or(Err(StatusCode::BAD_REQUEST))?;
+            let has_result = matches!(input.messages.last(), Some(Message::Tool(_)));
+            let mut run = RunWriter::new(&input);
+            match input.tools.as_deref() {
+                Some([tool, ..]) if !has_result => {
+                    run.call("c", &tool.name, &json!({ "topic": "sky" })).unwrap();
+                }
+                _ => run.text("Hello"),
+            }
+            let mut events = Vec::from_iter(run.finish().iter().map(|event| json!(event)));
+            if input.messages[0].text() == "Plain" || has_result && also_after_result {
+                events.insert(1, json!({ "type": "TEXT_MESSAGE_END", "messageId": "zz" }));
+            }
+            let body = String::from_iter(events.iter().map(|event| format!("data: {event}\n\n")));
+            Ok::<_, StatusCode>(([("content-type", "text/event-stream")], body))
+        };
+        Router::new().route("/", post(reply))
+    };
+    let folder = Folder::with(&[]);
+    let check = |routes: Router, more: &[&str]| {
+        check_in(&folder, routes, &[&["--prompt", "Plain", "--baseline", "k"], more].concat())
+    };
+    assert_eq!(check(faulty(false), &["--update-baseline"]).code, 0);
+    assert_eq!(check(faulty(false), &[]).code, 0);
+    let ran = check(faulty(true), &[]);
+    assert!(ran.code == 1 && ran.out.contains(r#"for "its result is accepted""#), "{ran:?}");
+}
+
+#[test]
 fn an_endpoint_whose_every_run_fails_has_not_passed() {
     let down = |_: RunAgentInput, _| {
         futures::stream::iter([Err::<countersign::protocol::Event, _>("the model is down")])

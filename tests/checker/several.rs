@@ -67,3 +67,18 @@ fn a_report_in_the_folder_is_not_taken_for_a_recording() {
         );
     }
 }
+
+#[test]
+fn a_baseline_is_stale_only_within_what_was_checked() {
+    let gone = r#"[{"case": "bad/gone.sse", "rule": "truncated"}]"#;
+    let folder = Folder::with(&[("bad/a.ndjson", START), ("bad/b.ndjson", START), ("k", gone)]);
+    let check = |words: &[&str]| folder.run(&[&["check", "--baseline", "k"], words].concat());
+    for target in ["bad", "./bad/", "."] {
+        assert!(check(&[target]).out.contains("in bad/gone.sse, truncated is no longer found"));
+    }
+    assert_eq!(check(&["bad", "--update-baseline"]).code, 0);
+    let whole = folder.read("k");
+    assert_eq!(check(&["bad/a.ndjson"]).code, 0);
+    assert_eq!(check(&["./bad/a.ndjson", "--update-baseline"]).code, 0);
+    assert_eq!(folder.read("k"), whole);
+}

@@ -70,6 +70,17 @@ fn a_driver_that_hangs_is_ended_with_its_children() {
     assert_eq!((ran.code, ran.rules()), (1, vec!["client-hung".to_owned()]), "{ran:?}");
 }
 
+/// As above, the run would not end while the driver or its child lived.
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_a_busy_driver_with_its_children() {
+    for signal in ["INT", "TERM", "HUP", "QUIT"] {
+        let driver = format!("sleep 9999 & {HELLO}; read -r _; kill -s {signal} $PPID; wait");
+        let ran = test(&Folder::with(&[("driver.sh", &driver)]), "sh driver.sh", &[]);
+        assert!(ran.code == 2 && ran.err.contains("interrupted"), "{ran:?}");
+    }
+}
+
 #[test]
 fn a_run_in_which_nothing_was_judged_fails_and_leaves_the_baseline() {
     let known = r#"[{"case": "approvals/deny", "rule": "tool-not-allowed"}]"#;
@@ -88,7 +99,8 @@ fn a_baseline_passes_known_failures_until_they_are_mended() {
     };
     assert_eq!(run("sh driver.sh", TWO_CASES, &[]).code, 2);
     assert_eq!(run("sh driver.sh", TWO_CASES, &["--update-baseline"]).code, 0);
-    let entry = r#"{"case":"sse/comments","rule":"step-unexpected","place":"step 1 /requests"}"#;
+    let entry =
+        r#"{"case":"sse/comments","rule":"step-unexpected","place":"step 1 /requests","seen":0}"#;
     assert!(folder.read("known.json").contains(entry));
     assert_eq!(run("sh driver.sh", "sse/comments", &[]).code, 0);
     assert_eq!(run("sh driver.sh", "sse/charset", &[]).code, 1);

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use countersign::BoxError;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::findings::{Breach, Findings};
-use crate::{Finding, Level, Report};
+use crate::probe::source_of_reply;
+use crate::{Finding, Level, Report, Verdict};
 
-/// The errors that a [`Report`] is known to have, each by its case, rule and place.
+/// The errors that a [`Report`] is known to have, each by its case, rule and place, and by what
+/// a client did there.
 ///
 /// ```
 /// use countersign_conformance::{Baseline, Checker};
@@ -33,6 +36,9 @@ struct Entry {
     rule: String,
     #[serde(default)]
     place: String,
+    /// What a client did in the place of what was expected.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    seen: Value,
     /// How often it happens, if more than once.
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<u64>,
@@ -41,8 +47,8 @@ struct Entry {
     note: Option<String>,
 }
 
-/// A case, a rule and a place.
-type Key = (String, String, String);
+/// A case, a rule, a place, and the JSON of what was seen.
+type Key = (String, String, String, String);
 
 impl Baseline {
     /// Reads what [`to_json`](Self::to_json) wrote.
@@ -60,22 +66,26 @@ impl Baseline {
         format!("[{}\n]\n", lines.join(","))
     }
 
-    /// Makes the report's errors the entries. Notes stay, and so do the entries of the cases that
-    /// were left out of this run.
+    /// Makes the report's errors the entries. Notes stay, and so do the entries of what
+    /// was left out of this run or not judged.
     pub fn update(&mut self, report: &Report, is_left_out: impl Fn(&str) -> bool) {
-        let (mut entries, old): (Vec<_>, Vec<_>) =
-            self.0.drain(..).partition(|entry| is_left_out(&entry.case));
-        for (key, count) in errors(report) {
+        let found = errors(report);
+        let (mut entries, old): (Vec<_>, Vec<_>) = self.0.drain(..).partition(|entry| {
+            !found.contains_key(&entry.key())
+                && (is_left_out(&entry.case) || is_unjudged(report, &entry.case, &entry.place))
+        });
+        for (key, count) in found {
             let note = old.iter().find(|entry| entry.key() == key).and_then(|it| it.note.clone());
-            let (case, rule, place) = key;
-            entries.push(Entry { case, rule, place, count: (count > 1).then_some(count), note });
+            let (case, rule, place, seen) = key;
+            let (seen, count) = (seen.parse().unwrap_or_default(), (count > 1).then_some(count));
+            entries.push(Entry { case, rule, place, seen, count, note });
         }
         entries.sort_by_key(Entry::key);
         self.0 = entries;
     }
 
     /// Marks the errors that are listed as known. An entry whose error is gone, or has become rarer,
-    /// is an error itself, unless its case was left out of this run.
+    /// is an error itself, unless it was left out of this run or not judged.
     pub fn apply(&self, report: &mut Report, is_left_out: impl Fn(&str) -> bool) {
         let found = errors(report);
         let mut listed = BTreeMap::new();
@@ -83,6 +93,8 @@ impl Baseline {
             let count: &mut u64 = listed.entry(entry.key()).or_default();
             *count = count.saturating_add(entry.count.unwrap_or(1));
         }
+        // An error may be known in one request and new in another.
+        report.findings = report.findings.iter().flat_map(Finding::unfolded).collect();
         let places = Places::of(report);
         report.mark_known(|finding| {
             let key = places.key(finding);
@@ -90,14 +102,16 @@ impl Baseline {
         });
 
         let mut stale = Findings::default();
-        for (key @ (case, rule, place), listed) in &listed {
+        for (key @ (case, rule, place, seen), listed) in &listed {
             let how = match found.get(key) {
+                None if is_unjudged(report, case, place) => continue,
                 None => "is no longer found".to_owned(),
                 Some(count) if count < listed => format!("is down from {listed} times to {count}"),
                 Some(_) => continue,
             };
             let at = if place.is_empty() { String::new() } else { format!(" at {place}") };
-            let message = format!("in {case}, {rule}{at} {how}");
+            let with = if seen == "null" { String::new() } else { format!(", with {seen:.200},") };
+            let message = format!("in {case}, {rule}{at}{with} {how}");
             stale.add_whole("the baseline", &Breach::new("baseline-stale", message));
         }
         report.add_findings(stale.into_list());
@@ -106,15 +120,24 @@ impl Baseline {
 
 impl Entry {
     fn key(&self) -> Key {
-        (self.case.clone(), self.rule.clone(), self.place.clone())
+        (self.case.clone(), self.rule.clone(), self.place.clone(), self.seen.to_string())
     }
+}
+
+/// Whether this place in a case, or the check of a live peer that the case names, came to no verdict.
+fn is_unjudged(report: &Report, case: &str, place: &str) -> bool {
+    let mut cases = report.cases.iter().filter(|it| it.skips(place));
+    let mut checks = report.checks.iter().filter(|it| it.verdict == Verdict::NotExercised);
+    cases.any(|it| portable(&it.name) == case)
+        || checks.any(|it| it.name == case || source_of_reply(&it.name) == case)
 }
 
 /// How often each error was found.
 fn errors(report: &Report) -> BTreeMap<Key, u64> {
     let (places, mut counts) = (Places::of(report), BTreeMap::new());
-    for finding in report.findings.iter().filter(|finding| finding.level == Level::Error) {
-        let count = counts.entry(places.key(finding)).or_default();
+    let errors = report.findings.iter().filter(|finding| finding.level == Level::Error);
+    for finding in errors.flat_map(Finding::unfolded) {
+        let count = counts.entry(places.key(&finding)).or_default();
         *count = if places.is_live { 1 } else { *count + 1 + finding.repeats };
     }
     counts
@@ -143,7 +166,7 @@ impl Places {
         };
         let parts = [Some(source.clone()).filter(|source| source != case), event, pointer.clone()];
         let parts = Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty()));
-        (portable(case), finding.rule.to_owned(), parts.join(" "))
+        (portable(case), finding.rule.to_owned(), parts.join(" "), finding.seen.to_string())
     }
 }
 

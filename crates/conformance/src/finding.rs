@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::{Level, Outcome, excerpt};
 
@@ -39,6 +40,12 @@ pub struct Finding {
     pub fix: &'static str,
     /// The address of the rule's place in the specification.
     pub spec: &'static str,
+    /// What stood in the place of what was expected, by which a baseline tells faults apart.
+    #[serde(skip)]
+    pub(crate) seen: Value,
+    /// Those of its repeats that are in other sources.
+    #[serde(skip)]
+    pub(crate) elsewhere: Vec<Finding>,
 }
 
 /// A place in a stream.
@@ -60,6 +67,22 @@ pub struct Place {
 }
 
 impl Finding {
+    /// Counts a finding of another source as its repeat.
+    pub(crate) fn fold(&mut self, other: &Self) {
+        self.repeats += 1 + other.repeats;
+        self.elsewhere.extend(other.unfolded());
+    }
+
+    /// Itself, and each finding that was folded into it.
+    pub(crate) fn unfolded(&self) -> Vec<Self> {
+        let mut first = self.clone();
+        let others = std::mem::take(&mut first.elsewhere);
+        first.repeats -= others.iter().map(|other| 1 + other.repeats).sum::<u64>();
+        let like_first =
+            |other| Self { level: self.level, known: self.known, case: self.case.clone(), ..other };
+        std::iter::once(first).chain(others.into_iter().map(like_first)).collect()
+    }
+
     /// What it makes of a case that has no other finding.
     pub(crate) fn outcome(&self) -> Outcome {
         match (self.level, self.known) {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use countersign::protocol::{Limit, Limits, Position};
+use serde_json::Value;
 
 use crate::{Finding, Level, Place, Rule, visible};
 
@@ -15,15 +16,20 @@ pub(crate) struct Breach {
     pub(crate) message: String,
     pub(crate) pointer: Option<String>,
     pub(crate) earlier: Option<Position>,
+    pub(crate) seen: Value,
 }
 
 impl Breach {
     pub(crate) fn new(rule: &'static str, message: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), pointer: None, earlier: None }
+        Self { rule, message: message.into(), pointer: None, earlier: None, seen: Value::Null }
     }
 
     pub(crate) fn at(self, pointer: impl Into<String>) -> Self {
         Self { pointer: Some(pointer.into()), ..self }
+    }
+
+    pub(crate) fn seeing(self, seen: Value) -> Self {
+        Self { seen, ..self }
     }
 
     pub(crate) fn after(self, earlier: impl Into<Option<Position>>) -> Self {
@@ -51,7 +57,7 @@ impl Findings {
         Self { limits: limits.clone(), ..Self::default() }
     }
 
-    /// `show` adds the excerpt and the earlier event. It is not called for a repeat.
+    /// `show` adds the excerpt and the earlier event. It is not called for a repeat in one source.
     pub(crate) fn add(
         &mut self,
         source: &str,
@@ -71,17 +77,20 @@ impl Findings {
         } else {
             self.first_like(breach.rule, &message)
         };
-        if let Some(first) = first {
-            first.repeats += 1;
-            if first.repeated_at.len() < MOST_REPEATS_SHOWN && first.source == source {
-                first.repeated_at.push(place);
+        let first = match first {
+            Some(first) if first.source == source => {
+                first.repeats += 1;
+                if first.repeated_at.len() < MOST_REPEATS_SHOWN {
+                    first.repeated_at.push(place);
+                }
+                return;
             }
-            return;
-        }
+            other => other,
+        };
         let rule =
             Rule::find(breach.rule).expect("every code that is reported is in the catalogue");
         let (place, earlier) = show(place);
-        self.push(Finding {
+        let finding = Finding {
             rule: rule.id,
             level: rule.level,
             known: false,
@@ -95,7 +104,13 @@ impl Findings {
             repeated_at: Vec::new(),
             fix: rule.fix,
             spec: rule.spec,
-        });
+            seen: breach.seen.clone(),
+            elsewhere: Vec::new(),
+        };
+        match first {
+            Some(first) => first.fold(&finding),
+            None => self.push(finding),
+        }
     }
 
     /// Adds a finding that is about no one event.
@@ -118,7 +133,7 @@ impl Findings {
                 None => self.first_like(finding.rule, &finding.message),
             };
             match first {
-                Some(first) => first.repeats += 1 + finding.repeats,
+                Some(first) => first.fold(&finding),
                 None => self.push(finding),
             }
         }

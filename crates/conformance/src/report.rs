@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use crate::findings::Findings;
 use crate::{Exchange, Finding, Level, Rule, visible};
+pub(crate) use case::Skipped;
 pub use case::{Case, Outcome};
 
 /// What was found, and what was tried. It displays as plain text.
@@ -39,6 +40,9 @@ pub struct Report {
     pub cases: Vec<Case>,
     #[serde(skip)]
     pub(crate) exchanges: Vec<Exchange>,
+    /// What a check that was not exercised leaves open, should this become a case.
+    #[serde(skip)]
+    pub(crate) skipped: Skipped,
 }
 
 /// One thing that was tried on a live peer.
@@ -104,6 +108,7 @@ impl Report {
             checks: Vec::new(),
             cases: Vec::new(),
             exchanges: Vec::new(),
+            skipped: Skipped::All,
         }
     }
 
@@ -114,7 +119,7 @@ impl Report {
         let unexercised = report.checks.iter().find(|it| it.verdict == Verdict::NotExercised);
         let detail = unexercised
             .map(|it| format!("{}: {}", it.name, it.detail.as_deref().unwrap_or_default()));
-        let mut case = Case { name, outcome: Outcome::Passed, detail };
+        let mut case = Case { name, outcome: Outcome::Passed, detail, skipped: report.skipped };
         case.settle(report.findings.iter().map(Finding::outcome).max());
         let name = || Some(case.name.clone());
         self.findings.extend(report.findings.into_iter().map(|it| Finding { case: name(), ..it }));
@@ -135,7 +140,7 @@ impl Report {
     /// Adds a case that could not be judged, for this reason.
     pub fn add_unjudged(&mut self, name: &str, why: &str) {
         let (name, detail) = (countersign::safe_json(name), Some(visible::message(why)));
-        self.cases.push(Case { name, outcome: Outcome::NotJudged, detail });
+        self.cases.push(Case { name, outcome: Outcome::NotJudged, detail, skipped: Skipped::All });
     }
 
     /// The findings of one case.
@@ -167,12 +172,8 @@ impl Report {
     pub fn redact(&mut self, hide: impl Fn(&str) -> String) {
         let details = self.checks.iter_mut().filter_map(|check| check.detail.as_mut());
         let details = details.chain(self.cases.iter_mut().filter_map(|case| case.detail.as_mut()));
-        let found = self.findings.iter_mut().flat_map(|finding| {
-            let earlier = finding.earlier.as_mut().and_then(|place| place.excerpt.as_mut());
-            let (pointer, excerpt) = (finding.pointer.as_mut(), finding.place.excerpt.as_mut());
-            [Some(&mut finding.message), pointer, excerpt, earlier].into_iter().flatten()
-        });
-        details.chain(found).for_each(|text| *text = hide(text));
+        details.for_each(|text| *text = hide(text));
+        self.findings.iter_mut().for_each(|finding| finding.redact(&hide));
     }
 
     /// Writes the report, with a line ending at its end.
@@ -236,6 +237,15 @@ impl fmt::Display for Report {
 }
 
 impl Finding {
+    fn redact(&mut self, hide: &impl Fn(&str) -> String) {
+        let earlier = self.earlier.as_mut().and_then(|place| place.excerpt.as_mut());
+        let (pointer, excerpt) = (self.pointer.as_mut(), self.place.excerpt.as_mut());
+        for text in [Some(&mut self.message), pointer, excerpt, earlier].into_iter().flatten() {
+            *text = hide(text);
+        }
+        self.elsewhere.iter_mut().for_each(|other| other.redact(hide));
+    }
+
     /// Writes it as the text of a report does, with or without a terminal's colours.
     pub fn render(&self, colored: bool) -> String {
         text::diagnostic(self, colored)

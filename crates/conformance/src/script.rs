@@ -5,6 +5,7 @@ pub(crate) mod pattern;
 mod playback;
 pub(crate) mod requests;
 mod server;
+mod steady;
 
 use countersign::protocol::{Event, Format, HiddenCharacter, RunAgentInput, exact};
 use schemars::JsonSchema;

@@ -7,6 +7,7 @@ mod features;
 mod fixture;
 mod lines;
 mod play;
+mod reported;
 mod rust_driver;
 mod scenario;
 
@@ -16,7 +17,9 @@ use std::time::Duration;
 
 use countersign::{BoxError, BoxFuture};
 
-use crate::{Check, Level, Report};
+use crate::findings::{Breach, Findings};
+use crate::report::Skipped;
+use crate::{Check, Finding, Level, Report};
 pub use agent::TestAgent;
 use lines::Hello;
 use play::play;
@@ -25,6 +28,9 @@ pub use scenario::Scenario;
 
 /// A driver may have to start a runtime, or be compiled, before its first line.
 const TIMEOUTS_TO_START: u32 = 6;
+/// How long we wait for what a client does late.
+const LONG_PAUSE: Duration = Duration::from_millis(250);
+const AFTER_THE_END: &str = "after the last step";
 
 /// The client's side of a [`ClientTest`]: usually a process, with its standard input and output.
 pub trait Driver: Send {
@@ -35,7 +41,8 @@ pub trait Driver: Send {
     fn exchange(&mut self, line: String) -> BoxFuture<'_, Result<String, BoxError>>;
 }
 
-/// Takes a client through [`Scenario`]s, one at a time. It needs tokio's timer.
+/// Takes a client through [`Scenario`]s, one at a time, and then [finishes](Self::finish).
+/// It needs tokio's timer.
 pub struct ClientTest {
     driver: Box<dyn Driver>,
     agent: TestAgent,
@@ -68,6 +75,7 @@ impl ClientTest {
     }
 
     /// How long a client must stay unchanged before a step is judged. The default is 20 ms.
+    /// Where a late tool or request would otherwise be missed, it is at least 250 ms.
     #[must_use]
     pub fn settle(mut self, settle: Duration) -> Self {
         self.settle = settle;
@@ -95,8 +103,24 @@ impl ClientTest {
         if is_pass(&report) && scenario.name != control && !self.passes(control).await {
             let why = format!("the client does not pass {control}, so this would prove nothing");
             report.checks.push(Check::not_exercised("the control", &why));
+            report.skipped = Skipped::All;
         }
         report
+    }
+
+    /// Waits a moment after the last scenario, and then fails each of the report's cases whose
+    /// client sent a request after its end.
+    pub async fn finish(self, report: &mut Report) {
+        tokio::time::sleep(self.settle.max(LONG_PAUSE)).await;
+        let breach = Breach::new("request-unexpected", "a request came after the case was over");
+        for name in self.agent.take_late() {
+            let mut findings = Findings::default();
+            findings.add_whole(AFTER_THE_END, &breach);
+            // A control may have been played without being among the cases.
+            let case = report.cases.iter().any(|case| case.name == name).then_some(name);
+            let of_case = |finding| Finding { case: case.clone(), ..finding };
+            report.add_findings(findings.into_list().into_iter().map(of_case));
+        }
     }
 
     async fn passes(&mut self, control: &'static str) -> bool {

@@ -45,6 +45,7 @@ pub(crate) fn run(options: &CheckOptions, runtime: &Runtime) -> ExitCode {
     let (report, input) = (&options.report, options.input.as_deref());
     let files = Files { limits: options.limit.limits(), keeps_exchanges: report.is_html() };
     let refuse = |why: &str| report.conclude(Err(why.into()));
+    let is_left_out = |case: &str| files::is_left_out(case, &options.targets);
     match (&options.targets[..], options.targets.iter().find_map(|target| as_url(target))) {
         ([], _) => {
             let text = explain::describe(options.explain, report.is_json());
@@ -60,14 +61,14 @@ pub(crate) fn run(options: &CheckOptions, runtime: &Runtime) -> ExitCode {
         }
         ([file], _) if !file.is_dir() => {
             let explain = |error| format!("cannot check {}: {error}", files::name(file)).into();
-            report.conclude(files.check(file, input).map_err(explain))
+            report.conclude_without(files.check(file, input).map_err(explain), &is_left_out)
         }
         _ if input.is_some() => refuse(
             "--input is for one recording; save the request of NAME.sse as NAME.request.json",
         ),
         (targets, _) => match files.check_all(targets, report) {
             (all, _) if all.cases.is_empty() => refuse(&format!("{} has no files", all.subject)),
-            (all, unchecked) => match report.conclude(Ok(all)) {
+            (all, unchecked) => match report.conclude_without(Ok(all), &is_left_out) {
                 status if status == ExitCode::SUCCESS && unchecked > 0 => {
                     exit_code(Err("not every recording could be checked; see the report".into()))
                 }

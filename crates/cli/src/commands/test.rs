@@ -107,13 +107,14 @@ async fn test(
             report.add_case(scenario.name(), test.run(scenario).await);
             progress.inc(1);
         }
+        test.finish(&mut report).await;
         progress.finish_and_clear();
         Ok(report)
     };
+    // The handlers must be in place before there is a driver to leave behind.
+    let interrupted = process::interruption()?;
     tokio::select! {
-        // The handler must be in place before there is a driver to leave behind.
-        biased;
-        _ = tokio::signal::ctrl_c() => Err("the test was interrupted".into()),
+        () = interrupted => Err("the test was interrupted".into()),
         Err(error) = listener.serve(Router::new().fallback(post(respond))) => Err(error.into()),
         report = run_cases => report,
     }

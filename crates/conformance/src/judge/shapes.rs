@@ -57,7 +57,8 @@ impl<'a> FrameFaults<'a> {
             message.truncate(advice.unwrap_or(message.len()));
         }
         let rule = if code == "malformed" && self.is_null(pointer) { "null-field" } else { code };
-        self.breaches.push(Breach { rule, message, pointer: pointer.map(str::to_owned), earlier });
+        let pointer = pointer.map(str::to_owned);
+        self.breaches.push(Breach { pointer, earlier, ..Breach::new(rule, message) });
     }
 
     /// A consumer's warning says what it dropped. A producer needs to hear what it sent.

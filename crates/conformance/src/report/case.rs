@@ -15,6 +15,16 @@ pub struct Case {
     pub outcome: Outcome,
     /// Why it was not judged, in whole or in part.
     pub detail: Option<String>,
+    #[serde(skip)]
+    pub(super) skipped: Skipped,
+}
+
+/// What was not judged, of a case that was not judged in whole.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Skipped {
+    All,
+    /// Each is a step or a request, and may go on with a pointer.
+    Places(Vec<String>),
 }
 
 /// What came of a [`Case`].
@@ -37,6 +47,19 @@ impl Case {
     pub(super) fn settle(&mut self, worst: Option<Outcome>) {
         let best = if self.detail.is_some() { Outcome::NotJudged } else { Outcome::Passed };
         self.outcome = best.max(worst.unwrap_or(best));
+    }
+
+    /// Whether nothing can be said of this place, which is written as in a baseline.
+    pub(crate) fn skips(&self, place: &str) -> bool {
+        let is_within = |whole: &String| {
+            let rest = place.strip_prefix(whole);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '/']))
+        };
+        match &self.skipped {
+            _ if self.detail.is_none() => false,
+            Skipped::All => true,
+            Skipped::Places(places) => places.iter().any(is_within),
+        }
     }
 
     /// Its suite or folder, if it has one.

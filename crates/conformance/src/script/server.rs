@@ -74,9 +74,10 @@ impl ScriptServer {
             (Some(input), Some(run)) => {
                 let sent = serde_json::from_slice(&request.body).unwrap_or_default();
                 let mismatch = run.mismatch(&sent);
-                found.extend(
-                    mismatch.map(|(at, how)| Breach::new("request-unexpected", how).at(at)),
-                );
+                found.extend(mismatch.map(|(at, how)| {
+                    let seen = sent.pointer(&at).map(|it| self.script.steady(&at, it));
+                    Breach::new("request-unexpected", how).at(at).seeing(seen.unwrap_or_default())
+                }));
                 self.requests.played(run, &input);
                 self.played += 1;
                 self.events += run.events.len() as u64;

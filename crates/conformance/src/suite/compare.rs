@@ -20,13 +20,14 @@ pub(super) struct Progress {
     pub(super) prompts: Vec<String>,
     executions: usize,
     requests: usize,
+    from_old_client: usize,
 }
 
 pub(super) struct Comparison {
     /// The gravest first.
     pub(super) breaches: Vec<Breach>,
-    /// A member that the step has a pattern for, and that the driver does not report.
-    pub(super) unseen: Option<&'static str>,
+    /// The members that the step has a pattern for, and that the driver does not report.
+    pub(super) unseen: Vec<&'static str>,
     pub(super) progress: Progress,
 }
 
@@ -39,11 +40,22 @@ impl Comparison {
         heard: &Heard,
     ) -> Self {
         let (executions, requests) = (seen.executions.len(), heard.requests);
-        let progress = Progress { prompts: before.prompts.clone(), executions, requests };
-        let mut it = Self { breaches: Vec::new(), unseen: None, progress };
+        let (prompts, from_old_client) = (before.prompts.clone(), heard.from_old_client);
+        let progress = Progress { prompts, executions, requests, from_old_client };
+        let mut it = Self { breaches: Vec::new(), unseen: Vec::new(), progress };
         let expect = &step.expect;
-        let ran = seen.executions.get(before.executions..).unwrap_or_default();
-        it.executions(&expect.executions, ran);
+        match forbidden(step, before, &seen.executions) {
+            Some(breach) => it.breaches.push(breach),
+            None => {
+                let ran = json!(seen.executions[before.executions..]);
+                it.member("/executions", &ran, &json!({ "$equals": expect.executions }));
+            }
+        }
+        if from_old_client > before.from_old_client {
+            let message = "a request went to the url from before `restart`; the driver must end \
+                the old client, and make a new one for the url that `restart` gives";
+            it.breaches.push(Breach::new("request-unexpected", message));
+        }
         it.refusal(expect.refused.as_deref(), seen.refused.as_ref());
         it.status(expect.status, seen);
         it.prompts(expect, &seen.prompts);
@@ -52,23 +64,6 @@ impl Comparison {
         it.readings(step, &readings(scenario, seen, heard));
         it.warnings(step.warns, &seen.warnings);
         it
-    }
-
-    fn executions(&mut self, expected: &[Execution], ran: &[Execution]) {
-        let mut due = Vec::from_iter(expected);
-        for execution in ran {
-            let Execution { tool, arguments } = execution;
-            if let Some(index) = due.iter().position(|it| is_same(&json!(it), &json!(execution))) {
-                due.remove(index);
-                continue;
-            }
-            let message = match expected {
-                [] => format!("{tool} ran with {arguments}, though no tool may run in this step"),
-                _ => format!("{tool} ran with {arguments}, beyond the allowed {}", json!(expected)),
-            };
-            return self.breaches.push(Breach::new("tool-not-allowed", message).at("/executions"));
-        }
-        self.member("/executions", &json!(ran), &json!({ "$equals": expected }));
     }
 
     fn refusal(&mut self, expected: Option<&str>, refusal: Option<&Refusal>) {
@@ -82,7 +77,8 @@ impl Comparison {
                 format!("the command should be refused as {why}, and not as {code}")
             }
         };
-        self.breaches.push(Breach::new("step-unexpected", message).at("/refused"));
+        self.breaches
+            .push(Breach::new("step-unexpected", message).at("/refused").seeing(json!(refusal)));
     }
 
     fn status(&mut self, expected: Option<Status>, seen: &Observation) {
@@ -98,7 +94,8 @@ impl Comparison {
         };
         let error = seen.errors.last().map(|error| format!(" ({error:.200})")).unwrap_or_default();
         let message = format!("/status should {wanted}, but is {}{error}", json!(seen.status));
-        self.breaches.push(Breach::new("step-unexpected", message).at("/status"));
+        let breach = Breach::new("step-unexpected", message).at("/status");
+        self.breaches.push(breach.seeing(json!(seen.status)));
     }
 
     fn prompts(&mut self, expect: &Expected, open: &[OpenPrompt]) {
@@ -127,12 +124,12 @@ impl Comparison {
         for (pointer, pattern) in &step.saw {
             let member = pointer.split('/').nth(1).unwrap_or_default();
             match OPTIONAL.into_iter().find(|it| *it == member && readings.get(it).is_none()) {
-                Some(unseen) => self.unseen = Some(unseen),
+                Some(unseen) => self.unseen.push(unseen),
                 None => {
-                    let found = mismatch(readings.pointer(pointer), pattern, pointer);
                     let is_sent = matches!(member, "request" | "accept");
                     let rule = if is_sent { "request-unexpected" } else { "reply-misread" };
-                    self.breaches.extend(found.map(|(at, how)| Breach::new(rule, how).at(at)));
+                    let actual = readings.pointer(pointer);
+                    self.breaches.extend(difference(rule, pointer, actual, pattern));
                 }
             }
         }
@@ -148,9 +145,34 @@ impl Comparison {
     }
 
     fn member(&mut self, at: &str, actual: &Value, pattern: &Value) {
-        let found = mismatch(Some(actual), pattern, at);
-        self.breaches.extend(found.map(|(at, how)| Breach::new("step-unexpected", how).at(at)));
+        self.breaches.extend(difference("step-unexpected", at, Some(actual), pattern));
     }
+}
+
+/// The first tool that ran in this step and should not have. `all` are those of the whole case.
+pub(super) fn forbidden(step: &Step, before: &Progress, all: &[Execution]) -> Option<Breach> {
+    let (expected, ran) = (&step.expect.executions[..], &all[before.executions..]);
+    let mut due = Vec::from_iter(expected);
+    let Execution { tool, arguments } = ran.iter().find(|execution| {
+        let index = due.iter().position(|it| is_same(&json!(it), &json!(execution)));
+        index.map(|index| due.remove(index)).is_none()
+    })?;
+    let message = match expected {
+        [] => format!("{tool} ran with {arguments}, though no tool may run in this step"),
+        _ => format!("{tool} ran with {arguments}, beyond the allowed {}", json!(expected)),
+    };
+    Some(Breach::new("tool-not-allowed", message).at("/executions").seeing(json!(ran)))
+}
+
+fn difference(
+    rule: &'static str,
+    pointer: &str,
+    actual: Option<&Value>,
+    pattern: &Value,
+) -> Option<Breach> {
+    let (at, how) = mismatch(actual, pattern, pointer)?;
+    let seen = actual.and_then(|actual| actual.pointer(&at[pointer.len()..]));
+    Some(Breach::new(rule, how).seeing(seen.cloned().unwrap_or_default()).at(at))
 }
 
 /// What a step's `saw` points into. It is without the person's messages, and its events have the

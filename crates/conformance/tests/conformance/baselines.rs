@@ -60,3 +60,13 @@ fn an_update_keeps_notes_and_the_cases_that_were_left_out() {
     baseline.apply(&mut report, |case| case == "c");
     assert_eq!((report.errors, report.known), (0, 2));
 }
+
+#[test]
+fn a_case_that_was_not_judged_keeps_its_entries_and_they_are_not_stale() {
+    let old = baseline_of(&report(&[("a", &[ORPHAN])]));
+    let (mut baseline, mut report) = (old.clone(), report(&[("b", &[SOUND])]));
+    report.add_unjudged("a", "it cannot be read");
+    baseline.update(&report, |_| false);
+    baseline.apply(&mut report, |_| false);
+    assert_eq!((baseline, report.errors), (old, 0));
+}

@@ -8,6 +8,7 @@ mod endpoints;
 mod faulty_clients;
 mod fixtures;
 mod generated;
+mod late_clients;
 mod mutations;
 mod page;
 mod peers;

@@ -72,6 +72,7 @@ pub(crate) async fn run(driver: impl Driver + 'static, agent: TestAgent, names: 
             report.add_case(scenario.name(), test.run(&scenario).await);
         }
     }
+    test.finish(&mut report).await;
     report
 }
 

@@ -140,6 +140,16 @@ pub(super) fn name(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// Whether a baseline's case is none of the targets, and in none of them.
+pub(super) fn is_left_out(case: &str, targets: &[PathBuf]) -> bool {
+    let is_in = |target: &PathBuf| {
+        let target = name(target);
+        let target = Path::new(&target);
+        Path::new(case).starts_with(target.strip_prefix(".").unwrap_or(target))
+    };
+    !targets.iter().any(is_in)
+}
+
 fn open(path: &Path) -> Result<Box<dyn Read>, BoxError> {
     if path == "-" {
         return Ok(Box::new(io::stdin().lock()));

@@ -118,6 +118,32 @@ impl Drop for Running {
     }
 }
 
+/// A driver is in a group of its own, so no signal that ends us reaches it.
+#[cfg(unix)]
+pub(super) fn interruption() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    let mut quit = signal(SignalKind::quit())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
+            _ = quit.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+pub(super) fn interruption() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}
+
 pub(super) fn trace(mark: &str, line: &str) {
     let _ = writeln!(io::stderr(), "{mark} {}", safe_json(line));
 }
