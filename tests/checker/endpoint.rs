@@ -1,10 +1,14 @@
 //! `countersign check URL`, against endpoints on loopback.
 
+use std::io::Write;
+
 use axum::Router;
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::post;
-use countersign::protocol::{Approval, Message, RunAgentInput, RunWriter};
+use countersign::protocol::{Approval, Format, Message, RunAgentInput, RunWriter};
 use countersign_http::{Endpoint, Guard, Listener};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::json;
 use tokio::runtime::Runtime;
 
@@ -72,7 +76,7 @@ fn what_was_not_exercised_fails_only_when_all_is_required() {
 
 #[test]
 fn a_credential_that_the_endpoint_repeats_is_hidden() {
-    let secret = format!("X-Key: {}", "s3cr3t-".repeat(40));
+    let secret = format!("X-Key: {}", "s3cr3t/~".repeat(40));
     for (status, code) in [(StatusCode::OK, 1), (StatusCode::UNAUTHORIZED, 2)] {
         let echo = move |headers: HeaderMap| async move {
             let key = headers["x-key"].to_str().unwrap();
@@ -88,6 +92,26 @@ fn a_credential_that_the_endpoint_repeats_is_hidden() {
         let shown = format!("{}{}{saved}", ran.out, ran.err);
         assert!(ran.code == code && shown.contains("****") && !shown.contains("s3cr3t"), "{shown}");
     }
+}
+
+#[test]
+fn gzip_is_read_if_it_was_asked_for_and_named_if_it_was_not() {
+    let reply = |body: String| async move {
+        let input: RunAgentInput = serde_json::from_str(&body).or(Err(StatusCode::BAD_REQUEST))?;
+        let (mut plain, mut gzip) = (Vec::new(), GzEncoder::new(Vec::new(), Compression::fast()));
+        for event in RunWriter::new(&input).finish() {
+            Format::Sse.encode(&event, &mut plain);
+        }
+        gzip.write_all(&plain).unwrap();
+        let headers = [("content-type", "text/event-stream"), ("content-encoding", "gzip")];
+        Ok::<_, StatusCode>((headers, gzip.finish().unwrap()))
+    };
+    let routes = Router::new().route("/", post(reply));
+    let unasked = check(routes.clone(), &[]);
+    let words = r#"compressed as "gzip", which was not asked for"#;
+    assert!(unasked.code == 2 && unasked.err.contains(words), "{unasked:?}");
+    let asked = check(routes, &["--header", "Accept-Encoding: gzip", "--json"]);
+    assert_eq!((asked.code, &asked.json()["checks"][0]["verdict"]), (0, &json!("passed")));
 }
 
 #[test]
@@ -145,6 +169,8 @@ fn what_was_exchanged_is_saved_for_check_and_replay() {
     let replayed = folder.run(&["replay", &reply, "--input", &request]);
     assert!(replayed.out.contains("\nassistant: The code is ZEBRA-4821.\n"), "{replayed:?}");
 
+    let clash = check_in(&folder, our_endpoint(), &["--save", "new", "--output", "new/01.http"]);
+    assert!(clash.code == 2 && clash.err.contains("would overwrite"), "{clash:?}");
     let refused = check_in(&folder, our_endpoint(), &["--save", "saved"]);
     assert!(refused.code == 2 && refused.err.contains("not empty"), "{refused:?}");
 }

@@ -304,3 +304,53 @@ fn credentials_reach_the_agent_and_are_neither_saved_nor_shown() {
         assert!(!text.contains("s3cr3t") && !text.contains(basic), "{text}");
     }
 }
+
+#[test]
+fn a_credential_with_a_slash_or_a_tilde_is_hidden_in_a_pointer() {
+    let rig = Rig::at("http://AGENT/run?key=hush/hush~hush/hush", &[]);
+    let event = json!({ "type": "RUN_ERROR", "message": "No", "hush/hush~hush/hush": true });
+    rig.exchange(&request("r", &[]), 200, &[SSE], &[format!("data: {event}\n\n").into_bytes()]);
+    let ran = rig.proxy.interrupt();
+    assert_eq!(ran.json()["findings"][0]["pointer"], format!("/{}", "*".repeat(22)));
+    assert!(!ran.out.contains("hush") && !ran.err.contains("hush"), "{ran:?}");
+}
+
+#[test]
+fn a_cookie_is_masked_in_the_exchanges_before_and_after_its_own() {
+    let rig = Rig::new();
+    let text = "first-s3cr3t and third-s3cr3t";
+    for (run, header) in [
+        ("1", "Set-Cookie: id=first-s3cr3t; Path=/"),
+        ("2", "X-Trace: 7"),
+        ("3", "Set-Cookie: id=third-s3cr3t"),
+    ] {
+        let mut request = request(run, &[]);
+        request["forwardedProps"] = json!({ "echo": text });
+        rig.exchange(&request, 200, &[SSE, header], &frames(&request, Format::Sse, text));
+    }
+    assert_eq!(outcomes(&rig.proxy.interrupt()), ["passed"; 3]);
+    for name in ["0001", "0002", "0003"] {
+        for extension in ["http", "request.json"] {
+            let saved = rig.folder.read(&format!("saved/{name}.{extension}"));
+            assert!(saved.contains("************ and ***********1"), "{saved}");
+        }
+    }
+}
+
+#[test]
+fn a_masked_session_is_judged_as_the_real_one_was() {
+    let url = "http://AGENT/run?key=true&token=assistant&secret=event-stream&pwd=12345678&api_key=thread-of-ours";
+    let rig = Rig::at(url, &[]);
+    let protobuf = "Content-Type: application/vnd.ag-ui.event+proto";
+    for (run, header, format) in [("1", SSE, Format::Sse), ("2", protobuf, Format::Protobuf)] {
+        let mut request = request(run, &[]);
+        request["threadId"] = "thread-of-ours".into();
+        request["state"] = json!({ "on": true, "pin": 12_345_678 });
+        rig.exchange(&request, 200, &[header], &frames(&request, format, "It is 12345678"));
+    }
+    assert_eq!(outcomes(&rig.proxy.interrupt()), ["passed"; 2]);
+    let again = rig.folder.run(&["check", "saved", "--json", "--deny", "warnings"]);
+    assert_eq!(outcomes(&again), ["passed"; 2], "{again:?}");
+    let saved = rig.folder.read("saved/0001.request.json") + &rig.folder.read("saved/0001.http");
+    assert!(!saved.contains("12345678") && !saved.contains("of-ours"), "{saved}");
+}

@@ -1,5 +1,6 @@
 //! A reply through `countersign proxy` against the same reply with no proxy, and the proxy's memory
-//! against the length of the reply. The proxy judges and saves throughout.
+//! against the length of the reply. The proxy judges and saves throughout, and in the timed
+//! replies it also looks for a credential to mask.
 
 use std::fs;
 use std::io::{self, BufRead, BufReader};
@@ -129,7 +130,10 @@ async fn milliseconds(url: &str, tokens: u64, words: u64, pace: u64) -> f64 {
     let workload = json!({ "tokens": tokens, "words": words, "pace": pace });
     let body = json!({ "threadId": id, "runId": id, "protocolVersion": "1.0", "messages": [], "forwardedProps": workload });
     let request = http.post(url).header("content-type", "application/json");
-    let request = request.header("accept", "text/event-stream").body(body.to_string());
+    let mut request = request.header("accept", "text/event-stream").body(body.to_string());
+    if tokens == TOKENS {
+        request = request.bearer_auth("a-token-of-the-usual-length-0123456789");
+    }
 
     let began = Instant::now();
     let (mut reply, mut length) = (request.send().await.unwrap(), 0);

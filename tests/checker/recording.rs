@@ -1,5 +1,9 @@
 //! `countersign check FILE`.
 
+use std::fs;
+
+use countersign_io::text::Encoding;
+
 use crate::program::Folder;
 
 const START: &str = "{\"type\":\"RUN_STARTED\",\"threadId\":\"t\",\"runId\":\"r\"}\n";
@@ -97,4 +101,52 @@ fn findings_past_their_limit_are_counted_and_the_report_says_how_to_see_them() {
     };
     assert_eq!(findings(&[]), (100, 50, true));
     assert_eq!(findings(&["--limit", "findings=150"]), (150, 0, false));
+}
+
+#[test]
+fn a_recording_that_was_saved_on_windows_is_read_or_explained() {
+    let folder = folder();
+    let check = |bytes: &[u8]| {
+        fs::write(folder.path("saved"), bytes).unwrap();
+        folder.run(&["check", "saved"])
+    };
+    let ndjson = [START, FINISH].concat().replace('\n', "\r\n");
+    for encoding in [Encoding::Utf8, Encoding::Utf16Le, Encoding::Utf16Be] {
+        assert_eq!(check(&encoding.encode(&ndjson)).code, 0);
+    }
+    let unmarked = check(&Encoding::Utf16Le.encode(&ndjson)[2..]);
+    assert!(unmarked.code == 2 && unmarked.err.contains("UTF-16; save it as"), "{unmarked:?}");
+    let sse = check(format!("data: {START}\ndata: {FINISH}\n").replace('\n', "\r\n").as_bytes());
+    assert!(sse.code == 1 && sse.out.contains("If Git or a shell changed"), "{sse:?}");
+}
+
+#[test]
+fn no_output_overwrites_what_the_command_reads() {
+    let script = r#"{"runs": [{"events": []}]}"#;
+    let files = [
+        ("all/a.ndjson", START),
+        ("all/a.request.json", "{}"),
+        ("input", "{}"),
+        ("known", "[]"),
+        ("script", script),
+    ];
+    let folder = Folder::with(&files);
+    fs::hard_link(folder.path("all/a.ndjson"), folder.path("link")).unwrap();
+    for arguments in [
+        "check all/a.ndjson --output ./all/../all/a.ndjson",
+        "check all/a.ndjson --output link",
+        "check all/a.ndjson --output all/a.request.json",
+        "check all/a.ndjson --input input --output input",
+        "check all --output all/a.ndjson",
+        "check all --baseline known --output known",
+        "check all --baseline new --update-baseline --output ./new",
+        "check known --baseline known --update-baseline",
+        "serve --script script --output script --listen 127.0.0.1:0 --timeout 1",
+        "test --client script --output script",
+        "test --client none --baseline known --output known",
+    ] {
+        let ran = folder.run(&Vec::from_iter(arguments.split(' ')));
+        assert!(ran.code == 2 && ran.err.contains("would overwrite"), "{arguments}: {ran:?}");
+    }
+    assert!(files.iter().all(|(name, text)| folder.read(name) == *text));
 }

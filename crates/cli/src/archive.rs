@@ -3,29 +3,27 @@
 //! `NAME.request.json` is a request's body. `NAME.http` is its reply, as `curl -i` would save it,
 //! but with no header except `Content-Type`.
 
-mod credentials;
-
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use countersign::BoxError;
+use countersign::protocol::Format;
 use countersign_conformance::Exchange;
-use countersign_io::{Secrets, private};
-use tempfile::TempDir;
+use countersign_io::private;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::check_report::exit_code;
-use credentials::mask;
-pub(crate) use credentials::{note_header, secrets_of};
-
-/// How much of a reply without line ends is held back before it is written.
-const LONGEST_LINE: usize = 1 << 20;
+use crate::credentials::{Credentials, Masked};
 
 pub(crate) struct Archive {
     folder: PathBuf,
     _temporary: Option<TempDir>,
+    credentials: Credentials,
+    /// Each file, and how many credentials were known when it was begun.
+    files: Mutex<Vec<(PathBuf, usize)>>,
     /// The first failure to write. The traffic goes on without its record.
     failure: OnceLock<String>,
 }
@@ -34,10 +32,7 @@ pub(crate) struct Archive {
 pub(crate) struct Entry {
     archive: Arc<Archive>,
     path: PathBuf,
-    file: Option<File>,
-    secrets: Secrets,
-    /// A credential has no line end in it, so only the last line may hold half of one.
-    last_line: Vec<u8>,
+    body: Option<Masked<File>>,
 }
 
 /// Where the request is kept that this reply answers.
@@ -45,11 +40,21 @@ pub(crate) fn request_path(reply: &Path) -> PathBuf {
     reply.with_extension("request.json")
 }
 
+pub(crate) fn is_request(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().ends_with(b".request.json")
+}
+
+/// Whether an archive might give a file this name.
+pub(crate) fn is_named_like_saved(path: &Path) -> bool {
+    is_request(path) || path.extension().is_some_and(|extension| extension == "http")
+}
+
 impl Archive {
     /// An HTML report is made from saved exchanges, so it gets a temporary folder if none is named.
     pub(crate) fn open(
         folder: Option<&Path>,
         for_html: bool,
+        credentials: &Credentials,
     ) -> Result<Option<Arc<Self>>, BoxError> {
         let (folder, _temporary) = match folder {
             Some(folder) => {
@@ -66,16 +71,25 @@ impl Archive {
             }
             None => return Ok(None),
         };
-        Ok(Some(Arc::new(Self { folder, _temporary, failure: OnceLock::new() })))
+        let (credentials, files, failure) =
+            (credentials.clone(), Mutex::default(), OnceLock::new());
+        Ok(Some(Arc::new(Self { folder, _temporary, credentials, files, failure })))
     }
 
     /// Saves a request under this name.
-    pub(crate) fn begin(self: &Arc<Self>, name: &str, request: &[u8], secrets: Secrets) -> Entry {
-        let (path, mut request) = (self.reply_path(name), request.to_vec());
-        mask(&secrets, &mut request);
+    pub(crate) fn begin(self: &Arc<Self>, name: &str, request: &[u8]) -> Entry {
+        let path = self.reply_path(name);
         let at = request_path(&path);
-        self.note(&at, create(&at).and_then(|mut file| file.write_all(&request)));
-        Entry { archive: self.clone(), path, file: None, secrets, last_line: Vec::new() }
+        self.note(&at, self.create(&at).and_then(|file| self.copy(request, file)));
+        Entry { archive: self.clone(), path, body: None }
+    }
+
+    /// Once no reply is open: masks the credentials that came to light after a file was begun.
+    pub(crate) fn finish(&self) {
+        let known = self.credentials.count();
+        for (path, _) in self.files().drain(..).filter(|(_, then)| *then < known) {
+            self.note(&path, self.mask_again(&path));
+        }
     }
 
     /// What was saved under `name`, for a report that calls it `title`.
@@ -94,6 +108,34 @@ impl Archive {
         self.folder.join(format!("{name}.http"))
     }
 
+    fn create(&self, path: &Path) -> io::Result<File> {
+        let file = private::file().create_new(true).open(path)?;
+        self.files().push((path.to_owned(), self.credentials.count()));
+        Ok(file)
+    }
+
+    fn copy<W: Write>(&self, mut body: impl io::Read, out: W) -> io::Result<W> {
+        let mut masked = Masked::new(&self.credentials, out);
+        io::copy(&mut body, &mut masked)?;
+        masked.finish()
+    }
+
+    fn mask_again(&self, path: &Path) -> io::Result<()> {
+        let (mut old, mut head) = (BufReader::new(File::open(path)?), Vec::new());
+        while !is_request(path)
+            && !head.ends_with(b"\r\n\r\n")
+            && old.read_until(b'\n', &mut head)? > 0
+        {}
+        let mut new = NamedTempFile::new_in(&self.folder)?;
+        new.write_all(&head)?;
+        self.copy(old, new)?.persist(path)?;
+        Ok(())
+    }
+
+    fn files(&self) -> MutexGuard<'_, Vec<(PathBuf, usize)>> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn note<T>(&self, path: &Path, written: io::Result<T>) -> Option<T> {
         let failed = |error| {
             if self.failure.set(format!("cannot write {}: {error}", path.display())).is_ok() {
@@ -106,66 +148,29 @@ impl Archive {
 
 impl Entry {
     pub(crate) fn head(&mut self, status: u16, content_type: Option<&str>) {
-        self.file = self.archive.note(&self.path, create(&self.path));
-        let header = content_type.map(|it| format!("Content-Type: {it}\r\n")).unwrap_or_default();
-        self.push(format!("HTTP/1.1 {status}\r\n{header}\r\n").as_bytes());
+        let credentials = &self.archive.credentials;
+        let header = content_type.map(|value| {
+            // The checker goes by the media type, so one of AG-UI's stays as it is.
+            let is_known = Format::from_content_type(value).is_some();
+            let kept = if is_known { value.find(';').unwrap_or(value.len()) } else { 0 };
+            format!("Content-Type: {}{}\r\n", &value[..kept], credentials.hide(&value[kept..]))
+        });
+        let begun = self.archive.create(&self.path).and_then(|mut file| {
+            let head = format!("HTTP/1.1 {status}\r\n{}\r\n", header.unwrap_or_default());
+            file.write_all(head.as_bytes()).map(|()| Masked::new(credentials, file))
+        });
+        self.body = self.archive.note(&self.path, begun);
     }
 
     pub(crate) fn push(&mut self, bytes: &[u8]) {
-        let held = self.last_line.len();
-        self.last_line.extend_from_slice(bytes);
-        let length = self.last_line.len();
-        if let Some(end) = bytes.iter().rposition(|byte| *byte == b'\n') {
-            mask(&self.secrets, &mut self.last_line[..=held + end]);
-            self.write(held + end + 1);
-        } else if length > LONGEST_LINE {
-            mask(&self.secrets, &mut self.last_line);
-            self.write(length.saturating_sub(self.secrets.bytes_needed(0)));
-        }
-    }
-
-    fn write(&mut self, length: usize) {
-        let written = self.file.as_mut().map(|file| file.write_all(&self.last_line[..length]));
-        if written.is_some_and(|written| self.archive.note(&self.path, written).is_none()) {
-            self.file = None;
-        }
-        self.last_line.drain(..length);
+        self.body.take_if(|body| self.archive.note(&self.path, body.write_all(bytes)).is_none());
     }
 }
 
 impl Drop for Entry {
     fn drop(&mut self) {
-        mask(&self.secrets, &mut self.last_line);
-        self.write(self.last_line.len());
-    }
-}
-
-fn create(path: &Path) -> io::Result<File> {
-    private::file().create_new(true).open(path)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_credential_is_masked_wherever_the_reads_split_it() {
-        let long = "a".repeat(LONGEST_LINE - 4);
-        let mut secrets = Secrets::default();
-        secrets.add("open-sesame-4711");
-        for before in ["", "\u{0}\n", &long] {
-            for cut in 0..=16 {
-                let archive = Archive::open(None, true).unwrap().unwrap();
-                let mut entry = archive.begin("1", b"open-sesame-4711", secrets.clone());
-                entry.head(200, None);
-                let reply = [before.as_bytes(), b"open-sesame-4711\xff"].concat();
-                let (start, end) = reply.split_at(before.len() + cut);
-                [start, end].into_iter().for_each(|read| entry.push(read));
-                drop(entry);
-                let stars = b"****************";
-                let saved = [b"HTTP/1.1 200\r\n\r\n", before.as_bytes(), stars, b"\xff"].concat();
-                assert!(archive.exchange("1", "") == Exchange::new("", Some(stars.into()), saved));
-            }
+        if let Some(body) = self.body.take() {
+            self.archive.note(&self.path, body.finish());
         }
     }
 }

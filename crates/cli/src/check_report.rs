@@ -8,11 +8,11 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 use countersign::{BoxError, safe_prose};
 use countersign_conformance::{Case, Outcome, Report, ReportFormat, Rule, Verdict};
-use serde_json::json;
+use serde_json::{Value, json};
 use similar::get_close_matches;
 
 use crate::baseline::BaselineFile;
-use crate::output;
+use crate::{archive, output, overwrite};
 
 const COULD_NOT_CHECK: u8 = 2;
 
@@ -84,10 +84,52 @@ impl ReportOptions {
         self.format == Some(FormatName::Html)
     }
 
-    /// Whether the report reads or writes this file, which is then no recording.
-    pub(crate) fn uses(&self, file: &Path) -> bool {
-        let mut own = self.output.iter().chain(&self.baseline).flat_map(fs::canonicalize);
-        fs::canonicalize(file).is_ok_and(|file| own.any(|own| own == file))
+    /// Whether this file is the baseline or the output.
+    pub(crate) fn names(&self, file: &Path) -> bool {
+        self.output.iter().chain(&self.baseline).any(|own| overwrite::is_same(own, file))
+    }
+
+    /// Whether this file in a folder is no recording, but the baseline or an earlier report.
+    pub(crate) fn owns(&self, file: &Path) -> bool {
+        let is_it = |own: &Option<PathBuf>| own.iter().any(|own| overwrite::is_same(own, file));
+        is_it(&self.baseline) || is_it(&self.output) && holds_report(file)
+    }
+
+    /// Before any work is done: fails if the baseline cannot be read, or if a file that is to be
+    /// written is one of the `inputs`, the other output, or one that is saved in the folder `save`.
+    pub(crate) fn prepare(
+        &self,
+        inputs: impl IntoIterator<Item = PathBuf>,
+        save: Option<&Path>,
+    ) -> Result<(), BoxError> {
+        self.spare_baseline()?;
+        let inputs = Vec::from_iter(inputs);
+        let updated = self.baseline.as_ref().filter(|_| self.update_baseline);
+        for (option, path) in [("--output", self.output.as_ref()), ("--baseline", updated)] {
+            let Some(path) = path else { continue };
+            let is_read = |input: &PathBuf| match input.to_str() {
+                Some("-") => overwrite::is_stdin(path),
+                _ => input.exists() && overwrite::is_same(path, input),
+            };
+            if inputs.iter().any(is_read) {
+                return Err(would_overwrite(option, path, "a file that this command reads"));
+            }
+            if archive::is_named_like_saved(path)
+                && save.is_some_and(|it| overwrite::is_in(path, it))
+            {
+                return Err(would_overwrite(option, path, "an exchange that --save keeps"));
+            }
+        }
+        self.baseline().map(drop)
+    }
+
+    fn spare_baseline(&self) -> Result<(), BoxError> {
+        match self.output.as_ref().zip(self.baseline.as_ref()) {
+            Some((output, baseline)) if overwrite::is_same(output, baseline) => {
+                Err(would_overwrite("--output", output, "the baseline"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Applies `--allow` and `--deny`.
@@ -101,7 +143,7 @@ impl ReportOptions {
         }
     }
 
-    pub(crate) fn baseline(&self) -> Result<Option<BaselineFile<'_>>, BoxError> {
+    fn baseline(&self) -> Result<Option<BaselineFile<'_>>, BoxError> {
         self.baseline
             .as_ref()
             .map(|path| BaselineFile::read(path, self.update_baseline))
@@ -159,6 +201,8 @@ impl ReportOptions {
         };
         print(&report.render(shown))?;
         if let Some(path) = &self.output {
+            // It may be a link to a baseline that has only now been written.
+            self.spare_baseline()?;
             fs::write(path, report.render(format))
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }
@@ -175,6 +219,18 @@ impl ReportOptions {
         }
         Ok(passes)
     }
+}
+
+fn would_overwrite(option: &str, path: &Path, what: &str) -> BoxError {
+    format!("{option} {} would overwrite {what}; name another file", path.display()).into()
+}
+
+/// Whether it is empty, or a report as JSON or SARIF. No other format is named like a recording.
+fn holds_report(file: &Path) -> bool {
+    let is_report = |it: Value| it["findings"].is_array() || it["runs"][0]["tool"].is_object();
+    let holds =
+        |bytes: Vec<u8>| bytes.is_empty() || serde_json::from_slice(&bytes).is_ok_and(is_report);
+    file.is_file() && fs::read(file).is_ok_and(holds)
 }
 
 /// No client came, or an endpoint's runs failed, so that most checks could not be made.

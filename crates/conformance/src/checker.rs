@@ -35,8 +35,11 @@ pub enum CheckError {
     /// The text is in UTF-16.
     #[error("it is in UTF-16; save it as UTF-8")]
     Utf16,
+    /// The bytes are compressed with gzip.
+    #[error("it is compressed with gzip; unpack it, or record it with curl --compressed")]
+    Gzip,
     /// An event is larger than this many bytes.
-    #[error("an event is over the frame limit of {0} bytes; raise it with --limit frame=N")]
+    #[error("an event is over the frame limit of {0} bytes; {advice}", advice = Limit::Frame.advice())]
     TooLarge(usize),
     /// The reply has this HTTP status, and this text in place of events.
     #[error(
@@ -132,6 +135,7 @@ impl From<Unreadable> for CheckError {
             Unreadable::UnknownFormat(start) => Self::UnknownFormat(safe(&start)),
             Unreadable::Hidden(hidden) => Self::Hidden(hidden),
             Unreadable::Utf16 => Self::Utf16,
+            Unreadable::Gzip => Self::Gzip,
             Unreadable::TooLarge(limit) => Self::TooLarge(limit),
             Unreadable::Refused(status, body) => Self::Refused(status, safe(&body)),
         }

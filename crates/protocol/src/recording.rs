@@ -12,6 +12,9 @@ use lines::Lines;
 use values::Values;
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
+const GZIP: &[u8] = b"\x1F\x8B";
+/// This many bytes tell UTF-16 from protobuf, whose fifth is never zero.
+const TELLS_UTF16: usize = 6;
 /// How much is read before a stream's format is given up on.
 const MOST_UNRECOGNIZED: usize = 64 << 10;
 
@@ -104,6 +107,11 @@ pub enum Unreadable {
     /// It is in UTF-16.
     #[error("the recording is in UTF-16; save it as UTF-8")]
     Utf16,
+    /// It is compressed with gzip.
+    #[error(
+        "the recording is compressed with gzip; unpack it, or record it with curl --compressed"
+    )]
+    Gzip,
     /// An event is larger than this many bytes.
     #[error("{}", DecodeError::TooLarge { limit: *.0 })]
     TooLarge(usize),
@@ -173,6 +181,16 @@ impl Reader {
         if !is_final && (is_refusal || start.starts_with(b"HTTP/")) {
             return Ok(());
         }
+        if !is_refusal && start.starts_with(GZIP) {
+            return Err(Unreadable::Gzip);
+        }
+        if self.head.is_none() && may_be_unmarked_utf16(start) {
+            match start.len() {
+                TELLS_UTF16.. => return Err(Unreadable::Utf16),
+                _ if !is_final => return Ok(()),
+                _ => {}
+            }
+        }
         let declared = self.head.as_ref().and_then(Head::format);
         let layout = match Layout::of(start) {
             Some(layout) => layout,
@@ -228,6 +246,12 @@ impl<'a> Flaw<'a> {
     fn fatal(code: &'static str, message: &str, text: &'a [u8]) -> Self {
         Self { is_fatal: true, ..Self::harmless(code, message, text) }
     }
+}
+
+/// Whether every other byte is zero so far, as in ASCII that is saved as UTF-16.
+fn may_be_unmarked_utf16(start: &[u8]) -> bool {
+    let start = &start[..start.len().min(TELLS_UTF16)];
+    start.windows(2).all(|pair| (pair[0] == 0) != (pair[1] == 0))
 }
 
 fn unknown_format(start: &[u8], lines_before: u64) -> Unreadable {

@@ -1,5 +1,6 @@
 //! `countersign check`.
 
+mod compression;
 mod explain;
 mod files;
 mod live;
@@ -46,7 +47,15 @@ pub(crate) fn run(options: &CheckOptions, runtime: &Runtime) -> ExitCode {
     let files = Files { limits: options.limit.limits(), keeps_exchanges: report.is_html() };
     let refuse = |why: &str| report.conclude(Err(why.into()));
     let is_left_out = |case: &str| files::is_left_out(case, &options.targets);
-    match (&options.targets[..], options.targets.iter().find_map(|target| as_url(target))) {
+    let url = options.targets.iter().find_map(|target| as_url(target));
+    if url.is_none() {
+        let inputs =
+            files::inputs(&options.targets, report).into_iter().chain(options.input.clone());
+        if let Err(error) = report.prepare(inputs, None) {
+            return report.conclude(Err(error));
+        }
+    }
+    match (&options.targets[..], url) {
         ([], _) => {
             let text = explain::describe(options.explain, report.is_json());
             exit_code(check_report::print(&text).map(|()| true))

@@ -1,6 +1,5 @@
 //! `countersign proxy`.
 
-mod coding;
 mod relay;
 mod tap;
 
@@ -19,6 +18,7 @@ use tokio::runtime::Runtime;
 use crate::archive::Archive;
 use crate::args::{GuardArgs, LimitArgs};
 use crate::check_report::ReportOptions;
+use crate::credentials::Credentials;
 use crate::examples;
 use relay::Relay;
 use tap::Session;
@@ -56,10 +56,12 @@ pub(crate) fn run(options: ProxyOptions, runtime: Runtime) -> ExitCode {
 async fn serve(options: &Arc<ProxyOptions>) -> Result<Arc<Session>, BoxError> {
     let url = address::parse(&options.url)
         .map_err(|why| format!("the agent's URL cannot be used: {why}"))?;
+    options.report.prepare([], options.save.as_deref())?;
     let guard = options.guard.for_address(options.listen)?.relaying();
     let listener = Listener::bind(options.listen, guard).await?;
-    let archive = Archive::open(options.save.as_deref(), options.report.is_html())?;
-    let session = Arc::new(Session::new(options.clone(), &url, archive));
+    let credentials = Credentials::of(&url);
+    let archive = Archive::open(options.save.as_deref(), options.report.is_html(), &credentials)?;
+    let session = Arc::new(Session::new(options.clone(), &url, credentials, archive));
     let routes = Relay::new(url, session.clone(), options.limit.limits())?.into_routes();
     let stopped = stop_signal()?;
     writeln!(io::stderr(), "Listening on http://{}", listener.address())?;

@@ -4,6 +4,7 @@ mod process;
 mod selection;
 
 use std::net::Ipv4Addr;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -21,7 +22,7 @@ use tokio::runtime::Runtime;
 use crate::check_report::{self, ReportOptions, exit_code};
 use crate::{examples, script_http};
 use process::Process;
-use selection::Selection;
+use selection::{Cases, Selection};
 
 #[derive(Args)]
 #[command(after_help = examples::TEST)]
@@ -67,7 +68,11 @@ pub(crate) fn run(options: &TestOptions, runtime: &Runtime) -> ExitCode {
         return exit_code(text.and_then(|text| check_report::print(&text)).map(|()| true));
     };
     // A wrong path should not come to light only after every case has run.
-    let cases = match options.report.baseline().and_then(|_| options.selection.read()) {
+    let prepare = |cases: Cases| {
+        let words = shell_words::split(command).unwrap_or_default().into_iter().map(PathBuf::from);
+        options.report.prepare(words.chain(cases.files.clone()), None).map(|()| cases)
+    };
+    let cases = match options.selection.read().and_then(prepare) {
         Ok(cases) => cases,
         Err(error) => return options.report.conclude(Err(error)),
     };

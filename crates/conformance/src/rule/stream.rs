@@ -11,7 +11,7 @@ rules! { FRAMING on Stream:
         "Send `Content-Type: text/event-stream` and frame each event as `data: {...}` and a blank line.";
     "sse-line-ending" Error "basic/transports/http-sse#response"
         "SSE lines end in LF alone."
-        "Set the line separator of your SSE library to \"\\n\".";
+        "Set the line separator of your SSE library to \"\\n\". If Git or a shell changed a recording's line endings, record it again with `curl -o`.";
     "sse-one-event" Error "basic/transports/http-sse#response"
         "The data of one SSE event is one AG-UI event."
         "End every event with a blank line, so \"\\n\\n\".";

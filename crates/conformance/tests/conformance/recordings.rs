@@ -203,10 +203,36 @@ fn what_is_no_stream_cannot_be_checked() {
     assert_eq!(failure(b"<html>\n"), CheckError::UnknownFormat("<html>".into()));
     assert_eq!(failure(b"\xff\xfe{\0"), CheckError::Utf16);
     assert_eq!(failure(expand("START").as_bytes()), CheckError::TooLarge(40));
+    assert!(CheckError::TooLarge(40).to_string().ends_with("raise it with Limit::Frame"));
     assert_eq!(
         failure(b"HTTP/2 404\r\n\r\n{\"a\": 1}"),
         CheckError::Refused(404, "{\"a\": 1}".into())
     );
+}
+
+#[test]
+fn utf16_with_no_mark_and_gzip_are_named_wherever_the_reads_split() {
+    let wide = |text: &str, unit: fn(u16) -> [u8; 2]| {
+        (Vec::from_iter(text.encode_utf16().flat_map(unit)), CheckError::Utf16)
+    };
+    let head = b"HTTP/1.1 200\r\nContent-Type: text/event-stream\r\n\r\n";
+    for (bytes, why) in [
+        wide("{\"type\": 1}\r\n", u16::to_le_bytes),
+        wide("{\"type\": 1}\r\n", u16::to_be_bytes),
+        wide("data: {}\n\n", u16::to_le_bytes),
+        (b"\x1f\x8b\x08\0".to_vec(), CheckError::Gzip),
+        ([head, &b"\x1f\x8b\x08\0"[..]].concat(), CheckError::Gzip),
+    ] {
+        for size in [1, 3, 99] {
+            let mut checker = Checker::new("stream");
+            assert_eq!(
+                bytes.chunks(size).try_for_each(|read| checker.push(read)),
+                Err(why.clone())
+            );
+        }
+    }
+    // A length of protobuf can look like two characters.
+    assert_eq!(Checker::new("stream").push(b"\0{\0\"\x0a\0"), Ok(()));
 }
 
 #[test]

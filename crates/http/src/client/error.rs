@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use countersign::protocol::Limit;
 use reqwest::StatusCode;
 
 /// A failed request to a [`RemoteAgent`](crate::RemoteAgent).
@@ -23,6 +24,7 @@ pub(super) enum Problem {
     Refused,
     Redirected(String),
     NotEvents(String),
+    Compressed(&'static str),
     NoEvents,
     Cut(String),
     TooLarge(usize),
@@ -35,17 +37,16 @@ impl RequestError {
         self.reply.as_ref().map(|(status, _)| status.as_u16())
     }
 
-    fn advice(&self) -> &'static str {
-        match (&self.problem, self.status()) {
+    fn advice(&self) -> String {
+        let advice = match (&self.problem, self.status()) {
             (Problem::Unreachable(_), _) => "check the URL, and that the agent is running",
             (Problem::Redirected(_), _) => "if you trust that address, use it as the URL",
             (Problem::Refused, Some(401 | 403)) => "check the token and the headers",
             (Problem::Refused, Some(404 | 405)) | (Problem::NotEvents(_), _) => {
                 "check that the URL is that of an AG-UI endpoint"
             }
-            (Problem::TooLarge(_), _) => {
-                "raise it with --limit frame=N, or with `RemoteAgentBuilder::limits` in Rust"
-            }
+            (Problem::Compressed(_), _) => "turn compression off for this endpoint",
+            (Problem::TooLarge(_), _) => return Limit::Frame.advice(),
             (Problem::Refused, Some(429 | 502..=504)) => "try again later",
             (Problem::Refused | Problem::NoEvents | Problem::Undecodable(_), _) => {
                 "look at the agent's log"
@@ -53,7 +54,8 @@ impl RequestError {
             (Problem::NoReply(_) | Problem::Silent(_) | Problem::Cut(_), _) => {
                 "it may have acted already, so check before you retry"
             }
-        }
+        };
+        advice.to_owned()
     }
 }
 
@@ -67,6 +69,7 @@ impl fmt::Display for RequestError {
             Problem::Refused => write!(f, "refused the run"),
             Problem::Redirected(to) => write!(f, "redirects to {to}, which was not followed"),
             Problem::NotEvents(kind) => write!(f, "sent {kind} instead of events"),
+            Problem::Compressed(coding) => write!(f, "compressed its reply as {coding}"),
             Problem::NoEvents => write!(f, "sent no events"),
             Problem::Cut(cause) => write!(f, "broke off its reply: {cause}"),
             Problem::TooLarge(most) => {

@@ -6,7 +6,7 @@ use countersign::protocol::{DecodeError, Decoder, Format, Frame, Object, RunAgen
 use countersign_io::{Secrets, address};
 use futures::Stream;
 use reqwest::Response;
-use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION};
+use reqwest::header::{ACCEPT, CONTENT_ENCODING, CONTENT_TYPE, LOCATION};
 use tokio::time::{sleep, timeout};
 use url::Url;
 
@@ -22,6 +22,8 @@ const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(2);
 const TELLS_FORMAT: usize = 16;
 /// How many bytes of a reply an error quotes.
 const QUOTED: usize = 400;
+/// Servers also put words such as `none` in `Content-Encoding`, which change nothing.
+const COMPRESSIONS: [&str; 4] = ["br", "deflate", "gzip", "zstd"];
 
 /// Where runs are sent, and how.
 pub(super) struct Target {
@@ -125,6 +127,11 @@ impl<'a> Reply<'a> {
         let header = |name| self.response.headers().get(name)?.to_str().ok();
         let quote = |text: &str| self.target.secrets.quote(text.as_bytes(), QUOTED);
         let location = header(LOCATION).and_then(|to| self.response.url().join(to).ok());
+        let coding = header(CONTENT_ENCODING).unwrap_or_default().to_ascii_lowercase();
+        let compression = COMPRESSIONS.into_iter().find(|name| coding.contains(name));
+        if let Some(name) = compression.filter(|_| status.is_success()) {
+            return Err(self.target.fail(Problem::Compressed(name)));
+        }
         let problem = match (location, header(CONTENT_TYPE)) {
             (Some(to), _) if status.is_redirection() => {
                 Problem::Redirected(quote(&address::public(&to)))

@@ -15,6 +15,8 @@ pub struct RawReply {
     pub status: u16,
     /// The `Content-Type` header.
     pub content_type: Option<String>,
+    /// Every header, with its name in lower case.
+    pub headers: Vec<(String, String)>,
     /// The body, a read at a time.
     pub body: BoxStream<Result<Vec<u8>, BoxError>>,
 }
@@ -31,13 +33,16 @@ impl RemoteAgent {
         let content_type = response.headers().get(CONTENT_TYPE);
         let content_type =
             content_type.map(|value| String::from_utf8_lossy(value.as_bytes()).into());
+        let headers = Vec::from_iter(response.headers().iter().map(|(name, value)| {
+            (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into())
+        }));
         let body = async_stream::try_stream! {
             let mut reply = Reply::new(&target, response);
             while let Some(bytes) = reply.read().await? {
                 yield bytes.as_ref().to_vec();
             }
         };
-        Ok(RawReply { status, content_type, body: Box::pin(body) })
+        Ok(RawReply { status, content_type, headers, body: Box::pin(body) })
     }
 
     /// The text with a `*` for each byte of a credential that the agent may have repeated in it,

@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use countersign::protocol::message::ToolMessage;
-use countersign::protocol::{ContentPart, Format, Message};
+use countersign::protocol::{ContentPart, Format, Limit, Limits, Message};
 use countersign::{Cancellation, Connection};
 use countersign_http::{RemoteAgent, SetupError};
 use futures::StreamExt;
@@ -84,6 +84,25 @@ async fn a_page_is_an_error_that_quotes_only_its_start() {
         assert_mentions(&error, &[named, "HTTP 200", "<title>Sign in</title>", "…"]);
         assert!(error.len() < 700, "{error}");
     }
+}
+
+#[tokio::test]
+async fn a_compressed_reply_is_an_error_that_names_the_compression() {
+    let coded = |coding: &str| format!("{SSE}\r\ncontent-encoding: {coding}");
+    let server = Scripted::replying([
+        reply(200, &coded("GZIP"), b"\x1f\x8b\x08"),
+        reply(200, &coded("none"), encoded(Format::Sse, &greeting())),
+    ])
+    .await;
+    assert_mentions(failure(&server.agent()).await, &["as gzip; turn compression off"]);
+    assert_eq!(run(&server.agent()).await.0, greeting());
+}
+
+#[tokio::test]
+async fn an_event_over_the_frame_limit_names_the_limit_as_a_library_has_it() {
+    let server = Scripted::replying([greeting_reply()]).await;
+    let agent = RemoteAgent::builder(&server.url).limits(Limits::new().with(Limit::Frame, 9));
+    assert_mentions(failure(&agent.build().unwrap()).await, &["; raise it with Limit::Frame"]);
 }
 
 #[tokio::test]

@@ -11,7 +11,7 @@ use countersign_conformance::{CheckError, Checker, Exchange, Report};
 use countersign_io::text;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::archive::request_path;
+use crate::archive::{is_request, request_path};
 use crate::check_report::ReportOptions;
 
 const BLOCK: usize = 64 << 10;
@@ -42,7 +42,8 @@ impl Files {
         let answered = HashSet::<_>::from_iter(replies.map(|(path, _)| request_path(path)));
         for (path, listing) in listed {
             let name = name(&path);
-            if answered.contains(&path) || options.uses(&path) || !seen.insert(name.clone()) {
+            let is_own = options.names(&path) && !targets.contains(&path);
+            if answered.contains(&path) || is_own || !seen.insert(name.clone()) {
                 continue;
             }
             let checked = match listing {
@@ -128,8 +129,13 @@ fn list(target: &Path) -> Vec<(PathBuf, Listing)> {
     listed.collect()
 }
 
-fn is_request(path: &Path) -> bool {
-    path.as_os_str().as_encoded_bytes().ends_with(b".request.json")
+/// Every file that a check of these targets may read.
+pub(super) fn inputs(targets: &[PathBuf], options: &ReportOptions) -> Vec<PathBuf> {
+    let listed = targets.iter().flat_map(|target| list(target));
+    let recordings = listed.filter(|(path, listing)| {
+        matches!(listing, Listing::Recording) && (targets.contains(path) || !options.owns(path))
+    });
+    recordings.flat_map(|(path, _)| [request_path(&path), path]).collect()
 }
 
 /// The same on every system, so that a baseline is too.

@@ -12,13 +12,15 @@ use countersign::{BoxError, BoxFuture};
 use countersign_app::remote_agent;
 use countersign_conformance::{HttpReply, Probe, Report, Transport};
 use countersign_http::RemoteAgent;
-use countersign_io::{Secrets, address};
+use countersign_io::address;
 use futures::TryStreamExt;
 use indicatif::ProgressBar;
 use serde_json::Value;
 
-use crate::archive::{Archive, note_header, secrets_of};
+use super::compression;
+use crate::archive::Archive;
 use crate::check_report::ReportOptions;
+use crate::credentials::Credentials;
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "An endpoint")]
@@ -88,7 +90,8 @@ pub(super) async fn check(
     limits: Limits,
     report: &ReportOptions,
 ) -> ExitCode {
-    let http = match Http::new(url, options, report.is_html()) {
+    let prepared = report.prepare([], options.save.as_deref());
+    let http = match prepared.and_then(|()| Http::new(url, options, report.is_html())) {
         Ok(http) => http,
         Err(error) => return report.conclude(Err(error)),
     };
@@ -102,7 +105,8 @@ struct Http {
     agent: RemoteAgent,
     spinner: ProgressBar,
     archive: Option<Arc<Archive>>,
-    secrets: Secrets,
+    credentials: Credentials,
+    asks_for_compression: bool,
     /// For each request so far, the name of its files and that of its check.
     sent: Arc<Mutex<Vec<(String, String)>>>,
 }
@@ -111,17 +115,23 @@ impl Http {
     fn new(url: &str, options: &LiveOptions, for_html: bool) -> Result<Self, BoxError> {
         // The probe keeps the time itself.
         let agent = remote_agent(url, &options.header)?.idle_timeout(Duration::MAX).build()?;
-        let mut secrets = secrets_of(&address::parse(url)?);
+        let credentials = Credentials::of(&address::parse(url)?);
+        let mut asks_for_compression = false;
         for (name, value) in options.header.iter().filter_map(|header| header.split_once(':')) {
-            note_header(&mut secrets, name.trim(), value);
+            if name.trim().eq_ignore_ascii_case("accept-encoding") {
+                asks_for_compression = !value.trim().eq_ignore_ascii_case("identity");
+            } else {
+                credentials.note_request_header(name, value);
+            }
         }
-        secrets.add(env::var("COUNTERSIGN_AGENT_TOKEN").unwrap_or_default().trim());
-        let archive = Archive::open(options.save.as_deref(), for_html)?;
+        credentials.add(env::var("COUNTERSIGN_AGENT_TOKEN").unwrap_or_default().trim());
+        let archive = Archive::open(options.save.as_deref(), for_html, &credentials)?;
         Ok(Self {
             agent,
             spinner: ProgressBar::new_spinner(),
             archive,
-            secrets,
+            credentials,
+            asks_for_compression,
             sent: Arc::default(),
         })
     }
@@ -131,11 +141,13 @@ impl Http {
         self.spinner.enable_steady_tick(Duration::from_millis(100));
         let checked = probe.endpoint(&name, self.clone()).await;
         self.spinner.finish_and_clear();
-        let mut report = checked.map_err(|error| match self.agent.redact(&error.to_string()) {
+        self.archive.iter().for_each(|archive| archive.finish());
+        let hide = |text: &str| self.agent.redact(&self.credentials.hide(text));
+        let mut report = checked.map_err(|error| match hide(&error.to_string()) {
             why if why.contains(&name) => why,
             why => format!("cannot check {name}: {why}"),
         })?;
-        report.redact(|text| self.agent.redact(text));
+        report.redact(hide);
         if let Some(archive) = self.archive.as_ref().filter(|_| for_html) {
             self.sent()
                 .iter()
@@ -164,10 +176,13 @@ impl Transport for Http {
         accept: &'a str,
     ) -> BoxFuture<'a, Result<HttpReply, BoxError>> {
         let saved = self.archive.as_ref().zip(self.sent().last().cloned());
-        let mut entry =
-            saved.map(|(archive, (file, _))| archive.begin(&file, &body, self.secrets.clone()));
+        let mut entry = saved.map(|(archive, (file, _))| archive.begin(&file, &body));
         Box::pin(async move {
             let reply = self.agent.post(body, accept).await?;
+            for (name, value) in &reply.headers {
+                self.credentials.note_reply_header(name, value);
+            }
+            let reply = compression::undo(reply, self.asks_for_compression)?;
             entry.iter_mut().for_each(|it| it.head(reply.status, reply.content_type.as_deref()));
             let body =
                 reply.body.inspect_ok(move |bytes| entry.iter_mut().for_each(|it| it.push(bytes)));

@@ -68,6 +68,7 @@ async fn relay(
     headers: HeaderMap,
     body: Result<Bytes, BytesRejection>,
 ) -> Response {
+    relay.session.note_request(&headers);
     if !relay.is_for_agent(&uri) {
         let why = "it forwards only / and the agent's own path, with no query but that of its URL";
         return refuse(StatusCode::NOT_FOUND, why);
@@ -92,6 +93,7 @@ async fn relay(
     };
     let (status, length) = (reply.status(), reply.content_length());
     let headers = end_to_end(std::mem::take(reply.headers_mut()));
+    relay.session.note_reply(&headers);
     match &mut tap {
         Some(tap) => tap.head(status, &headers),
         None => say(&format!("{method}: passed on unjudged, and answered with HTTP {status}")),

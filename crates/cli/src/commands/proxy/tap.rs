@@ -10,19 +10,20 @@ use axum::http::{HeaderMap, HeaderName, StatusCode};
 use countersign::protocol::Limit;
 use countersign::safe_prose;
 use countersign_conformance::{Finding, HttpRequest, Monitor, Report, Watch};
+use countersign_io::address;
 use countersign_io::credential::may_be_named;
-use countersign_io::{Secrets, address};
 use url::Url;
 
 use super::ProxyOptions;
-use super::coding::Decoder;
-use crate::archive::{Archive, Entry, note_header, secrets_of};
+use crate::archive::{Archive, Entry};
+use crate::coding::Decoder;
+use crate::credentials::Credentials;
 
 pub(super) struct Session {
     /// Its URL without credentials.
     pub(super) agent: String,
     options: Arc<ProxyOptions>,
-    secrets: Secrets,
+    credentials: Credentials,
     monitor: Monitor,
     archive: Option<Arc<Archive>>,
     progress: Mutex<Progress>,
@@ -41,7 +42,6 @@ struct Progress {
 pub(super) struct Tap {
     session: Arc<Session>,
     number: u64,
-    secrets: Secrets,
     /// It is absent only while it changes.
     decoder: Option<Decoder<Readers>>,
     is_readable: bool,
@@ -58,34 +58,45 @@ impl Session {
     pub(super) fn new(
         options: Arc<ProxyOptions>,
         url: &Url,
+        credentials: Credentials,
         archive: Option<Arc<Archive>>,
     ) -> Self {
         let mut agent = url.to_string();
         address::strip_credentials(&mut agent);
-        let (secrets, monitor) = (secrets_of(url), Monitor::new(options.limit.limits()));
-        Self { agent, options, secrets, monitor, archive, progress: Mutex::default() }
+        let monitor = Monitor::new(options.limit.limits());
+        Self { agent, options, credentials, monitor, archive, progress: Mutex::default() }
     }
 
-    pub(super) fn tap(self: &Arc<Self>, headers: &HeaderMap, body: &[u8]) -> Tap {
-        let mut secrets = self.secrets.clone();
+    /// For any request, since the reply to a later one may repeat its credentials.
+    pub(super) fn note_request(&self, headers: &HeaderMap) {
         // The standard headers that are long, such as `Accept`, hold nothing secret.
         let is_private = |name: &str| name.starts_with("x-") || may_be_named(name);
         for (name, value) in headers.iter().filter(|(name, _)| is_private(name.as_str())) {
-            note_header(&mut secrets, name.as_str(), &String::from_utf8_lossy(value.as_bytes()));
+            let value = String::from_utf8_lossy(value.as_bytes());
+            self.credentials.note_request_header(name.as_str(), &value);
         }
+    }
+
+    pub(super) fn note_reply(&self, headers: &HeaderMap) {
+        for (name, value) in headers {
+            let value = String::from_utf8_lossy(value.as_bytes());
+            self.credentials.note_reply_header(name.as_str(), &value);
+        }
+    }
+
+    pub(super) fn tap(self: &Arc<Self>, headers: &HeaderMap, body: &[u8]) -> Tap {
         let number = {
             let mut progress = self.progress();
             progress.begun += 1;
             progress.begun
         };
         let body = self.decoded(headers, body).unwrap_or_else(|| body.to_vec());
-        let entry = self.archive.as_ref().map(|it| it.begin(&file(number), &body, secrets.clone()));
+        let entry = self.archive.as_ref().map(|it| it.begin(&file(number), &body));
         let request =
             HttpRequest::new(header(headers, CONTENT_TYPE), header(headers, ACCEPT), body);
         let readers = Readers { watch: self.monitor.watch(number, &request), entry };
         let (session, decoder) = (self.clone(), Some(Decoder::Plain(readers)));
-        let mut tap =
-            Tap { session, number, secrets, decoder, is_readable: true, has_ended: false };
+        let mut tap = Tap { session, number, decoder, is_readable: true, has_ended: false };
         tap.tell();
         tap
     }
@@ -99,6 +110,7 @@ impl Session {
         if ended.is_empty() {
             return options.conclude(Err("no request came, so nothing was judged".into()));
         }
+        self.archive.iter().for_each(|archive| archive.finish());
         let mut report = Report::of_cases(&self.agent);
         for (number, mut exchange) in ended {
             if let Some(archive) = self.archive.as_ref().filter(|_| options.is_html()) {
@@ -106,6 +118,8 @@ impl Session {
             }
             report.add_case(&case(number), exchange);
         }
+        // A later exchange may have shown that an earlier one had a credential.
+        report.redact(|text| self.credentials.hide(text));
         let status = options.conclude(Ok(report));
         self.archive.as_ref().map_or(status, |archive| archive.conclude(status))
     }
@@ -164,7 +178,7 @@ impl Tap {
 
     fn tell(&mut self) {
         let Some(mut news) = self.watch().news() else { return };
-        news.redact(|text| self.secrets.mask(text));
+        news.redact(|text| self.session.credentials.hide(text));
         self.session.options.report.adjust(&mut news);
         for finding in &news.findings {
             if self.session.progress().explained.insert(finding.rule) {
@@ -197,7 +211,7 @@ impl Drop for Tap {
         self.tell();
         // This writes the rest of the reply, which must come before anyone hears that it ended.
         self.decoder = None;
-        report.redact(|text| self.secrets.mask(text));
+        report.redact(|text| self.session.credentials.hide(text));
 
         let mut shown = Report::of_cases("");
         shown.add_case("", report.clone());

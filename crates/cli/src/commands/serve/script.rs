@@ -69,6 +69,7 @@ pub(super) fn play(
         .map_err(BoxError::from)
         .and_then(|bytes| Ok(Script::from_json(&countersign_io::text::decode_settings(&bytes)?)?))
         .map_err(|error| format!("cannot play {}: {error}", path.display()).into());
+    let script = options.report.prepare([path.to_owned()], None).and(script);
     let timeout =
         options.timeout.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
     options.report.conclude(

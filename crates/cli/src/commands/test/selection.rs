@@ -24,6 +24,8 @@ pub(super) struct Selection {
 
 pub(super) struct Cases {
     pub(super) chosen: Vec<Scenario>,
+    /// Those of the fixtures.
+    pub(super) files: Vec<PathBuf>,
     others: Vec<Scenario>,
     has_fixtures: bool,
 }
@@ -31,9 +33,8 @@ pub(super) struct Cases {
 impl Selection {
     pub(super) fn read(&self) -> Result<Cases, BoxError> {
         let mut all = Scenario::built_in();
-        if let Some(folder) = &self.fixtures {
-            all.extend(fixtures(folder)?);
-        }
+        let files = self.fixtures.as_deref().map(list).transpose()?.unwrap_or_default();
+        all.extend(fixtures(&files)?);
         let has_fixtures = self.fixtures.is_some();
         let is_known = |name: &&String| all.iter().any(|case| is_in(case.name(), name));
         if let Some(name) = self.only.iter().find(|name| !is_known(name)) {
@@ -46,7 +47,7 @@ impl Selection {
         let (chosen, others) = all.into_iter().partition(|case| {
             self.only.is_empty() || self.only.iter().any(|name| is_in(case.name(), name))
         });
-        Ok(Cases { chosen, others, has_fixtures })
+        Ok(Cases { chosen, files, others, has_fixtures })
     }
 }
 
@@ -62,7 +63,7 @@ fn is_in(case: &str, suite_or_case: &str) -> bool {
     case == suite_or_case || case.split_once('/').is_some_and(|(suite, _)| suite == suite_or_case)
 }
 
-fn fixtures(folder: &Path) -> Result<Vec<Scenario>, BoxError> {
+fn list(folder: &Path) -> Result<Vec<PathBuf>, BoxError> {
     let mut paths: Vec<_> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .map_err(|error| format!("cannot read the folder {}: {error}", folder.display()))?;
@@ -72,6 +73,10 @@ fn fixtures(folder: &Path) -> Result<Vec<Scenario>, BoxError> {
         let folder = folder.display();
         return Err(format!("{folder} has no .json file; give the folder of the streams").into());
     }
+    Ok(paths)
+}
+
+fn fixtures(paths: &[PathBuf]) -> Result<Vec<Scenario>, BoxError> {
     let read = |path: &Path| -> Result<_, BoxError> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         Scenario::from_fixture(&name, &text::decode_settings(&fs::read(path)?)?)

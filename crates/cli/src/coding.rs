@@ -8,7 +8,7 @@ use flate2::write::{MultiGzDecoder, ZlibDecoder};
 const BROTLI_BUFFER: usize = 32 << 10;
 
 /// Writes what it decodes to `W`.
-pub(super) enum Decoder<W: Write> {
+pub(crate) enum Decoder<W: Write> {
     Plain(W),
     Gzip(Box<MultiGzDecoder<W>>),
     Deflate(Box<ZlibDecoder<W>>),
@@ -17,7 +17,7 @@ pub(super) enum Decoder<W: Write> {
 
 impl<W: Write> Decoder<W> {
     /// Gives `out` back if the coding is unknown.
-    pub(super) fn new(coding: Option<&str>, out: W) -> Result<Self, W> {
+    pub(crate) fn new(coding: Option<&str>, out: W) -> Result<Self, W> {
         Ok(match &*coding.unwrap_or_default().trim().to_ascii_lowercase() {
             "" | "identity" | "none" => Self::Plain(out),
             "gzip" | "x-gzip" => Self::Gzip(MultiGzDecoder::new(out).into()),
@@ -27,7 +27,7 @@ impl<W: Write> Decoder<W> {
         })
     }
 
-    pub(super) fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
+    pub(crate) fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
         let decoder: &mut dyn Write = match self {
             Self::Plain(out) => out,
             Self::Gzip(decoder) => decoder,
@@ -38,7 +38,7 @@ impl<W: Write> Decoder<W> {
         decoder.flush()
     }
 
-    pub(super) fn out(&mut self) -> &mut W {
+    pub(crate) fn out(&mut self) -> &mut W {
         match self {
             Self::Plain(out) => out,
             Self::Gzip(decoder) => decoder.get_mut(),
