@@ -13,7 +13,7 @@ use countersign::{BoxError, Cancellation, ChatBuilder, ChatClient, Connection, T
 
 use crate::expiry::Expiry;
 use crate::home::Home;
-use crate::options::{Dialect, Options};
+use crate::options::{Dialect, Options, SourceOptions};
 use crate::problem::Problem;
 use crate::source::{self, Deferred, Source};
 use crate::toolset::Toolset;
@@ -50,8 +50,29 @@ impl Assistant {
         let given = options.checked()?.with_absolute_paths()?;
         given.check_has_props()?;
         let options = source::locate(given.clone()).await?;
-        let toolset = Toolset::new(home, &options).await?;
+        let toolset = Toolset::new(home, &options, options.source.destination().as_deref())?;
         let source = Source::open(&options)?;
+        Ok(Self(Arc::new(Parts { home: home.clone(), given, options, source, toolset })))
+    }
+
+    /// Like [`open`](Self::open), for a model or an agent of your own. `options` name no source.
+    ///
+    /// `destination` says where prompts go, in words for the person who is asked before a file is
+    /// read. Give `None` only if they stay on this device.
+    pub fn with_connection(
+        home: &Home,
+        options: Options,
+        connection: impl Connection,
+        destination: Option<&str>,
+    ) -> Result<Self, Problem> {
+        let given = options.checked()?.with_absolute_paths()?;
+        given.check_has_props()?;
+        if given.source != SourceOptions::default() {
+            let message = "the application has its own model or agent; leave `source` out";
+            return Err(Problem::new("invalid-options", message));
+        }
+        let toolset = Toolset::new(home, &given, destination)?;
+        let (source, options) = (Source::of(Arc::new(connection), destination), given.clone());
         Ok(Self(Arc::new(Parts { home: home.clone(), given, options, source, toolset })))
     }
 
@@ -85,7 +106,7 @@ impl Assistant {
             .policy_from(move || assistant.toolset().current_policy())
             .limits(options.limits())
             .stages(options.dialect.map(Dialect::stages).unwrap_or_default());
-        if options.source.destination().is_none() {
+        if options.source.destination().is_none() && !self.source().is_elsewhere() {
             let assistant = self.clone();
             builder = builder
                 .briefing(move |request, policy| assistant.toolset().overview(request, policy));

@@ -25,6 +25,9 @@ impl Source {
         Ok(())
     }
 
+    /// Without the `local` feature, there is nothing to free.
+    pub fn unload_model(&self) {}
+
     pub(crate) fn local(_: &SourceOptions) -> Result<Self, Problem> {
         Err(Problem::cannot_start(
             "this build has no inference engine, so it cannot run a model in its own process; give \

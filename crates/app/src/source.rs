@@ -36,6 +36,11 @@ pub struct Source {
 
 enum Kind {
     Remote(Arc<dyn Connection>),
+    /// The application's own.
+    Given {
+        connection: Arc<dyn Connection>,
+        is_elsewhere: bool,
+    },
     Recording(PathBuf, Limits),
     #[cfg(feature = "local")]
     Local(Arc<LazyModel>),
@@ -67,6 +72,16 @@ impl Source {
         Ok(Self { kind: Kind::Remote(Arc::new(Bridge::new(model))), label })
     }
 
+    pub(crate) fn of(connection: Arc<dyn Connection>, destination: Option<&str>) -> Self {
+        let label = connection.model().unwrap_or_else(|| "the application's own".into());
+        Self { kind: Kind::Given { connection, is_elsewhere: destination.is_some() }, label }
+    }
+
+    /// Whether prompts leave the device, though the options name no server.
+    pub(crate) fn is_elsewhere(&self) -> bool {
+        matches!(self.kind, Kind::Given { is_elsewhere: true, .. })
+    }
+
     /// For the person, such as "qwen3 on Ollama at `http://127.0.0.1:11434`". It holds no credential.
     pub fn label(&self) -> &str {
         &self.label
@@ -75,7 +90,7 @@ impl Source {
     /// A connection to it. A recording is read now, and plays from its start.
     pub fn connection(&self) -> Result<Arc<dyn Connection>, Problem> {
         match &self.kind {
-            Kind::Remote(connection) => Ok(connection.clone()),
+            Kind::Remote(connection) | Kind::Given { connection, .. } => Ok(connection.clone()),
             Kind::Recording(path, limits) => {
                 let mut bytes = Vec::new();
                 let read = fs::File::open(path).and_then(|file| {

@@ -33,11 +33,16 @@ impl Toolset {
     /// The tools and policy alone, to list them or to explain a rule. It starts no MCP server, and
     /// needs no model.
     pub async fn open(home: &Home, options: Options) -> Result<Self, Problem> {
-        Self::new(home, &source::locate(options.checked()?).await?).await
+        let options = source::locate(options.checked()?).await?;
+        Self::new(home, &options, options.source.destination().as_deref())
     }
 
-    /// `options` have been [located](source::locate).
-    pub(crate) async fn new(home: &Home, options: &Options) -> Result<Self, Problem> {
+    /// Whether reading asks goes by `destination`, which is where prompts go.
+    pub(crate) fn new(
+        home: &Home,
+        options: &Options,
+        destination: Option<&str>,
+    ) -> Result<Self, Problem> {
         let mcp = options.mcp.as_ref().map(Config::load).transpose();
         let mcp = mcp.map_err(|error| Problem::of(&error))?;
         // Other threads rely on the files that `config.toml` names, even if this one has its own.
@@ -54,12 +59,11 @@ impl Toolset {
             })
         };
         let folder = options.dir.as_ref().map(open).transpose()?;
-        let destination = options.source.destination();
-        let file_tools = folder.as_ref().map(|it| files::tools(it, destination.as_deref()));
+        let file_tools = folder.as_ref().map(|it| files::tools(it, destination));
         let file_tools = file_tools.unwrap_or_default();
         let taken = Vec::from_iter(file_tools.iter().map(|tool| &*tool.definition().name));
         let empty = Config::default().limits(options.limits());
-        let servers = Servers::start(&empty.key_file(home.path().join("mcp.key")), &taken).await;
+        let servers = Servers::new(&empty.key_file(home.path().join("mcp.key")), &taken);
         Ok(Self {
             policy_file: PolicyFile::open(home, options, folder.clone())?.into(),
             folder,

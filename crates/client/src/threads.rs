@@ -111,9 +111,15 @@ impl Threads {
 
     /// Makes an empty thread with a new id, and opens it.
     pub async fn create(&self) -> Result<ChatClient, Error> {
-        let chat = self.start(&Ids::new(self.host.random(), 0).next()).await?;
-        chat.create().await.inspect_err(|_| drop(lock(&self.open).remove(chat.thread_id())))?;
-        Ok(chat)
+        self.start_new(&Ids::new(self.host.random(), 0).next()).await
+    }
+
+    /// Opens the thread with an id of the application's choice, and makes it if there is none.
+    pub async fn open_or_create(&self, id: &ThreadId) -> Result<ChatClient, Error> {
+        match self.open(id).await {
+            Err(Error::UnknownThread(_)) => self.start_new(id).await,
+            opened => opened,
+        }
     }
 
     /// The client of a thread. Opening one starts no run and no tool.
@@ -126,6 +132,11 @@ impl Threads {
         }
         self.check_exists(id).await?;
         self.start(id).await
+    }
+
+    /// The clients of the threads that are open here.
+    pub fn clients(&self) -> Vec<ChatClient> {
+        lock(&self.open).values().filter(|chat| !chat.is_closed()).cloned().collect()
     }
 
     /// Asks `configure` again for an open thread. See [`ChatClient::reconfigure`].
@@ -231,6 +242,12 @@ impl Threads {
 
     async fn builder(&self, id: &ThreadId) -> Result<ChatBuilder, Error> {
         (self.configure)(id.clone()).await.map_err(|error| Error::Setup(describe(&*error)))
+    }
+
+    async fn start_new(&self, id: &ThreadId) -> Result<ChatClient, Error> {
+        let chat = self.start(id).await?;
+        chat.create().await.inspect_err(|_| drop(lock(&self.open).remove(chat.thread_id())))?;
+        Ok(chat)
     }
 
     async fn start(&self, id: &ThreadId) -> Result<ChatClient, Error> {

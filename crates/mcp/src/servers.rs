@@ -44,17 +44,22 @@ impl Servers {
     ///
     /// `taken` holds the names of the application's own tools, which no server's tool will get.
     pub async fn start(config: &Config, taken: &[&str]) -> Self {
+        let servers = Self::new(config, taken);
+        servers.load(config).await;
+        servers
+    }
+
+    /// Like [`start`](Self::start), but takes only the limits and the key from `config`.
+    pub fn new(config: &Config, taken: &[&str]) -> Self {
         let (toolbox, reports) = (Toolbox::new(), Arc::new(Reports::default()));
         let catalog = Catalog::new(toolbox.clone(), taken, reports.clone());
-        let servers = Self {
+        Self {
             toolbox,
             limits: config.limits.clone(),
             key: Arc::new(PrivateKey::new(config.key_file.clone(), reports.clone())),
             reports,
             roster: Arc::new(Mutex::new(Roster::new(catalog))),
-        };
-        servers.load(config).await;
-        servers
+        }
     }
 
     /// Starts a server, and waits until its tools are offered. One with the same name is

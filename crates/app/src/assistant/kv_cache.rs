@@ -69,7 +69,7 @@ impl Assistant {
     }
 
     fn loaded_model(&self, thread: &ThreadId) -> Option<LocalModel> {
-        let model = self.source().local_model()?.loaded()?.clone();
+        let model = self.source().local_model()?.loaded()?;
         Some(match self.kv_cache() {
             Some(cache) => model.kv_cache(cache, thread),
             None => model,

@@ -11,13 +11,20 @@ use tokio::sync::OnceCell;
 pub(crate) struct Deferred<F> {
     make: Arc<F>,
     model: Option<String>,
-    made: Arc<OnceCell<Arc<dyn Connection>>>,
+    /// Absent if each run makes its own.
+    made: Option<Arc<OnceCell<Arc<dyn Connection>>>>,
 }
 
 impl<F> Deferred<F> {
     /// `model` is the name of its model, if that is known already.
     pub(crate) fn new(model: Option<String>, make: F) -> Self {
-        Self { make: Arc::new(make), model, made: Arc::default() }
+        Self { make: Arc::new(make), model, made: Some(Arc::default()) }
+    }
+
+    /// Makes a connection for each run, and so holds none between runs.
+    #[cfg(feature = "local")]
+    pub(crate) fn for_each_run(model: Option<String>, make: F) -> Self {
+        Self { make: Arc::new(make), model, made: None }
     }
 }
 
@@ -27,7 +34,7 @@ where
     Making: Future<Output = Result<Arc<dyn Connection>, BoxError>> + Send + 'static,
 {
     fn model(&self) -> Option<String> {
-        self.model.clone().or_else(|| self.made.get()?.model())
+        self.model.clone().or_else(|| self.made.as_ref()?.get()?.model())
     }
 
     fn connect(
@@ -35,7 +42,7 @@ where
         input: RunAgentInput,
         cancellation: Cancellation,
     ) -> BoxStream<Result<Frame, BoxError>> {
-        let (make, made) = (self.make.clone(), self.made.clone());
+        let (make, made) = (self.make.clone(), self.made.clone().unwrap_or_default());
         let stream = async move {
             let connection = made.get_or_try_init(&*make).await?;
             Ok(connection.connect(input, cancellation))

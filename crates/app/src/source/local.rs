@@ -1,6 +1,6 @@
 //! A model in this process, which is loaded once for all threads.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use countersign::protocol::ThreadId;
 use countersign::{BoxError, Bridge, Connection};
@@ -20,7 +20,7 @@ pub(crate) struct LazyModel {
     thinking: bool,
     /// It is locked while the model loads, so that a second load waits for the first.
     on_progress: Mutex<OnProgress>,
-    loaded: OnceLock<LocalModel>,
+    loaded: Mutex<Option<LocalModel>>,
 }
 
 impl Source {
@@ -41,6 +41,14 @@ impl Source {
         Ok(())
     }
 
+    /// Frees the memory of a model in this process, once any reply under way has ended. The next
+    /// run loads it again. [Save](crate::Assistant::save_kv_cache) what it has read first.
+    pub fn unload_model(&self) {
+        if let Some(model) = self.local_model() {
+            model.slot().take();
+        }
+    }
+
     pub(crate) fn local_model(&self) -> Option<&Arc<LazyModel>> {
         let Kind::Local(model) = &self.kind else { return None };
         Some(model)
@@ -52,7 +60,7 @@ impl Source {
             tuning: options.server.clone(),
             thinking: thinking(&options.server)?,
             on_progress: Mutex::new(Box::new(drop)),
-            loaded: OnceLock::new(),
+            loaded: Mutex::default(),
         };
         let label = format!("{}, on this device", model.name);
         Ok(Self { kind: Kind::Local(Arc::new(model)), label })
@@ -60,8 +68,12 @@ impl Source {
 }
 
 impl LazyModel {
-    pub(crate) fn loaded(&self) -> Option<&LocalModel> {
-        self.loaded.get()
+    pub(crate) fn loaded(&self) -> Option<LocalModel> {
+        self.slot().clone()
+    }
+
+    fn slot(&self) -> MutexGuard<'_, Option<LocalModel>> {
+        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// With a `cache`, it goes on from what was saved for that thread.
@@ -70,7 +82,7 @@ impl LazyModel {
         cache: Option<(KvCache, ThreadId)>,
     ) -> Arc<dyn Connection> {
         let model = self.clone();
-        Arc::new(Deferred::new(Some(short_name(&self.name).to_owned()), move || {
+        Arc::new(Deferred::for_each_run(Some(short_name(&self.name).to_owned()), move || {
             let (model, cache) = (model.clone(), cache.clone());
             async move {
                 let model = model.load().await?;
@@ -81,13 +93,16 @@ impl LazyModel {
     }
 
     async fn load(self: Arc<Self>) -> Result<LocalModel, BoxError> {
-        detached(move || self.load_blocking()).await
+        match self.loaded() {
+            Some(model) => Ok(model),
+            None => detached(move || self.load_blocking()).await,
+        }
     }
 
     fn load_blocking(&self) -> Result<LocalModel, BoxError> {
         let mut show = self.on_progress.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(model) = self.loaded() {
-            return Ok(model.clone());
+            return Ok(model);
         }
         let model = LocalModel::load(&self.name, |step| show(Some(step)));
         show(None);
@@ -97,7 +112,7 @@ impl LazyModel {
         model = with(model, reply_limit, LocalModel::reply_limit);
         model = with(model, temperature.map(|it| it as f32), LocalModel::temperature);
         model = with(model, seed, LocalModel::seed);
-        Ok(self.loaded.get_or_init(|| model).clone())
+        Ok(self.slot().insert(model).clone())
     }
 }
 
