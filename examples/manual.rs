@@ -8,17 +8,17 @@ mod readme {}
 #[doc = include_str!("../docs/library.md")]
 mod library {}
 
-#[doc = include_str!("../docs/conversations.md")]
-mod conversations {}
-
 #[doc = include_str!("../docs/adapters.md")]
 mod adapters {}
-
-#[doc = include_str!("../docs/models.md")]
-mod models {}
 
 #[doc = include_str!("../docs/app.md")]
 mod app {}
 
-#[doc = include_str!("../docs/mcp.md")]
-mod mcp {}
+#[doc = include_str!("../spec/details/app.md")]
+mod app_details {}
+
+#[doc = include_str!("../spec/details/client.md")]
+mod client_details {}
+
+#[doc = include_str!("../spec/details/mcp.md")]
+mod mcp_details {}

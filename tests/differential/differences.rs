@@ -1,5 +1,5 @@
 //! Each way in which we and the reference client build different things from one stream. The random
-//! streams avoid them; `docs/protocol.md` gives the reasons.
+//! streams avoid them; `spec/details/protocol.md` gives the reasons.
 
 use serde_json::{Value, json};
 

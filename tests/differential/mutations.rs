@@ -39,7 +39,7 @@ const DIFFERENCES: [&str; 8] = [
 
 #[test]
 fn the_manual_lists_the_same_exceptions() {
-    let manual = include_str!("../../docs/protocol.md");
+    let manual = include_str!("../../spec/details/protocol.md");
     let listed =
         manual.lines().filter_map(|row| Some(row.strip_prefix("| **")?.split_once("**")?.0));
     let known = REFUSALS.iter().map(|(name, _)| *name).chain(DIFFERENCES);

@@ -11,7 +11,7 @@ use portable_pty::{Child, CommandBuilder, PtySize};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_countersign");
+pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_countersign");
 /// Only ends a test that would otherwise hang.
 const PATIENCE: Duration = Duration::from_secs(300);
 pub(crate) const CHOICES: &str = "[y] allow  [n] deny  [e] edit  [a] always:";

@@ -16,6 +16,7 @@ mod help;
 mod hidden;
 mod limits;
 mod looking;
+mod manual;
 mod mcp;
 mod mcp_commands;
 mod peer;

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::routing::{get, post};
-use countersign_http::{Guard, Listener};
+use countersign::protocol::{RunAgentInput, RunWriter};
+use countersign_http::{Endpoint, Guard, Listener};
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
@@ -81,6 +82,19 @@ impl Peer {
         };
         let routes = Router::new().route("/api/tags", get(tags)).route("/api/show", post(show));
         Self::serve(routes, Arc::default())
+    }
+
+    /// An agent that keeps every rule at `/`, and an Ollama with any model. Both say "Hello".
+    pub(crate) fn greeter() -> Self {
+        let agent = Endpoint::new(|input: RunAgentInput, _| {
+            let mut run = RunWriter::new(&input);
+            run.text("Hello");
+            futures::stream::iter(run.finish())
+        });
+        let show = async || json!({"capabilities": ["completion", "tools"]}).to_string();
+        let chat = async || json!({"message": {"content": "Hello"}, "done": true}).to_string();
+        let ollama = Router::new().route("/api/show", post(show)).route("/api/chat", post(chat));
+        Self::serve(ollama.route("/", agent.into_route()), Arc::default())
     }
 
     fn serve(routes: Router, requests: Arc<Mutex<Vec<Value>>>) -> Self {

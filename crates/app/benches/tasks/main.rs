@@ -1,4 +1,4 @@
-//! How many everyday tasks a model finishes, judged by the end state. See `docs/evaluation.md`.
+//! How many everyday tasks a model finishes, judged by the end state. See `spec/details/methods.md`.
 //!
 //! `scripts/evaluate tasks [tuning|held-out|all] [SUITE] [MODEL] [--deny]`
 

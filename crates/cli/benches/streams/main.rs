@@ -1,4 +1,4 @@
-//! What a stream costs, as ratios from one run. `docs/speed.md` has the command and the method.
+//! What a stream costs, as ratios from one run. `spec/details/methods.md` has the method.
 //!
 //! Each figure comes from a process of its own: the program, or this one in another role.
 

@@ -1,5 +1,5 @@
 //! How well a model chooses calls, on the Berkeley Function Calling Leaderboard's data. See
-//! `docs/evaluation.md`.
+//! `spec/details/methods.md`.
 //!
 //! `scripts/evaluate bfcl FOLDER [tuning|held-out|all] [PERCENT[:SAMPLE]] [MODEL]`
 

@@ -2,7 +2,7 @@
 //!
 //! `scripts/bench-model [ENGINE] [MODEL] [--rates] [--card] [--cache] [--memory]`
 //!
-//! It fails if a target is missed. `docs/performance.md` describes the method.
+//! It fails if a target is missed. `spec/details/methods.md` describes the method.
 
 mod approval;
 mod card;
