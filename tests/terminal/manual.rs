@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -16,6 +16,21 @@ use crate::mcp::stage::skip::skip;
 use crate::peer::Peer;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// Runs the program as a reader would: a chat gets a message, and a proxy one exchange.
+const AS_A_READER: &str = r#"
+case $1 in
+--*) echo Hi | "$program" "$@" ;;
+proxy)
+    mkfifo ../said
+    "$program" "$@" --listen 127.0.0.1:0 2>../said &
+    exec 3<../said
+    read -r _ _ address <&3
+    "$program" send Hi --agent "$address"
+    kill $! && cat <&3 && wait $!
+    ;;
+*) exec "$program" "$@" ;;
+esac"#;
 
 /// What the tests need of a Markdown file.
 #[derive(Default)]
@@ -103,9 +118,7 @@ impl Machine {
         machine.place.save("home/config.toml", format!("replay = {recording:?}"));
 
         fs::create_dir(machine.folder("bin")).unwrap();
-        // A chat is given a message, so that it uses its model.
-        let chat = format!("case $1 in --*) echo Hi | '{PROGRAM}' \"$@\"; exit;; esac");
-        machine.install("countersign", &format!("{chat}\nexec '{PROGRAM}' \"$@\""));
+        machine.install("countersign", &format!("program='{PROGRAM}'\n{AS_A_READER}"));
         machine.install("npx", &format!("exec sh '{ROOT}/tests/terminal/bank.sh' /dev/null"));
         machine
     }
@@ -147,9 +160,8 @@ impl Machine {
 }
 
 /// Runs a guide's `sh` blocks in order, in one folder. A `text` block that comes next is what they
-/// print, with `…` for anything. A block that is marked `sh build` compiles, so it is left to CI.
-fn follow(guide: &str) {
-    let machine = Machine::new();
+/// print, with `…` for anything. A block that is marked `sh build` installs or compiles, and is not run.
+fn follow(guide: &str, machine: &Machine) {
     let blocks = Page::read(&Path::new(ROOT).join(guide)).blocks;
     assert!(blocks.iter().any(|(label, _)| label == "sh"), "{guide} has no commands");
     let mut printed = None;
@@ -175,12 +187,12 @@ fn assert_prints(printed: String, shown: &str) {
 
 #[test]
 fn the_readme_works_as_written() {
-    follow("README.md");
+    follow("README.md", &Machine::new());
 }
 
 #[test]
 fn the_chat_guide_works_as_written() {
-    follow("docs/chat.md");
+    follow("docs/chat.md", &Machine::new());
 }
 
 #[test]
@@ -188,5 +200,21 @@ fn the_scripting_guide_works_as_written() {
     if Command::new("jq").arg("--version").output().is_err() {
         return skip("jq", "the scripting guide uses it");
     }
-    follow("docs/scripting.md");
+    follow("docs/scripting.md", &Machine::new());
+}
+
+#[test]
+fn the_guide_to_checking_an_agent_works_as_written() {
+    follow("docs/conformance.md", &Machine::new());
+}
+
+#[test]
+fn the_guide_to_testing_a_client_works_as_written() {
+    let packages = Path::new(ROOT).join("tests/differential/node_modules");
+    if !packages.exists() {
+        return skip("AG-UI peers", "run `npm ci` in tests/differential");
+    }
+    let machine = Machine::new();
+    symlink(packages, machine.place.file("node_modules")).unwrap();
+    follow("docs/client-tests.md", &machine);
 }

@@ -1,4 +1,4 @@
-//! The table in `docs/conformance.md` that compares us with `ag-ui-validate`.
+//! The table in `docs/figures.md` that compares us with `ag-ui-validate`.
 
 use countersign_conformance::{Level, Rule};
 use serde_json::json;
@@ -55,9 +55,9 @@ fn the_comparison_in_the_docs_is_current() {
         table += &format!("| {name} | {} | {ours} | {errors} | {any} |\n", streams.len());
     }
     println!("{table}");
-    let page = std::fs::read_to_string(spec_path("../docs/conformance.md")).unwrap_or_default();
+    let page = std::fs::read_to_string(spec_path("../docs/figures.md")).unwrap_or_default();
     assert!(
         table.lines().all(|row| page.contains(row)),
-        "docs/conformance.md should have the rows above"
+        "docs/figures.md should have the rows above"
     );
 }
