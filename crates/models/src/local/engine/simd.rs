@@ -14,7 +14,6 @@ pub(super) const ROUNDER: f32 = (3 << 22) as f32;
 pub(super) struct Simd(Level);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only x86 needs the check"))]
 pub(super) enum Level {
     Baseline,
     /// With FMA and F16C.
