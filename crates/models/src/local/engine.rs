@@ -85,7 +85,11 @@ pub(crate) fn describe() -> Result<String, LoadError> {
 
 fn named(name: &str) -> Result<(&'static str, Open), LoadError> {
     let engine = ENGINES.iter().find(|(known, _)| name.is_empty() || name == *known);
-    engine.copied().ok_or_else(|| LoadError::Engine { name: name.to_owned() })
+    let engine = engine.copied().ok_or_else(|| LoadError::Engine { name: name.to_owned() })?;
+    if engine.0 == "candle" && !simd::can_run_candle() {
+        return Err(LoadError::Cpu);
+    }
+    Ok(engine)
 }
 
 /// One set of weights, shared by any number of [`Sequence`]s.

@@ -118,6 +118,13 @@ pub enum LoadError {
         /// The variable's value.
         name: String,
     },
+    /// The CPU lacks instructions that the engine needs.
+    #[error(
+        "this Arm CPU has no dot product instructions, which the built-in engine needs. Use a \
+         model on a server, or a build with the `llama-cpp` feature"
+    )]
+    #[non_exhaustive]
+    Cpu,
     /// A model's file could not be read.
     #[error("cannot read {}: {error}. Check that it exists and is readable", path.display())]
     #[non_exhaustive]

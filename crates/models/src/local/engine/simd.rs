@@ -77,6 +77,14 @@ fn is_present(level: &Level) -> bool {
     *level == Level::Baseline
 }
 
+/// On Arm, candle uses dot product instructions without asking whether the CPU has them.
+pub(super) fn can_run_candle() -> bool {
+    #[cfg(target_arch = "aarch64")]
+    return std::arch::is_aarch64_feature_detected!("dotprod");
+    #[cfg(not(target_arch = "aarch64"))]
+    true
+}
+
 /// Unlike `f32::max`, one instruction. A NaN in `b` is kept.
 #[inline(always)]
 pub(super) fn larger(a: f32, b: f32) -> f32 {

@@ -49,3 +49,17 @@ fn an_engine_is_chosen_by_name_and_llama_cpp_is_preferred() {
     let refusal = named("gpu").unwrap_err().to_string();
     assert!(refusal.starts_with(r#"COUNTERSIGN_ENGINE is "gpu""#), "{refusal}");
 }
+
+/// scripts/check-arm runs this on both kinds of CPU.
+#[cfg(all(target_arch = "aarch64", not(feature = "llama-cpp")))]
+#[test]
+fn a_cpu_without_dot_products_is_refused_before_it_crashes() {
+    let quantised = serde_json::json!({"hidden_size": 96, "intermediate_size": 64});
+    let model = crate::local::weights::tiny::Tiny::new("llama", quantised);
+    let loaded = super::load(model.gguf().to_str().unwrap(), &mut |_| {});
+    if std::arch::is_aarch64_feature_detected!("dotprod") {
+        loaded.unwrap();
+    } else {
+        assert!(matches!(loaded, Err(LoadError::Cpu)));
+    }
+}
