@@ -5,7 +5,7 @@ import Testing
 
 private let model =
     ProcessInfo.processInfo.environment["COUNTERSIGN_TEST_MODEL"]
-    ?? "HuggingFaceTB/SmolLM2-135M-Instruct:Q8_0"
+    ?? "HuggingFaceTB/SmolLM2-360M-Instruct:Q8_0"
 private let request = "Add milk to the shopping list"
 
 @Suite(.serialized, .timeLimit(.minutes(20))) struct RealModel {
