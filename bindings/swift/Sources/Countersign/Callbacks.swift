@@ -92,15 +92,3 @@ extension Connection {
         try await job.send(connect(input)) { $0 }
     }
 }
-
-extension NativeJob {
-    fileprivate func send<Items: AsyncSequence>(_ items: Items, as text: (Items.Element) -> String)
-        async throws
-    {
-        for try await item in items {
-            // A sequence need not notice cancellation by itself.
-            try Task.checkCancellation()
-            await send(items: [text(item)])
-        }
-    }
-}
