@@ -73,7 +73,7 @@ for (const [name, crate] of Object.entries(CRATES)) {
   if (!isQuick) shrink(`js/core/${name}_bg.wasm`);
   embedded[name] = readFileSync(`js/core/${name}_bg.wasm`, "base64");
 }
-// For servers whose bundler cannot carry the files; see js/load.ts.
+// For servers and development servers whose bundler loses the files; see js/load.ts.
 writeFileSync("js/core/embedded.js", `export const embedded = ${JSON.stringify(embedded)};\n`);
 
 // What these import may only just have been installed.

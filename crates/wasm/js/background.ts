@@ -1,6 +1,6 @@
-// Threads that nobody is looking at, whose runs and tools go on.
+// Threads that nobody is looking at, whose runs, tools and deadlines go on.
 
-import type { ChatClient } from "./client.js";
+import { type ChatClient, whenAtRest } from "./client.js";
 import type { Journal } from "./journal.js";
 import { isSame } from "./json-schema.js";
 import type { Rule } from "./options.js";
@@ -33,7 +33,7 @@ export class Background {
   leave(left: Left): void {
     this.#left.add(left);
     if (!this.#isStored) return;
-    void left.client.whenIdle().then(() => (this.#left.delete(left) ? left.client.close() : null));
+    void whenAtRest(left.client).then(() => (this.#left.delete(left) ? left.client.close() : null));
   }
 
   /** The thread's client, if it is still open. */

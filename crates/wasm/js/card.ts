@@ -216,14 +216,17 @@ export class CountersignCard extends Base {
       thrown.control.setAttribute("aria-describedby", "problem");
       thrown.control.focus({ preventScroll: true });
     } else {
-      // The client's own message is for a developer, so it is folded away.
       const { code, message = thrown } = Object(thrown);
-      const summary = element("summary", {}, [words.details]);
-      const other = CLOSED.includes(code) ? words.closed : words.failed;
-      this.#problem.append(
-        code === "invalid-decision" ? words.invalid : other,
-        element("details", {}, [summary, exact(named(String(message)))]),
-      );
+      const reason = exact(named(String(message)));
+      if (code === "invalid-decision") {
+        this.#problem.append(words.invalid, element("p", {}, [reason]));
+      } else {
+        // The person cannot mend this, so the reason is folded away for a developer.
+        this.#problem.append(
+          CLOSED.includes(code) ? words.closed : words.failed,
+          element("details", {}, [element("summary", {}, [words.details]), reason]),
+        );
+      }
     }
     this.#reveal(this.#problem);
   }

@@ -7,6 +7,7 @@ import type { OpenThread } from "./open-thread.js";
 import type { ChatOptions, OptionChanges } from "./options.js";
 import { type OutputOf, outputJsonSchema, outputOf } from "./output.js";
 import type { Content, Json } from "./protocol.js";
+import { isAtWork, needsDriver } from "./publisher.js";
 import type { InputSchema } from "./schema.js";
 import type { AuditEntry, Grant, Snapshot } from "./snapshot.js";
 import { keepAlive } from "./timer.js";
@@ -15,6 +16,15 @@ import { type ToolList, typed } from "./tools.js";
 export interface SendOptions {
   /** The answer must fit this. Once the turn is complete, it is the snapshot's `output`. */
   outputSchema?: InputSchema;
+}
+
+const lifecycles = new WeakMap<object, Lifecycle>();
+
+/** Like `whenIdle`, but it also outlasts every question that can expire. */
+export async function whenAtRest(client: ChatClient): Promise<void> {
+  // Work keeps a process alive, and a question that only waits does not.
+  void client.whenIdle();
+  await lifecycles.get(client)?.whenIdle(needsDriver);
 }
 
 /**
@@ -33,6 +43,7 @@ export class ChatClient<
    */
   constructor(options: ChatOptions<Schemas, Tools>) {
     this.#lifecycle = new Lifecycle(options as ChatOptions);
+    lifecycles.set(this, this.#lifecycle);
   }
 
   /** Settles when the thread is open. If it rejects, the snapshot has that error too. */
@@ -81,7 +92,8 @@ export class ChatClient<
 
   /**
    * Answers the latest turn again on a new branch, or the turn that this message is part of. A call
-   * that ran is not undone, and the person is asked before it runs again.
+   * that ran is not undone. If its tool needs approval, the person is asked before it runs again,
+   * even under a grant. A tool that needs none runs again unasked.
    */
   readonly regenerate = (messageId?: string): Promise<Snapshot<Tools>> =>
     // A button that has this as its handler passes an event.
@@ -150,7 +162,7 @@ export class ChatClient<
   readonly audit = (): Promise<AuditEntry[]> => this.#lifecycle.use((thread) => thread.audit());
 
   /** Settles once no command, run or tool is at work, so that closing would cut nothing off. */
-  readonly whenIdle = (): Promise<void> => keepAlive(this.#lifecycle.whenIdle());
+  readonly whenIdle = (): Promise<void> => keepAlive(this.#lifecycle.whenIdle(isAtWork));
 
   /**
    * Cancels what is running, and frees the client. Open questions stay in the journal. If that is

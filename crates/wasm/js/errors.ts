@@ -50,11 +50,19 @@ export function closedError(): CountersignError {
   return new CountersignError("closed", "the client is closed; create another");
 }
 
+export function inUseError(): CountersignError {
+  const problem = "the thread is in use in another tab, or by another client";
+  return new CountersignError("in-use", `${problem}; finish or stop its turn there, or close that`);
+}
+
 /** What the core threw, as an error. */
 export function fromCore(thrown: unknown): CountersignError {
   if (thrown instanceof CountersignError) return thrown;
-  if (Array.isArray(thrown)) return new CountersignError(thrown[0], thrown[1]);
-  return new CountersignError("internal", describe(thrown), { cause: thrown });
+  if (!Array.isArray(thrown)) {
+    return new CountersignError("internal", describe(thrown), { cause: thrown });
+  }
+  // The core's own words for this one are Rust's.
+  return thrown[0] === "in-use" ? inUseError() : new CountersignError(thrown[0], thrown[1]);
 }
 
 /** Anything that was thrown, and its causes, on one line. This never throws. */

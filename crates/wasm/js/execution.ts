@@ -76,21 +76,22 @@ async function ending(run: () => unknown, outputSchema: unknown) {
     return isOutcomeUnknown(thrown) ? { unknown: describe(thrown) } : { failed: describe(thrown) };
   }
   try {
+    return { returned: await contentOfResult(result, outputSchema) };
+  } catch (thrown) {
+    // It has had its effect. A model that heard of a failure might call it again.
+    return { returned: `The tool ran, but its result cannot be shown: ${describe(thrown)}` };
+  }
+}
+
+async function contentOfResult(result: unknown, outputSchema: unknown) {
+  try {
     const validate = validatorOf(outputSchema);
     if (validate) result = await validate(result as Json);
-  } catch (thrown) {
-    return { failed: `the tool ran, but its result does not fit its schema: ${describe(thrown)}` };
+  } catch (cause) {
+    throw new TypeError(`it does not fit its schema: ${describe(cause)}`, { cause });
   }
-  try {
-    if (isMedia(result)) return { returned: await contentOf([result].flat()) };
-  } catch (thrown) {
-    return { failed: `the tool ran, but ${describe(thrown)}` };
-  }
-  try {
-    return { returned: typeof result === "string" ? result : toJson(result ?? null) };
-  } catch (thrown) {
-    return { failed: `the tool ran, but its result is not JSON: ${describe(thrown)}` };
-  }
+  if (isMedia(result)) return contentOf([result].flat());
+  return typeof result === "string" ? result : toJson(result ?? null);
 }
 
 /** The job gives what src/preview.rs reads, or fails with a string. */

@@ -32,6 +32,10 @@ export function decisionOf(
 ): Decision {
   const isApproval = kind === "tool-approval" || yesOrNo;
   if (isApproval && typeof value === "boolean") return approvalOf(value, options);
+  // An object may be an answer as AG-UI writes it, which the core judges.
+  if (kind === "tool-approval" && !isPlain(value)) {
+    refuse("resolveInterrupt takes the boolean true or false for an approval");
+  }
   if (options !== undefined) refuse("only an approval, given as true or false, takes options");
   if (kind === "elicitation" && value === undefined) return { type: "approve" };
   return { type: "answer-json", text: json(value) };
@@ -60,8 +64,15 @@ function scopeOf(always: unknown, exactArguments = false, condition?: unknown): 
   if (always !== true && always !== "thread" && always !== "everywhere") {
     refuse("`always` is 'thread' or 'everywhere'");
   }
+  if (condition !== undefined && !isCondition(condition)) {
+    refuse('`condition` is left out, or is an object such as { path: { equals: "notes.txt" } }');
+  }
   const only = condition === undefined ? {} : { condition: JSON.parse(json(condition)) };
   return { everywhere: always === "everywhere", exactArguments, ...only };
+}
+
+function isCondition(value: unknown): boolean {
+  return isPlain(value) && Object.values(value).every((it) => it === "any" || isPlain(it));
 }
 
 /** What a person decided must arrive whole, so not even an `undefined` member is dropped. */

@@ -1,4 +1,4 @@
-import { CountersignError } from "./errors.js";
+import { CountersignError, inUseError } from "./errors.js";
 import { erasures } from "./grant-erasure.js";
 
 /** The core keeps grants as it would a thread with this id. */
@@ -94,6 +94,5 @@ export async function leaseToDelete(thread: string, lease: Journal["lease"]): Pr
   }
   const release = await lease(thread);
   if (release) return release;
-  const problem = `a client is driving thread ${JSON.stringify(thread)}; stop it first`;
-  throw new CountersignError("in-use", problem);
+  throw inUseError();
 }

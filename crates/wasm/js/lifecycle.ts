@@ -8,7 +8,6 @@ import { type Unsent, loadingSnapshot, unsentId } from "./loading.js";
 import { Notices } from "./notices.js";
 import { OpenThread } from "./open-thread.js";
 import type { ChatOptions, OptionChanges } from "./options.js";
-import { isAtWork } from "./publisher.js";
 import type { Snapshot } from "./snapshot.js";
 import { Subscribers } from "./subscribers.js";
 import { keepAlive } from "./timer.js";
@@ -141,9 +140,10 @@ export class Lifecycle {
     if (state.name === "failed" && state.error.code.startsWith("invalid-")) this.#open(state.error);
   }
 
-  async whenIdle(): Promise<void> {
+  /** Settles once the client is closed, or has no command and a snapshot that is not `isActive`. */
+  async whenIdle(isActive: (snapshot: Snapshot) => boolean): Promise<void> {
     const isBusy = () =>
-      this.#state.name === "opening" || this.#commands > 0 || isAtWork(this.subscribers.latest);
+      this.#state.name === "opening" || this.#commands > 0 || isActive(this.subscribers.latest);
     while (this.#state.name !== "closed" && isBusy()) {
       await new Promise<void>((resolve) => this.#idlers.push(resolve));
     }

@@ -47,13 +47,28 @@ export async function readModule(name: Name, given: WasmSource | undefined, own:
     return isFile ? files.readFile(given) : given;
   }
   // A server's bundler leaves the file behind, or turns its URL into one for the browser.
-  return (await files?.readFile(own()).catch(() => embeddedModule(name))) ?? own();
+  const read = await files?.readFile(own()).catch(() => embeddedModule(name));
+  return read ?? download(name, own());
+}
+
+/** Vite 6 and 7 move this code away from the file in development, and serve a page in its place. */
+async function download(name: Name, url: URL) {
+  const response = await fetch(url);
+  const isPage = response.headers.get("content-type")?.startsWith("text/html");
+  if (response.ok && !isPage) return response;
+  const embedded = await embeddedModule(name).catch(() => undefined);
+  if (embedded) return embedded;
+  throw new Error(`${url} gave ${response.ok ? "a web page" : `the status ${response.status}`}`);
 }
 
 async function embeddedModule(name: Name) {
-  const { embedded } = await import("#embedded-core");
-  const { Buffer } = globalThis as { Buffer?: { from(text: string, as: "base64"): BufferSource } };
-  return embedded && Buffer?.from(embedded[name], "base64");
+  // Not a private `#` import, since Vite's pre-bundler applies no `development` condition to those.
+  const { embedded } = await import("countersign/internal/embedded-core");
+  if (!embedded) return undefined;
+  const text = atob(embedded[name]);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
 }
 
 /** For a function that cannot wait for the module. */

@@ -140,7 +140,10 @@ export interface ToolApproval<
 }
 
 export interface ApprovalOptions<Args = JsonObject> {
-  /** Replaces all the arguments. Give what a person typed as text, so that nothing is rounded. */
+  /**
+   * Replaces all the arguments. Give what a person typed as text, so that nothing is rounded. Leave
+   * an optional one out: unless the schema allows `null`, that is refused here.
+   */
   editedArgs?: Args | string;
   /** Also allows later calls, in this thread (as `true` does) or in all of the journal's. */
   always?: boolean | "thread" | "everywhere";

@@ -106,7 +106,7 @@ export class Threads {
     return typed(left ?? new ChatClient({ ...(options as ChatOptions), threadId, journal }));
   };
 
-  /** Lets the thread's run and tools go on, and closes its client once they are done. */
+  /** Closes the client once its run and tools are done, and it has no question that can expire. */
   readonly leave = (client: ChatClient): void =>
     Background.of(this.#journal).leave({ client, threadId: client.getSnapshot().threadId });
 

@@ -111,7 +111,8 @@ export function checkTool(tool: Tool, before?: CheckedTool): CheckedTool {
   try {
     for (const [key, kinds] of Object.entries(KINDS)) {
       if (!kinds.includes(typeof tool[key as keyof Tool])) {
-        throw new TypeError(`its \`${key}\` must be a ${kinds[0]}`);
+        const allowed = kinds.filter((kind) => kind !== "undefined").join(" or a ");
+        throw new TypeError(`its \`${key}\` must be a ${allowed}`);
       }
     }
     // A misspelt `needsApproval` would let the tool run unasked. An instance of a class may have

@@ -141,6 +141,27 @@ test("an option that is not understood is refused, with its name", async () => {
   }
 });
 
+test("a mistake in a decision or a tool is explained in JavaScript's terms", async () => {
+  const { chat, ran } = await proposed();
+  /** @type {[any, any, RegExp][]} */
+  const cases = [
+    ["false", undefined, /the boolean true or false/],
+    [1, undefined, /the boolean true or false/],
+    [undefined, undefined, /the boolean true or false/],
+    [true, { always: true, condition: null }, /^`condition` is left out, or is an object/],
+    [true, { always: true, condition: { n: 5 } }, /^`condition` is left out, or is an object/],
+  ];
+  for (const [value, options, message] of cases) {
+    const decision = approval(chat).resolveInterrupt(value, options);
+    await assert.rejects(decision, { code: "invalid-decision", message });
+  }
+  assert.deepEqual(ran, []);
+  await approval(chat).resolveInterrupt(true, { always: true, condition: { names: "any" } });
+  assert.deepEqual(ran, [SOL_RING]);
+  const needsApproval = /** @type {any} */ (null);
+  await assert.rejects(proposed({ needsApproval }), /must be a boolean or a function$/);
+});
+
 test("an approval expires", async (t) => {
   t.mock.timers.enable({ apis: ["Date"] });
   t.mock.method(performance, "now", () => Date.now());

@@ -53,11 +53,30 @@ test("an adapter that gives nonsense fails the turn", async () => {
   }
 });
 
-test("a tool that throws, or returns what is not JSON, tells the model", async () => {
+test("a tool whose result cannot be shown is done, and the model is told why", async () => {
+  const circular = { self: {} };
+  circular.self = circular;
+  const unreadable = Object.assign(new Blob(["x"]), { arrayBuffer: () => Promise.reject("gone") });
+  /** @type {[unknown, string][]} */
+  const cases = [
+    [{ n: NaN }, "NaN"],
+    [{ id: 1n }, "bigint"],
+    [new Map(), "Map"],
+    [circular, "circular"],
+    [unreadable, "gone"],
+  ];
+  for (const [value, why] of cases) {
+    const { chat, inputs } = await proposed({ needsApproval: false, execute: () => value });
+    const { status, calls } = chat.getSnapshot();
+    assert.deepEqual([status, calls[0].outcome], ["idle", "done"]);
+    const told = String(inputs[1].messages.at(-1)?.content);
+    assert.match(told, new RegExp(`^The tool ran, but its result cannot be shown: .*${why}`));
+  }
+});
+
+test("a tool that throws tells the model", async () => {
   /** @type {[() => unknown, RegExp][]} */
   const cases = [
-    [() => ({ n: NaN }), /ran, but.*NaN/],
-    [() => new Map(), /ran, but.*Map/],
     [
       function overflow() {
         overflow();

@@ -66,7 +66,7 @@ test("a watcher sees a live call as running, and as unknown once its client has 
   await began.opened;
   const watcher = await open();
   assert.equal(watcher.getSnapshot().status, "running");
-  await assert.rejects(watcher.sendMessage("me too"), { code: "in-use" });
+  await assert.rejects(watcher.sendMessage("me too"), { code: "in-use", message: /another tab/ });
 
   await driver.close();
   const { calls, error } = await until(watcher, ({ status }) => status === "failed");

@@ -222,4 +222,5 @@ test("an outputSchema decides what the model gets", async () => {
   assert.equal(result(kept.chat), '{"name":"Ann"}');
   const unfit = await proposed({ ...changes, execute: () => ({ password: "x" }) });
   assert.match(result(unfit.chat), /ran, but.*at \/name/);
+  assert.equal(unfit.chat.getSnapshot().calls[0].outcome, "done");
 });

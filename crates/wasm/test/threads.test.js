@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 
 import { Threads, createChatClient, memoryJournal } from "countersign";
 
@@ -74,6 +75,24 @@ test("a thread that is left goes on, is given back meanwhile, and is closed afte
   assert.equal(again.getSnapshot().calls[0].result, "added");
 });
 
+test("a thread that is left stays open until its question expires, and ends its turn", async (t) => {
+  t.mock.timers.enable({ apis: ["Date", "setTimeout"] });
+  t.mock.method(performance, "now", () => Date.now());
+  const journal = memoryJournal();
+  const { chat, ran, inputs } = await proposed({}, { journal, threadId: "left", expiry: 60_000 });
+  const threads = new Threads(journal);
+  threads.leave(chat);
+  await setImmediate();
+  assert.ok(chat.isOpen);
+  while (chat.isOpen) {
+    t.mock.timers.tick(60_000);
+    await setImmediate();
+  }
+  const [{ status }] = await threads.list();
+  assert.deepEqual([status, chat.getSnapshot().calls[0].outcome, ran], ["idle", "denied", []]);
+  assert.equal(inputs[1].messages.at(-1)?.role, "tool");
+});
+
 test("a thread can be renamed whether it runs, waits or is closed", async () => {
   const journal = memoryJournal();
   const { threads, finish, turn } = await withRunningTool(journal);
@@ -101,7 +120,10 @@ test("deleting a thread stops it, and what its tool gives later does not bring i
 test("a thread that another tab runs is not deleted", async () => {
   const journal = memoryJournal();
   const { turn, finish } = await withRunningTool(journal);
-  await assert.rejects(new Threads({ ...journal }).delete("busy"), { code: "in-use" });
+  await assert.rejects(new Threads({ ...journal }).delete("busy"), {
+    code: "in-use",
+    message: /another tab/,
+  });
   finish();
   assert.equal((await turn).status, "idle");
 });

@@ -274,6 +274,19 @@ describe("text", BROWSER, () => {
     await photograph(page, "card");
   });
 
+  test("a final line break is named, and a single line has no number", async () => {
+    await ask({ calls: [{ a: "milk", b: "milk\n", c: "\n", d: "\nmilk\n" }] });
+    assert.deepEqual(await inCard("q"), ["milk", "milk⟨LF⟩", "⟨LF⟩"]);
+    assert.deepEqual(await inCard("ol li"), ["", "milk⟨LF⟩"]);
+    await photograph(page, "card-breaks");
+  });
+
+  test("no spaces are run together, in a name, a value or a sentence", async () => {
+    await ask({ calls: [{ "a  b": "c  d" }], preview: { lines: ["e  f"] } });
+    const drawn = await page.$eval("countersign-card >>> section", (it) => it.innerText);
+    assert.match(drawn, /a {2}b.*c {2}d.*e {2}f/s);
+  });
+
   test("nothing reorders a value, even on a right-to-left page", async () => {
     const calls = [{ file: "echo \u202Etxt.exe", route: "א 10 > 200 ב", to: ["א", "ב"] }];
     await ask({ calls, css: "main { direction: rtl }" });
@@ -321,6 +334,26 @@ describe("choices", BROWSER, () => {
     assert.deepEqual(await got(), [{ ...kept, n: 7 }]);
   });
 
+  test("hidden characters that are pasted are named, and run as they are named", async () => {
+    await ask({ calls: [{ a: "x", b: ["x"], c: { d: "x" } }] });
+    await click("Edit");
+    const shown = [];
+    for (const [at, area] of (await page.$$("countersign-card >>> textarea")).entries()) {
+      await area.evaluate(
+        (it, caret) => (it.focus(), it.setSelectionRange(caret, caret)),
+        at === 2 ? 6 : 0,
+      );
+      await page.keyboard.sendCharacter("\u200B\u202E");
+      await page.keyboard.type("y");
+      shown.push(await area.evaluate((it) => it.value));
+    }
+    const named = "⟨U+200B⟩⟨U+202E⟩yx";
+    assert.deepEqual(shown, [named, named, String.raw`{"d":"\u200b\u202eyx"}`]);
+    await click("Allow as edited");
+    const text = "\u200B\u202Eyx";
+    assert.deepEqual(await got(), [{ a: text, b: [text], c: { d: text } }]);
+  });
+
   test("a bad edit is explained and kept, even through a new snapshot", async () => {
     await ask({ calls: [{ n: 1 }] });
     await click("Edit");
@@ -330,6 +363,10 @@ describe("choices", BROWSER, () => {
     await fill(page, "textarea", "101");
     await click("Allow as edited");
     await find(page, "[role=alert]", /^That was not accepted.*100/);
+    assert.match(
+      await page.$eval("countersign-card >>> #problem", (it) => Object(it).innerText),
+      /100/,
+    );
     await page.evaluate(() => stage.chat.rename("Bills").then(() => {}));
     await click("Write it as JSON");
     const json = await page.$eval("countersign-card >>> textarea", (it) => Object(it).value);

@@ -12,6 +12,7 @@ import {
   objectField,
   option,
   orJson,
+  revealing,
   textField,
 } from "./field.js";
 import { exact, jsonOfNamed, named } from "./text.js";
@@ -77,7 +78,8 @@ function fieldFor(schema: Schema, { name, optional }: Label, words: CardWords): 
     const value = named(textOf(given) ?? "");
     const placeholder = schema.format === "date-time" && "2030-12-31T17:00:00Z";
     const attributes = { type: INPUT_TYPES.get(schema.format), value, placeholder, required };
-    return field(label, element("input", { ...attributes, autocomplete: "off" }), jsonOfNamed);
+    const input = element("input", { ...attributes, autocomplete: "off" });
+    return field(label, revealing(input), jsonOfNamed);
   }
   const hint = [label.hint, `JSON: ${named(JSON.stringify(schema))}`].filter(Boolean).join(" ");
   return jsonField({ ...label, hint }, "", words.notJson);

@@ -8,14 +8,15 @@ import {
   jsonField,
   objectField,
   orJson,
+  revealing,
   textArea,
   textField,
 } from "./field.js";
-import { plain } from "./text.js";
+import { jsonOfNamed, plain } from "./text.js";
 import type { CardWords } from "./words.js";
 
-/** Strings with no escape and no space at either end, which lines can hold exactly. */
-const LIST = /^\[(?:"(?! )[^"\\]+(?<! )"(?:,(?=")|(?=\]$)))+\]$/;
+/** Strings with no escape, no `⟨` and no space at either end, which lines can hold exactly. */
+const LIST = /^\[(?:"(?! )[^"\\⟨]+(?<! )"(?:,(?=")|(?=\]$)))+\]$/;
 
 export function editForm({ arguments: all = [] }: Card, words: CardWords): Field {
   const whole = { name: words.arguments };
@@ -40,9 +41,10 @@ function fieldFor(name: string, value: ArgumentValue, words: CardWords): Field {
   const { json } = value;
   if (json === "true" || json === "false") return checkField({ name }, json === "true");
   if (LIST.test(json)) {
-    const lines = textArea((JSON.parse(json) as string[]).join("\n"));
+    const lines = revealing(textArea((JSON.parse(json) as string[]).join("\n")));
     const items = (typed: string) => typed.split("\n").flatMap((line) => line.trim() || []);
-    return field({ name, hint: words.onePerLine }, lines, (typed) => JSON.stringify(items(typed)));
+    const toJson = (typed: string) => `[${items(typed).map(jsonOfNamed).join(",")}]`;
+    return field({ name, hint: words.onePerLine }, lines, toJson);
   }
   return jsonField({ name }, json, /^[-\d]/.test(json) ? words.notNumber : words.notJson);
 }

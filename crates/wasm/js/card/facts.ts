@@ -48,9 +48,17 @@ export function circumstancesOf(card: Card, words: CardWords): Child[] {
 /** Each kind looks different, so that the text `5` is not taken for the number. */
 function valueOf(value: ArgumentValue, words: CardWords): Child[] {
   if (value.type === "json") return [exact(value.json)];
-  if (value.type === "text") return [element("q", {}, [exact(value.text)])];
-  const lines = value.lines.map((line) => element("li", {}, [exact(line)]));
-  return [element("ol", {}, lines), !value.endsWithBreak && note(words.noFinalBreak)];
+  if (value.type === "text") return [quoted(value.text)];
+  const lines = [...value.lines];
+  if (value.endsWithBreak) lines.push([...(lines.pop() ?? []), { text: "⟨LF⟩", hidden: true }]);
+  // The number of an only line would pass for part of its text.
+  if (lines.length === 1) return lines.map(quoted);
+  const items = lines.map((line) => element("li", {}, [exact(line)]));
+  return [element("ol", {}, items), !value.endsWithBreak && note(words.noFinalBreak)];
+}
+
+function quoted(text: SafeText): HTMLElement {
+  return element("q", {}, [exact(text)]);
 }
 
 function localTime(text: SafeText): SafeText {

@@ -1,7 +1,7 @@
 // The fields that the card's forms are made of. Each gives JSON text, so no number is rounded.
 
 import { type Child, element } from "./dom.js";
-import { exact, jsonOfNamed } from "./text.js";
+import { escapedInEdit, exact, jsonOfNamed, namedInEdit } from "./text.js";
 import type { CardWords } from "./words.js";
 
 export interface Field {
@@ -55,13 +55,31 @@ export function textArea(text: string): HTMLTextAreaElement {
   ]);
 }
 
+/** Spells out each hidden character that is typed, pasted or dropped into the control. */
+export function revealing<Input extends HTMLInputElement | HTMLTextAreaElement>(
+  control: Input,
+  spell: (text: string) => string = namedInEdit,
+): Input {
+  const reveal = (event: Event) => {
+    const { value, selectionEnd } = control;
+    // A new value would cut an input method short.
+    if ((event as InputEvent).isComposing || spell(value) === value) return;
+    control.value = spell(value);
+    if (selectionEnd === null) return;
+    const caret = spell(value.slice(0, selectionEnd)).length;
+    control.setSelectionRange(caret, caret);
+  };
+  for (const type of ["input", "compositionend"]) control.addEventListener(type, reveal);
+  return control;
+}
+
 /** `text` has names in place of hidden characters. Those that the person leaves are put back. */
 export function textField(label: Label, text: string): Field {
-  return field(label, textArea(text), jsonOfNamed);
+  return field(label, revealing(textArea(text)), jsonOfNamed);
 }
 
 export function jsonField(label: Label, json: string, mistake: string): Field {
-  const control = textArea(json);
+  const control = revealing(textArea(json), escapedInEdit);
   return field(label, control, (typed) => {
     try {
       JSON.parse(typed);

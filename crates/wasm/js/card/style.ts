@@ -44,24 +44,26 @@ export const STYLE = `
 [part~="question"] { font-size: 1.125em; font-weight: 650; }
 [part~="note"], [part~="name"], [part~="hint"], [part~="facts"] { color: var(--_quiet); font-size: 0.8em; }
 [part~="facts"] { display: grid; grid-template-columns: auto 1fr; gap: 0.15em 0.8em; }
-[part~="facts"] dd { color: var(--_text); white-space: pre-wrap; }
+[part~="facts"] dd { color: var(--_text); }
 [part~="hidden"] { border-radius: 0.2em; background: var(--_attention); color: var(--_surface); }
 [dir] { unicode-bidi: isolate; }
+/* Every space takes room, even where a line wraps. */
+[dir], bdi { white-space: break-spaces; }
 /* A pile of combining marks must not draw over its neighbours. */
 dd, dt, li, [part~="question"], [part~="title"], [part~="hint"], [part~="label"] { overflow: clip; }
 
 [part~="arguments"], form, .stack { display: grid; gap: 0.55em; }
 [part~="arguments"], [part~="input"] { padding: 0.5em 0.7em; border-radius: var(--_radius); }
 [part~="arguments"] { background: color-mix(in srgb, var(--_text) 6%, transparent); }
-[part~="value"] { direction: ltr; font: 0.875em/1.45 var(--_mono); white-space: pre-wrap; }
+[part~="value"] { direction: ltr; font: 0.875em/1.45 var(--_mono); }
 q { quotes: '"' '"'; }
 q::before, q::after { color: var(--_quiet); }
 ol { padding: 0; counter-reset: line; list-style: none; }
 ol li { display: flex; gap: 1ch; counter-increment: line; }
-ol li::before { content: counter(line); flex: none; min-width: 2ch; color: var(--_quiet); text-align: end; }
+ol li::before { content: counter(line); flex: none; min-width: 3ch; padding-inline-end: 1ch; border-inline-end: 1px solid; color: var(--_quiet); text-align: end; }
 
 [part~="preview"] { padding: 0; color: var(--_quiet); font-size: 0.875em; list-style: none; }
-[part~="line"] { display: flex; white-space: pre-wrap; }
+[part~="line"] { display: flex; }
 [part~="line"][part~="note"] { font-size: inherit; }
 [part~="added"], [part~="removed"], [part~="unchanged"] { direction: ltr; font-family: var(--_mono); }
 [part~="added"] { color: var(--_good); }
@@ -85,7 +87,7 @@ textarea { field-sizing: content; resize: vertical; }
 [part~="option"] input { flex: none; accent-color: var(--_accent); }
 [part~="problem"] { color: var(--_bad); font-size: 0.875em; }
 [part~="problem"]:empty { position: absolute; }
-details { color: var(--_quiet); }
+[part~="problem"] :is(p, details) { color: var(--_quiet); }
 summary { width: fit-content; cursor: pointer; }
 
 [part~="actions"] { display: flex; flex-wrap: wrap; gap: 0.5em; scroll-margin: 1.5em; }

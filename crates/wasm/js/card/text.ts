@@ -41,13 +41,26 @@ export function named(text: string): string {
   return text.replace(HIDDEN, (hidden) => `⟨U+${hex(hidden).padStart(4, "0")}⟩`);
 }
 
+/** For text that is being edited. Its lines stay, and so do the names that it has. */
+export function namedInEdit(text: string): string {
+  return text.replace(HIDDEN, (hidden) => ("\n⟨".includes(hidden) ? hidden : named(hidden)));
+}
+
+/** For JSON that is being edited. Its layout stays, and so does its value. */
+export function escapedInEdit(json: string): string {
+  return json.replace(HIDDEN, (hidden) => ("\n\t⟨".includes(hidden) ? hidden : escaped(hidden)));
+}
+
 /** The JSON of a string that was edited with its names in it. They become escapes. */
 export function jsonOfNamed(text: string): string {
-  return JSON.stringify(text).replace(NAME, (_, short: string, hex: string) => {
-    const character = SHORT_NAMES[short] ?? String.fromCodePoint(Number.parseInt(hex, 16));
-    const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-    return character.split("").map(escape).join("");
-  });
+  return JSON.stringify(text).replace(NAME, (_, short: string, hex: string) =>
+    escaped(SHORT_NAMES[short] ?? String.fromCodePoint(Number.parseInt(hex, 16))),
+  );
+}
+
+function escaped(character: string): string {
+  const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return character.split("").map(escape).join("");
 }
 
 function mark(name: string): HTMLElement {

@@ -43,7 +43,7 @@ export async function loadEngine(
   let complaints = "";
   const note = (...said: unknown[]) => void (complaints = `${complaints}\n${said}`.slice(-4000));
   const logger = { debug() {}, log: note, warn: note, error: note };
-  const wasm = options.wasm ?? new URL("@wllama/wllama/esm/wasm/wllama.wasm", import.meta.url).href;
+  const wasm = options.wasm ?? ownWasm();
   let engine: Wllama;
   try {
     engine = new Wllama({ default: wasm }, { logger });
@@ -107,6 +107,12 @@ export async function loadEngine(
   } finally {
     signal.removeEventListener("abort", exit);
   }
+}
+
+function ownWasm(): string {
+  const { href } = new URL("@wllama/wllama/esm/wasm/wllama.wasm", import.meta.url);
+  // Vite 8 takes that for a relative path in development. A peer is installed beside this package.
+  return href.replace("/countersign/dist/models/@wllama/", "/@wllama/");
 }
 
 /** Without its WebAssembly, wllama waits for ever. */
