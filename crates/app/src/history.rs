@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use countersign::Journal;
 use countersign::protocol::ThreadId;
 use countersign_io::private;
+use fs4::FileExt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -78,15 +79,15 @@ impl History {
 
     /// There is no file on first use.
     fn stored(&self) -> Vec<Line> {
-        let lines =
-            File::open(&self.path).and_then(|file| file.lock_shared().and_then(|()| read(&file)));
+        let lines = File::open(&self.path)
+            .and_then(|file| FileExt::lock_shared(&file).and_then(|()| read(&file)));
         lines.unwrap_or_default()
     }
 }
 
 /// In place, so that it needs no room on the disk and leaves no second file.
 fn rewrite(mut file: File, change: impl FnOnce(&mut Vec<Line>)) -> io::Result<()> {
-    file.lock()?;
+    FileExt::lock(&file)?;
     let mut lines = read(&file)?;
     change(&mut lines);
     let mut bytes = Vec::new();

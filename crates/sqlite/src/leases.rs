@@ -3,13 +3,14 @@
 //! A connection that has leases keeps one file locked. Each lease is a small file with that one's
 //! name in it, and counts only while it is locked.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use countersign::Lease;
 use countersign_io::private;
+use fs4::{FileExt, TryLockError};
 use sha2::{Digest, Sha256};
 
 use crate::locks::Locks;
@@ -55,7 +56,7 @@ impl Holder {
         let number = fastrand::u128(..);
         let path = holder_path(locks, number);
         let holder = Self { number, file: private::file().create_new(true).open(&path)?, path };
-        holder.file.try_lock()?;
+        FileExt::try_lock(&holder.file)?;
         Ok(holder)
     }
 }
@@ -77,7 +78,7 @@ fn is_held(locks: &Locks, claim: &Path) -> io::Result<bool> {
     let Some(path) = number.map(|number| holder_path(locks, number)) else { return Ok(false) };
     let Some(holder) = if_there(File::open(&path))? else { return Ok(false) };
     // Shared, so that two who look at once do not take each other for the holder.
-    match holder.try_lock_shared() {
+    match FileExt::try_lock_shared(&holder) {
         Ok(()) => {
             let _ = fs::remove_file(path);
             Ok(false)

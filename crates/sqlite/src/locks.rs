@@ -1,11 +1,12 @@
 //! Locks of the operating system, which end with their process however it ends.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use countersign_io::private;
+use fs4::{FileExt, TryLockError};
 
 use crate::files;
 
@@ -42,7 +43,7 @@ impl Locks {
         let path = self.path(name);
         loop {
             let file = private::file().create(true).open(&path)?;
-            match file.try_lock() {
+            match FileExt::try_lock(&file) {
                 Ok(()) if is_at(&file, &path)? => return Ok(Some(Lock { file, path })),
                 // Its last holder removed it after we had opened it.
                 Ok(()) => {}
@@ -59,7 +60,7 @@ impl Drop for Lock {
             let _ = std::fs::remove_file(&self.path);
         }
         // Closing is not enough while a child that is being started still shares the file.
-        let _ = self.file.unlock();
+        let _ = FileExt::unlock(&self.file);
     }
 }
 

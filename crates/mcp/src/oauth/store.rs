@@ -1,12 +1,13 @@
 //! One server's tokens, in a file that only its owner can read.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use countersign_io::private;
+use fs4::{FileExt, TryLockError};
 use oauth2::TokenResponse;
 use rmcp::transport::auth::{AuthorizationMetadata, StoredCredentials};
 use serde::{Deserialize, Serialize};
@@ -99,7 +100,7 @@ impl Store {
         };
         let (lock, began) = (open().map_err(|error| self.problem(error))?, Instant::now());
         loop {
-            match lock.try_lock() {
+            match FileExt::try_lock(&lock) {
                 Ok(()) => return Ok(Locked { store: self, _lock: lock }),
                 Err(TryLockError::WouldBlock) if began.elapsed() < LOCK_PATIENCE => {
                     tokio::time::sleep(BETWEEN_TRIES).await;

@@ -5,9 +5,10 @@
 //! need no lock. Writers hold the folder's lock.
 
 use std::fmt::Display;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use fs4::{FileExt, TryLockError};
 use sha2::{Digest, Sha256};
 
 use super::name::{self, HubName};
@@ -76,11 +77,11 @@ pub(super) fn lock(
     let unwritable = |error| LoadError::write(folder, error);
     fs::create_dir_all(folder).map_err(unwritable)?;
     let file = File::create(folder.join(name)).map_err(unwritable)?;
-    match file.try_lock() {
+    match FileExt::try_lock(&file) {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => {
             progress(Progress::Waiting);
-            file.lock().map_err(unwritable)?;
+            FileExt::lock(&file).map_err(unwritable)?;
         }
         Err(TryLockError::Error(error)) => return Err(unwritable(error)),
     }

@@ -88,11 +88,11 @@ fn another_clients_download_is_waited_for() {
     let locks = user.home.path().join("hub/.locks/models--maker--model");
     fs::create_dir_all(&locks).unwrap();
     let lock = File::create(locks.join(sha256(&user.content) + ".lock")).unwrap();
-    lock.lock().unwrap();
+    fs4::FileExt::lock(&lock).unwrap();
     let path = user.watch(REPOSITORY, &mut |step| {
         if step == Progress::Waiting {
             put(&user.snapshot(), FILE, b"theirs");
-            lock.unlock().unwrap();
+            fs4::FileExt::unlock(&lock).unwrap();
         }
     });
     assert_eq!(fs::read(path.unwrap()).unwrap(), b"theirs");
