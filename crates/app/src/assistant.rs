@@ -55,6 +55,16 @@ impl Assistant {
         Ok(Self(Arc::new(Parts { home: home.clone(), given, options, source, toolset })))
     }
 
+    /// Like [`open`](Self::open), but it refuses a server or an agent. A program that opens no
+    /// assistant in another way links no HTTP client for them.
+    pub fn on_device(home: &Home, options: Options) -> Result<Self, Problem> {
+        let given = options.checked()?.with_absolute_paths()?;
+        given.check_has_props()?;
+        let (source, options) = (Source::on_device(&given)?, given.clone());
+        let toolset = Toolset::new(home, &given, None)?;
+        Ok(Self(Arc::new(Parts { home: home.clone(), given, options, source, toolset })))
+    }
+
     /// Like [`open`](Self::open), for a model or an agent of your own. `options` name no source.
     ///
     /// `destination` says where prompts go, in words for the person who is asked before a file is

@@ -7,7 +7,7 @@ mod readiness;
 mod served;
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
@@ -62,14 +62,34 @@ impl Source {
             return Ok(Self { kind: Kind::Remote(Arc::new(agent)), label });
         }
         if let Some(path) = &source.replay {
-            let label = format!("the recording {}", path.display());
-            return Ok(Self { kind: Kind::Recording(path.clone(), limits), label });
+            return Ok(Self::recording(path, limits));
         }
         let Some(Served { model, label }) = Served::of(source, limits)? else {
             return Self::local(source);
         };
         let model = if source.ran_here { model.local_only() } else { model };
         Ok(Self { kind: Kind::Remote(Arc::new(Bridge::new(model))), label })
+    }
+
+    /// `options` have been checked.
+    pub(crate) fn on_device(options: &Options) -> Result<Self, Problem> {
+        let source = &options.source;
+        if source.agent.is_some() || source.server.url().is_some() {
+            return Err(Problem::cannot_start(
+                "this build has no HTTP client, so it cannot reach a server or an agent; give it a \
+                 connection of your own, or build it with one",
+            ));
+        }
+        if let Some(path) = &source.replay {
+            return Ok(Self::recording(path, options.limits()));
+        }
+        served::refuse_server_options(&source.server)?;
+        Self::local(source)
+    }
+
+    fn recording(path: &Path, limits: Limits) -> Self {
+        let label = format!("the recording {}", path.display());
+        Self { kind: Kind::Recording(path.into(), limits), label }
     }
 
     pub(crate) fn of(connection: Arc<dyn Connection>, destination: Option<&str>) -> Self {

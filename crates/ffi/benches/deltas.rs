@@ -40,7 +40,7 @@ fn recording() -> String {
 async fn play(file: &str, home: &str) -> Result<f64, BoxError> {
     let mut options = Options::default();
     options.source.replay = Some(file.into());
-    let threads = Assistant::open(&Home::open(home)?, options).await?.threads()?;
+    let threads = Assistant::on_device(&Home::open(home)?, options)?.threads()?;
     let chat = threads.create().await?;
     let Subscription { mut snapshot, mut updates } = chat.subscribe().await?;
 

@@ -33,7 +33,10 @@ impl Parts {
         let home = Home::open(home)?;
 
         let assistant = match (has_source, model, connection) {
+            #[cfg(feature = "http")]
             (true, None, None) => Assistant::open(&home, options).await?,
+            #[cfg(not(feature = "http"))]
+            (true, None, None) => Assistant::on_device(&home, options)?,
             (false, Some(info), None) => {
                 let name = info.name.clone().unwrap_or_else(|| "the app's model".into());
                 let destination = (!info.on_device).then_some(name);

@@ -205,3 +205,17 @@ async fn the_folders_names_go_with_a_message_to_a_model_on_this_device_and_stay_
     chat.send("6").await.unwrap();
     assert_eq!(texts(), ["1", "2", "3", &long, "5", "6"]);
 }
+
+#[tokio::test]
+async fn an_assistant_on_the_device_refuses_servers_and_agents() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::open(folder.path()).unwrap();
+    let open = |source: &str| {
+        let options = serde_json::from_str(&format!(r#"{{"source": {source}}}"#)).unwrap();
+        Assistant::on_device(&home, options).map(drop).map_err(|problem| problem.message)
+    };
+    assert_eq!(open(r#"{"replay": "chat.ndjson"}"#), Ok(()));
+    for source in [r#"{"agent": "http://[::1]"}"#, r#"{"server": {"ollama": "http://[::1]"}}"#] {
+        assert!(open(source).unwrap_err().contains("no HTTP client"), "{source}");
+    }
+}

@@ -45,7 +45,7 @@ impl Served {
     }
 }
 
-fn refuse_server_options(options: &ServerOptions) -> Result<(), BoxError> {
+pub(super) fn refuse_server_options(options: &ServerOptions) -> Result<(), BoxError> {
     let for_servers = [
         ("--key-env", options.key_env.is_some()),
         ("--top-p", options.top_p.is_some()),
