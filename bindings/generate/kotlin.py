@@ -28,8 +28,8 @@ PRIMITIVES = {
     "bool": ("Boolean", ".boolean"),
     "int": ("Int", ".int"),
     "long": ("Long", ".long"),
-    "json": ("Json", ""),
-    "object": ("kotlin.collections.Map<String, Json>", ".members"),
+    "json": ("countersign.Json", ""),
+    "object": ("kotlin.collections.Map<String, countersign.Json>", ".members"),
 }
 
 
@@ -121,11 +121,12 @@ def data_class(name: str, fields: list[Field]) -> str:
 
 
 def writer(expression: str) -> str:
-    return f"override fun toJson(): Json = {expression}\n"
+    return f"override fun toJson(): countersign.Json = {expression}\n"
 
 
 def reader(it: Declaration, expression: str) -> str:
-    function = f"public fun fromJson(json: Json): countersign.{it.name} = {expression}\n"
+    signature = f"fromJson(json: countersign.Json): countersign.{it.name}"
+    function = f"public fun {signature} = {expression}\n"
     return "public companion object " + block(doc("Reads it from its JSON.") + function)
 
 

@@ -217,7 +217,8 @@ class Reader:
     def members(self, owner: str, schema: Schema) -> tuple[list[Field], dict[str, str]]:
         """The required fields come first, in the order of the Rust type."""
         properties, required = schema.get("properties", {}), schema.get("required", [])
-        fields, constants = [], {}
+        fields: list[Field] = []
+        constants: dict[str, str] = {}
         for key in [*required, *(key for key in properties if key not in required)]:
             member = properties[key] if isinstance(properties.get(key), dict) else {}
             if "const" in member:

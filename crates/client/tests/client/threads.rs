@@ -350,3 +350,18 @@ async fn a_sidebar_learns_that_a_holder_died_even_with_a_decision_left_for_it() 
     let_pass(5).await;
     assert_eq!((told(&mut changes).await, h.ran()), (vec!["Pay: failed 0".into()], json!([])));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_thread_with_a_chosen_id_is_made_once() {
+    let (h, journal) = (Harness::default(), CountingJournal::default());
+    let (threads, id) = (threads(&h, &journal), ThreadId::from("shopping"));
+    threads.open_or_create(&id).await.unwrap().rename("Food").await.unwrap();
+    assert_eq!(Vec::from_iter(threads.clients().iter().map(ChatClient::thread_id)), [&id]);
+    threads.close_all().await;
+    assert!(threads.clients().is_empty());
+
+    threads.open_or_create(&id).await.unwrap();
+    assert_eq!(outline(&threads.list().await.unwrap()), ["Food: idle 0"]);
+    let refusal = threads.open_or_create(&Grant::THREAD.into()).await.unwrap_err();
+    assert_eq!(refusal.code(), "invalid-input");
+}
