@@ -20,9 +20,11 @@ where
     if let Some(content) = parts.or_else(|| take::<Vec<ContentPart>>(any)) {
         return Ok(content);
     }
-    let value = serde_json::to_value(returned?)
-        .map_err(|error| format!("the tool ran, but its result is not JSON: {error}"))?;
-    Ok(json_content(value))
+    Ok(match serde_json::to_value(returned?) {
+        Ok(value) => json_content(value),
+        // It has had its effect. A model that heard of a failure might call it again.
+        Err(error) => format!("The tool ran, but its result cannot be shown: {error}").into(),
+    })
 }
 
 /// A string is text, and any other value is JSON.

@@ -1,5 +1,6 @@
 //! Running tools: failures, timeouts, order, and tools that the application answers.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -42,6 +43,18 @@ async fn an_error_or_a_panic_is_a_result_and_the_chat_goes_on() {
     ];
     assert_eq!(h.sent()[2..], errors);
     assert_eq!(json!(h.input().messages[4])["error"], "Error: no luck");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_whose_result_is_not_json_is_still_done() {
+    let h = Harness::default();
+    let tool = Tool::new("grid", "Has pairs as keys", |_: Value| async {
+        Ok(BTreeMap::from([((1, 2), 3)]))
+    });
+    let turn = h.proposes(&[("grid", "{}")]).chat_with([tool]).send("go").await.unwrap();
+    assert_eq!(outcomes(&turn), [Done]);
+    let told = "c1 = The tool ran, but its result cannot be shown: key must be a string";
+    assert_eq!(h.sent()[2], told);
 }
 
 #[tokio::test(start_paused = true)]
