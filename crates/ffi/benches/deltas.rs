@@ -44,15 +44,15 @@ async fn play(file: &str, home: &str) -> Result<f64, BoxError> {
     let chat = threads.create().await?;
     let Subscription { mut snapshot, mut updates } = chat.subscribe().await?;
 
-    let began = Instant::now();
+    let (whole, began) = (DELTAS * DELTA.len(), Instant::now());
     tokio::spawn(async move { chat.send("Go").await });
-    while *snapshot.turn.status() != Status::Idle || snapshot.turn.text().is_empty() {
+    while *snapshot.turn.status() != Status::Idle || snapshot.turn.text().len() < whole {
         snapshot.apply(&updates.next().await.ok_or("the subscription ended")?.update)?;
         if let Status::Failed(failure) = snapshot.turn.status() {
             return Err(failure.clone().into());
         }
     }
     let elapsed = began.elapsed();
-    assert_eq!(snapshot.turn.text().len(), DELTAS * DELTA.len());
+    assert_eq!(snapshot.turn.text().len(), whole);
     Ok(elapsed.as_secs_f64() * 1000.0)
 }
