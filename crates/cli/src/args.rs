@@ -19,10 +19,10 @@ pub(crate) use guard::GuardArgs;
 
 #[derive(Args)]
 pub(crate) struct ChatArgs {
-    /// The thread, which is made on first use [default: a new one]
+    /// The thread's name; it is created on first use [default: a new one]
     #[arg(long, value_name = "NAME", value_parser = names::parse)]
     thread: Option<ThreadId>,
-    /// Take up the thread that was written last
+    /// Continue the most recently used thread
     #[arg(long = "continue", short, conflicts_with = "thread")]
     continued: bool,
     /// Write every event to this new file, for `replay`

@@ -34,17 +34,17 @@ pub(crate) enum Command {
     Mcp(mcp::McpOptions),
     /// Check the store, model, CPU, policy and MCP servers, and say how to fix each problem
     Doctor(doctor::DoctorOptions),
-    /// Reduce a recorded stream to its messages and state
+    /// Print the messages and state that a recorded stream produces
     Replay(replay::ReplayOptions),
-    /// Judge recorded streams or a live endpoint against AG-UI 1.0
+    /// Check recorded streams or a live endpoint for conformance to AG-UI 1.0
     Check(check::CheckOptions),
-    /// Pass traffic between a client and an agent, and judge both sides as it goes
+    /// Proxy the traffic between a client and an agent, and check both sides live
     Proxy(proxy::ProxyOptions),
-    /// Take any AG-UI client through suites of tests
+    /// Run conformance tests on an AG-UI client in any language
     Test(test::TestOptions),
-    /// Be the driver of Countersign's own client, for `test --client`
+    /// Run the test driver for Countersign's own client, for `test --client`
     Driver,
-    /// Offer a model as an AG-UI endpoint, or play a script to a client
+    /// Serve a model as an AG-UI endpoint, or play a script to a client
     Serve(serve::ServeOptions),
     #[command(flatten)]
     Help(help::Command),

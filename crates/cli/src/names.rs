@@ -6,7 +6,7 @@ use countersign::protocol::ThreadId;
 use countersign::{BoxError, Grant};
 use countersign_app::{Home, Problem};
 
-/// The thread with this name, or with none, the one that was written last.
+/// The thread with this name, or with none, the most recently used one.
 pub(crate) async fn existing(home: &Home, name: Option<&ThreadId>) -> Result<ThreadId, BoxError> {
     let mut threads = home.store().threads().await?.into_iter().map(|entry| entry.id);
     Ok(threads.find(|id| name.is_none_or(|name| name == id)).ok_or_else(|| unknown(name))?)

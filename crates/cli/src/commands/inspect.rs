@@ -23,10 +23,10 @@ pub(crate) enum Command {
     Threads(threads::Options),
     /// Print a thread, or export it as AG-UI messages
     Show(show::Options),
-    /// For each call: what was proposed, who decided, what ran and what came of it
+    /// Show the audit log: what was proposed, who decided, what ran, and the result
     #[command(after_help = examples::AUDIT)]
     Audit(audit::Options),
-    /// List or revoke what is always allowed
+    /// List or revoke "always allow" permissions
     Grants(grants::Options),
 }
 

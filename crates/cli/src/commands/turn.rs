@@ -115,7 +115,7 @@ impl<'a> Runner<'a> {
         self.finish(session, result)
     }
 
-    /// The thread that is named, or else the one that was written last.
+    /// The thread that is named, or else the most recently used one.
     fn existing(&mut self, target: &Target) -> Result<(ThreadId, StoredThread), BoxError> {
         let thread = self.runtime.block_on(names::existing(self.home, target.thread.as_ref()))?;
         self.thread = Some(thread.clone());

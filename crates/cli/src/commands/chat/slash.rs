@@ -31,7 +31,7 @@ pub(super) const COMMANDS: [Command; 18] = [
     Command { name: "attach", argument: "FILE...", summary: "Add a file to your next message", run: |chat, paths| chat.attach(paths) },
     Command { name: "detach", argument: "", summary: "Take those files off again", run: |chat, _| chat.detach() },
     Command { name: "queue", argument: "[withdraw N]", summary: "List or withdraw queued messages", run: |chat, action| chat.queue(action) },
-    Command { name: "retry", argument: "", summary: "Carry on after a failure or a stop", run: |chat, _| chat.retry() },
+    Command { name: "retry", argument: "", summary: "Retry after a failure or a stop", run: |chat, _| chat.retry() },
     Command { name: "resource", argument: "[SERVER URI]", summary: "List or attach MCP resources", run: |chat, words| chat.resource(words) },
     Command { name: "prompt", argument: "[SERVER NAME]", summary: "List or send MCP prompts", run: |chat, words| chat.prompt(words) },
     Command { name: "help", argument: "", summary: "List commands and keys", run: |chat, _| chat.help() },

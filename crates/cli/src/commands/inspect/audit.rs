@@ -19,7 +19,7 @@ pub(crate) struct Options {
     /// Only this tool's calls, as TOOL or SERVER/TOOL
     #[arg(long, value_name = "NAME")]
     tool: Option<String>,
-    /// Only calls with a step at or after this: a date, a time (UTC unless it says), or how long ago
+    /// Only calls with any activity at or after this: a date, a time (UTC unless it says), or how long ago
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     since: Option<Timestamp>,
     /// Only calls that were proposed before this

@@ -18,7 +18,7 @@ use crate::{names, output};
 #[derive(Args)]
 #[group(skip)]
 pub(crate) struct Options {
-    /// The thread [default: the one that was written last]
+    /// The thread [default: the most recently used one]
     #[arg(value_parser = names::parse)]
     name: Option<ThreadId>,
     /// The same as NAME

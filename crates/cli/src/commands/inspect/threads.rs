@@ -22,7 +22,7 @@ pub(crate) struct Options {
 
 #[derive(Subcommand)]
 enum Action {
-    /// List the threads, the last written first (the default)
+    /// List the threads, the most recently used first (the default)
     List,
     /// List the threads with this text in their title or in what was said, in any letter case
     Search { text: String },

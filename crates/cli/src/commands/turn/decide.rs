@@ -28,7 +28,7 @@ pub(crate) struct Questions {
 
 #[derive(Args)]
 pub(crate) struct Approve {
-    /// Run the one call with these arguments in place of all the model's
+    /// Run one call with these arguments, which replace all that the model proposed
     #[arg(long, value_name = "JSON", conflicts_with = "all")]
     args: Option<String>,
     #[command(flatten)]

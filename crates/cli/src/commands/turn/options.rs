@@ -9,10 +9,10 @@ use crate::{examples, names};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Send one message, and go on until the thread is idle or waiting
+    /// Send one message, and run until the thread is idle or waiting
     #[command(after_help = examples::SEND)]
     Send(send::Send),
-    /// Let waiting calls run
+    /// Approve waiting tool calls, and run them
     #[command(after_help = examples::APPROVE)]
     Approve(decide::Approve),
     /// Decline waiting calls or a tool's question, or withdraw an approval that has not started
@@ -23,12 +23,12 @@ pub(crate) enum Command {
     Answer(decide::Answer),
     /// Dismiss questions without answering them
     Cancel(decide::Questions),
-    /// Carry a thread on after a crash, a failed run or a stop
+    /// Resume a thread after a crash, a failed run or a stop
     Resume(Common),
-    /// Answer a message again, on a new branch
+    /// Regenerate a reply, on a new branch
     #[command(after_help = examples::REGENERATE)]
     Regenerate(branches::Regenerate),
-    /// Change one of your messages and answer that, on a new branch
+    /// Edit one of your messages and get a new reply, on a new branch
     #[command(after_help = examples::EDIT)]
     Edit(branches::Edit),
     /// List a thread's branches, or switch to one
@@ -50,7 +50,7 @@ pub(crate) struct Common {
 
 #[derive(Args)]
 pub(crate) struct Target {
-    /// The thread [default: that of the question, or else the one that was written last]
+    /// The thread [default: that of the question, or else the most recently used one]
     #[arg(long, value_name = "NAME", value_parser = names::parse, global = true)]
     pub(super) thread: Option<ThreadId>,
     /// Print one JSON value
