@@ -37,6 +37,8 @@
 
 #[cfg(any(feature = "local", feature = "ollama"))]
 mod arguments;
+#[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]
+mod json_type;
 #[cfg(feature = "local")]
 mod local;
 #[cfg(any(feature = "local", feature = "ollama", feature = "openai"))]

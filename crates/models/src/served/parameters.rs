@@ -7,6 +7,7 @@ use countersign::protocol::Object;
 use serde_json::{Value, json};
 
 use super::schema::{self, has_type, tell};
+use crate::json_type::type_of;
 
 pub(super) struct Parameters {
     /// One object. It has the properties of all the forms that the arguments may take.
@@ -186,15 +187,4 @@ fn required(schema: &Object) -> &[Value] {
 
 fn description(schema: &Object) -> Option<&str> {
     schema.get("description")?.as_str()
-}
-
-fn type_of(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "boolean",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
-    }
 }

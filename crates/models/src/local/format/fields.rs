@@ -5,6 +5,7 @@ use std::ptr;
 
 use serde_json::{Value, json};
 
+use crate::json_type::type_of;
 use crate::local::schema;
 
 pub(super) struct Field {
@@ -62,17 +63,6 @@ pub(super) fn types(root: &Value, schema: &Value) -> BTreeSet<&'static str> {
 pub(super) fn choices(schema: &Value) -> Option<Vec<&Value>> {
     let listed = schema["enum"].as_array().filter(|it| !it.is_empty());
     schema.get("const").map(|it| vec![it]).or(listed.map(|it| it.iter().collect()))
-}
-
-pub(super) fn type_of(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "boolean",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
-    }
 }
 
 /// `schema` and all that it refers to or combines, each with whether it always applies.

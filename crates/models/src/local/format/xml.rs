@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::fields::{Field, choices, fields, type_of, types};
+use super::fields::{Field, choices, fields, types};
 use super::json::escape;
 use super::literal::json_word;
 use super::rules::{Notation, Rules, text};
 use super::{ArgumentReader, Symbol};
+use crate::json_type::type_of;
 use crate::local::schema;
 use crate::local::template::spaced_json;
 
