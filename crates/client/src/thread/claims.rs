@@ -88,6 +88,8 @@ impl Request {
         asserted.iter().enumerate().any(|(at, word)| {
             let Some((verb, _)) = actions().find(|(_, past)| has(past, word)) else { return false };
             let mut before = asserted[..at].iter().rev().filter(|it| !has(ADVERBS, it)).peekable();
+            // "Was built" may be history that a call has read. "Has been built" is news.
+            let is_news = has_calls && before.peek() == Some(&&"been");
             let is_passive = before.next_if(|word| has(BEING, word)).is_some();
             match before.next() {
                 Some(subject) if has(SPEAKER, subject) => true,
@@ -97,7 +99,8 @@ impl Request {
                 _ if !is_passive => false,
                 None => is_wanted || is_file_work,
                 Some(subject) => {
-                    is_file(subject)
+                    is_news
+                        || is_file(subject)
                         || is_wanted && is_file_work
                         || self.changes.iter().any(|past| has(past, word))
                 }

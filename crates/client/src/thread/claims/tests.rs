@@ -22,6 +22,7 @@ fn a_reply_that_reports_or_promises_a_change_is_a_claim() {
         ("Can you put lemons on my list?", "Here it is:\n```\nmilk\nlemons\n```", false),
         ("Delete a and b", "I couldn't delete a. I deleted b.", true),
         ("Please remember that Ann likes tea", "I remember that Ann likes tea.", false),
+        ("Hello there", "The knowledge graph has been updated with three entities.", true),
         ("Tell Ann", "The email was sent successfully.", false),
         ("Ajoute des citrons", "J'ai ajouté des citrons.", false),
         ("Lisää sitruunat tiedostoon lista.txt", "Sitruunat on lisätty.", false),
