@@ -16,7 +16,7 @@ mod walk;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
-use countersign::{BoxError, BoxFuture, Policy, Preview, Tool, ToolContext};
+use countersign::{BoxError, BoxFuture, Permission, Policy, Preview, Tool, ToolContext};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -28,6 +28,7 @@ const LIST_FILES: &str = "list_files";
 const READ_FILE: &str = "read_file";
 const SEARCH_FILES: &str = "search_files";
 const WRITE_FILE: &str = "write_file";
+const REPLACE_IN_FILE: &str = "replace_in_file";
 const DELETE_FILE: &str = "delete_file";
 const HIDDEN: &str = "This path is hidden, so only a rule or an exact grant spares this question. ";
 
@@ -122,15 +123,22 @@ impl Files {
         let description = "Change or remove one piece of text in a file.";
         let files = self.clone();
         let tool =
-            self.file_tool("replace_in_file", description, |folder, it: &Replacing, context| {
+            self.file_tool(REPLACE_IN_FILE, description, |folder, it: &Replacing, context| {
                 let losses = folder.edit(&it.path, it.edit(), context.preview.as_deref())?;
                 Ok(with_losses(format!("Replaced the text in {}.", it.path), losses))
             });
         self.reading(tool)
             .check_with_policy(move |it: Replacing, policy: &Policy| {
                 it.edit().check()?;
-                // The model can then mend its call before anyone is asked.
-                if files.destination.is_none() && files.folder.is_open_to_read(&it.path, policy) {
+                let is_denied = [REPLACE_IN_FILE, WRITE_FILE].into_iter().any(|tool| {
+                    let judgement = policy.restriction(tool, &json!({"path": it.path}));
+                    judgement.is_some_and(|it| it.permission == Permission::Deny)
+                });
+                // The model can then correct its call before anyone is asked.
+                if !is_denied
+                    && files.destination.is_none()
+                    && files.folder.is_open_to_read(&it.path, policy)
+                {
                     files.folder.check_edit(&it.path, it.edit())?;
                 }
                 Ok(())
@@ -164,12 +172,17 @@ impl Files {
     }
 
     fn transferring(&self, tool: Tool, kind: Transfer, verb: &'static str) -> Tool {
-        let [checking, hiding, judging, asking] = [(); 4].map(|()| self.folder.clone());
+        let [checking, hiding, judging, naming, asking] = [(); 5].map(|()| self.folder.clone());
+        let name = tool.definition().name.clone();
         tool.check(move |it: Moving| Ok(checking.check_path(&new_path(&checking, &it), true)?))
             .sensitive_if(move |it: Moving| hiding.is_hidden(&new_path(&hiding, &it)))
             .also_judged_as(READ_FILE, |it: Moving| vec![json!({"path": it.source})])
             .also_judged_as(WRITE_FILE, move |it: Moving| {
                 vec![json!({"path": new_path(&judging, &it)})]
+            })
+            // A rule on `destination` must hold when the call names only the folder.
+            .also_judged_as(name, move |it: Moving| {
+                vec![json!({"destination": new_path(&naming, &it)})]
             })
             .question(move |it: Moving| {
                 let path = new_path(&asking, &it);

@@ -1,6 +1,5 @@
 //! Moving or copying a file, never onto another.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, is_separator};
@@ -62,6 +61,15 @@ impl Folder {
             return Err(refusal(source, CHANGED));
         }
         let ((from, old), (to, new)) = (self.parent(source, false)?, self.parent(path, true)?);
+        // A copy takes long, so it is whole before it has a name that a crash could leave behind.
+        let copied = match kind {
+            Transfer::Move => None,
+            Transfer::Copy => Some(
+                open(&from, old, source)
+                    .and_then(|file| copy(&file, &to))
+                    .map_err(about(source))?,
+            ),
+        };
         // Not every file system has a rename that refuses to replace, so an empty file claims the name.
         let claim = match to.open_with(new, OpenOptions::new().write(true).create_new(true)) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
@@ -70,19 +78,19 @@ impl Folder {
             claim => claim.map_err(about(path))?,
         };
         drop(claim);
-        let done = match kind {
-            Transfer::Move => from.rename(old, &to, new),
-            Transfer::Copy => open(&from, old, source).and_then(|file| copy(&file, &to, new)),
+        let done = match copied {
+            Some(copied) => copied.replace(new),
+            None => from.rename(old, &to, new),
         };
         done.map_err(about(source)).inspect_err(|_| drop(to.remove_file(new)))
     }
 }
 
 /// The permissions come first, so that a private file's contents are never open to others.
-fn copy(mut file: &File, folder: &Dir, name: &OsStr) -> io::Result<()> {
+fn copy<'a>(mut file: &File, folder: &'a Dir) -> io::Result<TempFile<'a>> {
     let mut new = TempFile::new(folder)?;
     attributes::copy(file, &file.metadata()?, &new.as_file().try_clone()?.into_std())?;
     io::copy(&mut file, &mut new)?;
     new.as_file().sync_all()?;
-    new.replace(name)
+    Ok(new)
 }

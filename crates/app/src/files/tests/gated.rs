@@ -89,6 +89,32 @@ fn a_move_into_a_folder_is_judged_by_the_path_that_it_gives() {
 }
 
 #[test]
+fn a_rule_on_the_destination_holds_when_a_call_names_only_the_folder() {
+    for tool in ["move_file", "copy_file"] {
+        for (rule, permission) in
+            [(Rule::deny(tool), Permission::Deny), (Rule::ask(tool), Permission::Ask)]
+        {
+            let rule = rule.when("destination", Matcher::glob("*.txt"));
+            let policy = Policy::new([Rule::allow("*"), rule]).unwrap();
+            let to = |path| {
+                judge(&policy, tool, &json!({"source": "shopping.txt", "destination": path}))
+            };
+            assert_eq!(["private", "private/", "new/"].map(to), [permission; 3]);
+            assert_eq!(to("private/shopping.md"), Permission::Allow);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_replacement_that_a_rule_denies_is_told_so_and_not_that_its_text_is_wrong() {
+    for tool in [REPLACE_IN_FILE, WRITE_FILE] {
+        let arguments = json!({"path": "private/diary.txt", "old_text": "x", "new_text": ""});
+        let (asks, told) = call(None, private(Rule::deny(tool)), REPLACE_IN_FILE, arguments).await;
+        assert!(!asks && told.contains("A rule declined") && !told.contains("fig"), "{told}");
+    }
+}
+
+#[test]
 fn an_allow_rule_for_an_older_tool_allows_no_other_and_one_on_content_asks() {
     let adding = json!({"path": "shopping.txt", "text": "pass"});
     let allow = Policy::new([Rule::allow(WRITE_FILE)]).unwrap();
