@@ -22,7 +22,10 @@ impl Thread {
         };
         let request = self.state.prompt().map(typed).unwrap_or_default();
         let has_calls = self.calls.ledger.turn().next().is_some();
-        if claims_change(Exchange { request: &request, reply: &self.state.turn.text, has_calls }) {
+        let reply = &self.state.turn.text;
+        // Where only some changes were made, a reply that admits a failure may name the wrong one.
+        let is_mixed = !reply.trim().is_empty() && self.has_made_change();
+        if is_mixed || claims_change(Exchange { request: &request, reply, has_calls }) {
             let notice = correction.to_string();
             self.commit(Entry::Corrected(correction));
             self.notify(Update::Notice(notice));
@@ -62,6 +65,13 @@ impl Thread {
             return None;
         };
         Some(Correction { kind, message, calls })
+    }
+
+    fn has_made_change(&self) -> bool {
+        self.calls.ledger.turn().any(|(_, call)| {
+            call.outcome() == Some(Outcome::Done)
+                && !self.calls.gate.is_read_only(&call.proposed.tool)
+        })
     }
 
     fn has_agents_calls(&self) -> bool {

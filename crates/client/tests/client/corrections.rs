@@ -72,6 +72,17 @@ async fn a_change_that_ran_does_not_cover_one_that_did_not_unless_it_mends_an_in
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_reply_that_disowns_every_change_is_told_which_one_did_not_run() {
+    let (done, denied) = (("a", "other", "{}"), ("b", "pay", "{}"));
+    let reply = "You declined, so I did not run other.";
+    assert_eq!(
+        after(&[&[done, denied]], reply).await.unwrap(),
+        "In this turn, a call to pay was denied."
+    );
+    assert_eq!(after(&[&[("a", "look", "{}"), denied]], reply).await, None);
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_agent_is_never_said_to_have_changed_nothing() {
     let h = Harness::remote();
     h.plays(run(words("m1", CLAIM), Value::Null));
