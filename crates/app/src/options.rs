@@ -49,7 +49,7 @@ pub struct Options {
     /// Deny a call that has waited this long, such as 90s, 15m or 2d. By default, never.
     #[arg(long, value_name = "TIME", value_parser = parse::expiry)]
     pub expiry: Option<Expiry>,
-    /// Instructions for the model.
+    /// The system prompt.
     #[arg(long, value_name = "TEXT")]
     pub system: Option<String>,
     /// Facts that go to the model or agent with every request.
@@ -65,7 +65,7 @@ pub struct Options {
     #[serde(skip_serializing_if = "Not::not")]
     #[arg(skip)]
     props_withheld: bool,
-    /// The most disk space for what a model in this process has read, over all threads. The default
+    /// Disk space for the in-process model's KV cache, shared by all threads. The default
     /// is 2GiB, and 0 keeps nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[arg(long, value_name = "SIZE", value_parser = parse::size)]
@@ -74,7 +74,7 @@ pub struct Options {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[arg(skip)]
     pub limit: BTreeMap<String, usize>,
-    /// Take nothing from config.toml.
+    /// Ignore config.toml.
     #[serde(skip_serializing_if = "Not::not")]
     #[arg(long)]
     pub no_config: bool,

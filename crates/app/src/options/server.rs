@@ -31,16 +31,16 @@ pub struct ServerOptions {
     /// The environment variable that holds the server's key. By default, COUNTERSIGN_API_KEY.
     #[arg(long, value_name = "NAME", value_parser = NoEcho(parse::variable))]
     pub key_env: Option<String>,
-    /// The most tokens that the model holds at once. By default, 8192 in process and on Ollama, or more for many tools.
+    /// The context window, in tokens. By default, 8192 in process and on Ollama, or more for many tools.
     #[arg(long, value_name = "TOKENS", value_parser = parse::tokens)]
     pub context_size: Option<usize>,
     /// The most tokens in one reply.
     #[arg(long, value_name = "TOKENS", value_parser = parse::tokens)]
     pub reply_limit: Option<usize>,
-    /// How freely words are chosen; 0 always takes the likeliest.
+    /// Sampling temperature; 0 always picks the likeliest token.
     #[arg(long, value_name = "NUMBER", value_parser = parse::temperature)]
     pub temperature: Option<f64>,
-    /// Choose only among the likeliest tokens that together have this probability.
+    /// Nucleus sampling: pick among the likeliest tokens that add up to this probability.
     #[arg(long, value_name = "NUMBER", value_parser = parse::probability)]
     pub top_p: Option<f64>,
     /// Make replies repeatable.
@@ -49,7 +49,7 @@ pub struct ServerOptions {
     /// Any other options, by the server's own names for them, such as top_k=20. In process, only think=true.
     #[arg(long, value_name = "NAME=VALUE", value_parser = NoEcho(parse::model_option))]
     pub model_option: Vec<(String, Value)>,
-    /// Take a tool call that the model wrote as text for a real one. It still needs approval.
+    /// Treat a tool call that the model wrote as plain text as a real call. It still needs approval.
     #[arg(long)]
     pub recover_calls: bool,
     /// Undo --recover-calls, where the thread or config.toml has it.
