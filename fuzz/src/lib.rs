@@ -24,6 +24,7 @@ borrow! {
     calls = "../../crates/models/src/served/calls.rs",
     echo = "../../crates/models/src/served/echo.rs",
     frames = "../../crates/models/src/served/frames.rs",
+    json_type = "../../crates/models/src/json_type.rs",
     markup = "../../crates/models/src/markup.rs",
     random = "../../crates/protocol/tests/protocol/random.rs",
     raw = "../../crates/models/src/served/raw.rs",
