@@ -58,14 +58,18 @@ public class Assistant private constructor(internal val native: NativeAssistant)
 
     /**
      * Waits until no run or tool is at work, saves what a [Source.Local] model has read, and frees its memory. Open
-     * cards stay open, and flows stay subscribed. To end a turn sooner, [stop][Chat.stop] it first.
+     * cards stay open, and flows stay subscribed. To end a turn sooner, [stop][Chat.stop] it first. It does not wait for
+     * a body that blocks on after a stop or a timeout.
      */
     public suspend fun enterBackground(): Unit = native.enterBackground().await()
 
     /** Takes the open threads up again, so that their cards expire on time. Any command does so for its own thread. */
     public suspend fun enterForeground(): Unit = native.enterForeground().await()
 
-    /** Waits until no run or tool is at work, and then closes. */
+    /**
+     * Waits until no run or tool is at work, and then closes. A running tool's [question][ToolContext.ask] is dismissed.
+     * It does not wait for a body that blocks on after a stop or a timeout.
+     */
     public suspend fun shutDown(): Unit = native.shutDown().await()
 
     /** Ends at once, as if the process had been killed. Flows end, and later requests throw [ErrorCode.CLOSED]. */

@@ -61,7 +61,7 @@ internal class Callbacks(tools: List<Tool>, private val model: Model?, private v
         val parts = items.filterIsInstance<ContentPart>()
         if (parts.isNotEmpty() && parts.size == items.size) return Ending.Parts(parts)
         return try {
-            Ending.Returned(Json.of(result))
+            Ending.Returned(Json.of(result).toString())
         } catch (notJson: IllegalArgumentException) {
             Ending.Failed("the tool ran, but its result is not JSON: ${notJson.message}")
         }

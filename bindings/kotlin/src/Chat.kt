@@ -55,7 +55,10 @@ public class Chat internal constructor(public val id: String, private val assist
     /** The life of each call: what was shown, who decided, and what ran. */
     public suspend fun audit(): List<AuditEntry> = (assistant.execute(ThreadsCommand.Audit(id)) as Answer.Audit).value
 
-    /** Frees the thread's memory, once no run or tool is at work. Its cards stay open, and any request opens it again. */
+    /**
+     * Frees the thread's memory, once no run or tool is at work. A running tool's question is dismissed. Other cards
+     * stay open, and any request opens the thread again.
+     */
     public suspend fun close() {
         assistant.execute(ThreadsCommand.Close(id))
     }

@@ -7,8 +7,10 @@ public interface JsonValue {
 }
 
 /**
- * A JSON value. Numbers keep their text, so that what a person approved is exactly what a tool gets. Reading a value as
- * what it is not throws an [IllegalArgumentException].
+ * A JSON value. Reading a value as what it is not throws an [IllegalArgumentException].
+ *
+ * A number in a tool's result keeps its text. One in arguments keeps only its value: `1e2` comes as `100.0` and `1.10`
+ * as `1.1`, and a number that would be rounded is refused.
  */
 public sealed class Json : JsonValue {
     public data object Null : Json()

@@ -7,8 +7,8 @@ import kotlin.time.Duration
  * Something that a model may ask to do. It runs freely unless it needs approval.
  *
  * @param schema The JSON Schema of its arguments. A call that does not fit is refused before anyone is asked.
- * @param needsApprovalIf Makes some calls wait for a person. If it throws, the call waits. Like [question], it runs on
- *   the assistant's own thread, so it must be quick.
+ * @param needsApprovalIf Makes some calls wait for a person. If it throws or takes two seconds, the call waits. The
+ *   assistant stands still for it, as for [question], so neither may block or call the assistant.
  * @param question Words the question. The default is "Run NAME?".
  * @param preview Says what a call would do. It runs before any consent, so it must change nothing.
  * @param target What the tool acts on, such as an account. A consent for one target does not hold for another.

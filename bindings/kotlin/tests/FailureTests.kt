@@ -2,6 +2,7 @@ package tests
 
 import countersign.Assistant
 import countersign.Connection
+import countersign.CountersignException
 import countersign.ErrorCode
 import countersign.Failure
 import countersign.FailureKind
@@ -14,11 +15,16 @@ import countersign.Settings
 import countersign.Status
 import countersign.Tool
 import kotlinx.coroutines.CancellationException
+import kotlinx.coroutines.flow.collect
 import kotlinx.coroutines.flow.flow
+import kotlinx.coroutines.runBlocking
 import java.io.IOException
+import java.util.concurrent.CountDownLatch
 import kotlin.test.assertContains
 import kotlin.test.assertEquals
+import kotlin.test.assertFailsWith
 import kotlin.test.assertFalse
+import kotlin.time.Duration.Companion.seconds
 
 val failureTests = listOf(
     Test("what a tool throws goes to the model, and the chat goes on") {
@@ -45,6 +51,35 @@ val failureTests = listOf(
         val card = chat.snapshot().cards.single()
         assertEquals("Run pay?", "${card.question}")
         assertEquals("What this would do cannot be shown: broken", "${card.preview.single().text}")
+    },
+    Test("a predicate that calls the assistant, and a question that blocks, still give a card") {
+        lateinit var assistant: Assistant
+        val end = CountDownLatch(1)
+        val hasGrants = { _: Json -> runBlocking { assistant.grants() }.isNotEmpty() }
+        val late = { _: Json -> "Late?".also { end.await() } }
+        assistant = open(Tool("pay", "Pay", Json.parse("{}"), needsApprovalIf = hasGrants, question = late) {})
+        val chat = assistant.create()
+        chat.send("Pay")
+        assertEquals("Run pay?", "${chat.snapshot().cards.single().question}")
+        end.countDown()
+    },
+    Test("a result keeps the text of its numbers") {
+        val numbers = listOf("12345678901234567.89".toBigDecimal(), "123456789012345678901234".toBigInteger())
+        val call = chat(pay { numbers }).send("Pay").calls.single()
+        assertEquals("[12345678901234567.89,123456789012345678901234]", call.result)
+    },
+    Test("a flow that starts after the end is refused") {
+        val assistant = open()
+        val chat = assistant.create()
+        assistant.shutDown()
+        for (flow in listOf(chat.snapshots, chat.updates, assistant.changes)) {
+            assertRefused(ErrorCode.CLOSED) { flow.collect() }
+        }
+    },
+    Test("a negative timeout is refused by name") {
+        val tool = Tool("pay", "Pay", Json.parse("{}"), timeout = (-1).seconds) {}
+        val refusal = assertFailsWith<CountersignException> { open(tool) }
+        assertEquals("the `timeout` of the tool `pay` must not be negative", refusal.message)
     },
     Test("a model that throws fails the turn, keeps its text and runs no call") {
         var ran = false

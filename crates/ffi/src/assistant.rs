@@ -98,7 +98,8 @@ impl NativeAssistant {
         self.request(|parts| async move { Ok(parts.assistant.source().load_model().await?) })
     }
 
-    /// Waits until no run or tool is at work, lets go of the threads, and frees the model.
+    /// Waits until no run or tool is at work, lets go of the threads, and frees the model. A thread
+    /// whose tool waits for the person is kept.
     pub fn enter_background(&self) -> Arc<NativePending> {
         self.request(|parts| async move { background::enter(&parts).await })
     }
@@ -108,7 +109,7 @@ impl NativeAssistant {
         self.request(|parts| async move { background::leave(&parts).await })
     }
 
-    /// Waits until no run or tool is at work, and ends.
+    /// Waits until no run or tool is at work, and ends. A running tool's question is dismissed.
     pub fn shut_down(&self) -> Arc<NativePending> {
         let stop = self.worker.stopper();
         self.worker.spawn(|parts| async move {
@@ -154,7 +155,7 @@ impl NativeAssistant {
     where
         F: Future<Output = Result<feed::Batches, NativeError>> + Send + 'static,
     {
-        let (feed, server) = NativeFeed::new();
+        let (feed, server) = NativeFeed::new(self.worker.is_stopped());
         self.worker.spawn(|parts| server.serve(std::future::ready(parts).and_then(open)));
         feed
     }

@@ -1,15 +1,19 @@
 //! Going to the background, where the system may freeze or kill the process, and coming back.
 
-use countersign::{ChatClient, Error};
+use std::future::ready;
+
+use countersign::{ChatClient, Error, Update};
+use futures::StreamExt;
 use futures::future::join_all;
 
 use crate::NativeError;
+use crate::closing::is_from_tool;
 use crate::parts::Parts;
 
 /// Each step is in the journal already, so there is only what the model has read to save.
 pub(crate) async fn enter(parts: &Parts) -> Result<(), NativeError> {
     let chats = parts.threads.clients();
-    let released = join_all(chats.iter().map(ChatClient::release)).await;
+    let released = join_all(chats.iter().map(release)).await;
     let mut saved = Ok(());
     for chat in &chats {
         saved = saved.and(parts.assistant.save_kv_cache(chat.thread_id()).await);
@@ -17,6 +21,20 @@ pub(crate) async fn enter(parts: &Parts) -> Result<(), NativeError> {
     parts.assistant.source().unload_model();
     first_failure(released)?;
     Ok(saved?)
+}
+
+/// A thread whose tool waits for the person is kept, since its question would end with it.
+async fn release(chat: &ChatClient) -> Result<(), Error> {
+    if chat.settled().await.is_ok_and(|turn| turn.interrupts().iter().any(is_from_tool)) {
+        return Ok(());
+    }
+    // A decision may have started another tool just now.
+    let asks = chat.updates().any(|it| ready(matches!(it, Update::Asked(it) if is_from_tool(&it))));
+    tokio::select! {
+        biased;
+        released = chat.release() => released.map(drop),
+        true = asks => Ok(()),
+    }
 }
 
 /// A thread that was let go of expires no question, and hears of no decision, until a request comes.

@@ -25,6 +25,8 @@ pub(crate) type Batches = BoxStream<Vec<String>>;
 pub struct NativeFeed {
     pulls: mpsc::UnboundedSender<Pull>,
     wanted: Mutex<Option<CancelGuard>>,
+    /// The assistant had closed before the stream began.
+    is_refused: bool,
 }
 
 /// The other end.
@@ -57,14 +59,17 @@ impl NativeFeed {
 }
 
 impl NativeFeed {
-    pub(crate) fn new() -> (Arc<Self>, FeedServer) {
+    pub(crate) fn new(is_refused: bool) -> (Arc<Self>, FeedServer) {
         let ((sender, pulls), (cancellation, guard)) =
             (mpsc::unbounded_channel(), Cancellation::new());
-        let feed = Self { pulls: sender, wanted: Mutex::new(Some(guard)) };
+        let feed = Self { pulls: sender, wanted: Mutex::new(Some(guard)), is_refused };
         (Arc::new(feed), FeedServer { pulls, cancellation })
     }
 
     async fn pull(&self, waits: bool) -> Result<Option<String>, NativeError> {
+        if self.is_refused {
+            return Err(NativeError::closed());
+        }
         let (reply, replied) = oneshot::channel();
         let _ = self.pulls.send(Pull { waits, reply });
         replied.await.ok().transpose()

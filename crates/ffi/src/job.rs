@@ -15,13 +15,13 @@ use crate::model::ModelRequest;
 use crate::tool::{Inquiry, ToolPreview};
 use crate::{NativeError, NativePending, json, lock};
 
-/// The application's own code. Each method runs on the assistant's thread, so it must be quick.
+/// The application's own code. The assistant waits for each method, so it must be quick.
 #[uniffi::export(with_foreign)]
 pub trait NativeCallbacks: Send + Sync {
     /// Starts a job elsewhere.
     fn start(&self, job: Arc<NativeJob>) -> Result<(), NativeError>;
 
-    /// Whether a call with these arguments needs approval. After an error, it does.
+    /// Whether a call with these arguments needs approval. After an error or two seconds, it does.
     fn asks(&self, tool: String, arguments: String) -> Result<bool, NativeError>;
 
     /// The question about a call with these arguments.
@@ -48,8 +48,8 @@ pub(crate) enum Work<'a> {
 pub(crate) enum Ending {
     /// All pieces or events have been sent.
     Done,
-    /// A tool's result. A string is text.
-    Returned { value: Value },
+    /// A tool's result, written as JSON so that no number is rounded. A string is text.
+    Returned { value: String },
     /// A tool's result, with images or files.
     Parts { parts: Vec<ContentPart> },
     /// A tool's preview.

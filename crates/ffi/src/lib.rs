@@ -7,7 +7,9 @@
 
 mod assistant;
 mod background;
+mod bounded;
 mod clock;
+mod closing;
 mod command;
 mod edit;
 mod error;

@@ -7,12 +7,13 @@ use countersign::protocol::ThreadId;
 use countersign::{Bridge, Threads};
 use countersign_app::{Assistant, Home, Problem};
 use futures::TryFutureExt;
+use futures::future::join_all;
 
 use crate::clock::SimulatedClock;
 use crate::model::Foreign;
 use crate::progress::ProgressWatch;
 use crate::setup::Setup;
-use crate::{NativeCallbacks, NativeError};
+use crate::{NativeCallbacks, NativeError, closing};
 
 pub(crate) struct Parts {
     pub(crate) assistant: Assistant,
@@ -27,7 +28,8 @@ impl Parts {
         callbacks: Arc<dyn NativeCallbacks>,
     ) -> Result<Self, NativeError> {
         let Setup { home, tools, settings, source, model, connection, clock } = setup;
-        let tools = Vec::from_iter(tools.into_iter().map(|tool| tool.into_tool(&callbacks)));
+        let tools = tools.into_iter().map(|tool| tool.into_tool(&callbacks));
+        let tools = tools.collect::<Result<Vec<_>, _>>()?;
         let (has_source, options) = (source.is_some(), settings.options(source)?);
         let rest = settings.rest(&options)?;
         let home = Home::open(home)?;
@@ -70,7 +72,7 @@ impl Parts {
 
     pub(crate) async fn close(&self) {
         let chats = self.threads.clients();
-        self.threads.close_all().await;
+        join_all(chats.iter().map(|chat| closing::close(&self.threads, chat.thread_id()))).await;
         for chat in chats {
             // Without it, the next process only has more to read.
             let _ = self.assistant.save_kv_cache(chat.thread_id()).await;

@@ -51,9 +51,19 @@ impl Fixture {
     }
 
     fn send(&self) -> Arc<NativePending> {
-        let send = json!({"type": "send", "content": "Go"});
-        let command = json!({"type": "thread", "thread": "t", "command": send});
+        self.tell(json!({"type": "send", "content": "Go"}))
+    }
+
+    fn tell(&self, command: Value) -> Arc<NativePending> {
+        let command = json!({"type": "thread", "thread": "t", "command": command});
         self.assistant.execute(&command.to_string())
+    }
+
+    /// Sends a message, and gives the call that it leads to.
+    async fn paying(&mut self) -> (Arc<NativePending>, Arc<NativeJob>) {
+        let sent = self.send();
+        self.reply(&call("pay", "{}")).await;
+        (sent, self.jobs.recv().await.unwrap())
     }
 
     async fn reply(&mut self, pieces: &[Value]) {
@@ -115,6 +125,81 @@ async fn cancelling_a_refused_command_leaves_the_running_turn_alone() {
 }
 
 #[tokio::test]
+async fn cancelling_a_resume_stops_only_a_turn_that_it_set_going() {
+    let mut it = Fixture::open(json!({})).await;
+    let (sent, job) = it.paying().await;
+    let resumed = it.tell(json!({"type": "resume"}));
+    resumed.cancel();
+    assert_eq!(code(&resumed).await, "cancelled");
+    let resumed = it.tell(json!({"type": "resume"}));
+    it.assistant.snapshot("t".into()).answer().await.unwrap();
+    resumed.cancel();
+    assert_eq!(code(&resumed).await, "cancelled");
+    assert_eq!(job.objection(), None);
+
+    sent.cancel();
+    assert_eq!(code(&sent).await, "cancelled");
+    let resumed = it.tell(json!({"type": "resume"}));
+    let run = it.jobs.recv().await.unwrap();
+    resumed.cancel();
+    run.over().await;
+}
+
+const FORM: &str = r#"{"type": "form", "message": "Code?", "schema": {}}"#;
+
+#[tokio::test]
+async fn a_tools_question_stays_open_in_the_background() {
+    let mut it = Fixture::open(json!({})).await;
+    let (sent, job) = it.paying().await;
+    let (entered, asked) = (it.assistant.enter_background(), job.ask(FORM));
+    entered.answer().await.unwrap();
+    it.assistant.enter_background().answer().await.unwrap();
+    let id = turn(&sent).await["interrupts"][0]["id"].take();
+    let decision = json!({"type": "answer", "value": "1234"});
+    let _submitted = it.tell(json!({"type": "submit", "id": id, "decision": decision}));
+    assert!(asked.answer().await.unwrap().contains("1234"));
+}
+
+#[tokio::test]
+async fn closing_dismisses_a_tools_question_and_lets_the_turn_end() {
+    let close = |it: &NativeAssistant| it.execute(r#"{"type": "close", "thread": "t"}"#);
+    for close in [close, NativeAssistant::shut_down] {
+        let mut it = Fixture::open(json!({})).await;
+        let (sent, job) = it.paying().await;
+        let asked = job.ask(FORM);
+        assert_eq!(turn(&sent).await["status"], "waiting");
+        let closed = close(&it.assistant);
+        assert_eq!(asked.answer().await, Ok(crate::json(&countersign::Reply::Dismissed)));
+        job.finish(json!({"type": "returned", "value": "null"}).to_string());
+        it.reply(&[json!({"type": "text", "text": "Not paid"})]).await;
+        closed.answer().await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn closing_stops_a_tool_that_keeps_asking() {
+    let mut it = Fixture::open(json!({})).await;
+    let (_sent, job) = it.paying().await;
+    let closed = it.assistant.shut_down();
+    while job.objection().is_none() {
+        let _ = job.ask(FORM).answer().await;
+    }
+    closed.answer().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_result_keeps_the_text_of_its_numbers() {
+    let exact = "[12345678901234567.89,123456789012345678901234,19.90]";
+    let mut it = Fixture::open(json!({})).await;
+    let (sent, job) = it.paying().await;
+    job.finish(json!({"type": "returned", "value": exact}).to_string());
+    let run = it.jobs.recv().await.unwrap();
+    assert!(run.work().contains(exact), "{}", run.work());
+    run.finish(json!({"type": "done"}).to_string());
+    assert_eq!(turn(&sent).await["calls"][0]["result"], exact);
+}
+
+#[tokio::test]
 async fn reading_a_file_asks_unless_the_model_is_on_the_device() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("diary.txt"), "Dear diary").unwrap();
@@ -159,6 +244,7 @@ async fn aborting_ends_requests_feeds_and_jobs() {
     it.assistant.abort().answer().await.unwrap();
     job.over().await;
     assert_eq!(feed.next().await, Ok(None));
+    assert_eq!(it.assistant.subscribe("t".into()).next().await, Err(NativeError::closed()));
     assert_eq!(code(&sent).await, "closed");
     assert_eq!(code(&it.send()).await, "closed");
 }

@@ -7,10 +7,12 @@ use countersign::protocol::{Content, ContentPart};
 use countersign::{BoxError, Preview, PreviewLine, Tool, ToolContext};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::NativeCallbacks;
+use crate::bounded::Bounded;
 use crate::job::{Ending, Running, Work};
+use crate::{NativeCallbacks, NativeError};
 
 /// All of a tool but its functions.
 #[derive(Deserialize, JsonSchema)]
@@ -27,7 +29,7 @@ pub(crate) struct ToolInfo {
     read_only: bool,
     target: Option<String>,
     revision: Option<String>,
-    timeout_ms: Option<u64>,
+    timeout_ms: Option<i64>,
 }
 
 /// Whether a tool's calls need approval.
@@ -59,7 +61,14 @@ pub(crate) enum Inquiry {
 }
 
 impl ToolInfo {
-    pub(crate) fn into_tool(self, callbacks: &Arc<dyn NativeCallbacks>) -> Tool {
+    pub(crate) fn into_tool(
+        self,
+        callbacks: &Arc<dyn NativeCallbacks>,
+    ) -> Result<Tool, NativeError> {
+        let timeout = self.timeout_ms.map(u64::try_from).transpose().map_err(|_| {
+            let problem = format!("the `timeout` of the tool `{}` must not be negative", self.name);
+            NativeError::new("invalid-tool", problem)
+        })?;
         let own = || (callbacks.clone(), self.name.clone());
         let mut tool = if self.manual {
             Tool::manual(&self.name, &self.description, self.schema.clone())
@@ -69,19 +78,21 @@ impl ToolInfo {
                 move |arguments, context| result(call(&*callbacks, &name, arguments, context));
             Tool::from_schema(&self.name, &self.description, self.schema.clone(), run)
         };
-        let (callbacks, name) = own();
+        let ((callbacks, name), bounded) = (own(), Bounded::default());
         tool = match self.approval {
             Approval::Never => tool,
             Approval::Always => tool.needs_approval(),
             Approval::Depends => tool.needs_approval_if(move |arguments: Value| {
-                callbacks.asks(name.clone(), arguments.to_string()).unwrap_or(true)
+                let (callbacks, name) = (callbacks.clone(), name.clone());
+                bounded.call(move || callbacks.asks(name, arguments.to_string())).unwrap_or(true)
             }),
         };
         if self.has_question {
-            let (callbacks, name) = own();
+            let ((callbacks, name), bounded) = (own(), Bounded::default());
             tool = tool.question(move |arguments: Value| {
-                let worded = callbacks.question(name.clone(), arguments.to_string());
-                worded.unwrap_or_else(|_| format!("Run {name}?"))
+                let (callbacks, tool) = (callbacks.clone(), name.clone());
+                let worded = bounded.call(move || callbacks.question(tool, arguments.to_string()));
+                worded.unwrap_or_else(|| format!("Run {name}?"))
             });
         }
         if self.has_preview {
@@ -99,7 +110,7 @@ impl ToolInfo {
         }
         tool = self.target.into_iter().fold(tool, Tool::target);
         tool = self.revision.into_iter().fold(tool, Tool::revision);
-        self.timeout_ms.map(Duration::from_millis).into_iter().fold(tool, Tool::timeout)
+        Ok(timeout.map(Duration::from_millis).into_iter().fold(tool, Tool::timeout))
     }
 }
 
@@ -115,11 +126,19 @@ fn call(
 
 async fn result(call: Running) -> Result<Content, BoxError> {
     match call.ending().await? {
-        Ending::Returned { value: Value::String(text) } => Ok(text.into()),
-        Ending::Returned { value } => Ok(ContentPart::json(value.to_string()).into()),
+        Ending::Returned { value } => content(value)
+            .map_err(|error| format!("it ran, but its result cannot be read: {error}").into()),
         Ending::Parts { parts } => Ok(parts.into()),
         _ => Err("the tool ran, but gave no result".into()),
     }
+}
+
+fn content(json: String) -> serde_json::Result<Content> {
+    if json.starts_with('"') {
+        return serde_json::from_str::<String>(&json).map(Content::from);
+    }
+    serde_json::from_str::<IgnoredAny>(&json)?;
+    Ok(ContentPart::json(json).into())
 }
 
 async fn preview(job: Running) -> Result<Preview, BoxError> {

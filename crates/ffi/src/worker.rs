@@ -2,6 +2,7 @@
 //! everything, whichever objects a garbage collector still holds.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use countersign::{BoxFuture, Cancellation};
 use futures::FutureExt;
@@ -20,6 +21,7 @@ type Task = Box<dyn FnOnce(Opened) -> BoxFuture<'static, ()> + Send>;
 pub(crate) struct Worker {
     tasks: mpsc::UnboundedSender<Task>,
     stop: Arc<Notify>,
+    is_stopped: Arc<AtomicBool>,
     ended: Cancellation,
 }
 
@@ -33,7 +35,7 @@ impl Worker {
         let runtime = runtime.map_err(cannot_start)?;
         let (tasks, mut waiting) = mpsc::unbounded_channel::<Task>();
         let (ended, running) = Cancellation::new();
-        let worker = Self { tasks, stop: Arc::default(), ended };
+        let worker = Self { tasks, stop: Arc::default(), is_stopped: Arc::default(), ended };
 
         let stop = worker.stop.clone();
         let serve = async move {
@@ -67,8 +69,15 @@ impl Worker {
     }
 
     pub(crate) fn stopper(&self) -> impl FnOnce() + Send + use<> {
-        let stop = self.stop.clone();
-        move || stop.notify_one()
+        let (stop, is_stopped) = (self.stop.clone(), self.is_stopped.clone());
+        move || {
+            is_stopped.store(true, Ordering::Relaxed);
+            stop.notify_one();
+        }
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Ordering::Relaxed)
     }
 
     pub(crate) fn ended(&self) -> Arc<NativePending> {

@@ -116,7 +116,8 @@ public final class Assistant: Sendable {
     /// Takes the open threads up again.
     public func enterForeground() async throws { try await native.enterForeground().done() }
 
-    /// Waits for runs and tools, and then ends the assistant. Open cards stay in the store.
+    /// Waits for runs and tools, and then ends the assistant. A running tool's question is dismissed, and
+    /// other cards stay in the store.
     public func shutDown() async throws { try await native.shutDown().done() }
 
     /// Ends the assistant at once, as a crash would. A tool that is running has an unknown outcome.

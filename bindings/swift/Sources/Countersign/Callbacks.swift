@@ -55,7 +55,7 @@ final class Callbacks: NativeCallbacks {
             if type(of: result) == [ContentPart].self, let parts = result as? [ContentPart] {
                 return .parts(parts)
             }
-            return .returned(result.jsonValue)
+            return .returned(result.jsonValue.description)
         } catch let error as OutcomeUnknown {
             return .unknown(why: error.why)
         } catch is CancellationError {

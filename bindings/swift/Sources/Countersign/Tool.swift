@@ -38,12 +38,12 @@ public struct Tool: Sendable {
     /// Asks a person before each call, unless a rule or a grant decides.
     public func needsApproval() -> Tool { with { $0.info.approval = .always } }
 
-    /// Asks if `condition` holds for the arguments, or throws. The assistant waits for it, so be quick.
+    /// Asks if `condition` holds for the arguments, throws, or takes two seconds. The assistant waits for it.
     public func needsApproval(if condition: @escaping @Sendable (JSON) throws -> Bool) -> Tool {
         with { ($0.info.approval, $0.asks) = (.depends, condition) }
     }
 
-    /// Words the card's question from the arguments. The assistant waits for it, so be quick.
+    /// Words the card's question from the arguments. The assistant waits for it, for two seconds at most.
     public func question(_ make: @escaping @Sendable (JSON) throws -> String) -> Tool {
         with { ($0.info.hasQuestion, $0.makeQuestion) = (true, make) }
     }
@@ -62,7 +62,7 @@ public struct Tool: Sendable {
     /// Cancels the body after this long. The call's outcome is then unknown.
     public func timeout(_ limit: Duration) -> Tool {
         let milliseconds = (limit / .milliseconds(1)).rounded(.up)
-        return with { $0.info.timeoutMs = Int64(min(max(milliseconds, 0), 0x1p53)) }
+        return with { $0.info.timeoutMs = Int64(min(max(milliseconds, -1), 0x1p53)) }
     }
 
     /// Says that the tool changes nothing.

@@ -111,5 +111,17 @@ private func failure(_ turn: Turn) throws -> Failure {
         let it = try await Fixture()
         try await it.assistant.shutDown()
         #expect(try await refusal { try await it.chat.send("Hi") } == .closed)
+        #expect(try await refusal { for try await _ in it.chat.snapshots {} } == .closed)
+    }
+
+    @Test func aNegativeTimeoutIsRefused() async throws {
+        let tool = pay { _, _ in "Paid" }.timeout(.seconds(-1))
+        #expect(try await refusal { try await Fixture(tool) } == .invalidTool)
+    }
+
+    @Test func aResultKeepsTheTextOfItsNumbers() async throws {
+        let exact = "[12345678901234567.89,123456789012345678901234]"
+        let it = try await Fixture(pay { _, _ in try JSON(parsing: exact) })
+        #expect(try await it.chat.send("Pay").calls.first?.result == exact)
     }
 }
