@@ -83,10 +83,20 @@ impl Chat {
     /// The reply of a turn that ended well, in a chat that has had no warnings.
     #[track_caller]
     pub(crate) fn reply(&mut self, turn: &Turn) -> String {
+        let (reply, notices) = self.reply_and_notices(turn);
+        assert!(notices.is_empty(), "{notices:?}");
+        reply
+    }
+
+    pub(crate) fn reply_and_notices(&mut self, turn: &Turn) -> (String, Vec<String>) {
         assert_eq!(*turn.status(), Status::Idle, "{turn:#?}");
+        let mut notices = Vec::new();
         while let Some(Some(update)) = self.updates.next().now_or_never() {
-            assert!(!matches!(update, Update::Warning(_) | Update::Notice(_)), "{update:?}");
+            assert!(!matches!(update, Update::Warning(_)), "{update:?}");
+            if let Update::Notice(notice) = update {
+                notices.push(notice);
+            }
         }
-        turn.text().to_owned()
+        (turn.text().to_owned(), notices)
     }
 }

@@ -20,7 +20,8 @@ async fn frontend_tools_run_only_with_local_approval() {
 
     let turn = chat.decide(&turn, "tip", Decision::deny("Too mean")).await;
     let turn = chat.decide(&turn, "deposit", Decision::approve()).await;
-    let reply = chat.reply(&turn);
+    let (reply, notices) = chat.reply_and_notices(&turn);
+    assert_eq!(notices, ["In this turn, a call to tip was denied."]);
     assert!(reply.starts_with("{\"deposit\":5}\n") && reply.contains("Too mean"), "{reply}");
     assert_eq!(chat.ran(), [5]);
 }

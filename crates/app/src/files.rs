@@ -180,9 +180,11 @@ impl Files {
             .also_judged_as(WRITE_FILE, move |it: Moving| {
                 vec![json!({"path": new_path(&judging, &it)})]
             })
-            // A rule on `destination` must hold when the call names only the folder.
+            // A rule on `destination` sees it as written, and as the new path if it names a folder.
+            // Each has a `path`, or a rule on every tool's path could not judge it.
             .also_judged_as(name, move |it: Moving| {
-                vec![json!({"destination": new_path(&naming, &it)})]
+                let path = new_path(&naming, &it);
+                vec![json!({"path": it.source}), json!({"path": path, "destination": path})]
             })
             .question(move |it: Moving| {
                 let path = new_path(&asking, &it);

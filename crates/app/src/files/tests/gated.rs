@@ -102,6 +102,10 @@ fn a_rule_on_the_destination_holds_when_a_call_names_only_the_folder() {
             assert_eq!(["private", "private/", "new/"].map(to), [permission; 3]);
             assert_eq!(to("private/shopping.md"), Permission::Allow);
         }
+        let rule = Rule::deny(tool).when("destination", Matcher::equals("private"));
+        let policy = Policy::new([Rule::allow("*"), rule]).unwrap();
+        let into_the_folder = json!({"source": "shopping.txt", "destination": "private"});
+        assert_eq!(judge(&policy, tool, &into_the_folder), Permission::Deny);
     }
 }
 
