@@ -19,15 +19,7 @@ async fn llama_server_streams_is_stopped_and_carries_a_call() {
 
     is_stopped_mid_reply(&model).await;
     process.await_log("cancel task");
-    streams_a_reply(&model).await;
-    carries_a_call_through_approval(&model).await;
-    takes_a_schema_that_no_grammar_can_hold(&model).await;
-    runs_no_call_that_was_cut_off(&model).await;
-    says_that_it_cannot_see(&model).await;
-    goes_on_after_a_pdf(&model).await;
-    calls_and_then_answers_by_a_schema(&model).await;
-    answers_by_awkward_schemas(&model.clone().reply_limit(64)).await;
-    goes_on_after_what_cannot_fit(&model).await;
+    does_what_every_server_must(&model).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -40,15 +32,7 @@ async fn ollama_streams_is_stopped_and_carries_a_call() {
 
     is_stopped_mid_reply(&model).await;
     process.await_log("\"/api/chat\"");
-    streams_a_reply(&model).await;
-    carries_a_call_through_approval(&model).await;
-    takes_a_schema_that_no_grammar_can_hold(&model).await;
-    runs_no_call_that_was_cut_off(&model).await;
-    says_that_it_cannot_see(&model).await;
-    goes_on_after_a_pdf(&model).await;
-    calls_and_then_answers_by_a_schema(&model).await;
-    answers_by_awkward_schemas(&model.clone().reply_limit(64)).await;
-    goes_on_after_what_cannot_fit(&model).await;
+    does_what_every_server_must(&model).await;
 
     let said = failure(&Chat::new(server.model("missing")).send("Hello").await);
     assert_says(&said, r#"has no model "missing". It has small:latest."#);
@@ -84,6 +68,18 @@ async fn in_process_an_answer_fits_its_schema_and_a_regenerated_one_differs() {
 
 fn is_text(update: &Update) -> bool {
     matches!(update, Update::Event(Event::TextMessageContent(_)))
+}
+
+async fn does_what_every_server_must(model: &ServedModel) {
+    streams_a_reply(model).await;
+    carries_a_call_through_approval(model).await;
+    takes_a_schema_that_no_grammar_can_hold(model).await;
+    runs_no_call_that_was_cut_off(model).await;
+    says_that_it_cannot_see(model).await;
+    goes_on_after_a_pdf(model).await;
+    calls_and_then_answers_by_a_schema(model).await;
+    answers_by_awkward_schemas(&model.clone().reply_limit(64)).await;
+    goes_on_after_what_cannot_fit(model).await;
 }
 
 async fn streams_a_reply(model: &ServedModel) {

@@ -77,11 +77,16 @@ fn read(path: &Path) -> Result<ContentPart, BoxError> {
                 )
             })?;
             // Whoever joins text parts puts nothing between them, and shows a model no metadata.
-            let end = if text.ends_with('\n') { "" } else { "\n" };
-            ContentPart::text(format!("\n<file name={name:?}>\n{text}{end}</file>\n"))
+            ContentPart::text(format!("\n{}\n", tagged(&name, &text)))
         }
     };
     Ok(part.named(name))
+}
+
+/// A file's text with its name, as a model is shown it.
+pub(crate) fn tagged(name: &str, text: &str) -> String {
+    let end = if text.ends_with('\n') { "" } else { "\n" };
+    format!("<file name={name:?}>\n{text}{end}</file>")
 }
 
 fn refusal(path: &Path, why: BoxError) -> Problem {

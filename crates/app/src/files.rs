@@ -30,7 +30,7 @@ const SEARCH_FILES: &str = "search_files";
 const WRITE_FILE: &str = "write_file";
 const REPLACE_IN_FILE: &str = "replace_in_file";
 const DELETE_FILE: &str = "delete_file";
-const HIDDEN: &str = "This path is hidden, so only a rule or an exact grant spares this question. ";
+const HIDDEN: &str = "This path is hidden, so it asks unless a rule or an exact grant allows it. ";
 
 /// Reading asks too when what is read would go to `destination`.
 pub(crate) fn tools(folder: &Arc<Folder>, destination: Option<&str>) -> Vec<Tool> {

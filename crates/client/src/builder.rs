@@ -74,7 +74,7 @@ impl ChatBuilder {
     }
 
     /// Makes an approval count as denied, and a tool's question as dismissed, once it has waited
-    /// this long. By default an approval waits for good.
+    /// this long. By default an approval waits forever.
     pub fn expiry(mut self, after: Duration) -> Self {
         self.config.expiry = Some(after);
         self

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use crate::{BoxFuture, Shareable};
 
-/// What the client needs from its surroundings. Implement it to run without tokio, or under a
-/// simulated clock.
+/// What the client needs from its surroundings. Implement it to run without tokio.
 pub trait Host: Shareable {
     /// The time since the Unix epoch.
     fn now(&self) -> Duration;

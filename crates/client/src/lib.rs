@@ -67,6 +67,8 @@ mod outbox;
 mod policy;
 mod portable;
 mod recording;
+#[cfg(not(target_family = "wasm"))]
+mod simulated_clock;
 mod size;
 mod stored;
 mod thread;
@@ -97,6 +99,8 @@ pub use policy::{
 };
 pub use portable::{BoxFuture, BoxStream, MaybeSend, Shareable};
 pub use recording::{Recorder, Replay};
+#[cfg(not(target_family = "wasm"))]
+pub use simulated_clock::SimulatedClock;
 pub use stored::StoredThread;
 pub use threads::Threads;
 pub use tool::{

@@ -104,7 +104,7 @@ impl NativeAssistant {
         self.request(|parts| async move { background::enter(&parts).await })
     }
 
-    /// Takes the open threads up again.
+    /// Resumes the open threads.
     pub fn enter_foreground(&self) -> Arc<NativePending> {
         self.request(|parts| async move { background::leave(&parts).await })
     }

@@ -4,11 +4,13 @@
 //! from `spec/schemas`. A [`NativeAssistant`] answers each request through a [`NativePending`] or a
 //! [`NativeFeed`], and hands the application's own tools and model their work as a [`NativeJob`].
 //! No call blocks, and each can be cancelled by a method, since UniFFI's Swift cannot drop a future.
+//!
+//! Applications use it only through those packages: `docs/kotlin.md` and `docs/swift.md` each start
+//! with a whole program.
 
 mod assistant;
 mod background;
 mod bounded;
-mod clock;
 mod closing;
 mod command;
 mod edit;

@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use countersign::protocol::ThreadId;
-use countersign::{Bridge, Threads};
+use countersign::{Bridge, SimulatedClock, Threads};
 use countersign_app::{Assistant, Home, Problem};
 use futures::TryFutureExt;
 use futures::future::join_all;
 
-use crate::clock::SimulatedClock;
 use crate::model::Foreign;
 use crate::progress::ProgressWatch;
 use crate::setup::Setup;

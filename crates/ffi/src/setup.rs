@@ -49,7 +49,7 @@ pub(crate) enum Source {
 pub(crate) struct Settings {
     /// Starts each call as soon as it is allowed, without waiting for those before it.
     concurrent_tools: Option<bool>,
-    /// How long a question may wait. By default, for good.
+    /// How long a question may wait. By default, forever.
     expiry_ms: Option<u64>,
     /// The AG-UI messages that a new thread starts with. No call in them runs.
     history: Option<Vec<Value>>,

@@ -32,7 +32,7 @@ export interface ChatOptions<
   instructions?: string;
   context?: readonly Context[];
   forwardedProps?: Json;
-  /** Milliseconds after which an approval counts as denied. By default it waits for good. */
+  /** Milliseconds after which an approval counts as denied. By default it waits forever. */
   expiry?: number;
   /** How many runs a turn may take. The default is 25. */
   runLimit?: number;

@@ -11,7 +11,7 @@ export interface Tool<Schema extends InputSchema = InputSchema, Name extends str
   description: string;
   /** The default takes no arguments. */
   inputSchema?: Schema;
-  /** A function spares a call the question only by giving `false`, within the tool's `timeout`. */
+  /** A function lets a call run unasked only by returning `false`, within the tool's `timeout`. */
   needsApproval?:
     boolean | { asks(args: ArgumentsOf<Schema>): boolean | PromiseLike<boolean> }["asks"];
   /** Words the question. The default is "Run *name*?". */

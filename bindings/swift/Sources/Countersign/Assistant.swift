@@ -88,7 +88,7 @@ public final class Assistant: Sendable {
     /// The list of threads, and then each change to it.
     public var changes: Feed<ThreadsUpdate> { Feed { self.native.changes() } }
 
-    /// Deletes a thread for good.
+    /// Deletes a thread permanently.
     public func delete(_ thread: String) async throws { try await execute(.delete(thread: thread)) }
 
     /// What people have allowed always.

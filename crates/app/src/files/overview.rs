@@ -3,6 +3,7 @@
 use countersign::{Policy, is_hidden};
 
 use super::folder::Folder;
+use crate::attachment::tagged;
 
 /// In bytes. A model on a CPU is slow to read each one.
 const NAMES_LIMIT: usize = 600;
@@ -59,8 +60,7 @@ impl Folder {
             if is_search && !names.iter().any(|name| has_word(&text, name)) {
                 continue;
             }
-            let end = if text.ends_with('\n') { "" } else { "\n" };
-            let shown = format!("\n\n<file name={path:?}>\n{text}{end}</file>");
+            let shown = format!("\n\n{}", tagged(path, &text));
             if let Some(left) = room.checked_sub(shown.len()) {
                 (files, room) = (files + &shown, left);
             }

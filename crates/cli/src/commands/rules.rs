@@ -140,7 +140,7 @@ fn explain(
     let tool = offered.cloned().unwrap_or_else(|| stand_in(name));
     if offered.is_none() {
         output::warn(&format!(
-            "{name} is not offered here, so it is taken for a tool that asks by default"
+            "{name} is not offered here, so it is treated as a tool that asks by default"
         ))?;
     }
     let explanation = policy.explain(&tool, arguments, grants).map_err(|problem| {

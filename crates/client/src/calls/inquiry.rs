@@ -12,7 +12,7 @@ use crate::depth::check_depth;
 use crate::view::DecisionKind;
 use crate::{CallResult, InputRequired, Inquiry, Reply, Update};
 
-/// A tool that waits holds a process, so it never waits for good.
+/// A tool that waits holds a process, so it never waits forever.
 const LIVE_EXPIRY: Duration = Duration::from_secs(10 * 60);
 const PAUSE_LIMIT: u32 = 10;
 

@@ -105,7 +105,7 @@ impl AgentQuestions {
     }
 
     /// An agent that has forgotten its questions may refuse a resume, and one that remembers them may
-    /// refuse a request without. So that neither blocks the thread for good, both are tried in turn.
+    /// refuse a request without. So that neither blocks the thread forever, both are tried in turn.
     pub(super) fn resume(&self) -> Vec<ResumeEntry> {
         self.due().map(|(_, entry)| entry.clone()).collect()
     }

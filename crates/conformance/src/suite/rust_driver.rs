@@ -1,6 +1,5 @@
 //! The driver of Countersign's own client.
 
-mod clock;
 mod settings;
 
 use std::fmt;
@@ -10,7 +9,7 @@ use std::time::Duration;
 use countersign::protocol::{Event, Message};
 use countersign::{
     BoxError, BoxFuture, BoxStream, ChatClient, Connection, Decision, Error, Interrupt,
-    MemoryJournal, Scope, Snapshot, Turn, Update,
+    MemoryJournal, Scope, SimulatedClock, Snapshot, Turn, Update,
 };
 use futures::{FutureExt, StreamExt};
 use serde::Deserialize;
@@ -20,7 +19,6 @@ use tokio::task::JoinSet;
 use super::lines::{Command, Hello, Observation, OpenPrompt, PROTOCOL, Refusal, Setup};
 use super::scenario::{Action, Status};
 use super::{Driver, Scenario};
-use clock::Clock;
 use settings::Executions;
 
 type Connect = dyn Fn(&str, bool) -> Result<Arc<dyn Connection>, BoxError> + Send + Sync;
@@ -37,7 +35,7 @@ pub struct RustDriver {
 #[derive(Default)]
 struct World {
     journal: MemoryJournal,
-    clock: Clock,
+    clock: SimulatedClock,
     executions: Executions,
     events: Vec<Value>,
     errors: Vec<String>,

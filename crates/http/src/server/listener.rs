@@ -42,7 +42,7 @@ impl Listener {
     /// closes the socket; runs that have started go on for as long as the runtime does.
     ///
     /// # Errors
-    /// The socket fails for good. A failed connection does not end the server.
+    /// The socket fails permanently. A failed connection does not end the server.
     pub async fn serve(self, routes: impl Into<Router>) -> io::Result<()> {
         let socket = self.socket.tap_io(|stream| {
             // Events are small, and should not wait for each other. Failing only costs latency.

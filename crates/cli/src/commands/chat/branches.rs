@@ -38,7 +38,7 @@ impl Chat<'_> {
     /// Files that were attached meanwhile take the place of the message's own.
     pub(super) fn send_edit(&mut self, message: MessageId, text: &str) -> Result<(), BoxError> {
         if text.is_empty() {
-            return Err("The message is as it was, since an edit cannot be empty.".into());
+            return Err("The message is unchanged, since an edit cannot be empty.".into());
         }
         let content = self.take_message(text);
         self.echo(&content)?;

@@ -70,11 +70,13 @@ impl Runner<'_> {
         let Approve { args, grant, questions: Questions { ids, common, .. } } = approve;
         let named = self.find(&ids, &common.target, Choice::Approve)?;
         if args.is_some() && named.questions.len() > 1 {
-            return Err(input::invalid("--args is for one call; approve the others apart").into());
+            return Err(
+                input::invalid("--args is for one call; approve the others separately").into()
+            );
         }
         self.decide(named, common.options, |question| {
             let approval = args.clone().map_or(Decision::approve(), Decision::edit_json);
-            let question = question.expect("only a no is taken for a question that is closed");
+            let question = question.expect("a question that is closed can only be denied");
             Ok(grant.scope(question, args.as_deref())?.into_iter().fold(approval, Decision::always))
         })
     }
