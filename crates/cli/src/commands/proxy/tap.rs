@@ -173,7 +173,9 @@ impl Tap {
 
     /// The agent has closed its stream, or broken it off.
     pub(super) fn end(mut self) {
-        self.has_ended = true;
+        // A proxy that is stopping breaks its own connections, which is not the agent's fault.
+        let is_stopped = self.session.progress().is_stopped;
+        self.has_ended = !is_stopped;
     }
 
     fn tell(&mut self) {
