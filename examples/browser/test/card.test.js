@@ -343,7 +343,8 @@ describe("choices", BROWSER, () => {
         (it, caret) => (it.focus(), it.setSelectionRange(caret, caret)),
         at === 2 ? 6 : 0,
       );
-      await page.keyboard.sendCharacter("\u200B\u202E");
+      // Firefox's driver sends only one character at a time, and a paste brings several.
+      await page.evaluate(() => document.execCommand("insertText", false, "\u200B\u202E"));
       await page.keyboard.type("y");
       shown.push(await area.evaluate((it) => it.value));
     }
