@@ -234,8 +234,8 @@ impl Calls {
     }
 
     fn end(&mut self, call: usize, result: CallResult) {
-        let grant = self.ledger[call].unused_grant();
-        grant.into_iter().for_each(|grant| self.push(Effect::Revoke(grant)));
+        let grants = self.ledger[call].unused_grants();
+        grants.into_iter().for_each(|grant| self.push(Effect::Revoke(grant)));
         self.commit(CallEntry::Ended { call, result });
     }
 

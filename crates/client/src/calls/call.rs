@@ -29,8 +29,8 @@ pub(crate) struct LedgerCall {
     pub(super) judgement: Option<Judgement>,
     /// The question that it was ready after, if a person was asked.
     approved_by: Option<InterruptId>,
-    /// The id of the grant that came with that approval.
-    pub(super) grant: Option<String>,
+    /// The ids of the grants that came with its approvals. A call that is asked again can have several.
+    pub(super) grants: Vec<String>,
     /// Present from when it is ready.
     pub(super) consent: Option<Consent>,
     /// The agent's deadline for its approval: in Unix milliseconds if it can be read, and as written.
@@ -74,7 +74,7 @@ impl LedgerCall {
             is_decided: false,
             judgement: None,
             approved_by: None,
-            grant: None,
+            grants: Vec::new(),
             consent: None,
             agent_deadline: None,
             inquiries: Vec::new(),
@@ -131,10 +131,10 @@ impl LedgerCall {
         self.edit().filter(|_| self.has_begun())
     }
 
-    /// The grant that came with its approval, if it has not begun. Whoever takes back a yes also
+    /// The grants that came with its approvals, if it has not begun. Whoever takes back a yes also
     /// takes back the "always" that came with it.
-    pub(super) fn unused_grant(&self) -> Option<String> {
-        self.grant.clone().filter(|_| !self.has_begun())
+    pub(super) fn unused_grants(&self) -> Vec<String> {
+        if self.has_begun() { Vec::new() } else { self.grants.clone() }
     }
 
     /// The question that a person approved or a grant settled, while a "no" can still stop the call.

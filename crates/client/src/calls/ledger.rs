@@ -78,7 +78,7 @@ impl Ledger {
                     self.given_grants.extend(given.as_deref().map(|it| (call, it.clone())));
                     let call = &mut self.calls[call];
                     call.is_decided |= !implied;
-                    call.grant = grant.clone().or(call.grant.take());
+                    call.grants.extend(grant.clone());
                     let by = Authority::Person { name: person.clone() };
                     call.trail.decider = Some((by, grant.clone()));
                 }
@@ -126,7 +126,7 @@ impl Ledger {
             CallEntry::Ended { call, result } => {
                 self.end(at, *call, result.clone())?;
                 let call = &self.calls[*call];
-                self.withdrawn_grants.extend(call.unused_grant());
+                self.withdrawn_grants.extend(call.unused_grants());
             }
             CallEntry::Answered { call, outcome, content } => {
                 let held = self.call_mut(*call)?;

@@ -46,6 +46,26 @@ async fn a_call_whose_preview_has_changed_is_asked_about_again_even_after_a_rest
 }
 
 #[tokio::test(start_paused = true)]
+async fn denying_a_call_that_was_asked_again_takes_back_every_grant_that_came_with_it() {
+    let h = Harness::default();
+    let (pay, balance) = paying(h.proposes(&[PAY]));
+    let chat = h.chat_with([pay]);
+    let mut turn = chat.send("pay").await.unwrap();
+    let (small, large) = (Matcher::max(5), json!({"n": 50}));
+    for decision in [
+        Decision::approve().always(Scope::everywhere().only(Condition::new().when("n", small))),
+        Decision::edit(large),
+        Decision::approve().always(Scope::everywhere().exact_arguments()),
+    ] {
+        *balance.lock().unwrap() -= 1;
+        turn = decide(&chat, &turn, 0, decision).await;
+    }
+    assert_eq!(Grant::list(&h.journal).await.unwrap().len(), 2);
+    decide(&chat, &turn, 0, Decision::deny("")).await;
+    assert_eq!((Grant::list(&h.journal).await.unwrap().len(), h.ran()), (0, json!([])));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_runs_questions_still_come_together_and_each_is_checked_in_its_own_turn() {
     let h = Harness::default();
     let (pay, balance) = paying(h.proposes(&[("wipe", "{}"), PAY]));
