@@ -289,7 +289,8 @@ impl Tool {
     /// Says that a call also does the work of the tool `name`, as a move does that of a deletion.
     /// Deny and ask rules for that tool then hold for this one. Its allow rules and grants do not.
     ///
-    /// `calls` gives the arguments of each such call, which are laid over this call's own.
+    /// `calls` gives the arguments of each such call, which are laid over this call's own. A rule
+    /// that names this tool too still sees the arguments that they cover.
     #[must_use]
     pub fn also_judged_as<A: DeserializeOwned>(
         mut self,

@@ -161,24 +161,31 @@ impl Compiled {
     pub(super) fn fit_call(&self, tool: &Tool, arguments: &Value) -> Option<Fit> {
         let restricts = self.permission() != Permission::Allow;
         let equivalents = tool.equivalent_calls(arguments, |other| restricts && self.names(other));
-        let closest = equivalents.iter().map(|call| self.fit(call)).min_by_key(|fit| match fit {
+        let is_named = self.names(tool);
+        if equivalents.is_empty() {
+            return is_named.then(|| self.fit(&[arguments]));
+        }
+        // The call is judged as written too. There an equivalent only supplies what it lacks.
+        let as_written = |call| is_named.then(|| self.fit(&[arguments, call]));
+        let fits = equivalents.iter().flat_map(|call| [Some(self.fit(&[call])), as_written(call)]);
+        fits.flatten().min_by_key(|fit| match fit {
             Fit::Matches => 0,
             Fit::Unjudged(_) => 1,
             Fit::Misses(_) => 2,
-        });
-        closest.or_else(|| self.names(tool).then(|| self.fit(arguments)))
+        })
     }
 
-    /// A condition that plainly fails settles it, whatever else cannot be judged.
-    fn fit(&self, arguments: &Value) -> Fit {
+    /// Each argument comes from the first of `layers` that has it. A condition that plainly fails
+    /// settles it, whatever else cannot be judged.
+    fn fit(&self, layers: &[&Value]) -> Fit {
         let mut fit = Fit::Matches;
         for (RuleCondition { argument, matcher, .. }, test) in
             self.rule.conditions.iter().zip(&self.tests)
         {
-            let value = match argument.starts_with('/') {
+            let value = layers.iter().find_map(|arguments| match argument.starts_with('/') {
                 true => arguments.pointer(argument),
                 false => arguments.get(argument),
-            };
+            });
             let may_be_respelt = |value| {
                 matcher.may_be_respelt_as(value) || cfg!(windows) && test.may_pass_on_windows(value)
             };

@@ -254,3 +254,20 @@ fn an_explanation_says_what_is_wrong_with_each_argument() {
     assert_holds(&explanation.rules[0], r#"misses, as x is not one of ["café","tea"]"#);
     assert_holds(&explanation.rules[1], "cannot be judged, as x is not a number");
 }
+
+#[test]
+fn a_rule_sees_the_argument_that_an_equivalent_call_covers() {
+    let copy = Tool::new("copy", "", |_: serde_json::Value| async { Ok("") })
+        .also_judged_as("write", |it: serde_json::Value| vec![json!({"path": it["to"]})]);
+    let judged = |tool: &str, arguments: serde_json::Value| {
+        let rule = Rule::deny(tool).when("path", Matcher::under("secret"));
+        let explained = Policy::new([rule]).unwrap().explain(&copy, &arguments.to_string(), &[]);
+        explained.unwrap().judgement.permission
+    };
+    assert_eq!(judged("*", json!({"path": "secret/a", "to": "open/a"})), Deny);
+    assert_eq!(judged("*", json!({"path": "open/a", "to": "secret/a"})), Deny);
+    assert_eq!(judged("*", json!({"path": 7, "to": "open/a"})), Ask);
+    assert_eq!(judged("*", json!({"path": "open/a", "to": "open/b"})), Allow);
+    assert_eq!(judged("*", json!({"to": "open/b"})), Allow);
+    assert_eq!(judged("write", json!({"path": "secret/a", "to": "open/a"})), Allow);
+}

@@ -109,6 +109,17 @@ fn a_rule_on_the_destination_holds_when_a_call_names_only_the_folder() {
     }
 }
 
+#[test]
+fn a_rule_on_the_path_of_a_move_or_a_copy_judges_both_of_its_paths() {
+    for tool in ["move_file", "copy_file"] {
+        let policy = private(Rule::deny(tool));
+        let of = |from, to| judge(&policy, tool, &json!({"source": from, "destination": to}));
+        assert_eq!(of("private/diary.txt", "open.txt"), Permission::Deny);
+        assert_eq!(of("shopping.txt", "private"), Permission::Deny);
+        assert_eq!(of("shopping.txt", "open.txt"), Permission::Allow);
+    }
+}
+
 #[tokio::test]
 async fn a_replacement_that_a_rule_denies_is_told_so_and_not_that_its_text_is_wrong() {
     for tool in [REPLACE_IN_FILE, WRITE_FILE] {
