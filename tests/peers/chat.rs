@@ -62,6 +62,21 @@ impl Chat {
         self.client.resolve(asked.id(), decision).await.unwrap()
     }
 
+    /// Regenerates after our tool has run, and while the agent asks about its own. Gives the reply.
+    pub(crate) async fn regenerate_twice(&mut self) -> String {
+        let turn = self.call(&[("deposit", 5)]).await;
+        self.decide(&turn, "deposit", Decision::approve()).await;
+        let turn = self.client.regenerate().await.unwrap();
+        assert!(turn.interrupts()[0].message().contains("has run before"), "{turn:#?}");
+        self.decide(&turn, "deposit", Decision::deny("Once will do")).await;
+
+        self.call(&[("pay", 5)]).await;
+        let turn = self.client.regenerate().await.unwrap();
+        let turn = self.decide(&turn, "pay", Decision::approve()).await;
+        assert_eq!(self.ran(), [5]);
+        self.reply(&turn)
+    }
+
     /// The amounts that our own tools have run with.
     pub(crate) fn ran(&self) -> Vec<u32> {
         self.ran.lock().unwrap().clone()

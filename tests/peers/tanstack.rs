@@ -129,14 +129,5 @@ async fn without_the_dialect_each_failure_names_it() {
 #[tokio::test]
 async fn a_turn_is_regenerated_while_the_agent_asks_and_after_a_call_has_run() {
     let Some(mut chat) = chat() else { return };
-    let turn = chat.call(&[("deposit", 5)]).await;
-    chat.decide(&turn, "deposit", Decision::approve()).await;
-    let turn = chat.client.regenerate().await.unwrap();
-    assert!(turn.interrupts()[0].message().contains("has run before"), "{turn:#?}");
-    chat.decide(&turn, "deposit", Decision::deny("Once will do")).await;
-
-    chat.call(&[("pay", 5)]).await;
-    let turn = chat.client.regenerate().await.unwrap();
-    let turn = chat.decide(&turn, "pay", Decision::approve()).await;
-    assert_eq!((chat.reply(&turn), chat.ran()), (r#"{"paid":{"amount":5}}"#.into(), vec![5]));
+    assert_eq!(chat.regenerate_twice().await, r#"{"paid":{"amount":5}}"#);
 }

@@ -98,7 +98,8 @@ impl Files {
         let description = "Create a text file, or replace its contents.";
         self.file_tool(WRITE_FILE, description, |folder, it: &Writing, context| {
             let losses = folder.write(&it.path, &it.content, context.preview.as_deref())?;
-            Ok(with_losses(format!("Wrote {} bytes to {}.", it.content.len(), it.path), losses))
+            let size = preview::bytes(it.content.len() as u64);
+            Ok(with_losses(format!("Wrote {size} to {}.", it.path), losses))
         })
         .question(self.question(|it: &Writing| format!("Write {}?", it.path)))
         .preview(self.previewer(|folder, it: Writing| folder.preview_write(&it.path, &it.content)))
@@ -180,8 +181,8 @@ impl Files {
             .also_judged_as(WRITE_FILE, move |it: Moving| {
                 vec![json!({"path": new_path(&judging, &it)})]
             })
-            // A rule on `destination` sees it as written, and as the new path if it names a folder.
-            // Each has a `path`, or a rule on every tool's path could not judge it.
+            // A rule on `path` sees both paths. One on `destination` also sees the new path, which
+            // differs when the call names only a folder.
             .also_judged_as(name, move |it: Moving| {
                 let path = new_path(&naming, &it);
                 vec![json!({"path": it.source}), json!({"path": path, "destination": path})]

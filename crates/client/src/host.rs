@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::{BoxFuture, Shareable};
 
-/// What the client needs from its surroundings. Implement it to run without tokio.
+/// What the client needs from the system. Implement it to run without tokio.
 pub trait Host: Shareable {
     /// The time since the Unix epoch.
     fn now(&self) -> Duration;
@@ -17,7 +17,7 @@ pub trait Host: Shareable {
 }
 
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use native::TokioHost;
+pub(crate) use native::{TokioHost, wall_clock};
 
 #[cfg(not(target_family = "wasm"))]
 mod native {
@@ -54,7 +54,7 @@ mod native {
         }
     }
 
-    fn wall_clock() -> Duration {
+    pub(crate) fn wall_clock() -> Duration {
         SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
     }
 }

@@ -1,10 +1,11 @@
 //! A clock for tests that must not depend on timing.
 
 use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use tokio::sync::watch;
 
+use crate::host::wall_clock;
 use crate::{BoxFuture, Host};
 
 /// A [`Host`] whose time moves only when it is told to. Its clones share that time, which by
@@ -26,7 +27,7 @@ impl SimulatedClock {
 
 impl Default for SimulatedClock {
     fn default() -> Self {
-        Self::new(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
+        Self::new(wall_clock())
     }
 }
 

@@ -144,7 +144,7 @@ impl Report {
     }
 
     /// The findings of one case.
-    pub fn findings_of<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = &'a Finding> {
+    fn findings_of<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = &'a Finding> {
         self.findings.iter().filter(|finding| finding.case.as_ref() == Some(&case.name))
     }
 

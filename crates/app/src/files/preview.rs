@@ -40,8 +40,8 @@ pub(super) fn of_write(
         Contents::NotText => "it is not text in UTF-8 or UTF-16. The new one is UTF-8",
         Contents::TooLarge => "it is over 1 MiB",
     };
-    let size = old.metadata.len();
-    let text = format!("This replaces a file of {size} bytes, not shown as {why_unshown}.");
+    let size = bytes(old.metadata.len());
+    let text = format!("This replaces a file of {size}, not shown as {why_unshown}.");
     Ok(preview.line(LineKind::Warning, text))
 }
 
@@ -55,8 +55,8 @@ pub(super) fn of_edit(
     let preview = of_attributes(path, old, is_hidden)?;
     Ok(match texts {
         _ if is_hidden => {
-            let size = old.metadata.len();
-            let text = format!("This changes a file of {size} bytes, not shown as it is hidden.");
+            let size = bytes(old.metadata.len());
+            let text = format!("This changes a file of {size}, not shown as it is hidden.");
             preview.line(LineKind::Warning, text)
         }
         Ok((old, new)) => diff(preview, old, &new),
@@ -82,12 +82,10 @@ pub(super) fn of_transfer(
     path: &str,
     makes_folder: bool,
 ) -> Preview {
-    let (size, state) = (file.len(), format!("{source:?} {} {path:?}", stamp(file)));
+    let (size, state) = (bytes(file.len()), format!("{source:?} {} {path:?}", stamp(file)));
     let (note, old) = match kind {
-        Transfer::Move => {
-            (format!("This gives a file of {size} bytes a new path:"), LineKind::Removed)
-        }
-        Transfer::Copy => (format!("This copies a file of {size} bytes:"), LineKind::Unchanged),
+        Transfer::Move => (format!("This gives a file of {size} a new path:"), LineKind::Removed),
+        Transfer::Copy => (format!("This copies a file of {size}:"), LineKind::Unchanged),
     };
     let preview = Preview::new().state(state).line(LineKind::Note, note);
     let preview = preview.line(old, source).line(LineKind::Added, path);
@@ -123,8 +121,12 @@ pub(super) fn of_deletion(path: &str, file: Option<&Metadata>) -> Preview {
         None => of_missing_file(),
         Some(file) => Preview::new()
             .state(format!("{path:?} {}", stamp(file)))
-            .line(LineKind::Warning, format!("This deletes a file of {} bytes.", file.len())),
+            .line(LineKind::Warning, format!("This deletes a file of {}.", bytes(file.len()))),
     }
+}
+
+pub(super) fn bytes(count: u64) -> String {
+    format!("{count} {}", if count == 1 { "byte" } else { "bytes" })
 }
 
 fn diff(mut preview: Preview, old: &str, new: &str) -> Preview {

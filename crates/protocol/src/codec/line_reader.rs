@@ -71,12 +71,12 @@ impl LineReader {
     }
 
     /// Whether the line that was just returned ended in CR or CRLF.
-    pub fn ended_in_cr(&self) -> bool {
+    pub(crate) fn ended_in_cr(&self) -> bool {
         self.after_cr
     }
 
     /// Takes what has come since the last line ended.
-    pub fn take_rest(&mut self) -> Vec<u8> {
+    pub(crate) fn take_rest(&mut self) -> Vec<u8> {
         let mut line = take(&mut self.partial);
         if !replace(&mut self.past_first, true) && line.starts_with(BOM) {
             line.drain(..BOM.len());

@@ -124,9 +124,10 @@ impl ContentPart {
             Self::Text(_) | Self::Document(_) => "File",
         };
         let size = self.base64().map(|data| data.trim_end_matches('=').len() as u64 * 3 / 4);
+        let size = size.map(|size| format!("{size} {}", if size == 1 { "byte" } else { "bytes" }));
         let stated = [self.name(), self.media_type()].into_iter().flatten();
         let facts = stated.map(|fact| fact.chars().take(LONGEST_FACT).collect::<String>());
-        match Vec::from_iter(facts.chain(size.map(|size| format!("{size} bytes")))) {
+        match Vec::from_iter(facts.chain(size)) {
             facts if facts.is_empty() => kind.to_owned(),
             facts => format!("{kind}: {}", facts.join(", ")),
         }
@@ -239,7 +240,7 @@ mod tests {
             "[1]",
             "[File: t.csv, text/csv; charset=utf-8, 6 bytes]",
             "x,y",
-            "[File: text/plain, 1 bytes]",
+            "[File: text/plain, 1 byte]",
             "[Image: image/png, 3 bytes]",
             "[Image]",
             "c",

@@ -11,7 +11,7 @@ export interface Fragment {
   extra_content?: unknown;
 }
 
-export class CallDraft extends Draft {
+class CallDraft extends Draft {
   index?: number;
   id?: string;
   extra_content?: unknown;
