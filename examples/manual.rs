@@ -14,9 +14,6 @@ mod adapters {}
 #[doc = include_str!("../docs/app.md")]
 mod app {}
 
-#[doc = include_str!("../spec/details/app.md")]
-mod app_details {}
-
 #[doc = include_str!("../spec/details/client.md")]
 mod client_details {}
 
