@@ -18,6 +18,7 @@ let package = Package(
         .target(name: "Support", dependencies: ["Countersign"], path: "Tests/Support"),
         .executableTarget(name: "Driver", dependencies: ["Support"], path: "Tests/Driver"),
         .executableTarget(name: "Victim", dependencies: ["Support"], path: "Tests/Victim"),
+        .executableTarget(name: "Samples", dependencies: ["Countersign"], path: "Tests/Samples"),
         .executableTarget(name: "Bench", dependencies: ["Support"], path: "Tests/Bench"),
         .testTarget(name: "CountersignTests", dependencies: ["Support"]),
     ]

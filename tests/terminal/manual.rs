@@ -160,7 +160,7 @@ impl Machine {
 }
 
 /// Runs a guide's `sh` blocks in order, in one folder. A `text` block that comes next is what they
-/// print, with `…` for anything. A block that is marked `sh build` installs or compiles, and is not run.
+/// print, with `…` for anything. A block that is marked `sh build` is left to `scripts/check-guides`.
 fn follow(guide: &str, machine: &Machine) {
     let blocks = Page::read(&Path::new(ROOT).join(guide)).blocks;
     assert!(blocks.iter().any(|(label, _)| label == "sh"), "{guide} has no commands");

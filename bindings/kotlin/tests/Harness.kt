@@ -73,7 +73,8 @@ suspend fun assertRefused(code: ErrorCode, request: suspend () -> Unit) {
 
 /** Runs the tests whose names hold any of the arguments, or all. JUnit is to be had only from Maven. */
 fun main(wanted: Array<String>) {
-    val all = jsonTests + approvalTests + viewTests + failureTests + cancellationTests + crashTests + realModelTests
+    val all = jsonTests + approvalTests + viewTests + sampleTests + failureTests + cancellationTests + crashTests +
+        realModelTests
     val failures = all.filter { test -> wanted.isEmpty() || wanted.any { it in test.name } }.count { test ->
         val result = runCatching { runBlocking { withTimeout(5.minutes) { Fixture(this).use { test.body(it) } } } }
         println("${if (result.isSuccess) "ok    " else "FAILED"} ${test.name}")

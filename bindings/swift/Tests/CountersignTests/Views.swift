@@ -3,6 +3,12 @@ import Support
 import Testing
 
 @Suite(.timeLimit(.minutes(5))) struct Views {
+    @Test func theManualsSamplesDrawACardAndTheReply() async throws {
+        let printed = try await Program("Samples", in: try newFolder()).answering("")
+        #expect(printed.contains("item: milk\nRun add_item?"))
+        #expect(printed.hasSuffix("add_item is done\nassistant: Done.\n"))
+    }
+
     @Test func theSnapshotsOfAFeedMatchTheThreadAfterEveryPiece() async throws {
         let (pieces, reply) = Pieces.makeStream()
         let model = Scripted { request in
