@@ -76,7 +76,7 @@ impl LineReader {
     }
 
     /// Takes what has come since the last line ended.
-    pub(crate) fn take_rest(&mut self) -> Vec<u8> {
+    pub fn take_rest(&mut self) -> Vec<u8> {
         let mut line = take(&mut self.partial);
         if !replace(&mut self.past_first, true) && line.starts_with(BOM) {
             line.drain(..BOM.len());
