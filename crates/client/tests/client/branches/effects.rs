@@ -136,6 +136,7 @@ async fn leaving_a_branch_closes_its_questions_and_withdraws_its_approvals_for_g
     );
     chat.retry().await.unwrap();
     assert_holds(&h.sent()[2], "They went to another branch");
+    assert_holds(&h.sent()[3], "did not run, because the user went to another branch");
     assert_eq!(h.ran(), json!([]));
 }
 
@@ -155,4 +156,55 @@ async fn no_answer_to_an_agent_goes_out_on_another_branch() {
     chat.retry().await.unwrap();
     let cancelled = |id| json!({"interruptId": id, "status": "cancelled"});
     assert_eq!(h.resume(), json!([cancelled("a"), cancelled("b")]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn going_back_in_two_turns_in_a_row_repeats_the_call_of_neither() {
+    let h = Harness::default();
+    let chat = having_paid(&h).await;
+    chat.regenerate().await.unwrap();
+    h.proposes(&[("pay", r#"{"n": 6}"#)]);
+    chat.send("Pay 6").await.unwrap();
+
+    h.proposes(&[("pay", r#"{"n": 6}"#), ("pay", FIVE)]);
+    let turn = chat.regenerate().await.unwrap();
+    assert_eq!((turn.interrupts().len(), executions(&h)), (2, 2));
+    turn.interrupts().iter().for_each(|it| assert_holds(it.message(), "This call has run before"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_repeat_is_known_by_its_server_and_not_by_the_name_that_the_model_sees() {
+    for (server, is_repeat) in [("bank", true), ("shop", false)] {
+        let h = Harness::default();
+        let pay = |name, server| h.tool(name).from_server(server, "pay").needs_approval();
+        let chat = h.proposes(&[("pay", FIVE)]).chat_with([pay("pay", "bank")]);
+        decide(&chat, &chat.send("Pay").await.unwrap(), 0, Decision::approve()).await;
+
+        chat.reconfigure(h.builder().tool(pay("send", server))).await.unwrap();
+        h.proposes(&[("send", FIVE)]);
+        let turn = chat.regenerate().await.unwrap();
+        assert_eq!(asked(&turn).message().contains("has run before"), is_repeat, "{server}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_later_turn_repeats_a_call_only_if_its_arguments_mean_the_same_at_every_depth() {
+    for (arguments, is_repeat) in [
+        (r#"{"to": ["al", 1]}"#, true),
+        (r#"{"to": ["al", 1.0]}"#, true),
+        (r#"{"to": ["bo", 1]}"#, false),
+        (r#"{"to": ["al"]}"#, false),
+        (r#"{"to": ["al", 1], "n": 5}"#, false),
+    ] {
+        let h = Harness::default();
+        let chat = h.chat_set(|builder| builder.policy(Policy::new([Rule::allow("pay")]).unwrap()));
+        h.proposes(&[("pay", r#"{"to": ["al", 1]}"#)]);
+        chat.send("Pay").await.unwrap();
+        chat.regenerate().await.unwrap();
+
+        h.proposes(&[("pay", arguments)]);
+        let turn = chat.send("Pay again").await.unwrap();
+        let expected = if is_repeat { (1, 1) } else { (0, 2) };
+        assert_eq!((turn.interrupts().len(), executions(&h)), expected, "{arguments}");
+    }
 }
