@@ -161,13 +161,13 @@ async fn the_time_counts_from_the_end_of_a_slow_run() {
 
 #[tokio::test(start_paused = true)]
 async fn what_was_reported_as_expired_stays_so_when_the_clock_is_set_back() {
-    for by_reader in [true, false] {
+    for (by_reader, seconds) in [(true, 60), (true, 61), (false, 60), (false, 61)] {
         let h = Harness::default();
         let expiring = |it: ChatBuilder| it.expiry(std::time::Duration::from_secs(60));
         let chat = h.proposes(&[("pay", "{}")]).chat_set(expiring);
         let turn = chat.send("go").await.unwrap();
         let id = asked(&turn).id();
-        h.clock.jump(61);
+        h.clock.jump(seconds);
         let refusal = match by_reader {
             true => h.stored().await.interrupt(id).unwrap_err(),
             false => h.chat_set(expiring).submit(id, Decision::approve()).await.unwrap_err(),

@@ -332,3 +332,23 @@ async fn a_store_can_find_a_grant_in_its_record_and_end_it() {
     h.journal.append(&Grant::THREAD.into(), 1, vec![revocation]).await.unwrap();
     assert_eq!(Grant::list(&h.journal).await.unwrap(), []);
 }
+
+#[tokio::test(start_paused = true)]
+async fn grants_that_are_given_together_are_all_kept_if_they_differ_in_anything() {
+    let (here, exact) = (Scope::thread, || Scope::thread().exact_arguments());
+    let up_to = |most| here().only(Condition::new().when("n", Matcher::max(most)));
+    for (second, scopes) in [
+        (("wipe", "{}"), [here(), here()]),
+        (PAY_MORE, [exact(), exact()]),
+        (PAY_MORE, [up_to(5), up_to(900)]),
+        (PAY_MORE, [here(), Scope::everywhere()]),
+    ] {
+        let h = Harness::default();
+        let chat = h.proposes(&[PAY, second]).chat();
+        let turn = chat.send("go").await.unwrap();
+        let decisions = scopes.map(|scope| Decision::approve().always(scope));
+        let ids = turn.interrupts().iter().map(Interrupt::id);
+        chat.resolve_all(Vec::from_iter(ids.zip(decisions).map(Submission::from))).await.unwrap();
+        assert_eq!(grants(&h).await.len(), 2);
+    }
+}

@@ -9,6 +9,7 @@ use countersign::*;
 use serde_json::{Value, json};
 
 use super::{grants, propose};
+use crate::clock::let_pass;
 use crate::harness::*;
 
 const PAY: (&str, &str) = ("pay", r#"{"n":1}"#);
@@ -136,8 +137,10 @@ async fn a_relayed_always_settles_even_if_its_process_ends_before_it_saves_the_g
 #[tokio::test(start_paused = true)]
 async fn a_grant_that_a_crash_kept_from_being_saved_is_saved_but_a_revoked_one_is_not() {
     let (old, h) = (Harness::default(), Harness::default());
-    let (chat, turn) = asking(&old, &[WIPE, PAY, PAY_2]).await;
+    let (chat, turn) = asking(&old, &[WIPE, PAY, PAY_2, WIPE]).await;
     decide(&chat, &turn, 1, always()).await;
+    // The end of another call has no bearing on the grant.
+    decide(&chat, &turn, 3, Decision::deny("")).await;
     h.append(old.records().await).await;
     assert_eq!(open(&h.chat().settled().await.unwrap()), json!([{"wipe": {}}]));
     assert_eq!(grants(&h).await, grants(&old).await);
@@ -214,4 +217,41 @@ async fn what_a_grant_settled_is_asked_again_if_the_grant_cannot_be_saved() {
     let (chat, turn) = asking(&h, &[PAY, PAY_2]).await;
     h.journal.fail_on(Some(r#""granted""#));
     assert_eq!(open(&decide(&chat, &turn, 0, always()).await), json!([{"pay": {"n": 2}}]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_always_from_elsewhere_is_saved_and_settles_while_the_holder_is_asleep() {
+    let h = Harness::default();
+    let (holder, turn) = asking(&h, &[WIPE, PAY, PAY_2]).await;
+    holder.release().await.unwrap();
+    let _asleep = h.journal.lease(&"t".into()).await.unwrap().unwrap();
+    let left = h.chat().submit(turn.interrupts()[1].id(), always()).await.unwrap();
+    assert_eq!((open(&left), grants(&h).await.len()), (json!([{"wipe": {}}]), 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_settles_a_question_only_before_its_deadline_though_no_timer_has_fired() {
+    for (seconds, outcome) in [(59, Done), (60, Denied)] {
+        let h = Harness::default();
+        let chat = h.proposes(&[PAY_2]).chat_set(|chat| chat.expiry(Duration::from_secs(60)));
+        chat.send("go").await.unwrap();
+        grant_in_another_thread(&h).await;
+        h.clock.jump(seconds);
+        chat.settled().await.unwrap();
+        let_pass(61).await;
+        assert_eq!(outcomes(&chat.settled().await.unwrap()), [outcome], "after {seconds} s");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn revoking_a_grant_asks_again_about_what_it_settled_whatever_other_grants_remain() {
+    let h = Harness::default();
+    let (chat, turn) = asking(&h, &[PAY_3]).await;
+    decide(&chat, &turn, 0, Decision::approve().always(Scope::thread().exact_arguments())).await;
+    h.proposes(&[WIPE, PAY, PAY_2]);
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!(open(&decide(&chat, &turn, 1, always()).await), json!([{"wipe": {}}]));
+
+    grants(&h).await[1].revoke(&h.journal, h.clock.now()).await.unwrap();
+    assert_eq!(open(&chat.settled().await.unwrap()), json!([{"wipe": {}}, {"pay": {"n": 2}}]));
 }
