@@ -75,7 +75,22 @@ async fn nobody_is_asked_until_a_predicate_has_looked_its_answer_up() {
         let chat = h.proposes(&[("pay", r#"{"n":1}"#)]).chat_with([pay]);
         let turn = chat.send("pay").await.unwrap();
         assert_eq!((turn.status() == &Status::Waiting, h.ran() == json!([])), (asks, asks));
+        let decisions = h.stored().await.audit().remove(0).decisions;
+        let decided = Vec::from_iter(decisions.iter().map(|it| it.judgement.permission));
+        assert_eq!(decided, [if asks { Permission::Ask } else { Permission::Allow }]);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rule_decides_without_waiting_for_a_lookup_and_the_audit_names_it() {
+    let h = Harness::default();
+    let pay = h.tool("pay").needs_approval();
+    let pay = pay.undecided_while(|_| Some(Box::pin(crate::clock::let_pass(10))));
+    let policy = Policy::new([Rule::deny("pay")]).unwrap();
+    let chat = h.spawn(h.proposes(&[("pay", "{}")]).builder().tool(pay).policy(policy));
+    assert_eq!(outcomes(&chat.send("pay").await.unwrap()), [Outcome::Denied]);
+    let decision = h.stored().await.audit().remove(0).decisions.remove(0);
+    assert!(matches!(decision.judgement.by, Authority::Rule { .. }), "{decision:?}");
 }
 
 #[tokio::test(start_paused = true)]

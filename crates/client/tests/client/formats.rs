@@ -113,3 +113,11 @@ async fn branches_and_a_queue_stored_in_format_2_open_whole_and_go_on() {
         ]
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn in_format_1_a_result_that_only_reads_like_an_edit_is_kept_whole() {
+    let imitation = "The user changed the arguments to {} before it ran. Result: nothing";
+    let h = holding(&include_str!("format-1.jsonl").replace("look null", imitation)).await;
+    let look = json!(["look", null, {"outcome": "done", "content": imitation}]);
+    assert_eq!(calls(&h.chat().snapshot().await.unwrap())[0], look);
+}

@@ -94,3 +94,25 @@ async fn a_client_cannot_approve_for_another_what_its_own_policy_denies() {
     h.spawn(h.builder()).submit(&id, Decision::approve()).await.unwrap();
     assert_eq!(outcomes(&holder.settled().await.unwrap()), [Done]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_deny_rule_that_comes_while_a_start_is_being_saved_stops_an_unchanged_tool() {
+    let h = Harness::default();
+    let (chat, file) = chat(h.proposes(&[("look", "{}")]));
+    h.journal.during(r#""started""#, move || *file.lock().unwrap() = DENY);
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!((outcomes(&turn), h.ran()), (vec![Outcome::Failed], json!([])));
+    assert_holds(&h.sent()[2], "the policy became stricter");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_can_decline_for_another_whatever_its_own_policy_says() {
+    for rules in [DENY, "broken"] {
+        let h = Harness::default();
+        let holder = h.proposes(&[("pay", "{}")]).chat();
+        let turn = holder.send("Pay").await.unwrap();
+        let other = h.chat_set(|it| it.policy_from(move || Ok(Policy::from_toml(rules)?)));
+        other.submit(asked(&turn).id(), Decision::deny("")).await.unwrap();
+        assert_eq!(outcomes(&holder.settled().await.unwrap()), [Denied]);
+    }
+}

@@ -214,7 +214,7 @@ async fn the_question_is_about_the_tool_and_the_time_at_which_it_is_raised() {
     start(chat.send("pay")).await;
     assert_eq!(toolbox.replace([slow(&h, "shop")]), []);
     let turn = chat.settled().await.unwrap();
-    assert_eq!(said(asked(&turn)), "shop");
+    assert_eq!((said(asked(&turn)), asked(&turn).target()), ("shop", Some("shop")));
     assert_holds(asked(&turn).expires_at().unwrap(), "T00:01:20");
 
     assert_eq!(toolbox.replace([slow(&h, "club")]), []);

@@ -1,6 +1,6 @@
 //! Tools that change while a client runs.
 
-use countersign::Outcome::{Done, Failed};
+use countersign::Outcome::{Denied, Done, Failed};
 use countersign::*;
 use serde_json::json;
 
@@ -67,6 +67,7 @@ async fn an_approval_does_not_reach_a_tool_that_was_swapped_or_removed_while_it_
         let turn = decide(&chat, &turn, 0, decision).await;
         assert_holds(asked(&turn).message(), "has changed since this call was shown");
         assert_eq!(asked(&turn).server(), Some("shop"));
+        assert_eq!(h.stored().await.audit()[0].tool, "shop/pay");
 
         assert_eq!(toolbox.replace([]), []);
         let refusal = chat.resolve(asked(&turn).id(), Decision::approve()).await.unwrap_err();
@@ -83,4 +84,15 @@ async fn a_second_toolbox_adds_to_the_first() {
     let chat = h.spawn(h.proposes(&[PAY, ("look", "{}")]).builder().toolbox(first).toolbox(second));
     assert_eq!(outcomes(&chat.send("go").await.unwrap()), [Done, Done]);
     assert_eq!(offered(&h), ["pay", "look"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_can_be_declined_after_its_tool_is_removed() {
+    for decision in [Decision::deny(""), Decision::cancel()] {
+        let h = Harness::default();
+        let (chat, toolbox) = chat(h.proposes(&[PAY]), [h.tool("pay").needs_approval()]);
+        let turn = chat.send("pay").await.unwrap();
+        assert_eq!(toolbox.replace([]), []);
+        assert_eq!(outcomes(&decide(&chat, &turn, 0, decision).await), [Denied]);
+    }
 }

@@ -198,3 +198,13 @@ async fn the_result_of_a_manual_tool_is_taken_once() {
     let again = chat.resolve(asked(&turn).id(), Decision::answer("blue")).await;
     assert_eq!(again.unwrap_err().code(), "already-decided");
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_agents_claim_is_corrected_only_if_it_was_offered_a_tool_that_changes_something() {
+    for (is_read_only, kind) in [(false, Some(CorrectionKind::NothingChangedHere)), (true, None)] {
+        let h = Harness::remote();
+        let tool = if is_read_only { h.tool("look").read_only() } else { h.tool("pay") };
+        let chat = h.plays(run([chunk("m", "I have paid it.")], Value::Null)).chat_with([tool]);
+        assert_eq!(chat.send("go").await.unwrap().correction().map(|it| it.kind), kind);
+    }
+}
