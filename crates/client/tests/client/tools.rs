@@ -24,6 +24,13 @@ async fn an_unknown_tool_gets_an_error_that_lists_the_real_ones() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_model_that_has_no_tools_is_told_so_when_it_calls_one() {
+    let h = Harness::default();
+    h.proposes(&[("wipe", "{}")]).chat_with([]).send("wipe").await.unwrap();
+    assert_eq!(h.sent()[2], r#"c1 = Error: there is no tool named "wipe", nor any other"#);
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_error_or_a_panic_is_a_result_and_the_chat_goes_on() {
     let h = Harness::default();
     let tool = Tool::new("odd", "Goes wrong", |how: Value| {

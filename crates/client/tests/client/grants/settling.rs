@@ -1,7 +1,7 @@
 //! A new grant settles the open questions that it would have spared.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use countersign::Outcome::{Denied, Done};
@@ -254,4 +254,19 @@ async fn revoking_a_grant_asks_again_about_what_it_settled_whatever_other_grants
 
     grants(&h).await[1].revoke(&h.journal, h.clock.now()).await.unwrap();
     assert_eq!(open(&chat.settled().await.unwrap()), json!([{"wipe": {}}, {"pay": {"n": 2}}]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_settles_nothing_until_a_broken_policy_is_repaired() {
+    let (h, file) = (Harness::default(), Arc::new(Mutex::new("")));
+    let read = file.clone();
+    let policy = move || Ok(Policy::from_toml(&read.lock().unwrap())?);
+    let chat = h.proposes(&[PAY_2]).chat_set(|chat| chat.policy_from(policy));
+    let turn = chat.send("go").await.unwrap();
+    *file.lock().unwrap() = "[[rule";
+    grant_in_another_thread(&h).await;
+    assert_eq!(chat.settled().await.unwrap(), turn);
+
+    *file.lock().unwrap() = "";
+    assert_eq!(outcomes(&chat.settled().await.unwrap()), [Done]);
 }
