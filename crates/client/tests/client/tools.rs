@@ -24,6 +24,13 @@ async fn an_unknown_tool_gets_an_error_that_lists_the_real_ones() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_model_that_has_no_tools_is_told_so_when_it_calls_one() {
+    let h = Harness::default();
+    h.proposes(&[("wipe", "{}")]).chat_with([]).send("wipe").await.unwrap();
+    assert_eq!(h.sent()[2], r#"c1 = Error: there is no tool named "wipe", nor any other"#);
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_error_or_a_panic_is_a_result_and_the_chat_goes_on() {
     let h = Harness::default();
     let tool = Tool::new("odd", "Goes wrong", |how: Value| {
@@ -197,4 +204,14 @@ async fn the_result_of_a_manual_tool_is_taken_once() {
     decide(&chat, &turn, 0, Decision::answer("red")).await;
     let again = chat.resolve(asked(&turn).id(), Decision::answer("blue")).await;
     assert_eq!(again.unwrap_err().code(), "already-decided");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agents_claim_is_corrected_only_if_it_was_offered_a_tool_that_changes_something() {
+    for (is_read_only, kind) in [(false, Some(CorrectionKind::NothingChangedHere)), (true, None)] {
+        let h = Harness::remote();
+        let tool = if is_read_only { h.tool("look").read_only() } else { h.tool("pay") };
+        let chat = h.plays(run([chunk("m", "I have paid it.")], Value::Null)).chat_with([tool]);
+        assert_eq!(chat.send("go").await.unwrap().correction().map(|it| it.kind), kind);
+    }
 }
