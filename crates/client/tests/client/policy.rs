@@ -1,5 +1,6 @@
 //! Rules at the gate: which one decides, and what the person and the model are told.
 
+mod conditions;
 mod file;
 mod globs;
 mod matchers;
@@ -270,4 +271,14 @@ fn a_rule_sees_the_argument_that_an_equivalent_call_covers() {
     assert_eq!(judged("*", json!({"path": "open/a", "to": "open/b"})), Allow);
     assert_eq!(judged("*", json!({"to": "open/b"})), Allow);
     assert_eq!(judged("write", json!({"path": "secret/a", "to": "open/a"})), Allow);
+}
+
+#[test]
+fn an_equivalent_call_brings_only_the_deny_and_ask_rules_of_its_own_tool() {
+    let copy = Harness::default()
+        .tool("copy")
+        .also_judged_as("write", |_: serde_json::Value| vec![json!({})]);
+    let rules = [Rule::deny("write"), Rule::ask("write"), Rule::deny("delete")];
+    assert_eq!(rules.map(|rule| judged([rule], &copy)), [Deny, Ask, Allow]);
+    assert_eq!(judged([Rule::allow("write")], &copy.needs_approval()), Ask);
 }

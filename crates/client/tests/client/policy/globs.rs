@@ -150,6 +150,8 @@ fn a_path_from_another_place_asks_in_braces_and_behind_a_wildcard_too() {
 fn a_rule_that_would_cover_nothing_is_refused() {
     let too_many = "{a,b}".repeat(11);
     let too_long = "{a,b}".repeat(10) + &"c".repeat(1024);
+    let long_start = "c".repeat(1100) + &"{a,b}".repeat(10);
+    let long_branch = format!("{}{{c,{}}}", "{a,b}".repeat(9), "d".repeat(2200));
     for (matcher, problem) in [
         (Matcher::glob("!notes/*"), "no exceptions"),
         (Matcher::glob("{a,!b}"), "no exceptions"),
@@ -164,6 +166,9 @@ fn a_rule_that_would_cover_nothing_is_refused() {
         (Matcher::glob("/mnt/$DISK_2"), "$DISK_2 is not expanded"),
         (Matcher::glob(too_many), "several rules"),
         (Matcher::glob(too_long), "several rules"),
+        (Matcher::glob("{a,b,c}".repeat(7)), "several rules"),
+        (Matcher::glob(long_start), "several rules"),
+        (Matcher::glob(long_branch), "several rules"),
         (Matcher::under("$HOME"), "$HOME is not expanded"),
         (Matcher::under(r"%USERPROFILE%\.ssh"), "is not expanded"),
         (Matcher::under("!notes"), "one folder"),
@@ -260,6 +265,7 @@ fn a_wildcard_spells_out_no_operator_and_no_climb() {
     assert_allows("ls [!;]*", &["ls a"], &["ls a; rm b"]);
     assert_allows("ls [a;]*", &["ls a"], &["ls a; rm b"]);
     assert_allows("git log **..**", &["git log a..b"], &["git log --output=../x a..b"]);
+    assert_allows("git log ** v[0-9]..", &["git log -1 v1.."], &["git log -C.. v1.."]);
 }
 
 #[test]

@@ -116,6 +116,15 @@ fn only_a_deny_rule_reads_a_folder_or_a_value_as_a_glob() {
 }
 
 #[test]
+fn a_deny_rule_that_is_read_both_as_text_and_as_a_glob_asks_if_either_reading_is_in_doubt() {
+    check("equals = '?.key'", [(json!(["é.key"]), UNJUDGED), (json!(["ab.key"]), MISSES)]);
+    check(
+        "one_of = ['*.key', '/etc/a']",
+        [(json!(["etc/a"]), UNJUDGED), (json!(["a.key"]), RESEMBLES), (json!(["/usr/a"]), MISSES)],
+    );
+}
+
+#[test]
 fn one_of_takes_any_of_its_values() {
     check(
         "one_of = ['a', 'b', 3]",
