@@ -1,5 +1,7 @@
 //! A model as a connection.
 
+mod briefing;
+
 use std::sync::{Arc, Mutex};
 
 use countersign::protocol::{Context, Frame, Message, RunAgentInput, TokenUsage};
