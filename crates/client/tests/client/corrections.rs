@@ -1,5 +1,7 @@
 //! A reply that claims a change is set against the turn's calls.
 
+mod claims;
+
 use countersign::*;
 use futures::{FutureExt, StreamExt};
 use serde_json::{Value, json};
@@ -101,6 +103,50 @@ async fn an_agent_is_never_said_to_have_changed_nothing() {
     let h = Harness::remote();
     h.plays(run(words("m", CLAIM), Value::Null));
     assert_eq!(message(&h.chat_with([]).send("go").await.unwrap()), None);
+}
+
+/// The next run shows `body`, restates the conversation with `more` after it, and claims a change.
+fn restates(h: &Harness, body: Vec<Value>, more: Vec<Value>) {
+    h.streams(move |input| {
+        let messages = input.messages.iter().map(|it| json!(it)).chain(more).collect();
+        let body = [body, vec![snapshot(messages)], words("claim", CLAIM)].concat();
+        futures::stream::iter(typed(input, &run(body, Value::Null))).boxed()
+    });
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agents_call_that_only_a_snapshot_shows_bears_out_a_claim_in_that_turn_alone() {
+    let h = Harness::remote();
+    restates(&h, vec![], vec![holding("m", &[("a", "own")]), result_of("a")]);
+    let chat = chat(&h);
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!((turn.text(), message(&turn)), (CLAIM, None));
+
+    h.plays(run(words("m2", CLAIM), Value::Null));
+    let turn = chat.send("again").await.unwrap();
+    assert_eq!(turn.correction().unwrap().kind, CorrectionKind::NothingChangedHere);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agents_call_bears_out_a_claim_even_after_a_snapshot_has_erased_it() {
+    let h = Harness::remote();
+    let result =
+        json!({"type": "TOOL_CALL_RESULT", "messageId": "r", "toolCallId": "a", "content": "ok"});
+    restates(&h, [call("a", "own", "{}"), vec![result]].concat(), vec![]);
+    let turn = chat(&h).send("go").await.unwrap();
+    assert_eq!((turn.text(), message(&turn)), (CLAIM, None));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_of_a_run_that_broke_off_is_said_not_to_have_run() {
+    let h = Harness::default();
+    model(&h, call("a", "other", "{}"));
+    h.plays([vec![started()], call("b", "pay", "{}"), vec![run_error("overloaded")]].concat());
+    model(&h, words("m", CLAIM));
+    let chat = chat(&h);
+    chat.send("go").await.unwrap();
+    let turn = chat.retry().await.unwrap();
+    assert_eq!(message(&turn), Some("In this turn, a call to pay did not run."), "{turn:#?}");
 }
 
 #[tokio::test(start_paused = true)]
