@@ -90,6 +90,32 @@ async fn a_batch_can_answer_the_agent_and_approve_a_call() {
     assert_eq!((outcomes(&turn.unwrap()), &h.resume()[0]["payload"]), (vec![Done], &json!("red")));
 }
 
+#[tokio::test(start_paused = true)]
+async fn the_refusal_of_a_single_decision_does_not_speak_of_a_batch() {
+    let chat = Harness::default().proposes(&CALLS).chat();
+    let turn = chat.send("go").await.unwrap();
+    let refusal = chat.submit_all(batch(&turn, [Decision::edit(json!({"n": "x"}))])).await;
+    let Err(Error::InvalidDecision(problem)) = refusal else { panic!("{refusal:?}") };
+    assert!(!problem.contains("no decision was taken"), "{problem}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_decision_carries_on_a_turn_that_a_grant_has_freed_and_an_empty_batch_does_not() {
+    for decides in [true, false] {
+        let h = Harness::default();
+        let chat = h.proposes(&[CALLS[0], ("wipe", "{}")]).chat();
+        let turn = chat.send("go").await.unwrap();
+        chat.release().await.unwrap();
+        let other = h.proposes(&CALLS[1..2]).chat_set(|chat| chat.thread("u", h.journal.clone()));
+        let everywhere = Decision::approve().always(Scope::everywhere());
+        decide(&other, &other.send("go").await.unwrap(), 0, everywhere).await;
+
+        let wipe = decides.then(|| (turn.interrupts()[1].id(), Decision::approve()).into());
+        let turn = chat.resolve_all(Vec::<Submission>::from_iter(wipe)).await.unwrap();
+        assert_eq!(outcomes(&turn), if decides { vec![Done, Done] } else { vec![] });
+    }
+}
+
 #[test]
 fn a_batch_and_a_condition_are_read_as_the_schema_says() {
     let command = |decisions| json!({"type": "submit-all", "decisions": decisions});

@@ -58,6 +58,28 @@ async fn past_a_limit_the_turn_fails_nothing_runs_and_no_call_dangles() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn questions_that_come_as_events_are_limited_in_number_and_in_size() {
+    let question = |n: usize| {
+        let value = n.to_string().repeat(4000);
+        json!({"type": "CUSTOM", "name": "on_interrupt", "value": value, "rawEvent": {"id": n.to_string()}})
+    };
+    for (limit, most) in [(Limit::OpenCalls, 2), (Limit::History, 10_000)] {
+        let asking = async |count| {
+            let h = Harness::default();
+            h.plays(run((0..count).map(question), Value::Null));
+            limited(&h, limit, most).send("go").await.unwrap()
+        };
+        assert_eq!(asking(2).await.interrupts().len(), 2);
+        let (kind, message) = failure(&asking(3).await);
+        assert_eq!(kind, FailureKind::Limit);
+        assert_holds(
+            &message,
+            &format!("questions would pass the {} limit of {most}", limit.name()),
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_stored_thread_opens_whole_under_any_limits() {
     let h = Harness::default();
     let events = [doubling(10), vec![chunk("m", "Hello")], call("c1", "pay", r#"{"n":1}"#)];
