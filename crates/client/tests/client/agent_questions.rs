@@ -2,9 +2,11 @@
 
 mod approvals;
 mod forms;
+mod made_up;
 mod own_calls;
 mod refusals;
 mod resuming;
+mod written;
 
 use countersign::protocol::{Dialect, Stages};
 use countersign::*;
@@ -40,6 +42,10 @@ async fn approving_the_agents_own_tool_runs_nothing_and_invents_no_result() {
         (
             Decision::edit(json!({"n": 1})),
             resolved(json!({"approved": true, "editedArgs": {"n": 1}})),
+        ),
+        (
+            Decision::edit_json(r#"{"n": 2}"#),
+            resolved(json!({"approved": true, "editedArgs": {"n": 2}})),
         ),
         (Decision::deny("no"), resolved(json!({"approved": false, "reason": "no"}))),
         (Decision::cancel(), cancelled()),
@@ -267,4 +273,19 @@ async fn an_approval_given_in_time_holds_while_its_call_waits_its_turn() {
     let_pass(20).await;
     decide(&chat, &turn, 0, Decision::deny("")).await;
     assert_eq!((h.ran(), h.resume()), (json!([{"look": {}}]), resolved(json!({"approved": true}))));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_question_that_was_reported_as_expired_stays_so_if_the_clock_is_reset_to_1970() {
+    let h = Harness::default();
+    let mut expiring = question("i1");
+    expiring["expiresAt"] = IN_TEN_SECONDS.into();
+    let chat = h.plays(asks(Vec::new(), json!([expiring]))).chat_set(|chat| chat);
+    let id = asked(&chat.send("go").await.unwrap()).id().clone();
+    h.clock.jump(10);
+    assert_eq!(h.stored().await.interrupt(&id), Err(Error::Expired(id.clone())));
+
+    let (cancel, epoch) = (Decision::cancel(), std::time::Duration::ZERO);
+    let late = StoredThread::decline(&h.journal, (&"t".into(), &id), &cancel, None, epoch).await;
+    assert_eq!(late, Err(Error::Expired(id)));
 }

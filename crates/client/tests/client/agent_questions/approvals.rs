@@ -148,3 +148,11 @@ async fn the_person_is_told_if_their_message_waits_behind_another_question() {
     decide(&chat, &turn, 0, Decision::cancel()).await;
     assert_eq!(h.sent().last().unwrap(), "user: No, use staging");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_denied_call_that_the_agent_passes_over_is_denied_as_its_run_ends() {
+    let h = Harness::default();
+    let chat = h.plays(approval_of("deploy", json!({}))).chat();
+    let turn = decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::deny("")).await;
+    assert_eq!((turn.status(), outcomes(&turn)), (&Status::Idle, vec![Outcome::Denied]));
+}

@@ -81,6 +81,7 @@ async fn neither_is_offered_where_yes_is_unclear_or_needs_more() {
         json!({"properties": {"approved": boolean}, "required": ["approved", "ticket"]}),
         json!({"enum": ["yes", "later"]}),
         json!({"type": "array", "items": {"enum": ["yes", "no"]}}),
+        json!({"type": "array", "items": {"enum": ["yes", "no"]}, "minItems": 1, "maxItems": 3}),
         json!({"properties": {"decision": {"$ref": "#"}}}),
     ];
     for schema in schemas {
@@ -202,4 +203,46 @@ async fn a_review_of_several_calls_shows_them_all_and_decides_them_all() {
         decide(&chat, &turn, 0, decision).await;
         assert_eq!(command(&h), json!({"decisions": [each, each]}));
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_in_metadata_is_shown_only_on_a_question_that_says_it_is_about_a_call() {
+    for (mut asking, tool) in [
+        (json!({"id": "i1", "reason": "tool_call"}), Some("deploy")),
+        (json!({"id": "i1", "reason": "input", "toolCallId": "c1"}), Some("deploy")),
+        (json!({"id": "i1", "reason": "input"}), None),
+    ] {
+        asking["metadata"] = json!({"toolName": "deploy", "args": {}});
+        let chat = Harness::default().plays(asks(Vec::new(), json!([asking]))).chat();
+        assert_eq!(asked(&chat.send("go").await.unwrap()).tool(), tool, "{asking}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_event_that_holds_only_a_question_and_its_schema_shows_just_the_question() {
+    let value = json!({"message": "Pay?", "responseSchema": {"type": "boolean"}});
+    let chat = Harness::default().plays(run([event("a", value)], Value::Null)).chat();
+    assert_eq!(asked(&chat.send("go").await.unwrap()).message(), "Pay?");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_review_of_one_call_is_about_the_streamed_call_with_the_same_arguments() {
+    let review = json!({
+        "action_requests": [{"name": "deploy", "args": {"env": "b"}}],
+        "review_configs": [{"action_name": "deploy", "allowed_decisions": ["approve", "reject"]}],
+    });
+    let body = [
+        call("c1", "deploy", r#"{"env":"a"}"#),
+        call("c2", "deploy", r#"{"env": "b"}"#),
+        vec![event("a", review)],
+    ];
+    let h = Harness::default();
+    let chat = h.plays(run(body.concat(), Value::Null)).chat();
+    let turn = chat.send("go").await.unwrap();
+    assert_eq!(asked(&turn).message(), "Run deploy?");
+    decide(&chat, &turn, 0, Decision::deny("")).await;
+    chat.send("next").await.unwrap();
+    let sent = h.sent().join("\n");
+    assert_holds(&sent, "c1 = The outcome of this call is unknown");
+    assert_holds(&sent, "c2 = The user declined this call");
 }

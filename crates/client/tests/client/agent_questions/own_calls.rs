@@ -74,27 +74,31 @@ async fn beside_our_own_calls_it_is_left_to_the_agent_for_one_run() {
 
 #[tokio::test(start_paused = true)]
 async fn a_models_unknown_tool_is_an_error_even_behind_a_server() {
-    struct Misspelling;
-    impl Model for Misspelling {
+    struct Calling(&'static str);
+    impl Model for Calling {
         fn generate(&self, _: ModelRequest, _: Cancellation) -> BoxStream<Result<Piece, BoxError>> {
+            let arguments = json!({"originalFunctionCall": {"name": "deploy"}}).to_string();
             Box::pin(stream::iter([
-                Ok(Piece::Call("lok".into())),
-                Ok(Piece::Arguments("{}".into())),
+                Ok(Piece::Call(self.0.into())),
+                Ok(Piece::Arguments(arguments)),
             ]))
         }
     }
-    let h = Harness::remote();
-    h.streams(|input| {
-        use futures::StreamExt;
-        let (cancellation, guard) = Cancellation::new();
-        let frames = Bridge::new(Misspelling).connect(input.clone(), cancellation);
-        Box::pin(frames.map(move |frame| match frame.unwrap() {
-            protocol::Frame::Event(event) => event,
-            other => panic!("{other:?} from a run with {guard:?}"),
-        }))
-    });
-    assert_eq!(outcomes(&h.chat().send("go").await.unwrap()), [Outcome::Failed]);
-    assert_holds(&h.sent()[2], "there is no tool named \"lok\"");
+    // From an agent, the second would be an approval.
+    for tool in ["lok", "adk_request_confirmation"] {
+        let h = Harness::remote();
+        h.streams(move |input| {
+            use futures::StreamExt;
+            let (cancellation, guard) = Cancellation::new();
+            let frames = Bridge::new(Calling(tool)).connect(input.clone(), cancellation);
+            Box::pin(frames.map(move |frame| match frame.unwrap() {
+                protocol::Frame::Event(event) => event,
+                other => panic!("{other:?} from a run with {guard:?}"),
+            }))
+        });
+        assert_eq!(outcomes(&h.chat().send("go").await.unwrap()), [Outcome::Failed]);
+        assert_holds(&h.sent()[2], &format!("there is no tool named {tool:?}"));
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -145,4 +149,59 @@ async fn such_a_question_expires_holds_back_the_queue_and_closes_with_its_branch
     assert_eq!(h.sent(), ["user: go"]);
     let late = chat.resolve(asked(&turn).id(), Decision::answer(1)).await.unwrap_err();
     assert_eq!(late.code(), "already-decided");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_results_that_the_person_gives_follow_their_calls_in_order() {
+    let h = Harness::remote();
+    let chat = h.proposes(&[("pick", "{}"); 3]).chat();
+    let turn = chat.send("go").await.unwrap();
+    decide(&chat, &turn, 2, Decision::answer("blue")).await;
+    decide(&chat, &turn, 0, Decision::answer("red")).await;
+    decide(&chat, &turn, 1, Decision::answer("green")).await;
+    assert_eq!(h.sent()[2..], ["c1 = red", "c2 = green", "c3 = blue"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn nobody_is_asked_about_a_call_that_the_agent_drops_from_its_snapshot() {
+    let h = Harness::remote();
+    h.streams(|input| {
+        let body = [call("c1", "pick", "{}"), vec![snapshot(json!(input.messages))]];
+        Box::pin(stream::iter(typed(input, &run(body.concat(), Value::Null))))
+    });
+    assert_eq!((h.chat().send("go").await.unwrap().status(), h.requests()), (&Status::Idle, 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_denied_confirmation_closes_its_own_call_and_leaves_another_to_the_agent() {
+    let h = Harness::remote();
+    let confirm = json!({"originalFunctionCall": {"id": "c1", "name": "deploy"}}).to_string();
+    h.proposes(&[
+        ("deploy", "{}"),
+        ("adk_request_confirmation", &confirm),
+        ("weather", "{}"),
+        ("look", "{}"),
+    ]);
+    let chat = h.chat();
+    decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::deny("")).await;
+    let mut results = h.sent().split_off(2);
+    results.sort();
+    assert_holds(&results[0], "c1 = The user declined this call");
+    assert_eq!(results[1..], [r#"c2 = {"confirmed":false}"#, "c4 = look null"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_to_a_tool_that_is_added_or_removed_during_the_run_is_not_the_agents() {
+    for (is_added, outcome) in [(true, Outcome::Done), (false, Outcome::Failed)] {
+        let (h, toolbox) = (Harness::remote(), Toolbox::new());
+        assert_eq!(toolbox.replace((!is_added).then(|| h.tool("pick"))), []);
+        let chat = h.spawn(h.builder().toolbox(toolbox.clone()));
+        let later = is_added.then(|| h.tool("pick"));
+        h.streams(move |input| {
+            assert_eq!(toolbox.replace(later), []);
+            Box::pin(stream::iter(typed(input, &run(call("c1", "pick", "{}"), Value::Null))))
+        });
+        let turn = chat.send("go").await.unwrap();
+        assert_eq!((turn.status(), outcomes(&turn)), (&Status::Idle, vec![outcome]));
+    }
 }

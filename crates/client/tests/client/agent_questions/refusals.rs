@@ -78,3 +78,30 @@ async fn a_run_that_gives_nothing_gets_a_notice() {
         assert_eq!(notices(&mut updates).len(), count);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_that_the_agent_took_before_its_error_is_not_asked_for_or_warned_of_again() {
+    let h = Harness::remote();
+    h.proposes(&[("pick", "{}"); 2]).streams(|input| {
+        let first_result_only = snapshot(json!(input.messages[..3]));
+        let events = [started(), first_result_only, run_error("bad answer")];
+        Box::pin(futures::stream::iter(typed(input, &events)))
+    });
+    let chat = h.chat_set(|chat| chat);
+    let turn = chat.send("go").await.unwrap();
+    decide(&chat, &turn, 0, Decision::answer("red")).await;
+    let turn = decide(&chat, &turn, 1, Decision::answer("plaid")).await;
+    assert_eq!(asked(&turn).tool_call_id().unwrap().as_str(), "c2");
+
+    chat.release().await.unwrap();
+    let (question, cancel) = ((&"t".into(), asked(&turn).id()), Decision::cancel());
+    StoredThread::decline(&h.journal, question, &cancel, None, h.clock.now()).await.unwrap();
+    let_pass(60).await;
+    assert_eq!(
+        failure(&chat.settled().await.unwrap()).1,
+        "the client ended in the middle of the turn; retry to carry it on",
+        "it must not warn that a retry sends an answer again"
+    );
+    chat.retry().await.unwrap();
+    assert!(h.sent().iter().all(|line| !line.contains("plaid")), "{:?}", h.sent());
+}
