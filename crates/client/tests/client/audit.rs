@@ -219,3 +219,38 @@ async fn a_later_rule_is_cited_only_where_it_decides() {
         assert_eq!(rulings(&h).await[1], (decisions, Some(outcome)));
     }
 }
+
+/// A thread in which the agent ran `deploy` as `c1`, with the person's approval.
+async fn having_deployed(h: &Harness) -> ChatClient {
+    let question = json!({"id": "i1", "reason": "tool_call", "toolCallId": "c1"});
+    let result = json!({"type": "TOOL_CALL_RESULT", "messageId": "r", "toolCallId": "c1", "content": "live"});
+    h.plays(interrupted(call("c1", "deploy", "{}"), question)).plays(run([result], Value::Null));
+    let chat = h.chat();
+    decide(&chat, &chat.send("deploy").await.unwrap(), 0, Decision::approve()).await;
+    chat
+}
+
+async fn tools_and_outcomes(h: &Harness) -> Value {
+    h.stored().await.audit().iter().map(|entry| json!([entry.tool, entry.outcome])).collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_of_ours_with_the_id_of_an_agents_earlier_call_has_an_entry_of_its_own() {
+    for (arguments, outcome) in [("{}", Done), ("{", Failed)] {
+        let h = Harness::default();
+        let chat = having_deployed(&h).await;
+        h.proposes(&[("look", arguments)]);
+        chat.send("look").await.unwrap();
+        assert_eq!(tools_and_outcomes(&h).await, json!([["deploy", null], ["look", outcome]]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agents_own_call_names_the_branch_that_it_was_asked_about_on() {
+    let h = Harness::default();
+    let chat = having_deployed(&h).await;
+    let question = json!({"id": "i1", "reason": "tool_call", "toolCallId": "c1"});
+    h.plays(interrupted(call("c1", "deploy", "{}"), question));
+    chat.regenerate().await.unwrap();
+    assert_eq!(Vec::from_iter(h.stored().await.audit().iter().map(|entry| entry.branch)), [1, 2]);
+}

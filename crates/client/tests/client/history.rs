@@ -1,6 +1,8 @@
 //! What goes out with each request: history, state and context.
 
+mod branches;
 mod snapshots;
+mod unanswered;
 
 use std::collections::HashSet;
 
@@ -115,4 +117,17 @@ async fn state_and_context_go_out_again_and_state_survives_a_restart() {
     assert_eq!(input["context"], json!([{"description": "format", "value": "commander"}]));
     assert_eq!(input["protocolVersion"], "1.0");
     assert_eq!(chat.set_state(1).await, Err(Error::Busy));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_message_that_declined_a_question_stays_even_if_its_answer_does_not_fit_its_schema() {
+    let h = Harness::default();
+    let chat = h.proposes(&[("pay", "{}")]).chat();
+    chat.send("pay").await.unwrap();
+    let turn = chat.send_with_schema("how much?", json!({"type": "integer"})).await.unwrap();
+    assert_eq!(failure(&turn).0, FailureKind::InvalidOutput);
+
+    chat.send("never mind").await.unwrap();
+    assert_holds(&h.sent()[2], "c1 = The user declined this call");
+    assert_eq!(h.sent()[3..], ["user: how much?", "assistant: ok", "user: never mind"]);
 }

@@ -283,3 +283,28 @@ async fn a_card_offers_exactly_the_decisions_that_its_question_takes() {
         }
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_whole_call_is_proposed_until_its_run_ends_and_running_while_its_tool_works() {
+    let hanging = call("c1", "look", r#"{"hang":true}"#);
+    for (ends, stage) in [(false, "proposed"), (true, "running")] {
+        let h = Harness::default();
+        let chat = match ends {
+            true => h.plays(run(hanging.clone(), Value::Null)),
+            false => h.plays_then_hangs([&[started()], &hanging[..]].concat()),
+        }
+        .chat();
+        start(chat.send("Look")).await;
+        let part = &parts(&chat).await[1];
+        assert_eq!((&part["stage"], &part["ran"]), (&json!(stage), &json!(ends)));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_names_the_model_that_wrote_it() {
+    let mut events = run(call("c1", "pay", "{}"), Value::Null);
+    events.last_mut().unwrap()["usage"] = json!([{"model": "small"}]);
+    let chat = Harness::default().plays(events).chat();
+    chat.send("Pay").await.unwrap();
+    assert_eq!(parts(&chat).await[1]["model"], "small");
+}

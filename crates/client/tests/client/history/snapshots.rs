@@ -172,3 +172,22 @@ async fn what_an_agent_attached_to_a_call_or_a_message_goes_back_to_it() {
     let sent = json!(h.input().messages);
     assert_eq!((&sent[0], &sent[2]), (&holder, &thought));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_lost_call_of_the_turn_before_goes_out_ahead_of_the_new_message() {
+    let h = Harness::default();
+    let chat = h.proposes(&[("look", "{}")]).chat();
+    rewrites(&h, |sent| json!([sent[0], said("assistant", "done")]));
+    chat.send("one").await.unwrap();
+    chat.send("two").await.unwrap();
+    assert_eq!(h.sent(), ["user: one", LOOKED[0], LOOKED[1], "assistant: done", "user: two"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_later_result_replaces_an_earlier_one_even_where_the_prompt_is_gone() {
+    let interim = json!({"id": "r", "role": "tool", "toolCallId": "c1", "content": "pending"});
+    let messages = json!([holding("m", &[("c1", "deploy")]), interim, result_of("c1")]);
+    let chat = Harness::default().plays(run([snapshot(messages)], Value::Null)).chat();
+    chat.send("go").await.unwrap();
+    assert_eq!(history(&chat).await, ["assistant: [c1 deploy {}]", "c1 = done"]);
+}
