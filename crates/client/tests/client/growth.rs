@@ -124,3 +124,61 @@ async fn the_applications_state_is_stored_as_what_it_changed_however_deep_that_i
     }
     assert_eq!(json!(h.records().await).to_string().matches(&text).count(), 1);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_patch_to_a_part_of_the_state_is_not_replayed_on_the_whole() {
+    let h = Harness::default();
+    let state = |value: &Value| json!({"type": "STATE_SNAPSHOT", "snapshot": value});
+    let patch = json!({"type": "STATE_DELTA", "delta": [{"op": "add", "path": "/b", "value": 2}]});
+    let whole = json!({"log": "x".repeat(999)});
+    h.plays(run([state(&whole), state(&json!({"a": 1})), patch, state(&whole)], Value::Null));
+    h.chat().send("go").await.unwrap();
+    assert_eq!(h.stored().await.snapshot().state, whole);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_thread_with_few_records_or_few_bytes_gets_no_checkpoint() {
+    for (turns, bytes) in [(1, 100_000), (15, 1)] {
+        let (h, journal) = (Harness::default(), MemoryJournal::new());
+        let chat = h.spawn(h.builder().thread("t", journal.clone()));
+        for _ in 0..turns {
+            chat.send("x".repeat(bytes)).await.unwrap();
+        }
+        chat.release().await.unwrap();
+        assert!(journal.checkpoint(&"t".into()).await.unwrap().is_none(), "{turns} turns");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_large_checkpoint_is_not_written_again_for_a_small_change_even_after_a_restart() {
+    let (h, journal) = (Harness::default(), MemoryJournal::new());
+    let open = || h.spawn(h.builder().thread("t", journal.clone()));
+    let after_edits = async |chat: ChatClient| {
+        for n in 0..70 {
+            chat.rename(format!("{n:01000}")).await.unwrap();
+        }
+        chat.release().await.unwrap();
+        journal.checkpoint(&"t".into()).await.unwrap().unwrap().len()
+    };
+    let chat = open();
+    chat.set_state("x".repeat(500_000)).await.unwrap();
+    let size = after_edits(chat).await;
+
+    let chat = open();
+    chat.send("more").await.unwrap();
+    assert_eq!(after_edits(chat).await, size);
+}
+
+#[tokio::test(start_paused = true)]
+async fn switching_back_to_a_long_branch_reads_only_its_latest_records() {
+    let (h, journal) = (Harness::default(), CountingJournal::default());
+    let long = converse(&h, &journal, 30).await;
+    let chat = h.spawn(h.builder().thread("t", journal.clone()));
+    chat.edit(long.messages[0].id(), "Start over").await.unwrap();
+
+    journal.take_counts();
+    chat.switch_branch(1).await.unwrap();
+    let ((_, count), all) = (journal.take_counts(), records(&journal).await.len());
+    assert!(count < all / 2, "{count} of {all} records were read");
+    assert_eq!(chat.snapshot().await.unwrap().messages, long.messages);
+}

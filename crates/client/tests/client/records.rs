@@ -151,3 +151,44 @@ async fn a_question_that_the_holder_stops_is_not_marked_as_left_for_the_holder()
     let expected = json!({"id": asked(&turn).id(), "person": "ada", "implied": true});
     assert_eq!(json!(decided)["entry"]["decided"], expected);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_record_that_leaves_a_branch_in_a_run_or_with_a_question_open_is_damage() {
+    let h = Harness::default();
+    let chat = h.proposes(&[("pay", "{}")]).chat();
+    chat.send("pay").await.unwrap();
+    chat.regenerate().await.unwrap();
+
+    let records = h.records().await;
+    let at = |wanted| records.iter().position(|it| kind(it) == wanted).unwrap();
+    for last in ["run-started", "asked"] {
+        let damaged = Harness::default();
+        damaged.append(records[..=at(last)].to_vec()).await;
+        damaged.append(vec![records[at("returned")].clone()]).await;
+        let error = damaged.chat().settled().await.unwrap_err();
+        assert_holds(&error.to_string(), "leaves a branch that is still at work");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_text_delta_is_taken_however_deep_its_raw_event_is_since_that_is_not_stored() {
+    let h = Harness::default();
+    let message = [
+        json!({"type": "TEXT_MESSAGE_START", "messageId": "m"}),
+        json!({"type": "TEXT_MESSAGE_CONTENT", "messageId": "m", "delta": "hi", "rawEvent": nested(100)}),
+        json!({"type": "TEXT_MESSAGE_END", "messageId": "m"}),
+    ];
+    let turn = h.plays(run(message, Value::Null)).chat().send("go").await.unwrap();
+    assert_eq!((turn.status(), turn.text()), (&Status::Idle, "hi"));
+    assert_eq!(h.stored().await.turn(), turn);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_state_that_changed_a_little_is_saved_while_its_run_is_still_open() {
+    let h = Harness::default();
+    let state = |step: u8| json!({"type": "STATE_SNAPSHOT", "snapshot": {"step": step}});
+    let chat = h.plays_then_hangs(vec![started(), state(1), state(2)]).chat_set(|chat| chat);
+    start(chat.send("go")).await;
+    let_pass(3).await;
+    assert_eq!(h.stored().await.snapshot().state, json!({"step": 2}));
+}
