@@ -33,7 +33,7 @@ pub(super) struct AgentApproval {
     pub(super) holder: Option<MessageId>,
     proposed: String,
     /// The call that asked, if that is not the one which it asked about.
-    asked_by: Option<ToolCallId>,
+    asked_by: Option<AskingCall>,
     /// Whether a no means that the call does not run.
     pub(super) is_decisive: bool,
     /// The call's result, if the latest decision declined it.
@@ -41,6 +41,13 @@ pub(super) struct AgentApproval {
     /// How many calls the ledger had then.
     after: usize,
     pub(super) trail: Trail,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct AskingCall {
+    id: ToolCallId,
+    tool: String,
+    holder: MessageId,
 }
 
 impl AgentApprovals {
@@ -83,7 +90,9 @@ impl AgentApprovals {
             question: id.clone(),
             holder: conversation.holder_of(&call).cloned(),
             asked_by: match &route.channel {
-                Channel::ToolMessage(asking) if *asking != call => Some(asking.clone()),
+                Channel::ToolMessage(asking) if *asking != call => {
+                    AskingCall::find(asking, conversation)
+                }
                 _ => None,
             },
             call,
@@ -109,17 +118,11 @@ impl AgentApprovals {
         call: &Proposed,
         conversation: &Conversation,
     ) -> Option<CallResult> {
-        let is_about_it = |it: &&AgentApproval| {
-            // Agents reuse ids, and their snapshots rename messages.
-            let is_elsewhere = |holder: &MessageId| {
-                *holder != call.holder && conversation.message(holder).is_some()
-            };
-            it.asked_by.as_ref() == Some(&call.id)
-                || it.call == call.id
-                    && it.trail.tool == call.tool
-                    && !it.holder.as_ref().is_some_and(is_elsewhere)
+        let concerns_it = |it: &&AgentApproval| {
+            it.is_about(call, conversation)
+                || it.asked_by.as_ref().is_some_and(|asking| asking.is(call, conversation))
         };
-        self.on_branch().filter(is_about_it).last()?.denial.clone()
+        self.on_branch().filter(concerns_it).last()?.denial.clone()
     }
 
     pub(super) fn name_decider(&mut self, id: &InterruptId, person: &Option<String>) {
@@ -163,7 +166,30 @@ impl AgentApprovals {
     }
 }
 
+impl AskingCall {
+    fn find(id: &ToolCallId, conversation: &Conversation) -> Option<Self> {
+        let holder = conversation.holder_of(id)?;
+        let call = conversation.message(holder)?.tool_calls().iter().rfind(|it| it.id == *id)?;
+        Some(Self { id: id.clone(), tool: call.function.name.clone(), holder: holder.clone() })
+    }
+
+    fn is(&self, call: &Proposed, conversation: &Conversation) -> bool {
+        (&self.id, &self.tool) == (&call.id, &call.tool)
+            && may_hold(&self.holder, call, conversation)
+    }
+}
+
+/// Agents reuse the ids of calls, so the message counts too, unless a snapshot has renamed it.
+fn may_hold(holder: &MessageId, call: &Proposed, conversation: &Conversation) -> bool {
+    *holder == call.holder || conversation.message(holder).is_none()
+}
+
 impl AgentApproval {
+    fn is_about(&self, call: &Proposed, conversation: &Conversation) -> bool {
+        (&self.call, &self.trail.tool) == (&call.id, &call.tool)
+            && self.holder.as_ref().is_none_or(|holder| may_hold(holder, call, conversation))
+    }
+
     fn decline(&mut self, at: u64, cause: Cause, reason: &str) {
         self.trail.decide(at, Permission::Deny, None);
         self.denial = self.is_decisive.then(|| CallResult::denied(cause, reason));
@@ -174,13 +200,17 @@ impl Thread {
     pub(crate) fn audit(&self) -> Vec<AuditEntry> {
         let mut entries = Vec::new();
         let mut approvals = self.state.approvals.iter().peekable();
+        // The agent's calls that have no result from us, each with its place among the entries.
+        let mut unanswered = Vec::new();
         for (at, call) in self.calls.ledger.calls().iter().enumerate() {
             while let Some(approval) = approvals.next_if(|approval| approval.after <= at) {
+                unanswered.push((entries.len(), approval));
                 entries.push(self.agents_entry(approval));
             }
             let entry = self.own_entry(call);
-            match stands_in_for(call, &mut entries) {
-                Some(agents) => {
+            match self.stands_in_for(call, &unanswered) {
+                Some(at) => {
+                    let agents = &mut entries[unanswered.remove(at).0];
                     (agents.ended_at, agents.result) = (entry.ended_at, entry.result);
                     agents.outcome = agents.outcome.or(entry.outcome);
                 }
@@ -189,6 +219,18 @@ impl Thread {
         }
         entries.extend(approvals.map(|approval| self.agents_entry(approval)));
         entries
+    }
+
+    /// An agent's own call enters the ledger only to get the result that the agent never gave.
+    fn stands_in_for(
+        &self,
+        call: &LedgerCall,
+        earlier: &[(usize, &AgentApproval)],
+    ) -> Option<usize> {
+        if call.arguments().is_some() || call.outcome() == Some(Outcome::Failed) {
+            return None;
+        }
+        earlier.iter().rposition(|(_, it)| it.is_about(&call.proposed, &self.state.conversation))
     }
 
     fn own_entry(&self, call: &LedgerCall) -> AuditEntry {
@@ -227,16 +269,4 @@ impl Thread {
             result: None,
         }
     }
-}
-
-/// An agent's own call enters the ledger only to get the result that the agent never gave.
-fn stands_in_for<'a>(
-    call: &LedgerCall,
-    earlier: &'a mut [AuditEntry],
-) -> Option<&'a mut AuditEntry> {
-    if call.arguments().is_some() || call.outcome() == Some(Outcome::Failed) {
-        return None;
-    }
-    let namesake = earlier.iter_mut().rfind(|entry| entry.tool_call_id == call.proposed.id);
-    namesake.filter(|entry| entry.remote && entry.ended_at.is_none())
 }

@@ -18,7 +18,7 @@ use crate::size::json_size;
 use crate::{Journal, JournalError, Record};
 
 /// Raise the last number with any change to what the fold holds or means.
-const FORM: &str = concat!("countersign-checkpoint-", env!("CARGO_PKG_VERSION"), "-8");
+const FORM: &str = concat!("countersign-checkpoint-", env!("CARGO_PKG_VERSION"), "-9");
 
 /// A checkpoint is due after this many records, if they also have this many bytes, and a quarter as
 /// many as the last checkpoint. So writing checkpoints costs in proportion to writing records.
@@ -232,7 +232,7 @@ mod tests {
         let number = FORM.rsplit('-').next().unwrap();
         assert_eq!(
             (number, &*digest),
-            ("8", "9ee6f7d1"),
+            ("9", "9ee6f7d1"),
             "raise the number in FORM, then pin both"
         );
     }

@@ -236,7 +236,15 @@ fn put_back(
                 && slots[*holder].iter().filter_map(id_of).all(|id| id != call.proposed.id)
         };
         match holder.filter(can_hold) {
-            Some(holder) => slots[holder].push(Slot { ledger: Some(at), ..Slot::default() }),
+            // Some servers pair results with calls by position, so the model's order must hold.
+            Some(holder) => {
+                let slots = &mut slots[holder];
+                let later = slots.iter().position(|slot| slot.ledger > Some(at));
+                slots.insert(
+                    later.unwrap_or(slots.len()),
+                    Slot { ledger: Some(at), ..Slot::default() },
+                );
+            }
             None if at >= state.turn.first_of_run => orphans.push((slots.len(), at)),
             None => {
                 let prompt = call.prompt.as_ref().and_then(|prompt| conversation.position(prompt));
@@ -249,12 +257,6 @@ fn put_back(
         for (before, at) in &mut orphans {
             let (earliest, latest) = room[*at];
             *before = latest.min(*before).max(earliest);
-        }
-    }
-    // Some servers pair results with calls by position, so the model's order must hold.
-    for slots in slots {
-        if !slots.iter().filter_map(|slot| slot.ledger).is_sorted() {
-            slots.sort_by_key(|slot| slot.ledger);
         }
     }
     orphans.sort_unstable();

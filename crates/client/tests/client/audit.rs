@@ -254,3 +254,21 @@ async fn an_agents_own_call_names_the_branch_that_it_was_asked_about_on() {
     chat.regenerate().await.unwrap();
     assert_eq!(Vec::from_iter(h.stored().await.audit().iter().map(|entry| entry.branch)), [1, 2]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_never_ran_does_not_lend_its_outcome_to_an_agents_earlier_call() {
+    let h = Harness::default();
+    let chat = having_deployed(&h).await;
+    h.plays([vec![started()], call("c1", PAY.0, PAY.1), vec![run_error("boom")]].concat());
+    chat.send("pay").await.unwrap();
+    assert_eq!(tools_and_outcomes(&h).await, json!([["deploy", null], ["pay", NotRun]]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_later_call_with_the_same_id_and_tool_has_an_entry_of_its_own() {
+    let h = Harness::default();
+    let chat = having_deployed(&h).await;
+    h.plays([vec![started()], call("c1", "deploy", "{}"), vec![run_error("boom")]].concat());
+    chat.send("again").await.unwrap();
+    assert_eq!(tools_and_outcomes(&h).await, json!([["deploy", null], ["deploy", "unknown"]]));
+}

@@ -184,8 +184,7 @@ async fn a_denied_confirmation_closes_its_own_call_and_leaves_another_to_the_age
     ]);
     let chat = h.chat();
     decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::deny("")).await;
-    let mut results = h.sent().split_off(2);
-    results.sort();
+    let results = h.sent().split_off(2);
     assert_holds(&results[0], "c1 = The user declined this call");
     assert_eq!(results[1..], [r#"c2 = {"confirmed":false}"#, "c4 = look null"]);
 }

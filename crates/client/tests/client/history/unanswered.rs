@@ -55,3 +55,26 @@ async fn a_denial_whose_run_broke_off_is_the_result_of_the_call_and_of_its_confi
     chat.retry().await.unwrap();
     assert_eq!(results(&h), ["c1", "c2"].map(|id| format!("{id} = {DECLINED}")));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_denial_is_not_lent_to_a_later_call_with_the_id_of_its_confirmation() {
+    let h = Harness::remote();
+    let about = json!({"originalFunctionCall": {"id": "c0", "name": "deploy", "args": {}}});
+    let calls =
+        [call("c0", "deploy", "{}"), call("c1", "adk_request_confirmation", &about.to_string())];
+    let chat = h.plays(run(calls.concat(), Value::Null)).chat();
+    decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::deny("no")).await;
+    h.proposes(&[("weather", "{}"), ("look", "{}")]);
+    chat.send("again").await.unwrap();
+    chat.send("next").await.unwrap();
+    assert_eq!(results(&h)[2..], [format!("c1 = {UNKNOWN}"), "c2 = look null".into()]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn calls_keep_the_models_order_when_the_agents_is_closed_later() {
+    let h = Harness::remote();
+    let chat = h.proposes(&[("weather", "{}"), ("look", "{}")]).chat();
+    chat.send("go").await.unwrap();
+    chat.send("next").await.unwrap();
+    assert_eq!(h.sent()[1], "assistant: [c1 weather {}][c2 look {}]");
+}
