@@ -183,7 +183,7 @@ impl Calls {
         let by_person = consent.is_some_and(|consent| consent.by == Signer::Person);
         let counts = !by_person || judgement.permission == Permission::Deny;
         let changed = consent.is_some_and(|consent| consent.fingerprint != *proposal.fingerprint())
-            || held.trail.target != tool.target;
+            || (&held.trail.tool, &held.trail.target) != (&tool.qualified_name(), &tool.target);
         if changed || counts && held.judgement.as_ref() != Some(&judgement) {
             let (tool, target) = (tool.qualified_name(), tool.target.clone());
             self.commit(CallEntry::Judged { call, tool, target, judgement: judgement.clone() });

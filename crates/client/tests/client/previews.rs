@@ -259,3 +259,17 @@ async fn the_tool_gets_the_approved_preview_and_goes_on_after_a_pause() {
     assert_eq!(outcomes(&decide(&chat, &turn, 0, Decision::approve()).await), [Done]);
     assert_eq!(h.ran(), json!(["Leaves 95", null]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_audit_names_the_server_that_took_over_during_the_lookup() {
+    let (h, toolbox) = (Harness::default(), Toolbox::new());
+    let pay = |server| slow(&h, "savings").from_server(server, "pay");
+    assert_eq!(toolbox.replace([pay("bank")]), []);
+    let chat = h.spawn(h.proposes(&[PAY]).builder().toolbox(toolbox.clone()));
+    start(chat.send("pay")).await;
+    assert_eq!(toolbox.replace([pay("shop")]), []);
+    let turn = chat.settled().await.unwrap();
+    assert_eq!(asked(&turn).server(), Some("shop"));
+    assert_eq!(outcomes(&decide(&chat, &turn, 0, Decision::approve()).await), [Done]);
+    assert_eq!(h.stored().await.audit()[0].tool, "shop/pay");
+}
