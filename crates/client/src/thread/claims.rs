@@ -35,11 +35,12 @@ pub(super) fn claims_change(Exchange { request, reply, has_calls }: Exchange<'_>
     if said.is_empty() {
         return false;
     }
-    if !is_english(&said, &asked) {
-        let names_file = request.names_file || said.iter().any(|word| is_file(word));
-        if has_calls || names_file || OTHER_CLAIMS.split(' ').any(|claim| reply.contains(claim)) {
-            return true;
-        }
+    if !is_english(&said, &said) && OTHER_CLAIMS.split(' ').any(|claim| reply.contains(claim)) {
+        return true;
+    }
+    let names_file = request.names_file || said.iter().any(|word| is_file(word));
+    if !is_english(&said, &asked) && (has_calls || names_file) {
+        return true;
     }
     let mut statements = sentences(&reply).filter(|it| !it.trim_end().ends_with('?')).peekable();
     // Whoever asked for a change takes any answer but a refusal or a question for a yes.
@@ -158,12 +159,13 @@ fn is_negation(word: &str) -> bool {
     word.ends_with("n't") || has(NEGATIONS, word)
 }
 
-/// A reply as short as a name or a list is taken to be in the language of the request.
+/// A name or a list shows no language, so a reply in Latin letters may take that of the request.
 fn is_english(reply: &[&str], request: &[&str]) -> bool {
-    let seems_so = |words: &[&str]| {
-        let known = |word: &&&str| has(ENGLISH, word) || actions().any(|(verb, _)| verb == **word);
-        words.iter().filter(known).count() * 8 >= words.len()
-    };
     let is_latin = reply.iter().filter(|word| word.is_ascii()).count() * 4 >= reply.len() * 3;
-    is_latin && (seems_so(reply) || seems_so(request))
+    is_latin && (seems_english(reply) || seems_english(request))
+}
+
+fn seems_english(words: &[&str]) -> bool {
+    let known = |word: &&&str| has(ENGLISH, word) || actions().any(|(verb, _)| verb == **word);
+    words.iter().filter(known).count() * 8 >= words.len()
 }

@@ -64,3 +64,12 @@ async fn a_list_of_things_is_not_taken_for_another_language() {
     ];
     assert_corrected(&cases, false).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_reply_that_tells_of_a_change_in_another_language_is_a_claim_whatever_the_request_was_in()
+{
+    let reply =
+        "J'ai ajouté des citrons dans shopping.txt, comme vous me l'avez demandé hier soir.";
+    assert_corrected(&[("Il faut des citrons", reply), ("We need lemons, please", reply)], true)
+        .await;
+}
