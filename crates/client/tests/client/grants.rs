@@ -352,3 +352,47 @@ async fn grants_that_are_given_together_are_all_kept_if_they_differ_in_anything(
         assert_eq!(grants(&h).await.len(), 2);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_that_was_reported_as_not_saved_is_not_saved_later() {
+    let h = Harness::default();
+    let chat = h.proposes(&[("wipe", "{}"), PAY]).chat();
+    let turn = chat.send("go").await.unwrap();
+    let mut updates = chat.updates();
+    h.journal.fail_on(Some(r#""granted""#));
+    decide(&chat, &turn, 1, Decision::approve().always(Scope::everywhere())).await;
+    h.journal.fail_on(None);
+    assert_eq!(outcomes(&decide(&chat, &turn, 0, Decision::approve()).await), [Done; 2]);
+    assert_eq!(notices(&mut updates).concat().matches("the grant was not saved").count(), 1);
+    assert_eq!(grants(&h).await, []);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_grant_is_saved_though_another_gets_in_just_before_it() {
+    let (h, elsewhere) = (Harness::default(), Harness::default());
+    let first = grant(&elsewhere, &elsewhere.chat(), Scope::everywhere().exact_arguments()).await;
+    let rival = elsewhere.journal.read(&Grant::THREAD.into(), 0).await.unwrap();
+    let (rival, journal) = (std::sync::Mutex::new(rival), h.journal.clone());
+    h.journal.during(r#""granted""#, move || {
+        journal.race_with(std::mem::take(&mut *rival.lock().unwrap()));
+    });
+    let second = grant(&h, &h.chat(), Scope::everywhere()).await;
+    assert_eq!(grants(&h).await, [first, second]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_waiting_thread_does_not_take_an_old_grant_for_news() {
+    let h = Harness::default();
+    grant(&h, &h.chat(), Scope::everywhere()).await;
+    let noting = h.clone();
+    let chat = h.chat_set(|chat| {
+        chat.policy_from(move || {
+            noting.record(json!("read the policy"));
+            Ok(Policy::default())
+        })
+    });
+    asked(&propose(&h, &chat, ("wipe", "{}")).await);
+    let before = h.ran();
+    crate::clock::let_pass(60).await;
+    assert_eq!(h.ran(), before);
+}

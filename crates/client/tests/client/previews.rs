@@ -273,3 +273,52 @@ async fn the_audit_names_the_server_that_took_over_during_the_lookup() {
     assert_eq!(outcomes(&decide(&chat, &turn, 0, Decision::approve()).await), [Done]);
     assert_eq!(h.stored().await.audit()[0].tool, "shop/pay");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_no_longer_fits_its_tool_after_the_lookup_fails() {
+    let (h, toolbox) = (Harness::default(), Toolbox::new());
+    assert_eq!(toolbox.replace([slow(&h, "bank")]), []);
+    let chat = h.spawn(h.proposes(&[PAY]).builder().toolbox(toolbox.clone()));
+    start(chat.send("pay")).await;
+    assert_eq!(toolbox.replace([Tool::manual("pay", "Pay", json!({"required": ["to"]}))]), []);
+    assert_eq!(outcomes(&chat.settled().await.unwrap()), [Outcome::Failed]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tool_that_looks_up_whether_to_ask_is_waited_for_and_then_obeyed() {
+    for is_risky in [false, true] {
+        let h = Harness::default();
+        let lookups_left = Arc::new(Mutex::new(2));
+        let left = lookups_left.clone();
+        let asks = move |_: Value| is_risky || *left.lock().unwrap() > 0;
+        let pay = h.tool("pay").needs_approval_if(asks).undecided_while(move |_| {
+            let left = lookups_left.clone();
+            let is_undecided = *left.lock().unwrap() > 0;
+            let lookup: BoxFuture<'static, ()> =
+                Box::pin(async move { *left.lock().unwrap() -= 1 });
+            is_undecided.then_some(lookup)
+        });
+        let pay = pay.preview(|_: Value| async { Ok(Preview::new()) });
+        let turn = h.proposes(&[PAY]).chat_with([pay]).send("pay").await.unwrap();
+        let expected = if is_risky { (1, json!([])) } else { (0, json!([{"pay": {"n": 5}}])) };
+        assert_eq!((turn.interrupts().len(), h.ran()), expected);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_later_grant_does_not_settle_a_question_about_a_changed_preview() {
+    let h = Harness::default();
+    let (pay, balance) = paying(h.proposes(&[PAY]));
+    let chat = h.spawn(h.builder().tool(pay.clone()));
+    let turn = chat.send("pay").await.unwrap();
+    *balance.lock().unwrap() = 7;
+    let again = decide(&chat, &turn, 0, Decision::approve()).await;
+
+    h.proposes(&[("pay", r#"{"n":1}"#)]);
+    let other = h.spawn(h.builder().tool(pay).thread("u", h.journal.clone()));
+    let turn = other.send("pay").await.unwrap();
+    decide(&other, &turn, 0, Decision::approve().always(Scope::everywhere())).await;
+    let_pass(60).await;
+    assert_eq!(asked(&chat.settled().await.unwrap()), asked(&again));
+    assert_eq!(h.ran(), json!([{"pay": {"n": 1}}]));
+}

@@ -96,3 +96,29 @@ async fn a_call_can_be_declined_after_its_tool_is_removed() {
         assert_eq!(outcomes(&decide(&chat, &turn, 0, decision).await), [Denied]);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_toolboxs_context_goes_to_the_agent_and_outlasts_a_change_of_tools() {
+    let h = Harness::default();
+    let (chat, toolbox) = chat(&h, [h.tool("pay")]);
+    let advice = protocol::Context::new("bank", "Amounts are in cents");
+    toolbox.set_context([advice.clone()]);
+    assert_eq!(toolbox.replace([h.tool("wipe")]), []);
+    chat.send("hi").await.unwrap();
+    assert_eq!(h.input().context, Some(vec![advice]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_paused_call_that_its_new_tool_does_not_take_has_an_unknown_outcome() {
+    let h = Harness::default();
+    let pausing = |schema| {
+        Tool::from_schema("pay", "Pay", schema, |_, context: ToolContext| {
+            let pause = InputRequired::new(json!(0), vec![Inquiry::url("Sign in", "https://bank")]);
+            async move { context.resumed.map(|_| "paid").ok_or(pause.into()) }
+        })
+    };
+    let (chat, toolbox) = chat(h.proposes(&[PAY]), [pausing(json!({}))]);
+    let turn = chat.send("pay").await.unwrap();
+    assert_eq!(toolbox.replace([pausing(json!({"required": ["to"]}))]), []);
+    assert_eq!(outcomes(&decide(&chat, &turn, 0, Decision::approve()).await), [Outcome::Unknown]);
+}

@@ -208,3 +208,25 @@ async fn a_later_turn_repeats_a_call_only_if_its_arguments_mean_the_same_at_ever
         assert_eq!((turn.interrupts().len(), executions(&h)), expected, "{arguments}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn approving_one_repeat_does_not_spare_the_next_in_the_same_turn() {
+    let h = Harness::default();
+    let chat = having_paid(&h).await;
+    chat.regenerate().await.unwrap();
+    h.proposes(&[("pay", FIVE)]).proposes(&[("pay", FIVE)]);
+    let turn = chat.send("Pay twice").await.unwrap();
+    let turn = decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_holds(asked(&turn).message(), "This call has run before");
+    assert_eq!(executions(&h), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_ran_with_an_edit_is_said_to_have_had_other_arguments() {
+    let h = Harness::default();
+    let chat = h.proposes(&[("pay", FIVE)]).chat();
+    decide(&chat, &chat.send("Pay").await.unwrap(), 0, Decision::edit(json!({"n": 4}))).await;
+    h.proposes(&[("pay", FIVE)]);
+    let turn = chat.regenerate().await.unwrap();
+    assert_holds(asked(&turn).message(), "on another branch and with other arguments");
+}
