@@ -140,3 +140,14 @@ async fn a_model_gets_the_schema_and_reads_of_it_after_the_message() {
     let prompt = "user: 2 + 2?\n\nGive your final answer as JSON alone, which must fit this JSON Schema: {\"type\":\"integer\"}";
     assert_eq!(outline(&request.messages), [prompt]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_stored_thread_has_the_schema_of_its_latest_turn() {
+    let h = Harness::default();
+    let chat = h.chat();
+    says(&h, "7");
+    chat.send_with_schema("How many?", number()).await.unwrap();
+    assert_eq!(h.stored().await.schema(), Some(&number()));
+    chat.send("Thanks").await.unwrap();
+    assert_eq!(h.stored().await.schema(), None);
+}

@@ -282,3 +282,37 @@ fn an_equivalent_call_brings_only_the_deny_and_ask_rules_of_its_own_tool() {
     assert_eq!(rules.map(|rule| judged([rule], &copy)), [Deny, Ask, Allow]);
     assert_eq!(judged([Rule::allow("write")], &copy.needs_approval()), Ask);
 }
+
+#[test]
+fn rules_that_are_written_as_json_hold_and_a_faulty_one_is_named() {
+    let [pay, _, look] = Harness::default().tools();
+    let deny = json!({"tool": "look", "decision": "deny"});
+    let policy = Policy::from_json(&[deny.clone(), json!({"tool": "pay", "decision": "allow"})]);
+    let policy = policy.unwrap();
+    let judged = |tool| policy.explain(tool, "{}", &[]).unwrap().judgement.permission;
+    assert_eq!((judged(&look), judged(&pay)), (Deny, Allow));
+
+    let error = Policy::from_json(&[deny, json!({"tool": "pay"})]).unwrap_err();
+    assert_holds(&error.to_string(), "rule 2");
+}
+
+#[test]
+fn only_a_deny_or_ask_rule_that_applies_is_a_restriction() {
+    let policy = Policy::new([limit(), Rule::ask("wipe"), Rule::allow("look")]).unwrap();
+    let restriction = |tool, n: u32| Some(policy.restriction(tool, &json!({"n": n}))?.permission);
+    assert_eq!((restriction("pay", 900), restriction("pay", 5)), (Some(Deny), None));
+    assert_eq!((restriction("wipe", 5), restriction("look", 5)), (Some(Ask), None));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_condition_keeps_both_of_its_bounds_on_one_argument() {
+    let h = Harness::default();
+    let chat = h.proposes(&[SMALL]).chat();
+    let between = Condition::new().when("n", Matcher::min(3)).when("n", Matcher::max(9));
+    let always = Decision::approve().always(Scope::thread().only(between));
+    decide(&chat, &chat.send("go").await.unwrap(), 0, always).await;
+    h.proposes(&[("pay", r#"{"n":6}"#), ("pay", r#"{"n":1}"#), LARGE]);
+    let turn = chat.send("go").await.unwrap();
+    let open = Vec::from_iter(turn.interrupts().iter().map(|it| it.arguments().unwrap()));
+    assert_eq!(open, [&json!({"n": 1}), &json!({"n": 900})]);
+}
