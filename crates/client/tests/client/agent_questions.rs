@@ -289,3 +289,67 @@ async fn a_question_that_was_reported_as_expired_stays_so_if_the_clock_is_reset_
     let late = StoredThread::decline(&h.journal, (&"t".into(), &id), &cancel, None, epoch).await;
     assert_eq!(late, Err(Error::Expired(id)));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_question_that_is_no_approval_takes_no_denial() {
+    let h = Harness::default();
+    let chat = h.plays(asks(Vec::new(), json!([question("i1")]))).chat();
+    let turn = chat.send("go").await.unwrap();
+    let refusal = chat.resolve(asked(&turn).id(), Decision::deny("no")).await.unwrap_err();
+    assert_holds(&refusal.to_string(), "takes an answer, or cancel");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_may_carry_an_edit_that_the_agent_offered_and_the_audit_has_it() {
+    let h = Harness::default();
+    let chat = h.plays(approval_of("deploy", json!({"properties": {"editedArgs": {}}}))).chat();
+    let answer = json!({"approved": true, "editedArgs": {"n": 1}});
+    decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::answer(answer.clone())).await;
+    assert_eq!(h.resume(), resolved(answer));
+    let audit = h.stored().await.audit();
+    assert_eq!(audit[0].decisions[0].edited.as_deref(), Some(&json!({"n": 1})));
+}
+
+#[tokio::test(start_paused = true)]
+async fn arguments_that_metadata_gives_as_text_are_shown_as_their_value() {
+    let h = Harness::default();
+    let metadata = json!({"toolName": "deploy", "arguments": r#"{"n":5}"#});
+    let approval =
+        json!([{"id": "i1", "reason": "tool_call", "toolCallId": "c1", "metadata": metadata}]);
+    let turn = h.plays(asks(Vec::new(), approval)).chat().send("go").await.unwrap();
+    assert_eq!(asked(&turn).arguments(), Some(&json!({"n": 5})));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_confirmation_of_another_tool_does_not_share_the_question_of_our_call_with_its_id() {
+    let h = Harness::remote();
+    let about = json!({"originalFunctionCall": {"id": "c1", "name": "deploy", "args": {}}});
+    let calls =
+        [call("c1", "pay", "{}"), call("c2", "adk_request_confirmation", &about.to_string())];
+    let turn = h.plays(run(calls.concat(), Value::Null)).chat().send("go").await.unwrap();
+    let remote = turn.interrupts().iter().map(Interrupt::is_remote);
+    assert_eq!(Vec::from_iter(remote), [false, true]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn tanstack_is_told_the_reason_for_a_denial_though_its_schema_has_no_room_for_one() {
+    let h = Harness::default();
+    let schema =
+        json!({"properties": {"approved": {"type": "boolean"}}, "additionalProperties": false});
+    let approval = json!([{"id": "approval_c1", "reason": "tool_call", "toolCallId": "c1", "responseSchema": schema}]);
+    h.plays(asks(call("c1", "deploy", "{}"), approval));
+    let chat = h.chat_set(|chat| chat.stages(Stages::new().dialect(Dialect::TanStack)));
+    decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::deny("too soon")).await;
+    assert_eq!(h.resume()[0]["payload"]["payload"]["reason"], "too soon");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_sent_as_a_command_keeps_the_other_forwarded_props() {
+    let h = Harness::default();
+    let event = json!({"type": "CUSTOM", "name": "on_interrupt", "value": "Which?"});
+    h.plays(run([event], Value::Null));
+    let chat = h.chat_set(|chat| chat.forwarded_props(json!({"user": "ada"})));
+    decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::answer("red")).await;
+    let expected = json!({"user": "ada", "command": {"resume": "red"}});
+    assert_eq!(h.input().forwarded_props, Some(expected));
+}

@@ -95,3 +95,47 @@ async fn the_question_says_so_if_an_earlier_call_of_the_tool_may_have_run() {
     let turn = decide(&chat, &chat.send("pay").await.unwrap(), 0, Decision::approve()).await;
     assert_holds(asked(&turn).message(), "gave no result, and may have had its effect");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_run_that_shows_nothing_new_gets_a_notice() {
+    let state = |value| json!({"type": "STATE_SNAPSHOT", "snapshot": value});
+    let step = |kind| json!({"type": kind, "stepName": "think"});
+    let prompt = json!({"id": "u", "role": "user", "content": "go"});
+    let cases = [
+        (vec![state(json!({"a": 1}))], true),
+        (vec![state(json!({}))], true),
+        (vec![state(json!({"a": 2}))], false),
+        (vec![step("STEP_STARTED"), step("STEP_FINISHED")], true),
+        (vec![snapshot(json!([prompt, {"id": "m", "role": "assistant", "content": "hi"}]))], false),
+    ];
+    for (body, is_empty) in cases {
+        let h = Harness::default();
+        h.plays(run(body.clone(), Value::Null));
+        assert_eq!(is_said_to_be_empty(&h).await, is_empty, "{body:?}");
+    }
+
+    let h = Harness::default();
+    h.streams(|input| {
+        let echo = run([snapshot(json!(input.messages))], Value::Null);
+        Box::pin(futures::stream::iter(typed(input, &echo)))
+    });
+    assert!(is_said_to_be_empty(&h).await);
+}
+
+/// Plays one turn, from the state `{"a": 1}`.
+async fn is_said_to_be_empty(h: &Harness) -> bool {
+    let chat = h.chat();
+    chat.set_state(json!({"a": 1})).await.unwrap();
+    let mut updates = chat.updates();
+    chat.send("go").await.unwrap();
+    notices(&mut updates).iter().any(|it| it.contains("no text, call or question"))
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agent_may_list_a_call_of_its_own_as_pending() {
+    let h = Harness::remote();
+    let chat = h.proposes(&[("weather", "{}")]).chat();
+    let mut updates = chat.updates();
+    assert!(asked(&chat.send("go").await.unwrap()).is_remote());
+    assert_eq!(notices(&mut updates), [""; 0]);
+}
