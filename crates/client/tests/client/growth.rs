@@ -182,3 +182,18 @@ async fn switching_back_to_a_long_branch_reads_only_its_latest_records() {
     assert!(count < all / 2, "{count} of {all} records were read");
     assert_eq!(chat.snapshot().await.unwrap().messages, long.messages);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_large_checkpoint_is_not_written_again_for_a_small_change_by_the_client_that_wrote_it() {
+    let (h, journal) = (Harness::default(), MemoryJournal::new());
+    let chat = h.spawn(h.builder().thread("t", journal.clone()));
+    chat.set_state("x".repeat(900_000)).await.unwrap();
+    let after_edits = async || {
+        for n in 0..70 {
+            chat.rename(format!("{n:01000}")).await.unwrap();
+        }
+        chat.send("more").await.unwrap();
+        journal.checkpoint(&"t".into()).await.unwrap().unwrap().len()
+    };
+    assert_eq!(after_edits().await, after_edits().await);
+}

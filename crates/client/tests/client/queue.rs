@@ -32,6 +32,8 @@ async fn queued_messages_are_sent_in_order_and_a_command_gets_its_own_turn() {
         let ids =
             [chat.enqueue("two").await, chat.enqueue("oops").await, chat.enqueue("three").await];
         chat.withdraw(ids[1].clone().unwrap()).await.unwrap();
+        let gone = ids[1].clone().unwrap();
+        assert_eq!(chat.withdraw(&gone).await, Err(Error::NotQueued(gone)));
         assert_eq!((waiting(&chat).await, h.requests()), (vec!["two".into(), "three".into()], 1));
         drop(release);
         (ids[0].clone().unwrap(), chat.settled().await.unwrap())

@@ -192,3 +192,51 @@ async fn a_state_that_changed_a_little_is_saved_while_its_run_is_still_open() {
     let_pass(3).await;
     assert_eq!(h.stored().await.snapshot().state, json!({"step": 2}));
 }
+
+#[tokio::test(start_paused = true)]
+async fn reasoning_and_arguments_are_taken_however_deep_their_raw_events_are() {
+    let h = Harness::default();
+    let reasoning = vec![
+        json!({"type": "REASONING_MESSAGE_START", "messageId": "r", "role": "reasoning"}),
+        json!({"type": "REASONING_MESSAGE_CONTENT", "messageId": "r", "delta": "hm"}),
+        json!({"type": "REASONING_MESSAGE_END", "messageId": "r"}),
+    ];
+    let mut body = [reasoning, call("c1", "look", r#"{"n":1}"#)].concat();
+    for delta in [1, 4] {
+        body[delta]["rawEvent"] = nested(100);
+    }
+    let turn = h.plays(run(body, Value::Null)).chat().send("go").await.unwrap();
+    assert_eq!((turn.status(), h.ran()), (&Status::Idle, json!([{"look": {"n": 1}}])));
+    assert_eq!(h.stored().await.turn(), turn);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_state_delta_that_is_too_deep_to_store_fails_its_run() {
+    for (value, metadata) in [(nested(100), None), (json!(1), Some(json!({"a": nested(100)})))] {
+        let h = Harness::default();
+        let mut delta =
+            json!({"type": "STATE_DELTA", "delta": [{"op": "add", "path": "/a", "value": value}]});
+        if let Some(metadata) = metadata {
+            delta["metadata"] = metadata;
+        }
+        let turn = h.plays(run([delta], Value::Null)).chat().send("go").await.unwrap();
+        assert_holds(&failure(&turn).1, "an event cannot be stored");
+        assert_eq!(h.stored().await.turn(), turn);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn small_snapshots_wait_to_be_saved_together_and_a_huge_one_is_saved_at_once() {
+    for (count, bytes, is_saved) in [(8, 100, false), (1, 5 << 20, true)] {
+        let h = Harness::default();
+        let said = |n| {
+            let text = format!("{n}{}", "x".repeat(bytes));
+            snapshot(json!([{"id": "m", "role": "assistant", "content": text}]))
+        };
+        h.plays_then_hangs([started()].into_iter().chain((0..count).map(said)).collect());
+        let chat = h.chat_set(|chat| chat);
+        start(chat.send("go")).await;
+        let stored = h.stored().await.snapshot().messages;
+        assert_eq!(stored.iter().any(|it| it.id().as_str() == "m"), is_saved, "{bytes} bytes");
+    }
+}

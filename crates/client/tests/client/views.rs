@@ -308,3 +308,25 @@ async fn a_call_names_the_model_that_wrote_it() {
     chat.send("Pay").await.unwrap();
     assert_eq!(parts(&chat).await[1]["model"], "small");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_call_stops_streaming_at_its_own_end_while_its_run_goes_on() {
+    let h = Harness::default();
+    let mut events = [vec![started()], call("c1", "pay", "{}"), call("c2", "pay", "{")].concat();
+    events.pop();
+    let chat = h.plays_then_hangs(events).chat();
+    start(chat.send("go")).await;
+    let stage = |part| if let Part::Call(call) = part { Some(call.stage) } else { None };
+    let stages = chat.snapshot().await.unwrap().parts.into_iter().filter_map(stage);
+    assert_eq!(Vec::from_iter(stages), [CallStage::Proposed, CallStage::Streaming]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn our_questions_and_the_agents_never_share_an_id() {
+    let h = Harness::default();
+    let calls = (0..8).flat_map(|n| call(&format!("c{n}"), "pay", &json!({"n": n}).to_string()));
+    let questions = (0..8).map(|n| json!({"id": format!("i{n}"), "reason": "input"}));
+    let turn = h.plays(asks(calls.collect(), questions.collect())).chat().send("go").await.unwrap();
+    let ids: std::collections::HashSet<_> = turn.interrupts().iter().map(Interrupt::id).collect();
+    assert_eq!(ids.len(), 16);
+}

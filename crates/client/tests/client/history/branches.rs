@@ -64,3 +64,53 @@ async fn an_agent_that_only_gives_each_answer_the_same_id_is_not_reported() {
     assert_eq!(chat.send("A number").await.unwrap().text(), "Seven");
     assert_eq!(notices(&mut updates), [""; 0]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn regenerating_from_a_prompt_repeats_that_prompts_turn() {
+    let h = Harness::default();
+    let chat = h.chat();
+    chat.send("one").await.unwrap();
+    chat.send("two").await.unwrap();
+    chat.regenerate_from(h.input().messages[2].id()).await.unwrap();
+    assert_eq!(h.sent(), ["user: one", "assistant: ok", "user: two"]);
+    assert_eq!(h.stored().await.runs(), 3);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_thread_does_not_go_back_while_its_agent_is_replying() {
+    let h = Harness::default();
+    let chat = h.plays_then_hangs(vec![started()]).chat();
+    start(chat.send("one")).await;
+    assert_eq!((chat.regenerate().await, h.requests()), (Err(Error::Busy), 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_branch_shows_who_approved_the_agents_calls_only_up_to_its_fork() {
+    let h = Harness::default();
+    let chat = h.chat();
+    let deploy = |id: &str| {
+        let mut events = call(id, "deploy", "{}");
+        events[0]["parentMessageId"] = format!("m-{id}").into();
+        events
+    };
+    let result = |id: &str| {
+        vec![
+            json!({"type": "TOOL_CALL_RESULT", "messageId": format!("r-{id}"), "toolCallId": id, "content": "live"}),
+        ]
+    };
+    for id in ["c1", "c2", "c3"] {
+        h.plays(asks(deploy(id), json!([{"id": id, "reason": "tool_call", "toolCallId": id}])));
+        h.plays(run(result(id), json!(null)));
+        decide(&chat, &chat.send("deploy").await.unwrap(), 0, Decision::approve()).await;
+    }
+    h.plays(run([deploy("c3"), result("c3")].concat(), json!(null)));
+    chat.regenerate().await.unwrap();
+
+    let is_decided = |part: &Part| match part {
+        Part::Call(call) => Some(call.decided_by.is_some()),
+        _ => None,
+    };
+    for parts in [chat.snapshot().await.unwrap().parts, h.stored().await.snapshot().parts] {
+        assert_eq!(Vec::from_iter(parts.iter().filter_map(is_decided)), [true, true, false]);
+    }
+}
