@@ -1,7 +1,7 @@
 version: 4
 tool: cargo-gamma 0.4.0
 context:
-  repo_sha: 17ef343ffd82e9065152e048fa16dc6409a79253
+  repo_sha: a354c238fe416b756e8bc039d55a03280e8d9f53
   generated_on: 2027-01-02
 files:
 - path: crates/client/src/calls/call.rs
@@ -204,7 +204,13 @@ files:
     test: audit::a_grant_is_cited_where_it_was_given_and_where_it_was_used
   - package: countersign
     target: test:client
+    test: batches::a_decision_carries_on_a_turn_that_a_grant_has_freed_and_an_empty_batch_does_not
+  - package: countersign
+    target: test:client
     test: grants::a_grant_that_a_rule_would_override_is_not_offered_and_is_refused
+  - package: countersign
+    target: test:client
+    test: live_policy::a_client_can_decline_for_another_whatever_its_own_policy_says
   - package: countersign
     target: test:client
     test: live_policy::a_client_cannot_approve_for_another_what_its_own_policy_denies
@@ -219,7 +225,9 @@ files:
     test: tools::the_application_supplies_a_manual_tools_result
   mutants:
   - id: 0148cfcd34b2
-    killer: 10
+    killer: 12
+  - id: 01c73e95708e
+    killer: 6
   - id: 03950c0fc16c
     killer: 1
   - id: 0aabcf220f71
@@ -229,13 +237,13 @@ files:
   - id: 1aa181bb5feb
     unviable: true
   - id: 2555dd76dd02
-    killer: 8
+    killer: 10
   - id: 25db25c69f15
-    killer: 9
+    killer: 11
   - id: 264d1dceefcc
     killer: 5
   - id: 3cd14ffb9312
-    killer: 6
+    killer: 7
   - id: 3e9d0a1edbfe
     killer: 5
   - id: 47151521d1ee
@@ -246,18 +254,20 @@ files:
     unviable: true
   - id: 560a19204169
     killer: 5
+  - id: 584f5987ce32
+    killer: 8
   - id: 6ad2938e63a2
     killer: 1
   - id: 796e8f336150
-    killer: 7
+    killer: 9
   - id: 7ea9bec0e23b
-    killer: 7
+    killer: 9
   - id: 8c3c3abe5b6b
     killer: 1
   - id: 9a3739ccbe29
-    killer: 10
+    killer: 12
   - id: a54d639c2c23
-    killer: 10
+    killer: 12
   - id: a809fa3f523e
     killer: 2
   - id: bb2a85a230ff
@@ -392,9 +402,14 @@ files:
   - package: countersign
     target: test:client
     test: live_policy::a_change_that_comes_while_a_start_is_being_saved_holds_too
+  - package: countersign
+    target: test:client
+    test: live_policy::a_deny_rule_that_comes_while_a_start_is_being_saved_stops_an_unchanged_tool
   mutants:
   - id: 2b774f3cc7d5
     killer: 1
+  - id: 2da42730ff89
+    killer: 2
   - id: 731ec596baa4
     killer: 1
   - id: a14d189c6679
@@ -478,7 +493,16 @@ files:
     test: tool_questions::approving_a_call_does_not_answer_its_question_and_the_model_never_sees_the_answer
   - package: countersign
     target: test:client
+    test: toolbox::a_toolboxs_context_goes_to_the_agent_and_outlasts_a_change_of_tools
+  - package: countersign
+    target: test:client
     test: tools::a_manual_tool_that_needs_approval_asks_for_that_first
+  - package: countersign
+    target: test:client
+    test: tools::a_model_that_has_no_tools_is_told_so_when_it_calls_one
+  - package: countersign
+    target: test:client
+    test: tools::an_agents_claim_is_corrected_only_if_it_was_offered_a_tool_that_changes_something
   - package: countersign
     target: test:client
     test: tools::even_a_free_call_asks_if_the_same_one_may_have_run
@@ -495,13 +519,13 @@ files:
   - id: 130bb5745174
     killer: 1
   - id: 1d2659c16f44
-    killer: 25
+    killer: 28
   - id: 1f514128af71
     killer: 9
   - id: 1fbf891c3db5
     killer: 1
   - id: 1fc9a1bd1c1e
-    killer: 24
+    killer: 27
   - id: 1ffac2071a2b
     killer: 11
   - id: 20a56603c1d7
@@ -510,6 +534,8 @@ files:
     killer: 22
   - id: 27cd89c94322
     killer: 4
+  - id: 2ce7f505ef37
+    killer: 25
   - id: 2dbce42c8a1f
     killer: 11
   - id: 32b0d2f54ce8
@@ -531,7 +557,7 @@ files:
   - id: 52d22a5b425a
     killer: 12
   - id: 562474835a4c
-    killer: 23
+    killer: 24
   - id: 59467b8ad6ad
     killer: 2
   - id: 5bbf63f128f2
@@ -540,6 +566,8 @@ files:
     killer: 11
   - id: 619b5f48f0d6
     unviable: true
+  - id: 658331029fea
+    killer: 26
   - id: 6986aa096d52
     killer: 22
   - id: 736fdea68686
@@ -575,7 +603,7 @@ files:
   - id: a572ffbbf44e
     killer: 19
   - id: a8541eebfab9
-    killer: 24
+    killer: 27
   - id: ab80e13c8e31
     killer: 3
   - id: b6b0aed50111
@@ -610,6 +638,8 @@ files:
     killer: 11
   - id: e888b1f42dea
     killer: 1
+  - id: f2b4a8ebc891
+    killer: 23
   - id: fd33da69d39a
     killer: 1
 - path: crates/client/src/calls/grants.rs
@@ -634,34 +664,54 @@ files:
     test: grants::settling::a_grant_from_another_thread_settles_a_waiting_one_unprompted
   - package: countersign
     target: test:client
+    test: grants::settling::a_grant_settles_a_question_only_before_its_deadline_though_no_timer_has_fired
+  - package: countersign
+    target: test:client
+    test: grants::settling::a_grant_settles_nothing_until_a_broken_policy_is_repaired
+  - package: countersign
+    target: test:client
     test: grants::settling::a_grant_that_a_crash_kept_from_being_saved_is_saved_but_a_revoked_one_is_not
+  - package: countersign
+    target: test:client
+    test: grants::settling::revoking_a_grant_asks_again_about_what_it_settled_whatever_other_grants_remain
   - package: countersign
     target: test:client
     test: grants::settling::withdrawing_the_approval_asks_again_about_all_that_its_grant_settled
   - package: countersign
     target: test:client
+    test: previews::a_later_grant_does_not_settle_a_question_about_a_changed_preview
+  - package: countersign
+    target: test:client
     test: withdrawal::a_grant_covers_no_call_from_the_moment_that_its_approval_is_withdrawn
   mutants:
   - id: 046b8887ae43
-    killer: 8
+    killer: 12
+  - id: 0bbceee19f26
+    killer: 9
   - id: 0cc46000e45d
     killer: 2
   - id: 1531dc167dcc
     killer: 1
   - id: 17a63f75eb04
-    killer: 6
+    killer: 8
   - id: 2896a619ad3a
     unviable: true
+  - id: 2ebc92f754f9
+    killer: 11
   - id: 3075004fd2df
-    killer: 6
+    killer: 8
   - id: 33ebc5591c23
     killer: 4
   - id: 3eff9f20df98
     killer: 1
   - id: 41f95dfa40d1
     killer: 3
+  - id: 480761430ced
+    killer: 6
   - id: 4d8a35e4fe52
     killer: 3
+  - id: 506d294881d1
+    killer: 6
   - id: 55f9b9a139f6
     killer: 1
   - id: 6a21d5535d43
@@ -669,19 +719,21 @@ files:
   - id: 755dda53823b
     killer: 0
   - id: 9545e36dd7ec
-    killer: 6
+    killer: 8
   - id: 9a172f82427b
+    killer: 10
+  - id: 9bf051ee59ca
     killer: 7
   - id: 9df105568083
     killer: 1
   - id: b34c06730b51
     killer: 1
   - id: c7ec1d49f2ac
-    killer: 6
+    killer: 8
   - id: c9abddf76215
     killer: 5
   - id: d44d64baa122
-    killer: 6
+    killer: 8
   - id: df8d55642839
     killer: 1
   - id: f658454cfc2d
@@ -817,7 +869,13 @@ files:
     test: expiry::what_was_reported_as_expired_stays_so_when_the_clock_is_set_back
   - package: countersign
     target: test:client
+    test: formats::in_format_1_a_result_that_only_reads_like_an_edit_is_kept_whole
+  - package: countersign
+    target: test:client
     test: grants::conditions::a_grant_its_listing_the_audit_and_the_outlook_show_the_whole_condition
+  - package: countersign
+    target: test:client
+    test: grants::settling::a_grant_that_a_crash_kept_from_being_saved_is_saved_but_a_revoked_one_is_not
   - package: countersign
     target: test:client
     test: grants::settling::a_late_yes_names_the_grant_and_a_late_no_stops_a_call_that_has_not_started
@@ -844,13 +902,17 @@ files:
   - id: 094462d36c4a
     killer: 2
   - id: 0d278122bbe5
-    killer: 19
+    killer: 21
   - id: 24a07c62ad45
     killer: 9
+  - id: 24fa39fbf334
+    killer: 12
   - id: 2e0e6bcc0cf3
-    killer: 14
+    killer: 16
   - id: 32167329b8a9
-    killer: 14
+    killer: 16
+  - id: 329f2c09ce90
+    killer: 13
   - id: 360166f41206
     killer: 4
   - id: 3d977f73c876
@@ -858,7 +920,7 @@ files:
   - id: 41a46e5cb453
     killer: 2
   - id: 4229800b028d
-    killer: 17
+    killer: 19
   - id: 5e134f21044a
     killer: 9
   - id: 612827cc1367
@@ -866,9 +928,9 @@ files:
   - id: 655aa8486a3c
     killer: 12
   - id: 70113d781cb7
-    killer: 16
-  - id: 70d8d2271cf2
     killer: 18
+  - id: 70d8d2271cf2
+    killer: 20
   - id: 758ea23f2106
     killer: 10
   - id: 7642b10dc6b3
@@ -889,6 +951,8 @@ files:
     killer: 3
   - id: 9ad84ec12fd4
     killer: 5
+  - id: 9d78fec9eee9
+    killer: 15
   - id: 9dd725c1128f
     killer: 3
   - id: 9de5c0d9c4e6
@@ -904,7 +968,7 @@ files:
   - id: a65a62e2db8d
     killer: 6
   - id: b447e84ea3d5
-    killer: 13
+    killer: 14
   - id: b7188d5913fa
     killer: 11
   - id: bbeb439d11c8
@@ -914,13 +978,13 @@ files:
   - id: c24bbd5901de
     killer: 11
   - id: cc2466c54125
-    killer: 15
+    killer: 17
   - id: ccc87617e6ad
-    killer: 13
+    killer: 14
   - id: d700e99c20c5
-    killer: 14
+    killer: 16
   - id: dcd2d1d3f3d5
-    killer: 14
+    killer: 16
   - id: e474431f3836
     killer: 2
   - id: e74e87e53ac8
@@ -932,9 +996,9 @@ files:
   - id: f1d33c403d19
     killer: 9
   - id: f2b381d12349
-    killer: 17
+    killer: 19
   - id: f926db8a606d
-    killer: 16
+    killer: 18
   - id: f95f9bac4b0b
     killer: 6
 - path: crates/client/src/calls/path.rs
@@ -950,27 +1014,48 @@ files:
     test: branches::effects::a_call_that_did_not_run_is_no_precedent
   - package: countersign
     target: test:client
+    test: branches::effects::a_call_that_ran_with_an_edit_is_said_to_have_had_other_arguments
+  - package: countersign
+    target: test:client
+    test: branches::effects::a_later_turn_repeats_a_call_only_if_its_arguments_mean_the_same_at_every_depth
+  - package: countersign
+    target: test:client
+    test: branches::effects::a_repeat_is_known_by_its_server_and_not_by_the_name_that_the_model_sees
+  - package: countersign
+    target: test:client
     test: branches::effects::a_replacing_turn_asks_whatever_the_arguments_and_a_later_one_only_for_the_same_call
+  - package: countersign
+    target: test:client
+    test: branches::effects::approving_one_repeat_does_not_spare_the_next_in_the_same_turn
+  - package: countersign
+    target: test:client
+    test: branches::effects::going_back_in_two_turns_in_a_row_repeats_the_call_of_neither
   - package: countersign
     target: test:client
     test: branches::effects::regenerating_a_turn_that_paid_asks_under_a_grant_and_the_audit_has_both_branches
   mutants:
+  - id: 01abdda16cd5
+    killer: 5
   - id: 02fda332f6ee
-    killer: 3
+    killer: 6
   - id: 09e062d66528
-    killer: 3
+    killer: 6
   - id: 177116b4ef22
-    killer: 3
+    killer: 6
   - id: 1d6d4e1fedc9
+    killer: 6
+  - id: 2317bce500a6
     killer: 3
   - id: 24e9da1d4164
-    killer: 3
+    killer: 6
   - id: 2620c0087ec0
-    killer: 3
+    killer: 6
   - id: '262492287689'
     killer: 1
   - id: 28462ea3e9f8
-    killer: 3
+    killer: 6
+  - id: 310a47671155
+    killer: 4
   - id: 3846c19ca1a0
     killer: 0
   - id: 3b6254ca8eb2
@@ -978,53 +1063,69 @@ files:
   - id: 3f15a91c708e
     killer: 2
   - id: 56acb2f23735
-    killer: 3
+    killer: 6
+  - id: 5937184daa5e
+    killer: 5
+  - id: 5dd2b113b76e
+    killer: 7
+  - id: 6300bc357441
+    killer: 4
   - id: 64275ee7acc8
-    killer: 3
+    killer: 6
   - id: 68b58e324e14
     killer: 0
   - id: 70ff8f762aec
-    killer: 3
+    killer: 6
+  - id: 77db6563c8a9
+    killer: 8
   - id: 7bf321324a13
-    killer: 3
+    killer: 6
   - id: 7ce3cf4807a9
-    killer: 3
+    killer: 6
+  - id: 8cc2629e9de8
+    killer: 5
   - id: 9435decd398f
-    killer: 3
+    killer: 6
   - id: 963ff979fc10
     killer: 1
   - id: 9f297ee675c5
-    killer: 3
+    killer: 6
   - id: a053e8d36ddf
-    killer: 4
+    killer: 9
   - id: afbf0cc6a331
     killer: 2
   - id: b01269679b6a
-    killer: 3
+    killer: 6
   - id: b75c9ebf336c
-    killer: 3
+    killer: 6
   - id: b804a8c190b6
-    killer: 3
+    killer: 6
+  - id: bbcf185b7e96
+    killer: 4
   - id: be237640fc11
-    killer: 3
+    killer: 6
   - id: c6e2d1f2bb65
     killer: 0
+  - id: d0680b30c090
+    killer: 7
+  - id: d3ad5c2b36c4
+    killer: 4
   - id: d69f7d74e553
-    killer: 3
+    killer: 6
   - id: e25e8fae0fd2
-    killer: 3
+    killer: 6
   - id: e42d7d18eba0
-    killer: 3
+    killer: 6
   - id: e8444d7ad8d3
     killer: 1
   - id: ed7fde780fc3
-    killer: 4
+    killer: 9
   - id: eef289a4ca04
     killer: 0
   - id: f0f9184470eb
-    killer: 3
+    killer: 6
   - id: ff155dc462fc
-    killer: 3
+    killer: 6
 - path: crates/client/src/calls/preview.rs
   killers:
   - package: countersign
@@ -1053,6 +1154,9 @@ files:
   - package: countersign
     target: test:client
     test: arguments::a_new_default_is_shown_again_and_is_not_blamed_on_the_person
+  - package: countersign
+    target: test:client
+    test: arguments::a_rule_decides_without_waiting_for_a_lookup_and_the_audit_names_it
   - package: countersign
     target: test:client
     test: arguments::a_tools_own_check_refuses_proposals_and_edits
@@ -1097,120 +1201,151 @@ files:
     test: policy::each_call_of_a_run_is_judged_alone_and_the_model_gets_the_rules_reason
   - package: countersign
     target: test:client
+    test: previews::a_call_that_no_longer_fits_its_tool_after_the_lookup_fails
+  - package: countersign
+    target: test:client
+    test: previews::a_later_grant_does_not_settle_a_question_about_a_changed_preview
+  - package: countersign
+    target: test:client
     test: previews::a_rule_that_comes_during_the_lookup_spares_the_question
+  - package: countersign
+    target: test:client
+    test: previews::a_tool_that_looks_up_whether_to_ask_is_waited_for_and_then_obeyed
+  - package: countersign
+    target: test:client
+    test: previews::the_audit_names_the_server_that_took_over_during_the_lookup
   - package: countersign
     target: test:client
     test: restarts::a_consent_is_kept_while_its_tool_is_missing_and_spent_once_it_is_back
   - package: countersign
     target: test:client
     test: tool_questions::a_paused_call_does_not_go_on_once_its_tool_or_the_rules_change_or_the_person_moves_on
+  - package: countersign
+    target: test:client
+    test: toolbox::a_paused_call_that_its_new_tool_does_not_take_has_an_unknown_outcome
   mutants:
   - id: 0443d72038a7
-    killer: 11
+    killer: 12
   - id: 1440a9b699be
-    killer: 19
+    killer: 20
   - id: 1637b76a50ea
     killer: 0
+  - id: 18c78540b16a
+    killer: 28
   - id: 1bb6c97db5d9
-    killer: 15
+    killer: 16
   - id: 2047d8a32f72
-    killer: 18
+    killer: 19
   - id: 211bb17bb269
-    killer: 10
+    killer: 11
   - id: 236541a19537
-    killer: 8
+    killer: 9
   - id: 28bed681d3a9
-    killer: 6
+    killer: 7
   - id: 28f6038519e7
     killer: 1
   - id: 2a953df97869
-    killer: 7
+    killer: 8
   - id: 3d34bfc437bc
     killer: 1
   - id: 4018bfc029f1
     killer: 3
+  - id: 4141c2096a19
+    unviable: true
   - id: 4148dd6654c7
     killer: 4
   - id: 4a22ced4553f
     killer: 0
   - id: 4f7a99f75232
-    killer: 10
+    killer: 11
+  - id: 6004554696c2
+    killer: 6
   - id: 661e687214f4
     unviable: true
   - id: 6ad466912fb2
     killer: 1
   - id: 6c8910a7ad0b
     killer: 0
+  - id: 71816713433d
+    killer: 24
   - id: 755432ab7a29
-    killer: 11
+    killer: 12
   - id: 79a3c75d15e1
-    killer: 7
+    killer: 8
   - id: 7ed4ea90ccec
-    killer: 10
+    killer: 11
   - id: 80b444be798a
     unviable: true
+  - id: 85f5660b7f3e
+    killer: 22
   - id: 86cc89c86593
-    killer: 16
+    killer: 17
   - id: 8a6240337f61
-    killer: 10
+    killer: 11
   - id: 8d70d50a024a
-    killer: 10
+    killer: 11
+  - id: 8ff184063a54
+    killer: 25
   - id: 9152feea544b
     killer: 3
   - id: 9458010cad04
-    killer: 14
+    killer: 15
   - id: 9606e435baff
-    killer: 17
+    killer: 18
   - id: 99c7bd48dea3
     killer: 1
   - id: a41a03e1d65f
     killer: 0
   - id: a7a24efc1dfd
-    killer: 9
-  - id: b04023ebaa3c
-    killer: 12
-  - id: b3503fca2e28
-    killer: 19
-  - id: b436f546541a
     killer: 10
+  - id: b04023ebaa3c
+    killer: 13
+  - id: b3503fca2e28
+    killer: 20
+  - id: b436f546541a
+    killer: 11
   - id: b67aa80756bf
-    killer: 7
+    killer: 8
   - id: b8b22645d4e8
     killer: 1
   - id: bc0555e77113
-    killer: 13
+    killer: 14
   - id: be90f97ede00
-    killer: 10
+    killer: 11
   - id: bf8711603399
     killer: 1
   - id: c340830146c4
     killer: 0
   - id: c5d6f482278f
     killer: 4
+  - id: c5edc0c0fa29
+    killer: 11
   - id: d2c19479d774
     killer: 2
   - id: db4c1d5eb5ab
-    killer: 10
+    killer: 11
+  - id: dc7173f5f691
+    killer: 21
   - id: de97a7c9d16b
     killer: 0
   - id: e739718068e8
-    killer: 21
+    killer: 26
   - id: e7f9d782b6b5
     killer: 5
   - id: ebc859c9d97b
-    killer: 7
+    killer: 8
   - id: ebe8b1d1a582
-    killer: 9
+    killer: 10
   - id: ef0675572816
     killer: 0
   - id: f06acae86289
-    killer: 10
+    killer: 11
   - id: f3b869a232cd
-    killer: 20
+    killer: 23
   - id: fcdb4cbd6a41
-    killer: 22
+    killer: 27
   - id: fda96f1841cd
-    killer: 14
+    killer: 15
 - path: crates/client/src/calls/report.rs
   killers:
   - package: countersign
@@ -1393,6 +1528,8 @@ files:
     killer: 5
   - id: a259db430103
     killer: 3
+  - id: aee054fe1584
+    killer: 6
   - id: af35d818d444
     killer: 2
   - id: b4fbe83904b9
@@ -1515,7 +1652,16 @@ files:
     test: branches::effects::leaving_a_branch_closes_its_questions_and_withdraws_its_approvals_for_good
   - package: countersign
     target: test:client
+    test: grants::a_grant_is_saved_though_another_gets_in_just_before_it
+  - package: countersign
+    target: test:client
+    test: grants::a_grant_that_was_reported_as_not_saved_is_not_saved_later
+  - package: countersign
+    target: test:client
     test: grants::a_store_can_find_a_grant_in_its_record_and_end_it
+  - package: countersign
+    target: test:client
+    test: grants::a_waiting_thread_does_not_take_an_old_grant_for_news
   - package: countersign
     target: test:client
     test: grants::conditions::a_grant_with_a_condition_is_erased_with_the_thread_that_it_was_given_in
@@ -1523,6 +1669,8 @@ files:
     target: test:client
     test: grants::settling::a_grant_from_another_thread_settles_a_waiting_one_unprompted
   mutants:
+  - id: 02239f03c2a9
+    killer: 2
   - id: 06b9bace799f
     killer: 0
   - id: 160b0935c825
@@ -1531,24 +1679,28 @@ files:
     killer: 0
   - id: 25e62c69ef90
     killer: 0
+  - id: 26b2f081d17d
+    killer: 3
   - id: 4bd01b9702a7
     killer: 1
+  - id: 5c38630949f3
+    killer: 5
   - id: 61a202e27340
-    killer: 2
+    killer: 4
   - id: 7323f6f13bdf
     killer: 1
   - id: 7650267edad9
     killer: 0
   - id: 7710e4f09136
-    killer: 4
+    killer: 7
   - id: 773a786d2ad0
     killer: 0
   - id: 84612999e50f
-    killer: 2
+    killer: 4
   - id: af4a28a54a6b
     unviable: true
   - id: ccf8f53533ab
-    killer: 2
+    killer: 4
   - id: d2f4ffb7c500
     killer: 0
   - id: e8b9646c0c96
@@ -1558,9 +1710,9 @@ files:
   - id: efa1cf426206
     killer: 0
   - id: f640ed6d3560
-    killer: 3
+    killer: 6
   - id: fee3ec8c5d0e
-    killer: 2
+    killer: 4
 - path: crates/client/src/grant.rs
   killers:
   - package: countersign
@@ -1596,6 +1748,9 @@ files:
   - package: countersign
     target: test:client
     test: grants::grants_say_what_they_cover_and_are_revoked_one_by_one
+  - package: countersign
+    target: test:client
+    test: grants::grants_that_are_given_together_are_all_kept_if_they_differ_in_anything
   mutants:
   - id: 02cf985ae9c1
     killer: 5
@@ -1623,6 +1778,8 @@ files:
     killer: 0
   - id: 5a8f7ad5e4e2
     killer: 7
+  - id: 5bbf52632e86
+    killer: 11
   - id: 5bcfa1a56d60
     killer: 0
   - id: 5beeef539498
@@ -1761,9 +1918,17 @@ files:
   - package: countersign
     target: test:client
     test: grants::conditions::every_path_of_a_move_or_a_list_must_lie_in_its_folder
+  - package: countersign
+    target: test:client
+    test: policy::a_condition_keeps_both_of_its_bounds_on_one_argument
+  - package: countersign
+    target: test:client
+    test: policy::conditions::a_folder_does_not_cover_what_is_hidden_in_it
   mutants:
   - id: 000369f43457
     killer: 1
+  - id: 17b29441a2e3
+    killer: 5
   - id: 17f9b6ad4e2e
     unviable: true
   - id: 1b3b36c4c074
@@ -1776,6 +1941,8 @@ files:
     killer: 1
   - id: 2e628065bb6c
     killer: 1
+  - id: 2fd5b2456893
+    killer: 4
   - id: 310f1df9e519
     killer: 1
   - id: 34f1e2317001
@@ -1806,6 +1973,8 @@ files:
     killer: 1
   - id: 7b6ef1e189a1
     killer: 1
+  - id: 80f596a52e32
+    killer: 5
   - id: 81f2e023091d
     killer: 1
   - id: 84044d681b6e
@@ -2249,12 +2418,16 @@ files:
   mutants:
   - id: 015b1f96ece6
     killer: 2
+  - id: 01ee89962035
+    killer: 4
   - id: 04687ada67ac
     killer: 8
   - id: 111ee70b85d6
     killer: 7
   - id: 134ced84851b
     killer: 2
+  - id: 1906eeb95555
+    killer: 6
   - id: 1ec77fe8a12c
     killer: 2
   - id: 23732a87bae9
@@ -2265,6 +2438,10 @@ files:
     killer: 6
   - id: 36fae5b18a8b
     killer: 0
+  - id: 38595b801206
+    killer: 4
+  - id: 38ab4e2c319d
+    killer: 4
   - id: 4a678636b1f8
     killer: 6
   - id: 4d7d42ee3bf2
@@ -2281,7 +2458,11 @@ files:
     killer: 2
   - id: 6fbc625a986f
     killer: 4
+  - id: 793117d0d542
+    killer: 4
   - id: 7992e7e1e209
+    killer: 4
+  - id: 7db42d7d5606
     killer: 4
   - id: 80def30e50ad
     killer: 2
@@ -2519,6 +2700,9 @@ files:
     test: policy::an_explanation_says_what_is_wrong_with_each_argument
   - package: countersign
     target: test:client
+    test: policy::conditions::a_choice_of_values_covers_each_of_them_and_no_other
+  - package: countersign
+    target: test:client
     test: policy::file::a_condition_that_is_misspelt_or_could_never_hold_is_an_error_at_its_line
   - package: countersign
     target: test:client
@@ -2534,46 +2718,51 @@ files:
     test: policy::matchers::a_deny_rule_sees_through_backslashes_doubled_slashes_and_the_case_of_a_path_that_climbs
   - package: countersign
     target: test:client
+    test: policy::matchers::a_deny_rule_that_is_read_both_as_text_and_as_a_glob_asks_if_either_reading_is_in_doubt
+  - package: countersign
+    target: test:client
     test: policy::matchers::equals_compares_values_of_one_type
   mutants:
   - id: 00236379cdf5
     killer: 4
+  - id: 00eb69a48571
+    killer: 16
   - id: 014fad0d31d9
     killer: 5
   - id: 03e82fdc55d9
     killer: 3
   - id: 05d3efa02a56
-    killer: 15
+    killer: 17
   - id: 0d2847501b6d
     killer: 0
   - id: 1e2140872c1a
-    killer: 15
+    killer: 17
   - id: 20131f20e1ef
     killer: 7
   - id: 21ef778044e0
-    killer: 15
+    killer: 17
   - id: 2732f5b2841b
     killer: 3
   - id: 28e628a4c9f9
     killer: 7
   - id: 294813006af8
-    killer: 13
+    killer: 14
   - id: 294cd7a64d2e
     unviable: true
   - id: 2bd17f0851f8
-    killer: 15
+    killer: 17
   - id: 2e6f17d014d5
-    killer: 13
+    killer: 14
   - id: 32d606aed25d
-    killer: 15
+    killer: 17
   - id: 3665e63317b4
-    killer: 12
-  - id: 37b47f906f1d
     killer: 13
+  - id: 37b47f906f1d
+    killer: 14
   - id: 385403be7f9d
     killer: 1
   - id: 3a5e69e615ce
-    killer: 10
+    killer: 11
   - id: 3b1d4a02b7c5
     killer: 6
   - id: 3c5fe888829c
@@ -2597,31 +2786,31 @@ files:
   - id: 8136df94e4f6
     killer: 7
   - id: 8173fb3ddfab
-    killer: 15
+    killer: 17
   - id: 830a69fa22c8
-    killer: 10
+    killer: 11
   - id: 8562515baf6e
     killer: 2
   - id: 8a0c3d8f01d0
-    killer: 15
+    killer: 17
   - id: 8a88c59f9ca5
     killer: 0
   - id: 9b3535862462
-    killer: 10
+    killer: 11
   - id: 9caca5000c2c
-    killer: 15
+    killer: 17
   - id: 9fd2547b0f53
     killer: 2
   - id: a2d9c2e7393a
-    killer: 11
+    killer: 12
   - id: a3b151c40509
     killer: 9
   - id: a65527058f75
     killer: 1
   - id: a6ab456cb533
-    killer: 12
+    killer: 13
   - id: a8ad0f673d2b
-    killer: 15
+    killer: 17
   - id: aebc0edd48cd
     killer: 1
   - id: aee830c64d0a
@@ -2633,15 +2822,15 @@ files:
   - id: bfba31bf26ac
     killer: 7
   - id: bfcb9a4a3264
-    killer: 15
+    killer: 17
   - id: c0afbc315e3e
     killer: 8
   - id: d5b063e959ef
     killer: 7
   - id: d62ce5192571
-    killer: 15
+    killer: 17
   - id: d62d2d34a246
-    killer: 13
+    killer: 14
   - id: d7f4fcc77751
     killer: 2
   - id: dc44de828009
@@ -2651,15 +2840,17 @@ files:
   - id: de403e8b6181
     killer: 1
   - id: e363e188d944
-    killer: 15
+    killer: 17
   - id: e6172f9b6d21
-    killer: 12
+    killer: 13
   - id: ecc76bb71095
-    killer: 14
+    killer: 15
   - id: ee71d5d77bea
     killer: 1
   - id: f1a93f4a6d55
     killer: 6
+  - id: faf9a5ac6030
+    killer: 10
   - id: ffae27a25a48
     unviable: true
 - path: crates/client/src/policy/path.rs
@@ -2833,6 +3024,9 @@ files:
     test: policy::a_servers_tool_is_allowed_only_by_its_full_name_and_denied_by_any
   - package: countersign
     target: test:client
+    test: policy::an_equivalent_call_brings_only_the_deny_and_ask_rules_of_its_own_tool
+  - package: countersign
+    target: test:client
     test: policy::an_explanation_names_the_rule_that_decides_and_how_each_other_fares
   - package: countersign
     target: test:client
@@ -2862,51 +3056,53 @@ files:
   - id: 26810cca87a9
     killer: 2
   - id: 2da33fcc8b17
-    killer: 12
+    killer: 13
   - id: 3bccdf1fd65d
     killer: 2
   - id: 5ff79c8d37fe
-    killer: 9
+    killer: 10
   - id: 6720c467da9b
     killer: 2
   - id: 67feb1d816fc
-    killer: 12
+    killer: 13
   - id: 6a75296d04b8
     killer: 0
   - id: 6d8f588b5b15
-    killer: 13
+    killer: 14
   - id: 7bcfdccfba56
-    killer: 12
+    killer: 13
   - id: 80e805767da8
     killer: 2
   - id: 8cace16fe02d
-    killer: 7
+    killer: 8
   - id: 8d22c742c1df
     killer: 1
   - id: 8e9d985dc050
-    killer: 11
+    killer: 12
   - id: 9e7dc396138f
-    killer: 8
+    killer: 9
   - id: afd0499f227a
     unviable: true
   - id: b2647152a2d4
+    killer: 8
+  - id: b31604e774fd
     killer: 7
   - id: b5317a965e8f
     killer: 0
   - id: bc731b0f1409
     killer: 4
   - id: c618b6569697
-    killer: 10
+    killer: 11
   - id: d2a3821aa5a5
-    killer: 12
+    killer: 13
   - id: dbfafb5aad6f
-    killer: 10
+    killer: 11
   - id: dc8f7afaae8c
     killer: 4
   - id: df8d805c5746
     killer: 5
   - id: e36318ff8c2b
-    killer: 8
+    killer: 9
   - id: e6c66049e70e
     killer: 4
   - id: eb2acc4e28f7
@@ -2914,7 +3110,7 @@ files:
   - id: f13110c31d8b
     killer: 6
   - id: f1d0bfdd9389
-    killer: 8
+    killer: 9
   - id: f5f7b5c840bd
     killer: 3
   - id: f77024bc4ab0
@@ -2944,6 +3140,9 @@ files:
   - package: countersign
     target: test:client
     test: policy::file::whatever_is_not_understood_is_an_error_at_its_line
+  - package: countersign
+    target: test:client
+    test: policy::rules_that_are_written_as_json_hold_and_a_faulty_one_is_named
   mutants:
   - id: 0167c2d0b48c
     killer: 6
@@ -2985,6 +3184,8 @@ files:
     killer: 4
   - id: b01b42b282ae
     killer: 0
+  - id: b169f897f9dd
+    killer: 7
   - id: bb09d1a55acc
     killer: 0
   - id: bfa342f8d199
@@ -3024,6 +3225,9 @@ files:
     test: grants::the_outlook_names_sensitive_calls_where_they_are_an_exception
   - package: countersign
     target: test:client
+    test: live_policy::a_deny_rule_that_comes_while_a_start_is_being_saved_stops_an_unchanged_tool
+  - package: countersign
+    target: test:client
     test: policy::a_rule_about_a_tool_or_an_argument_that_does_not_exist_gets_a_warning
   - package: countersign
     target: test:client
@@ -3031,17 +3235,29 @@ files:
   - package: countersign
     target: test:client
     test: policy::file::a_file_reads_the_same_however_it_was_saved
+  - package: countersign
+    target: test:client
+    test: policy::only_a_deny_or_ask_rule_that_applies_is_a_restriction
+  - package: countersign
+    target: test:client
+    test: policy::rules_that_are_written_as_json_hold_and_a_faulty_one_is_named
   mutants:
   - id: 070589bff5f8
-    killer: 6
+    killer: 7
   - id: 0d7674147d77
     killer: 4
   - id: 1b4b871434fb
     killer: 3
   - id: 2092d4170706
-    killer: 7
+    killer: 8
+  - id: 36cef19f40f0
+    killer: 9
+  - id: 36db650bfbdb
+    killer: 10
   - id: 432a6ff669c1
-    killer: 5
+    killer: 6
+  - id: 4bcb98760e8d
+    killer: 9
   - id: 6b8ce891440d
     unviable: true
   - id: 6c6515271335
@@ -3049,25 +3265,27 @@ files:
   - id: 7d5fde187338
     killer: 1
   - id: aeae8303f4a9
-    killer: 7
+    killer: 8
   - id: b9a88a1c561f
     killer: 3
   - id: c092dbb8f028
-    killer: 6
-  - id: c3453f043e1a
     killer: 7
+  - id: c3453f043e1a
+    killer: 8
   - id: ca5a54c33c79
     killer: 4
   - id: ca8cffdf55ad
-    killer: 5
+    killer: 6
   - id: ca9a289dec3c
     unviable: true
+  - id: cd08b5a1e6d2
+    killer: 5
   - id: de2c2ebfdccf
     unviable: true
   - id: df346d8b1183
     killer: 4
   - id: e35699937399
-    killer: 6
+    killer: 7
   - id: e4fe6cd344e7
     killer: 0
   - id: ee98a222fbc9
@@ -3079,7 +3297,7 @@ files:
   - id: f8c0d0a0a1a1
     killer: 2
   - id: fc4638a207c3
-    killer: 5
+    killer: 6
   - id: fe444b8612d6
     unviable: true
 - path: crates/client/src/thread/advance.rs
@@ -3188,6 +3406,9 @@ files:
     test: agent_questions::own_calls::the_person_gives_the_result_of_a_call_that_nobody_else_will_answer
   - package: countersign
     target: test:client
+    test: agent_questions::refusals::an_answer_that_the_agent_took_before_its_error_is_not_asked_for_or_warned_of_again
+  - package: countersign
+    target: test:client
     test: agent_questions::refusals::an_error_after_a_reply_is_no_refusal_and_a_denied_call_stays_denied
   - package: countersign
     target: test:client
@@ -3210,7 +3431,7 @@ files:
   - id: 04f4e299748b
     killer: 4
   - id: 141baa8417ef
-    killer: 20
+    killer: 21
   - id: 1a1f738a464b
     unviable: true
   - id: 1b5bda1cf839
@@ -3240,9 +3461,9 @@ files:
   - id: 3ed387d7ea05
     killer: 7
   - id: 44b3c974b5ee
-    killer: 20
+    killer: 21
   - id: 4d5653eeb5aa
-    killer: 20
+    killer: 21
   - id: '533857805e87'
     unviable: true
   - id: 54059839f15d
@@ -3258,15 +3479,15 @@ files:
   - id: 5b191c76b362
     killer: 8
   - id: 5c85ad309a23
-    killer: 21
+    killer: 22
   - id: 5e4bc6572af8
-    killer: 20
+    killer: 21
   - id: 61bd4714a642
     killer: 4
   - id: 66f1c9c9b71d
     killer: 3
   - id: 6bcc6b3ff84d
-    killer: 18
+    killer: 19
   - id: 6d962837275c
     unviable: true
   - id: 7207734bfd3b
@@ -3278,9 +3499,9 @@ files:
   - id: 7d809709255a
     killer: 1
   - id: 7d8d38532973
-    killer: 16
+    killer: 17
   - id: 7e41c41105fd
-    killer: 21
+    killer: 22
   - id: 7eaeffe7d46a
     killer: 8
   - id: 802ffef2317b
@@ -3302,9 +3523,9 @@ files:
   - id: 9e8f742566b3
     unviable: true
   - id: a1dfc870a8fd
-    killer: 17
+    killer: 18
   - id: a3bc4917bd79
-    killer: 21
+    killer: 22
   - id: aaeab1853a70
     killer: 10
   - id: ab308c260f51
@@ -3325,10 +3546,12 @@ files:
     killer: 3
   - id: d03c5daebb48
     killer: 8
+  - id: d0f44ddee0e9
+    killer: 16
   - id: d2cdbc25d90e
     killer: 5
   - id: d5414d0e3cc2
-    killer: 19
+    killer: 20
   - id: dc02618e8b48
     killer: 15
   - id: e03fd5a57446
@@ -3350,15 +3573,15 @@ files:
   - id: f28b2a41c7e7
     killer: 2
   - id: f47458e7f8be
-    killer: 19
+    killer: 20
   - id: f4c23b3a4f46
-    killer: 18
+    killer: 19
   - id: f92f23682b49
     killer: 3
   - id: fc7fd40ed83d
     killer: 13
   - id: fdbf8b2e3cbc
-    killer: 20
+    killer: 21
 - path: crates/client/src/thread/answer.rs
   killers:
   - package: countersign
@@ -3366,7 +3589,13 @@ files:
     test: agent_questions::a_call_that_is_streamed_again_on_resuming_appears_once
   - package: countersign
     target: test:client
+    test: agent_questions::a_question_that_is_no_approval_takes_no_denial
+  - package: countersign
+    target: test:client
     test: agent_questions::an_answer_is_sent_again_only_on_a_retry_and_only_if_it_never_arrived
+  - package: countersign
+    target: test:client
+    test: agent_questions::an_answer_may_carry_an_edit_that_the_agent_offered_and_the_audit_has_it
   - package: countersign
     target: test:client
     test: agent_questions::an_edit_is_refused_if_the_agent_might_ignore_it
@@ -3379,6 +3608,9 @@ files:
   - package: countersign
     target: test:client
     test: agent_questions::approvals::the_person_is_told_if_their_message_waits_behind_another_question
+  - package: countersign
+    target: test:client
+    test: agent_questions::approving_the_agents_own_tool_runs_nothing_and_invents_no_result
   - package: countersign
     target: test:client
     test: agent_questions::forms::a_clear_answer_goes_as_it_is_and_the_audit_keeps_it
@@ -3394,63 +3626,81 @@ files:
   - package: countersign
     target: test:client
     test: agent_questions::resuming::a_second_round_of_questions_is_answered_alone
+  - package: countersign
+    target: test:client
+    test: agent_questions::written::agno_may_be_given_a_result_since_it_pauses_for_one_as_for_an_approval
+  - package: countersign
+    target: test:client
+    test: agent_questions::written::an_unclear_decision_is_refused_with_the_reason_and_a_clear_one_is_then_sent
   mutants:
   - id: 00440a78a253
     unviable: true
   - id: 0a70fa118b3a
-    killer: 6
+    killer: 9
   - id: 10125b704705
-    killer: 2
+    killer: 4
   - id: 16c1f895e75a
-    killer: 3
+    killer: 5
   - id: 1c0d5ac5a088
     killer: 0
   - id: 250b61550ac5
-    killer: 5
+    killer: 7
   - id: 2920c4f62e41
+    killer: 11
+  - id: 2994c795ff90
+    killer: 1
+  - id: 2a89fb69fcc7
+    killer: 3
+  - id: 2c9c520f2004
     killer: 8
+  - id: 39044b0c56d5
+    killer: 14
   - id: 4af44fc35032
-    killer: 6
+    killer: 9
   - id: 502dd17e501b
-    killer: 2
+    killer: 4
+  - id: 61db1426d7f8
+    killer: 15
   - id: 63d2591368d6
-    killer: 6
+    killer: 9
   - id: 7c9dfd88043c
-    killer: 6
+    killer: 9
   - id: 815cacac0628
     unviable: true
   - id: 85b7ec33fa92
-    killer: 2
+    killer: 4
   - id: 9c8bfb287ba3
     killer: 0
   - id: a145f8435195
-    killer: 2
+    killer: 4
   - id: b41e78a22e08
-    killer: 1
+    killer: 2
   - id: b8daf6a8f34e
-    killer: 8
+    killer: 11
   - id: cc8934dd29bb
-    killer: 9
+    killer: 12
   - id: d170c7422ac1
-    killer: 3
+    killer: 5
   - id: d2b6d4604203
-    killer: 4
+    killer: 6
   - id: dd6fd55f0508
-    killer: 4
+    killer: 6
   - id: e0e5573ac08a
-    killer: 10
+    killer: 13
   - id: e1a407353dd0
-    killer: 3
+    killer: 5
   - id: e2180784de08
     unviable: true
   - id: e2e490aa9ce6
-    killer: 7
+    killer: 10
   - id: ed10ba15e101
-    killer: 1
-  - id: ee0f1cf20590
     killer: 2
+  - id: ee0f1cf20590
+    killer: 4
   - id: f302fd32d789
-    killer: 6
+    killer: 9
+  - id: fd74d54ef33b
+    killer: 3
 - path: crates/client/src/thread/asking.rs
   killers:
   - package: countersign
@@ -3467,13 +3717,25 @@ files:
     test: agent_questions::approvals::the_person_is_told_if_their_message_waits_behind_another_question
   - package: countersign
     target: test:client
+    test: agent_questions::arguments_that_metadata_gives_as_text_are_shown_as_their_value
+  - package: countersign
+    target: test:client
     test: agent_questions::forms::a_call_in_metadata_is_shown_unless_it_is_ours_or_in_doubt
+  - package: countersign
+    target: test:client
+    test: agent_questions::forms::a_review_of_one_call_is_about_the_streamed_call_with_the_same_arguments
   - package: countersign
     target: test:client
     test: agent_questions::forms::a_review_of_several_calls_shows_them_all_and_decides_them_all
   - package: countersign
     target: test:client
+    test: agent_questions::forms::an_event_that_holds_only_a_question_and_its_schema_shows_just_the_question
+  - package: countersign
+    target: test:client
     test: agent_questions::forms::an_on_interrupt_event_is_a_question_whose_cancellation_is_false
+  - package: countersign
+    target: test:client
+    test: agent_questions::made_up::a_call_is_left_out_of_the_history_only_if_it_names_the_approvals_call_and_tool
   - package: countersign
     target: test:client
     test: agent_questions::own_calls::a_confirmation_cannot_pose_as_the_approval_of_a_local_tool
@@ -3482,43 +3744,55 @@ files:
     test: frameworks::each_approval_is_one_card_and_is_answered_as_its_framework_expects
   mutants:
   - id: 007280f8515a
-    killer: 7
+    killer: 11
   - id: 0d35f351f501
     killer: 3
   - id: 1866435f182b
-    killer: 4
+    killer: 5
   - id: 18af04379da0
     killer: 2
+  - id: 2065cb2cd487
+    killer: 8
+  - id: 2ba315028bd1
+    killer: 10
   - id: 30b4ffb761de
     unviable: true
   - id: 3170b95a72bc
-    killer: 5
-  - id: 3a284f6cc7a1
-    killer: 6
-  - id: 451e4edd4347
-    killer: 6
-  - id: 4a144430a80f
-    killer: 8
-  - id: 5a2ec5e9b112
     killer: 7
+  - id: 38d9f363216e
+    killer: 10
+  - id: 3a284f6cc7a1
+    killer: 9
+  - id: 451e4edd4347
+    killer: 9
+  - id: 4a144430a80f
+    killer: 12
+  - id: 5a2ec5e9b112
+    killer: 11
   - id: 5bd7ced532da
     killer: 3
   - id: 72b07df8ffdc
-    killer: 5
-  - id: 7b034f9525cc
-    killer: 5
-  - id: 80efe62d3b92
+    killer: 7
+  - id: 773563d4b62e
     killer: 4
+  - id: 7b034f9525cc
+    killer: 7
+  - id: 80efe62d3b92
+    killer: 5
   - id: 88eba27fc1ea
-    killer: 8
+    killer: 12
   - id: 89a45c5be668
     killer: 3
-  - id: 9455a20bc76d
-    killer: 5
-  - id: 95279607ea81
+  - id: 909a26626571
+    killer: 10
+  - id: 932ef78dd454
     killer: 6
+  - id: 9455a20bc76d
+    killer: 7
+  - id: 95279607ea81
+    killer: 9
   - id: 9ea938a2311b
-    killer: 8
+    killer: 12
   - id: cb4008af52c3
     killer: 2
   - id: d18f0f907643
@@ -3526,11 +3800,11 @@ files:
   - id: d7471bc17c8e
     killer: 2
   - id: e1b6c20ef342
-    killer: 8
+    killer: 12
   - id: e41f62f13b43
     killer: 0
   - id: f260a83cdfcd
-    killer: 6
+    killer: 9
   - id: f98bf88699b8
     killer: 1
 - path: crates/client/src/thread/audit.rs
@@ -3541,6 +3815,9 @@ files:
   - package: countersign
     target: test:client
     test: agent_questions::forms::a_clear_answer_goes_as_it_is_and_the_audit_keeps_it
+  - package: countersign
+    target: test:client
+    test: agent_questions::forms::a_review_of_one_call_is_about_the_streamed_call_with_the_same_arguments
   - package: countersign
     target: test:client
     test: agent_questions::forms::an_on_interrupt_event_is_a_question_whose_cancellation_is_false
@@ -3555,92 +3832,170 @@ files:
     test: agent_questions::refusals::the_question_is_open_again_and_nothing_goes_until_the_person_decides
   - package: countersign
     target: test:client
+    test: arguments::a_rule_decides_without_waiting_for_a_lookup_and_the_audit_names_it
+  - package: countersign
+    target: test:client
     test: audit::a_call_that_a_crash_cut_off_shows_its_start_and_an_unknown_outcome
+  - package: countersign
+    target: test:client
+    test: audit::a_later_call_with_the_same_id_and_tool_has_an_entry_of_its_own
   - package: countersign
     target: test:client
     test: audit::a_stop_names_the_person_and_is_no_denial_that_a_retry_would_repeat
   - package: countersign
     target: test:client
+    test: audit::an_agents_own_call_names_the_branch_that_it_was_asked_about_on
+  - package: countersign
+    target: test:client
     test: audit::an_edited_call_shows_what_was_proposed_shown_and_run_and_by_whose_word
+  - package: countersign
+    target: test:client
+    test: history::branches::a_new_branch_shows_who_approved_the_agents_calls_only_up_to_its_fork
+  - package: countersign
+    target: test:client
+    test: history::unanswered::a_denial_is_not_lent_to_a_later_call_with_the_id_of_its_confirmation
+  - package: countersign
+    target: test:client
+    test: history::unanswered::a_denial_whose_run_broke_off_is_the_result_of_the_call_and_of_its_confirmation
   mutants:
   - id: 016d12583347
     killer: 0
   - id: 17ea15e4db9a
     killer: 0
+  - id: 1c0348ea04cd
+    killer: 14
+  - id: 22bf0793903a
+    killer: 15
   - id: 2346e1ad1aed
     killer: 0
   - id: 253bc6387ee7
     killer: 0
+  - id: 2a979697b76e
+    killer: 7
+  - id: 2c04db35dae0
+    killer: 15
   - id: 2e92e261a22a
-    killer: 8
+    killer: 12
+  - id: 300a5c91e342
+    killer: 0
   - id: 31e5e59d9c1b
-    killer: 8
+    killer: 12
   - id: 3932c9991afc
     killer: 1
   - id: 3f8a5e4c797f
     unviable: true
   - id: 3faf3c3c6d65
-    killer: 6
+    killer: 8
+  - id: 3fd48b6af083
+    killer: 15
+  - id: 41f7abdb20ba
+    killer: 13
   - id: 438a334c474c
     killer: 0
   - id: 454cb753f624
-    killer: 6
+    killer: 8
+  - id: 4acd44da72ad
+    killer: 0
   - id: 520e05cfd13e
     killer: 0
   - id: 53a0128b77a3
     killer: 0
   - id: 53c6623e006c
     killer: 1
+  - id: 5b5fd08ae88d
+    killer: 13
+  - id: 5e13eb78f701
+    unviable: true
+  - id: 5e533fdeb62f
+    killer: 2
   - id: 674894a2dbcd
     killer: 0
   - id: 697a79cd5f6f
     killer: 1
   - id: 6b5f351c08cb
-    killer: 7
+    killer: 10
+  - id: 714d570e1a74
+    killer: 9
   - id: 84542c74a807
-    killer: 3
+    killer: 4
+  - id: 86ff3cc391e7
+    killer: 0
+  - id: 886648150d48
+    killer: 15
   - id: 891d878ce4e2
-    killer: 3
+    killer: 4
   - id: 8d0b221771b8
     unviable: true
   - id: 8d4244c8c1f8
     unviable: true
+  - id: 901b0064b0de
+    killer: 0
   - id: 97262247482b
     killer: 0
   - id: 98392d39a33b
-    killer: 8
+    killer: 12
+  - id: 98ccb9b75bcb
+    killer: 0
   - id: 993684e5c22d
-    killer: 7
+    killer: 10
+  - id: 9e6e3a86247d
+    unviable: true
   - id: ac0cae81a946
     unviable: true
   - id: b03705a74b68
     killer: 0
   - id: b7d6484ff3d0
-    killer: 7
+    killer: 10
   - id: b96b7c0989af
-    killer: 5
+    killer: 6
+  - id: bb2979c932d6
+    killer: 4
+  - id: bc19f6fc86e8
+    killer: 0
+  - id: bd4a72102fe0
+    unviable: true
   - id: c0c8e9406973
-    killer: 2
-  - id: c779189641b3
     killer: 3
+  - id: c779189641b3
+    killer: 4
+  - id: cb0ad898245e
+    killer: 0
+  - id: d1f93f8abbb5
+    killer: 15
+  - id: dee01444dabc
+    killer: 4
   - id: e11b9083c2b1
     killer: 0
+  - id: e1c809d6601d
+    killer: 11
   - id: e41c938f3f5c
     killer: 1
   - id: e5ebf39e7135
-    killer: 3
+    killer: 4
+  - id: e68dff975d2b
+    killer: 0
+  - id: eaab7442fc60
+    killer: 15
   - id: eb88b5004c7a
     killer: 0
+  - id: ed9776294a86
+    killer: 4
   - id: ee33ead6fc1d
     killer: 0
+  - id: eea7a618d8e3
+    killer: 2
   - id: f2f64069e0ba
-    killer: 3
-  - id: f4054e315e30
     killer: 4
+  - id: f4054e315e30
+    killer: 5
   - id: f4f47970aa37
     killer: 0
+  - id: f863627bc033
+    killer: 1
+  - id: f97d5ca0a858
+    killer: 13
   - id: f9f10b49d31e
-    killer: 3
+    killer: 4
   - id: fa095511514f
     killer: 0
   - id: ff1114d20e91
@@ -3676,7 +4031,19 @@ files:
     test: branches::regenerating_asks_again_without_the_old_answer_and_keeps_that_on_its_branch
   - package: countersign
     target: test:client
+    test: history::branches::a_branch_is_dated_by_the_start_of_its_latest_turn
+  - package: countersign
+    target: test:client
+    test: history::branches::an_agent_that_answers_the_words_from_before_an_edit_is_reported_once_in_the_turn
+  - package: countersign
+    target: test:client
+    test: history::branches::an_agent_that_rewords_the_messages_of_a_thread_with_one_branch_is_not_reported
+  - package: countersign
+    target: test:client
     test: output::a_turn_that_made_a_call_is_kept_when_its_answer_does_not_fit_and_can_be_regenerated
+  - package: countersign
+    target: test:client
+    test: records::a_record_that_leaves_a_branch_in_a_run_or_with_a_question_open_is_damage
   mutants:
   - id: 062b446ff832
     killer: 1
@@ -3696,6 +4063,8 @@ files:
     killer: 2
   - id: 28a7d20041ad
     killer: 5
+  - id: 2e1a267d3a3a
+    killer: 9
   - id: 2e95826c5129
     killer: 5
   - id: 310e8b8ba08d
@@ -3716,12 +4085,16 @@ files:
     killer: 5
   - id: 6de8863c83b6
     killer: 5
+  - id: 726c42d28aab
+    killer: 11
   - id: 7648b64f3a50
     killer: 4
   - id: 7fb05ce58a2a
     killer: 5
   - id: 83d05bfecf44
     killer: 1
+  - id: 84e0e0008fb6
+    killer: 10
   - id: 8647ef2519a8
     killer: 5
   - id: 86a89c6f28ef
@@ -3753,7 +4126,9 @@ files:
   - id: d2ee87440087
     killer: 8
   - id: d92e28da4c2e
-    killer: 9
+    killer: 12
+  - id: dc0a5d7ff047
+    killer: 13
   - id: e986a3952fbe
     killer: 3
   - id: eb40b8426520
@@ -3763,10 +4138,56 @@ files:
   - id: fd6a68b804b2
     killer: 5
 - path: crates/client/src/thread/briefing.rs
-  killers: []
+  killers:
+  - package: countersign
+    target: test:client
+    test: bridge::briefing::a_briefing_is_about_what_was_typed_and_goes_before_an_attachment
+  - package: countersign
+    target: test:client
+    test: bridge::briefing::a_briefing_is_given_again_once_a_long_reply_has_followed_it
+  - package: countersign
+    target: test:client
+    test: bridge::briefing::a_briefing_stays_in_front_of_its_message_for_the_model_and_is_in_no_view
+  - package: countersign
+    target: test:client
+    test: bridge::briefing::a_message_that_the_model_has_seen_gets_no_new_briefing
   mutants:
+  - id: 2612befe8c98
+    killer: 0
+  - id: 33ff8085062b
+    killer: 3
+  - id: 41705472f845
+    killer: 0
+  - id: 4512a4d6213c
+    killer: 0
+  - id: 4df97ff66b59
+    killer: 1
+  - id: 5037f7dc5590
+    killer: 0
+  - id: 527f761bdf7d
+    killer: 0
+  - id: 5c0ac29582ee
+    killer: 1
+  - id: 89f9cbaa1bfa
+    killer: 3
+  - id: 9d7f7cf1faf6
+    killer: 1
+  - id: ac48bbd3687e
+    killer: 1
+  - id: aebfd3ef50aa
+    killer: 0
   - id: c46100e8010e
     unviable: true
+  - id: d98d711b41a2
+    killer: 0
+  - id: df5b6b85694a
+    killer: 2
+  - id: e2831b04ddeb
+    killer: 0
+  - id: e5f3c828ad8d
+    killer: 1
+  - id: f479049306dd
+    killer: 1
 - path: crates/client/src/thread/checkpoint.rs
   killers:
   - package: countersign
@@ -3786,16 +4207,27 @@ files:
     test: growth::a_checkpoint_that_is_damaged_or_of_other_records_is_passed_over
   - package: countersign
     target: test:client
+    test: growth::a_large_checkpoint_is_not_written_again_for_a_small_change_by_the_client_that_wrote_it
+  - package: countersign
+    target: test:client
+    test: growth::a_large_checkpoint_is_not_written_again_for_a_small_change_even_after_a_restart
+  - package: countersign
+    target: test:client
     test: growth::snapshots_are_stored_as_what_they_changed_and_opening_reads_only_the_latest_records
+  - package: countersign
+    target: test:client
+    test: growth::switching_back_to_a_long_branch_reads_only_its_latest_records
   mutants:
   - id: 05bb4f50f789
-    killer: 5
+    killer: 7
   - id: 06000c66c319
     killer: 2
+  - id: 0629b1c4dca8
+    killer: 5
   - id: 0e4600d83b80
     killer: 2
   - id: 104c93c06df0
-    killer: 5
+    killer: 7
   - id: 13fc1d5c4032
     killer: 2
   - id: 19e4afd96d9e
@@ -3804,8 +4236,10 @@ files:
     killer: 2
   - id: 1cf9ae0de453
     killer: 4
-  - id: 2cf2b8be86c5
+  - id: 220feb2e9465
     killer: 5
+  - id: 2cf2b8be86c5
+    killer: 7
   - id: 31a1aacf9264
     killer: 2
   - id: 3984b46ab88f
@@ -3815,13 +4249,21 @@ files:
   - id: 40ab307e96f7
     unviable: true
   - id: 42036406a78a
+    killer: 7
+  - id: 4e18a7cff9ef
     killer: 5
   - id: 517f17d4436f
     killer: 2
   - id: 528ac2079063
     killer: 2
+  - id: 5b54c071a9bc
+    killer: 5
   - id: 651d0e5a1731
     killer: 0
+  - id: 6733743068ff
+    killer: 5
+  - id: 6caa5c8f1a02
+    killer: 5
   - id: 7607db2fbd48
     killer: 1
   - id: 78639c8d31a2
@@ -3829,17 +4271,19 @@ files:
   - id: 7c77e4452e98
     killer: 2
   - id: 7d39332850d3
-    killer: 5
+    killer: 7
   - id: 8c31b8a2aae3
-    killer: 5
+    killer: 7
   - id: 9482a01e8a2e
+    killer: 7
+  - id: a41ec60e3c6d
     killer: 5
   - id: aae5cd58ffaf
     killer: 2
   - id: ad1c42166cc2
     killer: 1
   - id: ae8810bd8b6b
-    killer: 5
+    killer: 7
   - id: b7b155edfe30
     killer: 3
   - id: b838cff4e139
@@ -3848,10 +4292,14 @@ files:
     killer: 2
   - id: c34729c32490
     killer: 0
+  - id: c52e09991eda
+    killer: 5
+  - id: c6f1983815d9
+    killer: 8
   - id: c718ffb953d7
     killer: 2
   - id: cc8afa1d8515
-    killer: 5
+    killer: 7
   - id: da9e8d0049f3
     killer: 2
   - id: e495a39c89e7
@@ -3860,6 +4308,8 @@ files:
     killer: 2
   - id: e8f79728b2fc
     killer: 2
+  - id: ed21de45e237
+    killer: 6
   - id: ee94468df344
     killer: 4
   - id: eefbd4385825
@@ -3894,10 +4344,30 @@ files:
   - package: countersign
     target: test:client
     test: corrections::a_claim_after_no_call_a_read_or_a_denial_is_told_that_nothing_changed
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_claim_needs_no_subject_after_a_short_opening
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_list_of_things_is_not_taken_for_another_language
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_new_state_is_a_claim_if_it_was_asked_for_or_is_a_files
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_number_or_a_missing_space_is_not_taken_for_a_files_name
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_past_form_that_only_describes_something_is_no_claim
+  - package: countersign
+    target: test:client
+    test: corrections::claims::what_follows_a_negation_or_a_condition_is_not_claimed
   mutants:
   - id: 03b61b2f549b
     killer: 0
   - id: 03bfc969fbb4
+    killer: 1
+  - id: 0448256dc4a6
     killer: 1
   - id: 0494d9c3e1a8
     killer: 1
@@ -3917,7 +4387,11 @@ files:
     killer: 0
   - id: 123b3d8545b3
     killer: 2
+  - id: 129c424f40f9
+    killer: 8
   - id: 13ee65824a1b
+    killer: 2
+  - id: 14ad7f7bdda7
     killer: 2
   - id: 186e4c82c5cc
     killer: 0
@@ -3933,6 +4407,8 @@ files:
     killer: 0
   - id: 2a36d4765aa3
     killer: 3
+  - id: 2bbd2ad2055c
+    killer: 2
   - id: 2c339fac37fb
     killer: 3
   - id: 2ef837660cf6
@@ -3951,7 +4427,13 @@ files:
     killer: 0
   - id: 394e4f74302b
     killer: 0
+  - id: 39f0ae369796
+    killer: 1
   - id: 3cb9aeea0fd5
+    killer: 1
+  - id: 4203d91bb6ba
+    killer: 9
+  - id: 47a3178ab327
     killer: 1
   - id: 4a29b5a081c8
     killer: 1
@@ -3971,6 +4453,8 @@ files:
     killer: 1
   - id: 65822864a8a8
     killer: 0
+  - id: 66936c6a6bb8
+    killer: 1
   - id: 67b351dfa654
     killer: 2
   - id: 67fe42d3bcbe
@@ -3995,8 +4479,12 @@ files:
     killer: 1
   - id: 8d63ad6058c2
     killer: 1
+  - id: 8fe8097fd595
+    killer: 2
   - id: 9198d69f5018
     killer: 3
+  - id: 91babd2cf085
+    killer: 5
   - id: '920707912211'
     killer: 2
   - id: 94b169baee7e
@@ -4009,16 +4497,26 @@ files:
     killer: 0
   - id: 9b7937a11f19
     killer: 0
+  - id: 9c6d533ab198
+    killer: 5
   - id: 9fb9e91b1e09
     killer: 3
+  - id: a3303a591cd2
+    killer: 1
+  - id: a589f61839f0
+    killer: 6
   - id: a985af870b93
     killer: 1
+  - id: ac9dfbaa644f
+    killer: 2
   - id: addb86711a5e
     killer: 0
   - id: b0bb435bace6
     killer: 1
   - id: b2ea2b7e618e
     killer: 0
+  - id: b38c220e81f9
+    killer: 2
   - id: b440c5b88ed9
     killer: 2
   - id: b4de521b7afc
@@ -4039,11 +4537,19 @@ files:
     killer: 3
   - id: c8aa23595ef8
     killer: 1
+  - id: c8ce8d055191
+    killer: 2
   - id: c8e10ae74472
     killer: 1
   - id: cbf5843f333a
     killer: 2
+  - id: cf45f2501fb0
+    killer: 1
+  - id: cf47476e3fe0
+    killer: 4
   - id: d0515bc86ac9
+    killer: 2
+  - id: d05a81b1d619
     killer: 2
   - id: d0a62a539efd
     killer: 2
@@ -4061,14 +4567,22 @@ files:
     killer: 2
   - id: e2e8f9e57676
     killer: 2
+  - id: e4542a2bf4b4
+    killer: 1
   - id: e7fe4bd71a1e
     killer: 0
   - id: e97b419d3a8f
     killer: 0
+  - id: e9daee0485cb
+    killer: 2
+  - id: eb19569c36fd
+    killer: 1
   - id: ec7a51ee6ad7
     killer: 1
   - id: ec7d6ea1e284
     killer: 1
+  - id: ecb9b5f05c22
+    killer: 7
   - id: eea14af8e9d1
     killer: 2
   - id: eed7e3b88534
@@ -4077,6 +4591,8 @@ files:
     killer: 1
   - id: f41f12e4ddb6
     killer: 0
+  - id: fa540c78c3ed
+    killer: 8
   - id: fb2668eae029
     killer: 0
   - id: feb8b8f72e03
@@ -4086,6 +4602,9 @@ files:
   - package: countersign
     target: test:client
     test: agent_questions::refusals::a_run_that_gives_nothing_gets_a_notice
+  - package: countersign
+    target: test:client
+    test: corrections::a_call_of_a_run_that_broke_off_is_said_not_to_have_run
   - package: countersign
     target: test:client
     test: corrections::a_change_that_ran_does_not_cover_one_that_did_not_unless_it_mends_an_invalid_call
@@ -4101,73 +4620,82 @@ files:
   - package: countersign
     target: test:client
     test: corrections::an_agent_is_never_said_to_have_changed_nothing
+  - package: countersign
+    target: test:client
+    test: corrections::an_agents_call_that_only_a_snapshot_shows_bears_out_a_claim_in_that_turn_alone
   mutants:
   - id: 0f147c037047
-    killer: 5
+    killer: 6
   - id: 0f94f0ac1b64
-    killer: 3
+    killer: 4
   - id: 14830c38482a
     unviable: true
   - id: 2de272a3d215
-    killer: 3
+    killer: 4
   - id: 30a1ceffad13
-    killer: 1
+    killer: 2
   - id: 32b189281680
-    killer: 3
+    killer: 4
   - id: 40a12a634c1c
-    killer: 1
+    killer: 2
   - id: 482277bbe516
-    killer: 1
+    killer: 2
   - id: 4a4b7f4d2104
-    killer: 1
+    killer: 2
   - id: 5167f5f7b1c9
     killer: 0
   - id: 564cf910283f
-    killer: 3
-  - id: 6ae9429001d5
-    killer: 2
-  - id: 6c126220c892
-    killer: 1
-  - id: 7549bc7e8ad1
-    killer: 1
-  - id: 76fec25ab7eb
-    killer: 1
-  - id: 856318a7c5c2
-    killer: 1
-  - id: 95aaafafde9f
-    killer: 1
-  - id: 96300420e337
-    killer: 1
-  - id: a461eab56de5
-    killer: 1
-  - id: a55330621832
-    killer: 3
-  - id: a5c4382616a7
     killer: 4
-  - id: b262d9642fb9
-    killer: 1
-  - id: b637ab574d46
-    killer: 1
-  - id: b7af666bec4b
+  - id: 6ae9429001d5
+    killer: 3
+  - id: 6c126220c892
     killer: 2
+  - id: 7549bc7e8ad1
+    killer: 2
+  - id: 76fec25ab7eb
+    killer: 2
+  - id: 856318a7c5c2
+    killer: 2
+  - id: 95aaafafde9f
+    killer: 2
+  - id: 96300420e337
+    killer: 2
+  - id: a461eab56de5
+    killer: 2
+  - id: a55330621832
+    killer: 4
+  - id: a5c4382616a7
+    killer: 5
+  - id: b262d9642fb9
+    killer: 2
+  - id: b637ab574d46
+    killer: 2
+  - id: b7af666bec4b
+    killer: 3
   - id: bd4ae8ad4a4a
-    killer: 1
+    killer: 2
+  - id: c02f8960d507
+    killer: 7
   - id: c107501598fb
-    killer: 3
+    killer: 4
   - id: c24e19a2bd7a
-    killer: 1
+    killer: 2
   - id: d1f7b2a5ba5d
-    killer: 3
+    killer: 4
+  - id: d8a7b3323000
+    killer: 7
   - id: e9d64cd4d83b
-    killer: 1
+    killer: 2
   - id: ee1075696a6b
+    killer: 2
+  - id: f0ff7de88988
     killer: 1
   - id: f2577111670e
-    killer: 5
+    killer: 6
   - id: fbad4876aa8d
-    killer: 1
+    killer: 2
   - id: fc0e9f64ad4d
-    killer: 4
+    killer: 5
 - path: crates/client/src/thread/encrypted.rs
   killers:
   - package: countersign
@@ -4225,6 +4753,15 @@ files:
   - package: countersign
     target: test:client
     test: branches::forks_follow_the_current_branch_through_its_ancestors
+  - package: countersign
+    target: test:client
+    test: history::branches::a_thread_does_not_go_back_while_its_agent_is_replying
+  - package: countersign
+    target: test:client
+    test: history::branches::an_agent_that_answers_the_words_from_before_an_edit_is_reported_once_in_the_turn
+  - package: countersign
+    target: test:client
+    test: history::branches::regenerating_from_a_prompt_repeats_that_prompts_turn
   mutants:
   - id: 01bfdaa0877b
     killer: 6
@@ -4232,6 +4769,10 @@ files:
     killer: 2
   - id: 1f094a44acc1
     killer: 4
+  - id: 226aecb7cd09
+    killer: 8
+  - id: 2421cd7278f9
+    killer: 7
   - id: 37cdb6d8fb4b
     killer: 0
   - id: 3a54b4918d61
@@ -4276,11 +4817,16 @@ files:
     killer: 4
   - id: df15bf6a1900
     killer: 3
+  - id: e95a346ebab0
+    killer: 9
 - path: crates/client/src/thread/handover.rs
   killers:
   - package: countersign
     target: test:client
     test: agent_questions::a_call_that_is_streamed_again_on_resuming_appears_once
+  - package: countersign
+    target: test:client
+    test: agent_questions::a_confirmation_of_another_tool_does_not_share_the_question_of_our_call_with_its_id
   - package: countersign
     target: test:client
     test: agent_questions::a_local_call_does_not_run_on_an_approval_that_has_expired
@@ -4292,13 +4838,22 @@ files:
     test: agent_questions::approvals::the_person_is_told_if_their_message_waits_behind_another_question
   - package: countersign
     target: test:client
+    test: agent_questions::own_calls::a_call_to_a_tool_that_is_added_or_removed_during_the_run_is_not_the_agents
+  - package: countersign
+    target: test:client
     test: agent_questions::own_calls::a_confirmation_cannot_pose_as_the_approval_of_a_local_tool
+  - package: countersign
+    target: test:client
+    test: agent_questions::own_calls::a_denied_confirmation_closes_its_own_call_and_leaves_another_to_the_agent
   - package: countersign
     target: test:client
     test: agent_questions::own_calls::an_answer_that_may_have_arrived_is_in_no_later_request
   - package: countersign
     target: test:client
     test: agent_questions::own_calls::beside_our_own_calls_it_is_left_to_the_agent_for_one_run
+  - package: countersign
+    target: test:client
+    test: agent_questions::own_calls::nobody_is_asked_about_a_call_that_the_agent_drops_from_its_snapshot
   - package: countersign
     target: test:client
     test: agent_questions::refusals::an_error_after_a_reply_is_no_refusal_and_a_denied_call_stays_denied
@@ -4314,91 +4869,106 @@ files:
   - package: countersign
     target: test:client
     test: handover::a_call_to_a_tool_that_we_lack_is_the_agents_if_a_snapshot_has_its_result
+  - package: countersign
+    target: test:client
+    test: handover::an_agent_may_list_a_call_of_its_own_as_pending
   mutants:
+  - id: 04010da91b33
+    killer: 10
+  - id: 056f5eb332e1
+    killer: 5
   - id: 0d40ef70e251
-    killer: 2
+    killer: 3
   - id: 11839446c76d
-    killer: 5
+    killer: 8
   - id: 123dff5997be
-    killer: 1
+    killer: 2
   - id: 1d3b9c59a14e
-    killer: 1
+    killer: 2
   - id: 1df8415efb11
-    killer: 9
+    killer: 13
   - id: 318efd5266e5
-    killer: 8
+    killer: 12
   - id: 3bb6027474ad
-    killer: 4
+    killer: 6
   - id: 4383471e515d
-    killer: 6
+    killer: 9
   - id: 4b81a542c537
-    killer: 1
+    killer: 2
   - id: 4be65e995f01
-    killer: 11
+    killer: 15
   - id: 4cc056750a5f
-    killer: 6
+    killer: 9
   - id: 528d7d9f96dd
-    killer: 8
+    killer: 12
   - id: 56826d15eb34
-    killer: 5
-  - id: 5975ad015956
-    killer: 6
-  - id: 599f3153ed36
-    killer: 5
-  - id: 5c0613f987d1
     killer: 8
+  - id: 5975ad015956
+    killer: 9
+  - id: 599f3153ed36
+    killer: 8
+  - id: 5c0613f987d1
+    killer: 12
   - id: 5d95fce1eac1
-    killer: 6
+    killer: 9
   - id: 605ed19457fb
-    killer: 6
+    killer: 9
   - id: 72f8baa8109e
-    killer: 4
+    killer: 6
   - id: 759a8f650fc4
-    killer: 11
+    killer: 15
   - id: 7723ac1d3dec
     killer: 0
+  - id: 79563d465059
+    killer: 16
   - id: 7c0ab950c481
-    killer: 7
+    killer: 11
   - id: 7c885cf1f203
-    killer: 3
-  - id: 80c2ddf714d6
-    killer: 8
-  - id: 8101f6af5014
-    killer: 1
-  - id: 89de55f377ef
-    killer: 3
-  - id: 8efedd13ca0e
-    killer: 1
-  - id: 91d3262b5c9e
-    killer: 5
-  - id: 9a90f77ccaa9
     killer: 4
+  - id: 7e12cba92126
+    killer: 7
+  - id: 80c2ddf714d6
+    killer: 12
+  - id: 8101f6af5014
+    killer: 2
+  - id: 89de55f377ef
+    killer: 4
+  - id: 8efedd13ca0e
+    killer: 2
+  - id: 91d3262b5c9e
+    killer: 8
+  - id: 9a90f77ccaa9
+    killer: 6
   - id: ad05efeaea5e
     killer: 0
-  - id: c002562c7b4d
+  - id: aea0cd6d2ba5
     killer: 5
+  - id: c002562c7b4d
+    killer: 8
   - id: cd11694f27c8
     killer: 0
   - id: cf144d1b15b2
-    killer: 1
-  - id: d172d4fa4e51
-    killer: 1
-  - id: d4e60b177ec5
-    killer: 10
-  - id: e34708308a03
-    killer: 6
-  - id: ea86312a9049
-    killer: 11
-  - id: ee8a1aeee11a
     killer: 2
+  - id: d172d4fa4e51
+    killer: 2
+  - id: d4e60b177ec5
+    killer: 14
+  - id: e34708308a03
+    killer: 9
+  - id: e6074927c27f
+    killer: 1
+  - id: ea86312a9049
+    killer: 15
+  - id: ee8a1aeee11a
+    killer: 3
   - id: f43a7fd735e6
-    killer: 1
+    killer: 2
   - id: f45dcb1d7a0c
-    killer: 7
+    killer: 11
   - id: fc3d5ca42646
-    killer: 1
+    killer: 2
   - id: fe8702fc130d
-    killer: 10
+    killer: 14
 - path: crates/client/src/thread/history.rs
   killers:
   - package: countersign
@@ -4413,6 +4983,9 @@ files:
   - package: countersign
     target: test:client
     test: agent_questions::own_calls::a_confirmation_cannot_pose_as_the_approval_of_a_local_tool
+  - package: countersign
+    target: test:client
+    test: agent_questions::own_calls::a_denied_confirmation_closes_its_own_call_and_leaves_another_to_the_agent
   - package: countersign
     target: test:client
     test: agent_questions::own_calls::an_answer_that_may_have_arrived_is_in_no_later_request
@@ -4436,6 +5009,9 @@ files:
     test: history::no_snapshot_can_change_erase_or_answer_a_call
   - package: countersign
     target: test:client
+    test: history::snapshots::a_later_result_replaces_an_earlier_one_even_where_the_prompt_is_gone
+  - package: countersign
+    target: test:client
     test: history::snapshots::a_lost_call_follows_the_kept_calls_before_it_in_its_turn
   - package: countersign
     target: test:client
@@ -4457,59 +5033,63 @@ files:
     test: tools::an_error_or_a_panic_is_a_result_and_the_chat_goes_on
   mutants:
   - id: 016e92d31d9c
-    killer: 11
+    killer: 13
   - id: 03be73e068b1
-    killer: 4
+    killer: 5
   - id: 04db14daadec
     killer: 3
   - id: 09996ca970c1
-    killer: 11
+    killer: 13
   - id: 0af28bd81bb7
-    killer: 11
+    killer: 13
   - id: 0c9e4ce2e238
-    killer: 11
+    killer: 13
   - id: 0eb5d4499110
-    killer: 11
+    killer: 13
   - id: 11f552d41ce1
-    killer: 11
+    killer: 13
   - id: 12182925ed06
-    killer: 10
+    killer: 11
   - id: 13e65f4b1607
-    killer: 12
+    killer: 14
   - id: 15b8fb0e9d85
-    killer: 10
+    killer: 11
   - id: 1738d6be14ab
-    killer: 12
+    killer: 14
   - id: 18588aba649e
     killer: 0
   - id: 1c712fce519c
-    killer: 9
+    killer: 10
   - id: 216201fd23c8
-    killer: 8
+    killer: 9
   - id: 23be59340fb6
-    killer: 11
+    killer: 13
   - id: 2c7c5322f04f
-    killer: 15
+    killer: 17
   - id: 2c85a6821a36
-    killer: 5
+    killer: 6
   - id: 2e8f805154ae
     killer: 0
   - id: 2f5575d1b444
-    killer: 11
+    killer: 13
   - id: 2fe8912f69da
-    killer: 11
+    killer: 13
+  - id: 32fdf0d3a7d5
+    killer: 16
   - id: 36478efcd25d
-    killer: 11
+    killer: 13
   - id: 37c06c65030b
-    killer: 15
+    killer: 17
   - id: 3bbde5e722af
-    killer: 10
+    killer: 11
+  - id: 3d25be64e5d9
+    killer: 13
   - id: 3e709fe23e3f
     killer: 0
   - id: 437b6e00d96d
     killer: 0
   - id: 451c8bec53b8
-    killer: 11
+    killer: 13
   - id: 46866867af00
     killer: 0
   - id: 4cbedaa452e3
@@ -4517,11 +5097,11 @@ files:
   - id: 4cf01d59a546
     killer: 0
   - id: 54bd96ba58d7
-    killer: 11
+    killer: 13
   - id: 552436c3dea8
-    killer: 17
+    killer: 19
   - id: 59eb06025985
-    killer: 10
+    killer: 11
   - id: 5c857426a85f
     unviable: true
   - id: 5cae448c3fc7
@@ -4529,87 +5109,99 @@ files:
   - id: 67e18b837900
     killer: 0
   - id: 68de5c0dfb2c
-    killer: 14
+    killer: 16
   - id: 6de92c4be020
     killer: 0
+  - id: 6ee0fbc1cc8d
+    killer: 13
+  - id: 71b91b11d2bb
+    killer: 13
   - id: 73b973041b03
-    killer: 11
+    killer: 13
   - id: 762139ccc6a3
     killer: 1
   - id: 887162ab2b15
-    killer: 11
+    killer: 13
   - id: 90d1cb066ee8
-    killer: 11
+    killer: 13
   - id: 91e98a7ef5bc
-    killer: 11
+    killer: 13
   - id: 92645b8e4373
     killer: 0
   - id: 93d5c4cb0d71
-    killer: 8
+    killer: 9
+  - id: 963e68358edb
+    killer: 13
   - id: 96a3e006cdf3
     killer: 0
   - id: 982e4c9e4beb
-    killer: 16
+    killer: 18
   - id: 998fb5f62e1c
     killer: 0
   - id: 9d1323d41bdf
-    killer: 4
+    killer: 5
   - id: a41b5c86966f
-    killer: 11
-  - id: a647e9f57447
     killer: 13
+  - id: a647e9f57447
+    killer: 15
   - id: ae4fd1f29622
-    killer: 6
-  - id: af1646e8ea2e
-    killer: 4
-  - id: b06c03a7bd76
     killer: 7
+  - id: af1646e8ea2e
+    killer: 5
+  - id: b06c03a7bd76
+    killer: 8
   - id: b2810cf7c21c
     killer: 2
   - id: b9a9759b9084
     killer: 0
   - id: bb25224baac3
-    killer: 7
+    killer: 8
   - id: bb66916876b8
-    killer: 11
+    killer: 13
   - id: bbb2bf85289c
-    killer: 11
+    killer: 13
   - id: bdbd42fec193
-    killer: 11
+    killer: 13
   - id: beeb8865e7b3
     killer: 1
   - id: c1fd948213b8
     killer: 0
   - id: c2e216d028b9
-    killer: 11
-  - id: d2879d3c7f6c
+    killer: 13
+  - id: c4478d60eb05
+    killer: 4
+  - id: ca510a427b71
     killer: 12
-  - id: d59b75473e9c
+  - id: d2879d3c7f6c
     killer: 14
+  - id: d59b75473e9c
+    killer: 16
+  - id: d8eeed6ec923
+    killer: 13
   - id: dc09661a78e7
-    killer: 10
-  - id: dd4e2bbd1f19
-    killer: 10
-  - id: de0167339e56
     killer: 11
+  - id: dd4e2bbd1f19
+    killer: 11
+  - id: de0167339e56
+    killer: 13
   - id: e213a2de0dd9
-    killer: 10
+    killer: 11
   - id: ea7ad703b890
     unviable: true
   - id: ed228bdf06ca
-    killer: 11
+    killer: 13
   - id: f0c08638edfc
-    killer: 7
+    killer: 8
   - id: f48896e19da5
-    killer: 10
+    killer: 11
   - id: f610d07ffab9
     killer: 0
   - id: fd4ddd6a6879
     killer: 0
   - id: fe3bd036ad1f
-    killer: 10
+    killer: 11
   - id: ff28a037facc
-    killer: 16
+    killer: 18
 - path: crates/client/src/thread/output.rs
   killers:
   - package: countersign
@@ -4623,20 +5215,25 @@ files:
     test: output::a_model_gets_the_schema_and_reads_of_it_after_the_message
   - package: countersign
     target: test:client
+    test: output::a_stored_thread_has_the_schema_of_its_latest_turn
+  - package: countersign
+    target: test:client
     test: output::a_turn_that_made_a_call_is_kept_when_its_answer_does_not_fit_and_can_be_regenerated
   - package: countersign
     target: test:client
     test: output::a_type_goes_in_and_a_value_comes_out_for_that_turn_alone
   mutants:
   - id: 0b5363fc1485
-    killer: 3
+    killer: 4
   - id: 1b831794b4a0
     killer: 2
   - id: 4560e0e0de21
-    killer: 4
+    killer: 5
   - id: 799d1f5cde0a
     killer: 0
   - id: 887c9a02b58b
+    killer: 4
+  - id: 8f054145ae9c
     killer: 3
   - id: a9ba8714bc0a
     killer: 0
@@ -4649,7 +5246,7 @@ files:
   - id: d591549382e0
     killer: 2
   - id: dbaedb724631
-    killer: 3
+    killer: 4
 - path: crates/client/src/thread/parts.rs
   killers:
   - package: countersign
@@ -4672,6 +5269,12 @@ files:
     test: subscribe::the_updates_always_lead_to_the_threads_later_snapshot
   - package: countersign
     target: test:client
+    test: views::a_call_names_the_model_that_wrote_it
+  - package: countersign
+    target: test:client
+    test: views::a_whole_call_is_proposed_until_its_run_ends_and_running_while_its_tool_works
+  - package: countersign
+    target: test:client
     test: views::an_agent_cannot_lend_a_persons_decision_to_other_arguments_or_another_tool
   - package: countersign
     target: test:client
@@ -4690,29 +5293,33 @@ files:
   - id: 6364b29327cd
     unviable: true
   - id: 68470e34bc6e
-    killer: 7
+    killer: 9
   - id: 69ab44e005c1
     unviable: true
   - id: 6b465f8e3219
-    killer: 7
+    killer: 9
   - id: 7567388d3b2d
-    killer: 6
+    killer: 8
   - id: 839e7a6ae0c4
-    killer: 7
+    killer: 9
   - id: 853bce3828ed
     killer: 5
   - id: 9567fc52fa88
     killer: 2
   - id: 98cab7a4ed32
-    killer: 7
+    killer: 9
   - id: a7c67872a3dc
     killer: 4
   - id: af890bd53ce7
     killer: 3
+  - id: b5e798eb1755
+    killer: 7
+  - id: c0b100215f59
+    killer: 6
   - id: cc9e66b8281f
     killer: 3
   - id: d2edb2ee1344
-    killer: 6
+    killer: 8
   - id: ecf0598f77b2
     killer: 4
   - id: edd0215160ed
@@ -4727,6 +5334,9 @@ files:
     test: agent_questions::a_local_call_does_not_run_on_an_approval_that_has_expired
   - package: countersign
     target: test:client
+    test: agent_questions::a_question_that_was_reported_as_expired_stays_so_if_the_clock_is_reset_to_1970
+  - package: countersign
+    target: test:client
     test: agent_questions::an_agent_that_refuses_a_resume_does_not_block_the_thread_everywhere
   - package: countersign
     target: test:client
@@ -4739,13 +5349,22 @@ files:
     test: agent_questions::approvals::another_question_about_a_call_is_no_approval_whatever_its_answer
   - package: countersign
     target: test:client
+    test: agent_questions::forms::a_call_in_metadata_is_shown_only_on_a_question_that_says_it_is_about_a_call
+  - package: countersign
+    target: test:client
     test: agent_questions::own_calls::such_a_question_expires_holds_back_the_queue_and_closes_with_its_branch
   - package: countersign
     target: test:client
     test: batches::a_batch_is_saved_in_one_append_here_or_from_another_client
   - package: countersign
     target: test:client
+    test: batches::a_decision_carries_on_a_turn_that_a_grant_has_freed_and_an_empty_batch_does_not
+  - package: countersign
+    target: test:client
     test: batches::one_refused_decision_leaves_the_whole_thread_as_it_was
+  - package: countersign
+    target: test:client
+    test: batches::the_refusal_of_a_single_decision_does_not_speak_of_a_batch
   - package: countersign
     target: test:client
     test: expiry::a_late_decision_from_elsewhere_is_refused_even_if_the_holder_is_asleep
@@ -4775,109 +5394,119 @@ files:
     test: withdrawal::only_an_answer_that_lets_the_agent_act_is_taken_back
   mutants:
   - id: 0b8360c0c8c1
-    killer: 4
+    killer: 5
   - id: 1066794e07f2
-    killer: 10
+    killer: 14
   - id: 143d363327a1
-    killer: 13
+    killer: 17
   - id: 23b3a37e2250
-    killer: 16
+    killer: 20
   - id: 28469596e34a
     killer: 0
   - id: 2878f9534305
-    killer: 4
+    killer: 5
+  - id: 28bd2826df4e
+    killer: 10
   - id: 30a22286eeab
-    killer: 4
+    killer: 5
+  - id: 3a796d4793ee
+    killer: 7
   - id: 3bba37eeb586
-    killer: 8
+    killer: 11
   - id: 3deeb1dd0721
-    killer: 14
+    killer: 18
   - id: 3ee10cbbb1c5
-    killer: 6
+    killer: 8
   - id: 41df6c48e6b5
-    killer: 15
+    killer: 19
   - id: 4b9fd2504c7e
     killer: 0
   - id: 4d2a6c72e6e0
-    killer: 13
+    killer: 17
+  - id: 4e75f3b55b2b
+    killer: 12
   - id: 4fa8b34a0f5a
-    killer: 8
+    killer: 11
   - id: 575a3fac1272
     unviable: true
   - id: 593beafe7cd5
-    killer: 16
+    killer: 20
   - id: 5c2d2d0e9969
-    killer: 13
+    killer: 17
   - id: 609c01faacc0
-    killer: 12
+    killer: 16
   - id: 64307aa51b0a
-    killer: 4
+    killer: 5
   - id: 660dfb833d55
-    killer: 7
-  - id: 67424cbeb02f
-    killer: 15
-  - id: 730a30a94510
-    killer: 15
-  - id: 7cc4346890c4
     killer: 9
+  - id: 67424cbeb02f
+    killer: 19
+  - id: 730a30a94510
+    killer: 19
+  - id: 7cc4346890c4
+    killer: 13
+  - id: 8895083fed4a
+    killer: 2
   - id: 8a7110d04f85
-    killer: 4
+    killer: 5
   - id: 91e1f7fa2c26
     unviable: true
   - id: 923e36291dc0
-    killer: 11
+    killer: 15
   - id: 92e681aafa5a
     killer: 1
   - id: 9617ed99a19b
-    killer: 17
+    killer: 21
   - id: 974baf5b8706
-    killer: 4
+    killer: 5
   - id: 9a8270ea05f7
-    killer: 16
+    killer: 20
   - id: 9cb8e5bcd96d
-    killer: 4
+    killer: 5
   - id: 9d1cf439e83f
     killer: 1
   - id: a91ed058fb16
-    killer: 4
-  - id: af5df8f6ffb3
+    killer: 5
+  - id: ae29838c54e3
     killer: 12
+  - id: af5df8f6ffb3
+    killer: 16
   - id: b52c6913ccae
     killer: 0
   - id: b5a781eccfc8
-    killer: 4
+    killer: 5
   - id: c4120a7d84d0
-    killer: 9
+    killer: 13
   - id: cfd89cfc7109
-    killer: 12
+    killer: 16
   - id: d3c9038bd62b
-    killer: 2
-  - id: d636ad84ec3c
-    killer: 4
-  - id: d7702e43d564
-    killer: 10
-  - id: db0ee5e47caa
     killer: 3
-  - id: db56e6d6730f
-    killer: 9
-  - id: e1a4e57b874f
+  - id: d636ad84ec3c
+    killer: 5
+  - id: d7702e43d564
+    killer: 14
+  - id: db0ee5e47caa
     killer: 4
+  - id: db56e6d6730f
+    killer: 13
+  - id: e1a4e57b874f
+    killer: 5
   - id: e20779480c8b
     unviable: true
   - id: e253e5120268
-    killer: 10
+    killer: 14
   - id: e36c6277a5bb
     unviable: true
   - id: f46c844391ff
-    killer: 13
+    killer: 17
   - id: f68b3393c59f
-    killer: 4
+    killer: 5
   - id: f720c57e2b6b
     killer: 0
   - id: fa0bf25b4437
-    killer: 13
+    killer: 17
   - id: fbca3074be9f
-    killer: 5
+    killer: 6
 - path: crates/client/src/thread/queue.rs
   killers:
   - package: countersign
@@ -4894,6 +5523,8 @@ files:
     unviable: true
   - id: 3a887a523a0c
     killer: 0
+  - id: 4bed0c4573ad
+    killer: 2
   - id: 863ae3eba405
     killer: 2
   - id: ac66357c5a62
@@ -4922,11 +5553,16 @@ files:
   - package: countersign
     target: test:client
     test: races::a_stop_that_loses_the_race_starts_over_and_is_announced
+  - package: countersign
+    target: test:client
+    test: views::our_questions_and_the_agents_never_share_an_id
   mutants:
   - id: 0990b17abc1a
     killer: 2
   - id: 100d217846fe
     killer: 1
+  - id: 18ff0b66ef48
+    killer: 4
   - id: 288df92ddb0a
     killer: 2
   - id: 3ec20589533a
@@ -4954,6 +5590,12 @@ files:
     test: agent_questions::an_answer_is_sent_again_only_on_a_retry_and_only_if_it_never_arrived
   - package: countersign
     target: test:client
+    test: agent_questions::an_answer_sent_as_a_command_keeps_the_other_forwarded_props
+  - package: countersign
+    target: test:client
+    test: agent_questions::approvals::a_denied_call_that_the_agent_passes_over_is_denied_as_its_run_ends
+  - package: countersign
+    target: test:client
     test: agent_questions::approvals::the_person_is_told_if_their_message_waits_behind_another_question
   - package: countersign
     target: test:client
@@ -4963,10 +5605,16 @@ files:
     test: agent_questions::forms::an_on_interrupt_event_is_a_question_whose_cancellation_is_false
   - package: countersign
     target: test:client
+    test: agent_questions::own_calls::a_denied_confirmation_closes_its_own_call_and_leaves_another_to_the_agent
+  - package: countersign
+    target: test:client
     test: agent_questions::own_calls::an_answer_that_may_have_arrived_is_in_no_later_request
   - package: countersign
     target: test:client
     test: agent_questions::own_calls::the_person_gives_the_result_of_a_call_that_nobody_else_will_answer
+  - package: countersign
+    target: test:client
+    test: agent_questions::refusals::an_answer_that_the_agent_took_before_its_error_is_not_asked_for_or_warned_of_again
   - package: countersign
     target: test:client
     test: agent_questions::refusals::the_question_is_open_again_and_nothing_goes_until_the_person_decides
@@ -4981,86 +5629,103 @@ files:
     test: agent_questions::resuming::an_answer_that_never_got_through_goes_with_every_retry
   - package: countersign
     target: test:client
+    test: agent_questions::tanstack_is_told_the_reason_for_a_denial_though_its_schema_has_no_room_for_one
+  - package: countersign
+    target: test:client
     test: frameworks::each_approval_is_one_card_and_is_answered_as_its_framework_expects
   mutants:
   - id: 0489d0fc12b1
-    killer: 9
+    killer: 13
+  - id: 0b5534d2bc9b
+    killer: 16
   - id: 0d420adaed55
-    killer: 7
+    killer: 10
   - id: 1233e28ed46b
-    killer: 3
+    killer: 5
   - id: 1a86c56d9cdf
-    killer: 11
+    killer: 15
   - id: 300e4c851257
-    killer: 4
-  - id: 30978b98db2a
-    killer: 7
-  - id: 36105547aad1
-    killer: 4
-  - id: 3b17ed37211e
     killer: 6
+  - id: 30978b98db2a
+    killer: 10
+  - id: 36105547aad1
+    killer: 6
+  - id: 3b17ed37211e
+    killer: 9
   - id: 4347fb3e7138
-    killer: 7
+    killer: 10
   - id: 46d3e6bde32a
-    killer: 7
+    killer: 10
   - id: 48c140eb7618
     killer: 0
   - id: 4e54209a68fd
-    killer: 8
+    killer: 12
+  - id: 53bfdb5bf99a
+    killer: 4
   - id: 5b4f638f07f3
     unviable: true
   - id: 5c677fcb5aa7
     killer: 0
   - id: 63593c4acb51
-    killer: 10
+    killer: 14
   - id: 65ef9801b249
-    killer: 5
+    killer: 7
   - id: 662e44a3cf08
     killer: 1
   - id: 66aeddf5349a
-    killer: 6
+    killer: 9
   - id: 6c0beaf451ba
-    killer: 5
+    killer: 7
   - id: 6f3ce6f5e8a1
-    killer: 6
+    killer: 9
+  - id: 70c4c29dd458
+    killer: 3
   - id: 7126fc16ce74
     killer: 0
   - id: 750600b7eeb7
-    killer: 6
+    killer: 9
   - id: 7c5bde55e0c4
-    killer: 7
+    killer: 10
   - id: 8374ca026e1c
     killer: 1
+  - id: 8acaf7aff60d
+    killer: 8
   - id: 9312c4fd6891
-    killer: 5
-  - id: a14f1508f4ff
     killer: 7
+  - id: a14f1508f4ff
+    killer: 10
   - id: ab1f0615fa9b
     killer: 0
   - id: af3ab52f2b31
-    killer: 6
+    killer: 9
+  - id: b042ab42e15d
+    killer: 8
   - id: b26e7e1b076a
     killer: 0
   - id: b9a98b811858
-    killer: 6
+    killer: 9
   - id: cbbb0256694b
-    killer: 5
+    killer: 7
   - id: cd77d6775004
     killer: 2
+  - id: d2f6fce5e3a3
+    killer: 8
   - id: d6703cc7c881
-    killer: 12
+    killer: 17
   - id: de781c7b37c4
     killer: 1
   - id: e1b01d0577d5
-    killer: 3
+    killer: 5
   - id: e339431b778a
-    killer: 9
+    killer: 13
   - id: e6fdb0211897
     unviable: true
   - id: eeadb4472c79
-    killer: 3
+    killer: 5
   - id: f1febfde935a
-    killer: 6
+    killer: 9
+  - id: f377f3dc4454
+    killer: 11
 - path: crates/client/src/thread/run.rs
   killers:
   - package: countersign
@@ -5084,6 +5749,9 @@ files:
   - package: countersign
     target: test:client
     test: subscribe::the_updates_always_lead_to_the_threads_later_snapshot
+  - package: countersign
+    target: test:client
+    test: views::a_call_stops_streaming_at_its_own_end_while_its_run_goes_on
   mutants:
   - id: 2de71532bbd4
     killer: 1
@@ -5113,8 +5781,12 @@ files:
     unviable: true
   - id: dd595fd336c5
     killer: 5
+  - id: e2fba1a9236f
+    killer: 7
   - id: ebc9167da480
     killer: 6
+  - id: fde7f38ed08b
+    killer: 7
 - path: crates/client/src/thread/signs.rs
   killers:
   - package: countersign
@@ -5123,6 +5795,9 @@ files:
   - package: countersign
     target: test:client
     test: agent_questions::approvals::the_person_is_told_if_their_message_waits_behind_another_question
+  - package: countersign
+    target: test:client
+    test: agent_questions::own_calls::a_call_to_a_tool_that_is_added_or_removed_during_the_run_is_not_the_agents
   - package: countersign
     target: test:client
     test: agent_questions::own_calls::a_models_unknown_tool_is_an_error_even_behind_a_server
@@ -5138,51 +5813,79 @@ files:
   - package: countersign
     target: test:client
     test: frameworks::each_approval_is_one_card_and_is_answered_as_its_framework_expects
+  - package: countersign
+    target: test:client
+    test: handover::a_run_that_shows_nothing_new_gets_a_notice
+  - package: countersign
+    target: test:client
+    test: limits::questions_that_come_as_events_are_limited_in_number_and_in_size
   mutants:
   - id: 0151dd7d0230
     killer: 1
+  - id: 173d3f529171
+    killer: 8
   - id: 191f879f528c
-    killer: 6
+    killer: 7
   - id: 1aebb5be8f11
     killer: 1
   - id: 222371d86617
-    killer: 4
+    killer: 5
   - id: 2af2b5de9ec8
     killer: 1
   - id: 3790857d8426
-    killer: 6
+    killer: 7
   - id: 41f5739bf5d1
-    killer: 5
+    killer: 6
   - id: 4f74b8d1e487
-    killer: 4
+    killer: 5
+  - id: 738b823a15ac
+    killer: 8
   - id: 78217428f279
     killer: 1
   - id: 7b493708c2ae
-    killer: 4
+    killer: 5
   - id: 7bd36b7e0c80
-    killer: 6
+    killer: 7
   - id: 873a856bca32
-    killer: 4
+    killer: 5
+  - id: 8bbd6c628e68
+    killer: 8
   - id: 8c9652d10463
     killer: 1
+  - id: 90346ebace15
+    killer: 9
+  - id: 9e67e0d4a10c
+    killer: 8
   - id: 9e862d664394
-    killer: 4
+    killer: 5
   - id: a2f1ffd41364
-    killer: 6
+    killer: 7
   - id: a66ec17dc7ed
+    killer: 3
+  - id: b0551eb1ddf0
+    killer: 8
+  - id: bf3012063230
+    killer: 9
+  - id: bf7767cb756a
     killer: 2
   - id: d5e93b3ca0bf
+    killer: 3
+  - id: db0128485683
     killer: 2
   - id: e32eeec7433b
     killer: 0
+  - id: e5ec1288105b
+    killer: 2
+  - id: e73bd62a1308
+    killer: 9
   - id: e7c390af7728
-    killer: 6
+    killer: 7
   - id: e9d5ec6765e5
-    killer: 4
+    killer: 5
   - id: f0f06df1b2de
     killer: 1
   - id: f9cbd100bbb9
-    killer: 3
+    killer: 4
 - path: crates/client/src/thread/state.rs
   killers:
   - package: countersign
@@ -5224,6 +5927,9 @@ files:
   - package: countersign
     target: test:client
     test: formats::branches_and_a_queue_stored_in_format_2_open_whole_and_go_on
+  - package: countersign
+    target: test:client
+    test: history::snapshots::a_lost_call_of_the_turn_before_goes_out_ahead_of_the_new_message
   mutants:
   - id: 0b797c18ae31
     killer: 8
@@ -5247,6 +5953,8 @@ files:
     killer: 4
   - id: 4d83d721c392
     killer: 3
+  - id: 5729012d6765
+    killer: 13
   - id: 58fec37a0661
     killer: 6
   - id: 5c92e5168e67
@@ -5328,6 +6036,15 @@ files:
   - package: countersign
     target: test:client
     test: records::a_plain_turn_takes_few_records_and_a_closed_message_is_saved_at_once
+  - package: countersign
+    target: test:client
+    test: records::a_state_delta_that_is_too_deep_to_store_fails_its_run
+  - package: countersign
+    target: test:client
+    test: records::a_text_delta_is_taken_however_deep_its_raw_event_is_since_that_is_not_stored
+  - package: countersign
+    target: test:client
+    test: records::reasoning_and_arguments_are_taken_however_deep_their_raw_events_are
   mutants:
   - id: 0e7f0967fdb5
     killer: 12
@@ -5335,6 +6052,8 @@ files:
     killer: 3
   - id: 118d2cfc31e7
     killer: 11
+  - id: 120f2d5f633c
+    killer: 15
   - id: 1817b668eb58
     killer: 0
   - id: 2247d9cc375d
@@ -5343,10 +6062,14 @@ files:
     killer: 1
   - id: 252230196fc0
     killer: 10
+  - id: 3a1569028b58
+    killer: 16
   - id: 4736a5a0596b
     killer: 1
   - id: 4b4967de3a14
     killer: 6
+  - id: 5522e1c0b41e
+    killer: 17
   - id: 5abaf82f7656
     killer: 4
   - id: 66ca962ab604
@@ -5363,12 +6086,16 @@ files:
     killer: 8
   - id: 77b20fda302d
     killer: 0
+  - id: 789371b70586
+    killer: 16
   - id: 78eee05b5ed4
     unviable: true
   - id: 873fe4d50658
     killer: 5
   - id: 87aa7a70c7d0
     killer: 9
+  - id: 8caaa08cba9c
+    killer: 17
   - id: 8fd5a45a797e
     killer: 0
   - id: 95c6328b5b77
@@ -5385,6 +6112,8 @@ files:
     killer: 0
   - id: cfcd5e56dfbf
     killer: 0
+  - id: d12e694908d4
+    killer: 15
   - id: d468e15cbb09
     killer: 2
   - id: e89b7bc2ae5d
@@ -5417,6 +6146,9 @@ files:
   - package: countersign
     target: test:client
     test: endings::a_call_that_the_agent_answered_is_not_handed_over
+  - package: countersign
+    target: test:client
+    test: views::a_call_stops_streaming_at_its_own_end_while_its_run_goes_on
   mutants:
   - id: 1f46dc3a2cb3
     killer: 5
@@ -5444,6 +6176,8 @@ files:
     killer: 0
   - id: f6ed4e154153
     killer: 5
+  - id: ff2ad0920c2d
+    killer: 8
 - path: crates/client/src/thread/title.rs
   killers:
   - package: countersign
@@ -5484,6 +6218,9 @@ files:
     test: cut_off::most_of_a_reply_is_saved_at_any_moment_in_few_records
   - package: countersign
     target: test:client
+    test: growth::a_patch_to_a_part_of_the_state_is_not_replayed_on_the_whole
+  - package: countersign
+    target: test:client
     test: growth::a_state_that_shrank_is_kept_with_its_patches_when_its_run_ends_or_its_client_does
   - package: countersign
     target: test:client
@@ -5496,7 +6233,13 @@ files:
     test: records::a_run_that_closes_no_message_is_saved_in_large_parts_and_without_raw_events
   - package: countersign
     target: test:client
+    test: records::a_state_that_changed_a_little_is_saved_while_its_run_is_still_open
+  - package: countersign
+    target: test:client
     test: records::an_echoed_input_is_stored_only_as_far_as_it_is_new
+  - package: countersign
+    target: test:client
+    test: records::small_snapshots_wait_to_be_saved_together_and_a_huge_one_is_saved_at_once
   - package: countersign
     target: test:client
     test: restarts::the_journal_holds_messages_and_not_their_deltas
@@ -5509,27 +6252,29 @@ files:
   - id: 0a7cf177606d
     unviable: true
   - id: 0feb8cb5fef4
-    killer: 9
+    killer: 10
   - id: 13fd313eaf81
-    killer: 9
+    killer: 10
   - id: 20c83a0199fb
-    killer: 9
+    killer: 10
   - id: 26274036e444
     killer: 3
   - id: 2bf337a9b195
     killer: 2
   - id: 30553e8533a6
-    killer: 9
+    killer: 10
   - id: 30cfe25c1f37
     killer: 4
+  - id: 3d580168c9e2
+    killer: 13
   - id: 64a97cb81e26
-    killer: 10
+    killer: 12
   - id: 6e4299157d4a
     killer: 4
   - id: 7c1c8b2d3470
-    killer: 7
-  - id: 7f4cf8b6aaf6
     killer: 8
+  - id: 7f4cf8b6aaf6
+    killer: 9
   - id: 8cd6545d69ab
     killer: 0
   - id: 9520ace9362d
@@ -5537,23 +6282,27 @@ files:
   - id: 959f45ea8962
     killer: 3
   - id: 99dcb5e0da0d
-    killer: 7
+    killer: 8
   - id: ae75cd71ab42
-    killer: 7
+    killer: 8
+  - id: be5e580bb1d2
+    killer: 11
   - id: d0aecf962c4f
-    killer: 12
+    killer: 15
   - id: d2e579639953
-    killer: 9
+    killer: 10
   - id: d5a59304f6bd
-    killer: 6
+    killer: 7
   - id: dd4a1e34485d
     unviable: true
   - id: eeb7e791b6e7
-    killer: 11
+    killer: 14
   - id: f6a31b3449cc
     killer: 5
+  - id: f9153302e644
+    killer: 6
   - id: fc71cc5a5b6c
-    killer: 7
+    killer: 8
   - id: fe996a7d7ff5
     killer: 1
 - path: crates/client/src/thread/view.rs
@@ -5584,6 +6333,9 @@ files:
     test: cut_off::a_reply_that_stalls_is_saved_whole
   - package: countersign
     target: test:client
+    test: history::branches::regenerating_from_a_prompt_repeats_that_prompts_turn
+  - package: countersign
+    target: test:client
     test: subscribe::a_delta_travels_alone_and_unread_deltas_are_joined
   - package: countersign
     target: test:client
@@ -5603,7 +6355,9 @@ files:
   - id: 1aebca7bea53
     unviable: true
   - id: 434a2e158911
-    killer: 10
+    killer: 11
+  - id: 4357109c7d38
+    killer: 8
   - id: 49e3e01c9bfa
     killer: 5
   - id: 53192a86985d
@@ -5611,7 +6365,7 @@ files:
   - id: 5bf216d701f8
     unviable: true
   - id: 7170c97e4bd3
-    killer: 10
+    killer: 11
   - id: 75fb208975e4
     killer: 4
   - id: 7af9767e68fd
@@ -5619,15 +6373,17 @@ files:
   - id: 7d676b49a902
     killer: 0
   - id: 884ead6a70f0
-    killer: 8
+    killer: 9
   - id: 96ea8da611ad
     killer: 1
   - id: a7cf54441d43
     killer: 3
+  - id: a7e73278ba67
+    killer: 8
   - id: afd6a0edb115
     killer: 2
   - id: b14868a0dadc
-    killer: 9
+    killer: 10
   - id: b43d02fcdb20
     killer: 7
   - id: bbd7d6a796c5
@@ -5647,7 +6403,7 @@ files:
   - id: fc932764e1d6
     killer: 1
   - id: feeee75dc5aa
-    killer: 8
+    killer: 9
 - path: crates/client/src/thread/yes_no.rs
   killers:
   - package: countersign
@@ -5656,6 +6412,9 @@ files:
   - package: countersign
     target: test:client
     test: agent_questions::a_call_that_is_streamed_again_on_resuming_appears_once
+  - package: countersign
+    target: test:client
+    test: agent_questions::an_answer_may_carry_an_edit_that_the_agent_offered_and_the_audit_has_it
   - package: countersign
     target: test:client
     test: agent_questions::an_approval_given_in_time_holds_while_its_call_waits_its_turn
@@ -5677,93 +6436,110 @@ files:
   - package: countersign
     target: test:client
     test: agent_questions::forms::approve_and_deny_take_the_shape_that_the_schema_gives_them
+  - package: countersign
+    target: test:client
+    test: agent_questions::forms::neither_is_offered_where_yes_is_unclear_or_needs_more
+  - package: countersign
+    target: test:client
+    test: agent_questions::written::an_approval_in_words_takes_any_other_word_that_its_schema_lists
+  - package: countersign
+    target: test:client
+    test: agent_questions::written::an_unclear_decision_is_refused_with_the_reason_and_a_clear_one_is_then_sent
   mutants:
   - id: 16afd3f08878
     killer: 0
   - id: 1ad900273bda
-    killer: 5
-  - id: 20d43e59e988
-    killer: 3
-  - id: 219f2d23b2f6
     killer: 6
+  - id: 20d43e59e988
+    killer: 4
+  - id: 219f2d23b2f6
+    killer: 7
   - id: 2b86fdd90181
     unviable: true
   - id: 31574dba47f2
     killer: 1
   - id: 3fcd15a5a7e6
-    killer: 7
+    killer: 8
   - id: 42458eebb810
-    killer: 7
+    killer: 8
   - id: 474a404935c9
-    killer: 7
+    killer: 8
   - id: 4c043f70df73
-    killer: 7
+    killer: 8
   - id: 538041c134b3
-    killer: 6
+    killer: 7
   - id: 562028878e7e
     killer: 0
   - id: 59a5673bb5fc
-    killer: 6
+    killer: 7
   - id: 5a815eb5e54d
-    killer: 7
+    killer: 8
   - id: 5e29d12a1943
-    killer: 2
+    killer: 3
   - id: 5f38c61ce94d
-    killer: 2
+    killer: 3
   - id: 5ff4f3873435
-    killer: 4
-  - id: 6bde81fb3636
-    killer: 6
-  - id: 6e17fca221d2
     killer: 5
-  - id: 849671a7754d
+  - id: 68487cc6f84c
+    killer: 12
+  - id: 6ab63e4891b4
+    killer: 11
+  - id: 6bde81fb3636
     killer: 7
+  - id: 6e17fca221d2
+    killer: 6
+  - id: 849671a7754d
+    killer: 8
   - id: 84ce73e1fc5f
     unviable: true
   - id: 87374019324b
-    killer: 7
+    killer: 8
   - id: 8bf8057a3531
-    killer: 6
-  - id: a22b6688e0ad
-    killer: 3
-  - id: a26589e341e1
     killer: 7
+  - id: a22b6688e0ad
+    killer: 4
+  - id: a26589e341e1
+    killer: 8
   - id: a2b3d1b4202e
     unviable: true
   - id: a32ced58efcb
-    killer: 6
+    killer: 7
   - id: a4f905f748e8
-    killer: 6
+    killer: 7
   - id: aafce4083d75
-    killer: 3
+    killer: 4
   - id: acbc60928ac0
-    killer: 6
+    killer: 7
   - id: aecadcdb8e61
-    killer: 7
-  - id: b097a2bcdb77
-    killer: 6
-  - id: b55721422cb0
-    killer: 6
-  - id: c1e6672830f3
-    killer: 7
-  - id: c299ef6105f4
-    killer: 7
-  - id: c91131c4f8ab
-    killer: 7
-  - id: cc9aa1d55e9d
     killer: 8
+  - id: b097a2bcdb77
+    killer: 7
+  - id: b55721422cb0
+    killer: 7
+  - id: c1e6672830f3
+    killer: 8
+  - id: c299ef6105f4
+    killer: 8
+  - id: c91131c4f8ab
+    killer: 8
+  - id: cc9aa1d55e9d
+    killer: 9
   - id: d86ac99860c6
     killer: 1
   - id: df0a18dde5ee
-    killer: 4
+    killer: 5
   - id: e71efa359895
     killer: 0
+  - id: e7d8d70f6166
+    killer: 2
   - id: ef2d8706411d
     killer: 0
   - id: f7c4d561b0f7
     unviable: true
   - id: f7f0f4f5e538
-    killer: 8
+    killer: 9
+  - id: fecb57b55fa5
+    killer: 10
 - path: crates/client/src/thread.rs
   killers:
   - package: countersign
@@ -5801,10 +6577,16 @@ files:
     test: branches::effects::an_unknown_outcome_still_makes_a_free_tool_ask_in_the_turn_that_replaces_its_own
   - package: countersign
     target: test:client
+    test: growth::a_large_checkpoint_is_not_written_again_for_a_small_change_by_the_client_that_wrote_it
+  - package: countersign
+    target: test:client
     test: growth::a_state_that_shrank_is_kept_with_its_patches_when_its_run_ends_or_its_client_does
   - package: countersign
     target: test:client
     test: growth::the_applications_state_is_stored_as_what_it_changed_however_deep_that_is
+  - package: countersign
+    target: test:client
+    test: history::a_message_that_declined_a_question_stays_even_if_its_answer_does_not_fit_its_schema
   - package: countersign
     target: test:client
     test: output::an_answer_that_does_not_fit_is_an_error_and_the_thread_is_as_it_was
@@ -5822,7 +6604,7 @@ files:
     test: updates::an_agents_question_is_announced_and_closed_whether_answered_or_expired
   mutants:
   - id: 002ac039a41b
-    killer: 17
+    killer: 19
   - id: 0187ae697cd3
     killer: 2
   - id: 052673560a6a
@@ -5833,36 +6615,40 @@ files:
     killer: 3
   - id: 29b491fdf118
     killer: 7
+  - id: 2e689685ab1b
+    killer: 14
   - id: 2f519398d486
     killer: 9
   - id: 4a905b19a9f0
-    killer: 16
+    killer: 18
   - id: 517dc0f53c41
     killer: 4
   - id: 5856abf7be65
     killer: 7
   - id: 6669b7f4ea67
-    killer: 17
+    killer: 19
   - id: 7133503005f8
-    killer: 16
+    killer: 18
   - id: 7c2791e6fd7b
     killer: 0
   - id: 8aa11d6bafc5
-    killer: 13
+    killer: 15
   - id: 8e978be52532
     killer: 8
   - id: 922c16a0c00d
-    killer: 15
+    killer: 17
+  - id: 933d8695bfc3
+    killer: 11
   - id: 9b39df33ab72
     killer: 0
   - id: 9be60736cd42
     killer: 1
   - id: 9f24de981d1a
-    killer: 15
+    killer: 17
   - id: a1ffcaec6e9d
     killer: 7
   - id: a39784ff2408
-    killer: 13
+    killer: 15
   - id: ae8137104b24
     killer: 2
   - id: b109391def7f
@@ -5872,13 +6658,13 @@ files:
   - id: b3815ddf0c16
     killer: 0
   - id: bf8cf3ca6f58
-    killer: 11
+    killer: 12
   - id: ca1a2e6c2981
-    killer: 14
+    killer: 16
   - id: f16f003d1f3d
     killer: 10
   - id: fef776875097
-    killer: 12
+    killer: 13
 generalized:
   version: 3
   killers:
@@ -5911,13 +6697,28 @@ generalized:
     test: agent_questions::a_call_that_is_streamed_again_on_resuming_appears_once
   - package: countersign
     target: test:client
+    test: agent_questions::a_confirmation_of_another_tool_does_not_share_the_question_of_our_call_with_its_id
+  - package: countersign
+    target: test:client
     test: agent_questions::a_local_call_does_not_run_on_an_approval_that_has_expired
+  - package: countersign
+    target: test:client
+    test: agent_questions::a_question_that_is_no_approval_takes_no_denial
+  - package: countersign
+    target: test:client
+    test: agent_questions::a_question_that_was_reported_as_expired_stays_so_if_the_clock_is_reset_to_1970
   - package: countersign
     target: test:client
     test: agent_questions::an_agent_that_refuses_a_resume_does_not_block_the_thread_everywhere
   - package: countersign
     target: test:client
     test: agent_questions::an_answer_is_sent_again_only_on_a_retry_and_only_if_it_never_arrived
+  - package: countersign
+    target: test:client
+    test: agent_questions::an_answer_may_carry_an_edit_that_the_agent_offered_and_the_audit_has_it
+  - package: countersign
+    target: test:client
+    test: agent_questions::an_answer_sent_as_a_command_keeps_the_other_forwarded_props
   - package: countersign
     target: test:client
     test: agent_questions::an_approval_given_in_time_holds_while_its_call_waits_its_turn
@@ -5933,6 +6734,9 @@ generalized:
   - package: countersign
     target: test:client
     test: agent_questions::approvals::a_denied_call_that_the_agent_asks_about_again_is_still_open
+  - package: countersign
+    target: test:client
+    test: agent_questions::approvals::a_denied_call_that_the_agent_passes_over_is_denied_as_its_run_ends
   - package: countersign
     target: test:client
     test: agent_questions::approvals::a_failure_says_so_if_a_retry_would_send_a_yes_again
@@ -5956,13 +6760,25 @@ generalized:
     test: agent_questions::approving_the_agents_own_tool_runs_nothing_and_invents_no_result
   - package: countersign
     target: test:client
+    test: agent_questions::arguments_that_metadata_gives_as_text_are_shown_as_their_value
+  - package: countersign
+    target: test:client
+    test: agent_questions::forms::a_call_in_metadata_is_shown_only_on_a_question_that_says_it_is_about_a_call
+  - package: countersign
+    target: test:client
     test: agent_questions::forms::a_call_in_metadata_is_shown_unless_it_is_ours_or_in_doubt
   - package: countersign
     target: test:client
     test: agent_questions::forms::a_clear_answer_goes_as_it_is_and_the_audit_keeps_it
   - package: countersign
     target: test:client
+    test: agent_questions::forms::a_review_of_one_call_is_about_the_streamed_call_with_the_same_arguments
+  - package: countersign
+    target: test:client
     test: agent_questions::forms::a_review_of_several_calls_shows_them_all_and_decides_them_all
+  - package: countersign
+    target: test:client
+    test: agent_questions::forms::an_event_that_holds_only_a_question_and_its_schema_shows_just_the_question
   - package: countersign
     target: test:client
     test: agent_questions::forms::an_on_interrupt_event_is_a_question_whose_cancellation_is_false
@@ -5977,7 +6793,16 @@ generalized:
     test: agent_questions::forms::what_came_of_a_local_call_is_told_within_a_closed_schema
   - package: countersign
     target: test:client
+    test: agent_questions::made_up::a_call_is_left_out_of_the_history_only_if_it_names_the_approvals_call_and_tool
+  - package: countersign
+    target: test:client
+    test: agent_questions::own_calls::a_call_to_a_tool_that_is_added_or_removed_during_the_run_is_not_the_agents
+  - package: countersign
+    target: test:client
     test: agent_questions::own_calls::a_confirmation_cannot_pose_as_the_approval_of_a_local_tool
+  - package: countersign
+    target: test:client
+    test: agent_questions::own_calls::a_denied_confirmation_closes_its_own_call_and_leaves_another_to_the_agent
   - package: countersign
     target: test:client
     test: agent_questions::own_calls::a_models_unknown_tool_is_an_error_even_behind_a_server
@@ -5989,6 +6814,9 @@ generalized:
     test: agent_questions::own_calls::beside_our_own_calls_it_is_left_to_the_agent_for_one_run
   - package: countersign
     target: test:client
+    test: agent_questions::own_calls::nobody_is_asked_about_a_call_that_the_agent_drops_from_its_snapshot
+  - package: countersign
+    target: test:client
     test: agent_questions::own_calls::such_a_question_expires_holds_back_the_queue_and_closes_with_its_branch
   - package: countersign
     target: test:client
@@ -5996,6 +6824,9 @@ generalized:
   - package: countersign
     target: test:client
     test: agent_questions::refusals::a_run_that_gives_nothing_gets_a_notice
+  - package: countersign
+    target: test:client
+    test: agent_questions::refusals::an_answer_that_the_agent_took_before_its_error_is_not_asked_for_or_warned_of_again
   - package: countersign
     target: test:client
     test: agent_questions::refusals::an_error_after_a_reply_is_no_refusal_and_a_denied_call_stays_denied
@@ -6031,7 +6862,19 @@ generalized:
     test: agent_questions::stopping_withdraws_an_answer_that_was_not_yet_sent
   - package: countersign
     target: test:client
+    test: agent_questions::tanstack_is_told_the_reason_for_a_denial_though_its_schema_has_no_room_for_one
+  - package: countersign
+    target: test:client
     test: agent_questions::the_agents_approval_of_a_local_tool_is_asked_once
+  - package: countersign
+    target: test:client
+    test: agent_questions::written::agno_may_be_given_a_result_since_it_pauses_for_one_as_for_an_approval
+  - package: countersign
+    target: test:client
+    test: agent_questions::written::an_approval_in_words_takes_any_other_word_that_its_schema_lists
+  - package: countersign
+    target: test:client
+    test: agent_questions::written::an_unclear_decision_is_refused_with_the_reason_and_a_clear_one_is_then_sent
   - package: countersign
     target: test:client
     test: approvals::a_decision_made_while_other_work_is_under_way_is_kept
@@ -6070,6 +6913,9 @@ generalized:
     test: arguments::a_new_default_is_shown_again_and_is_not_blamed_on_the_person
   - package: countersign
     target: test:client
+    test: arguments::a_rule_decides_without_waiting_for_a_lookup_and_the_audit_names_it
+  - package: countersign
+    target: test:client
     test: arguments::a_schema_that_takes_anything_still_gets_an_exact_object
   - package: countersign
     target: test:client
@@ -6100,6 +6946,9 @@ generalized:
     test: audit::a_grant_is_cited_where_it_was_given_and_where_it_was_used
   - package: countersign
     target: test:client
+    test: audit::a_later_call_with_the_same_id_and_tool_has_an_entry_of_its_own
+  - package: countersign
+    target: test:client
     test: audit::a_later_rule_is_cited_only_where_it_decides
   - package: countersign
     target: test:client
@@ -6107,6 +6956,9 @@ generalized:
   - package: countersign
     target: test:client
     test: audit::a_stop_names_the_person_and_is_no_denial_that_a_retry_would_repeat
+  - package: countersign
+    target: test:client
+    test: audit::an_agents_own_call_names_the_branch_that_it_was_asked_about_on
   - package: countersign
     target: test:client
     test: audit::an_edited_call_shows_what_was_proposed_shown_and_run_and_by_whose_word
@@ -6118,10 +6970,16 @@ generalized:
     test: batches::a_batch_is_saved_in_one_append_here_or_from_another_client
   - package: countersign
     target: test:client
+    test: batches::a_decision_carries_on_a_turn_that_a_grant_has_freed_and_an_empty_batch_does_not
+  - package: countersign
+    target: test:client
     test: batches::an_always_in_a_batch_overrides_no_other_decision_and_is_given_once
   - package: countersign
     target: test:client
     test: batches::one_refused_decision_leaves_the_whole_thread_as_it_was
+  - package: countersign
+    target: test:client
+    test: batches::the_refusal_of_a_single_decision_does_not_speak_of_a_batch
   - package: countersign
     target: test:client
     test: branches::a_command_that_cannot_go_back_says_why_and_writes_nothing
@@ -6160,6 +7018,15 @@ generalized:
     test: branches::effects::a_call_that_did_not_run_is_no_precedent
   - package: countersign
     target: test:client
+    test: branches::effects::a_call_that_ran_with_an_edit_is_said_to_have_had_other_arguments
+  - package: countersign
+    target: test:client
+    test: branches::effects::a_later_turn_repeats_a_call_only_if_its_arguments_mean_the_same_at_every_depth
+  - package: countersign
+    target: test:client
+    test: branches::effects::a_repeat_is_known_by_its_server_and_not_by_the_name_that_the_model_sees
+  - package: countersign
+    target: test:client
     test: branches::effects::a_replacing_turn_asks_whatever_the_arguments_and_a_later_one_only_for_the_same_call
   - package: countersign
     target: test:client
@@ -6167,6 +7034,12 @@ generalized:
   - package: countersign
     target: test:client
     test: branches::effects::an_unknown_outcome_still_makes_a_free_tool_ask_in_the_turn_that_replaces_its_own
+  - package: countersign
+    target: test:client
+    test: branches::effects::approving_one_repeat_does_not_spare_the_next_in_the_same_turn
+  - package: countersign
+    target: test:client
+    test: branches::effects::going_back_in_two_turns_in_a_row_repeats_the_call_of_neither
   - package: countersign
     target: test:client
     test: branches::effects::leaving_a_branch_closes_its_questions_and_withdraws_its_approvals_for_good
@@ -6187,6 +7060,21 @@ generalized:
     test: bridge::a_notice_reaches_the_application_and_a_stop_reaches_the_model
   - package: countersign
     target: test:client
+    test: bridge::briefing::a_briefing_is_about_what_was_typed_and_goes_before_an_attachment
+  - package: countersign
+    target: test:client
+    test: bridge::briefing::a_briefing_is_given_again_once_a_long_reply_has_followed_it
+  - package: countersign
+    target: test:client
+    test: bridge::briefing::a_briefing_stays_in_front_of_its_message_for_the_model_and_is_in_no_view
+  - package: countersign
+    target: test:client
+    test: bridge::briefing::a_message_that_the_model_has_seen_gets_no_new_briefing
+  - package: countersign
+    target: test:client
+    test: corrections::a_call_of_a_run_that_broke_off_is_said_not_to_have_run
+  - package: countersign
+    target: test:client
     test: corrections::a_change_that_ran_does_not_cover_one_that_did_not_unless_it_mends_an_invalid_call
   - package: countersign
     target: test:client
@@ -6203,6 +7091,27 @@ generalized:
   - package: countersign
     target: test:client
     test: corrections::an_agent_is_never_said_to_have_changed_nothing
+  - package: countersign
+    target: test:client
+    test: corrections::an_agents_call_that_only_a_snapshot_shows_bears_out_a_claim_in_that_turn_alone
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_claim_needs_no_subject_after_a_short_opening
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_list_of_things_is_not_taken_for_another_language
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_new_state_is_a_claim_if_it_was_asked_for_or_is_a_files
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_number_or_a_missing_space_is_not_taken_for_a_files_name
+  - package: countersign
+    target: test:client
+    test: corrections::claims::a_past_form_that_only_describes_something_is_no_claim
+  - package: countersign
+    target: test:client
+    test: corrections::claims::what_follows_a_negation_or_a_condition_is_not_claimed
   - package: countersign
     target: test:client
     test: cut_off::a_reply_that_stalls_is_saved_whole
@@ -6247,6 +7156,9 @@ generalized:
     test: formats::branches_and_a_queue_stored_in_format_2_open_whole_and_go_on
   - package: countersign
     target: test:client
+    test: formats::in_format_1_a_result_that_only_reads_like_an_edit_is_kept_whole
+  - package: countersign
+    target: test:client
     test: frameworks::adks_real_result_replaces_the_one_that_asked_for_confirmation
   - package: countersign
     target: test:client
@@ -6265,13 +7177,22 @@ generalized:
     test: grants::a_grant_is_said_to_have_lapsed_only_where_it_would_have_spared_the_question
   - package: countersign
     target: test:client
+    test: grants::a_grant_is_saved_though_another_gets_in_just_before_it
+  - package: countersign
+    target: test:client
     test: grants::a_grant_lapses_with_its_tools_definition_or_target_and_the_question_says_so
   - package: countersign
     target: test:client
     test: grants::a_grant_that_a_rule_would_override_is_not_offered_and_is_refused
   - package: countersign
     target: test:client
+    test: grants::a_grant_that_was_reported_as_not_saved_is_not_saved_later
+  - package: countersign
+    target: test:client
     test: grants::a_store_can_find_a_grant_in_its_record_and_end_it
+  - package: countersign
+    target: test:client
+    test: grants::a_waiting_thread_does_not_take_an_old_grant_for_news
   - package: countersign
     target: test:client
     test: grants::after_an_unknown_outcome_the_tool_asks_for_the_rest_of_the_turn
@@ -6310,10 +7231,19 @@ generalized:
     test: grants::grants_say_what_they_cover_and_are_revoked_one_by_one
   - package: countersign
     target: test:client
+    test: grants::grants_that_are_given_together_are_all_kept_if_they_differ_in_anything
+  - package: countersign
+    target: test:client
     test: grants::settling::a_changed_preview_asks_again_only_for_the_call_that_the_person_approved
   - package: countersign
     target: test:client
     test: grants::settling::a_grant_from_another_thread_settles_a_waiting_one_unprompted
+  - package: countersign
+    target: test:client
+    test: grants::settling::a_grant_settles_a_question_only_before_its_deadline_though_no_timer_has_fired
+  - package: countersign
+    target: test:client
+    test: grants::settling::a_grant_settles_nothing_until_a_broken_policy_is_repaired
   - package: countersign
     target: test:client
     test: grants::settling::a_grant_that_a_crash_kept_from_being_saved_is_saved_but_a_revoked_one_is_not
@@ -6328,6 +7258,9 @@ generalized:
     test: grants::settling::questions_that_the_grant_would_not_have_spared_stay_open
   - package: countersign
     target: test:client
+    test: grants::settling::revoking_a_grant_asks_again_about_what_it_settled_whatever_other_grants_remain
+  - package: countersign
+    target: test:client
     test: grants::settling::withdrawing_the_approval_asks_again_about_all_that_its_grant_settled
   - package: countersign
     target: test:client
@@ -6337,10 +7270,22 @@ generalized:
     test: growth::a_checkpoint_that_is_damaged_or_of_other_records_is_passed_over
   - package: countersign
     target: test:client
+    test: growth::a_large_checkpoint_is_not_written_again_for_a_small_change_by_the_client_that_wrote_it
+  - package: countersign
+    target: test:client
+    test: growth::a_large_checkpoint_is_not_written_again_for_a_small_change_even_after_a_restart
+  - package: countersign
+    target: test:client
+    test: growth::a_patch_to_a_part_of_the_state_is_not_replayed_on_the_whole
+  - package: countersign
+    target: test:client
     test: growth::a_state_that_shrank_is_kept_with_its_patches_when_its_run_ends_or_its_client_does
   - package: countersign
     target: test:client
     test: growth::snapshots_are_stored_as_what_they_changed_and_opening_reads_only_the_latest_records
+  - package: countersign
+    target: test:client
+    test: growth::switching_back_to_a_long_branch_reads_only_its_latest_records
   - package: countersign
     target: test:client
     test: growth::the_applications_state_is_stored_as_what_it_changed_however_deep_that_is
@@ -6355,16 +7300,49 @@ generalized:
     test: handover::a_later_run_of_the_stream_replaces_the_text_and_calls_of_a_replayed_one
   - package: countersign
     target: test:client
+    test: handover::a_run_that_shows_nothing_new_gets_a_notice
+  - package: countersign
+    target: test:client
+    test: handover::an_agent_may_list_a_call_of_its_own_as_pending
+  - package: countersign
+    target: test:client
+    test: history::a_message_that_declined_a_question_stays_even_if_its_answer_does_not_fit_its_schema
+  - package: countersign
+    target: test:client
     test: history::an_agent_that_echoes_the_history_doubles_nothing
   - package: countersign
     target: test:client
+    test: history::branches::a_branch_is_dated_by_the_start_of_its_latest_turn
+  - package: countersign
+    target: test:client
+    test: history::branches::a_new_branch_shows_who_approved_the_agents_calls_only_up_to_its_fork
+  - package: countersign
+    target: test:client
+    test: history::branches::a_thread_does_not_go_back_while_its_agent_is_replying
+  - package: countersign
+    target: test:client
+    test: history::branches::an_agent_that_answers_the_words_from_before_an_edit_is_reported_once_in_the_turn
+  - package: countersign
+    target: test:client
+    test: history::branches::an_agent_that_rewords_the_messages_of_a_thread_with_one_branch_is_not_reported
+  - package: countersign
+    target: test:client
+    test: history::branches::regenerating_from_a_prompt_repeats_that_prompts_turn
+  - package: countersign
+    target: test:client
     test: history::no_snapshot_can_change_erase_or_answer_a_call
+  - package: countersign
+    target: test:client
+    test: history::snapshots::a_later_result_replaces_an_earlier_one_even_where_the_prompt_is_gone
   - package: countersign
     target: test:client
     test: history::snapshots::a_lost_call_follows_the_kept_calls_before_it_in_its_turn
   - package: countersign
     target: test:client
     test: history::snapshots::a_lost_call_of_the_latest_run_comes_last_unless_its_message_can_take_it_back
+  - package: countersign
+    target: test:client
+    test: history::snapshots::a_lost_call_of_the_turn_before_goes_out_ahead_of_the_new_message
   - package: countersign
     target: test:client
     test: history::snapshots::a_lost_call_stays_with_its_prompt_when_a_snapshot_swaps_two_turns
@@ -6379,6 +7357,12 @@ generalized:
     test: history::state_and_context_go_out_again_and_state_survives_a_restart
   - package: countersign
     target: test:client
+    test: history::unanswered::a_denial_is_not_lent_to_a_later_call_with_the_id_of_its_confirmation
+  - package: countersign
+    target: test:client
+    test: history::unanswered::a_denial_whose_run_broke_off_is_the_result_of_the_call_and_of_its_confirmation
+  - package: countersign
+    target: test:client
     test: limits::a_stored_thread_opens_whole_under_any_limits
   - package: countersign
     target: test:client
@@ -6388,10 +7372,19 @@ generalized:
     test: limits::past_a_limit_the_turn_fails_nothing_runs_and_no_call_dangles
   - package: countersign
     target: test:client
+    test: limits::questions_that_come_as_events_are_limited_in_number_and_in_size
+  - package: countersign
+    target: test:client
     test: live_policy::a_change_that_comes_while_a_start_is_being_saved_holds_too
   - package: countersign
     target: test:client
+    test: live_policy::a_client_can_decline_for_another_whatever_its_own_policy_says
+  - package: countersign
+    target: test:client
     test: live_policy::a_client_cannot_approve_for_another_what_its_own_policy_denies
+  - package: countersign
+    target: test:client
+    test: live_policy::a_deny_rule_that_comes_while_a_start_is_being_saved_stops_an_unchanged_tool
   - package: countersign
     target: test:client
     test: media::an_agent_that_declares_no_version_is_told_of_an_image_in_words_also_after_a_restart
@@ -6412,6 +7405,9 @@ generalized:
     test: output::a_model_gets_the_schema_and_reads_of_it_after_the_message
   - package: countersign
     target: test:client
+    test: output::a_stored_thread_has_the_schema_of_its_latest_turn
+  - package: countersign
+    target: test:client
     test: output::a_turn_that_made_a_call_is_kept_when_its_answer_does_not_fit_and_can_be_regenerated
   - package: countersign
     target: test:client
@@ -6422,6 +7418,9 @@ generalized:
   - package: countersign
     target: test:client
     test: pipeline::middleware_changes_events_and_its_panic_only_fails_the_turn
+  - package: countersign
+    target: test:client
+    test: policy::a_condition_keeps_both_of_its_bounds_on_one_argument
   - package: countersign
     target: test:client
     test: policy::a_deny_rule_asks_about_text_that_may_be_its_own_composed_otherwise
@@ -6445,6 +7444,9 @@ generalized:
     test: policy::an_edit_is_judged_again_and_one_that_a_rule_denies_leaves_the_question_open
   - package: countersign
     target: test:client
+    test: policy::an_equivalent_call_brings_only_the_deny_and_ask_rules_of_its_own_tool
+  - package: countersign
+    target: test:client
     test: policy::an_explanation_names_the_rule_that_decides_and_how_each_other_fares
   - package: countersign
     target: test:client
@@ -6452,6 +7454,12 @@ generalized:
   - package: countersign
     target: test:client
     test: policy::an_outlook_gives_the_usual_decision_and_the_rules_that_may_change_it
+  - package: countersign
+    target: test:client
+    test: policy::conditions::a_choice_of_values_covers_each_of_them_and_no_other
+  - package: countersign
+    target: test:client
+    test: policy::conditions::a_folder_does_not_cover_what_is_hidden_in_it
   - package: countersign
     target: test:client
     test: policy::each_call_of_a_run_is_judged_alone_and_the_model_gets_the_rules_reason
@@ -6526,6 +7534,9 @@ generalized:
     test: policy::matchers::a_deny_rule_sees_through_backslashes_doubled_slashes_and_the_case_of_a_path_that_climbs
   - package: countersign
     target: test:client
+    test: policy::matchers::a_deny_rule_that_is_read_both_as_text_and_as_a_glob_asks_if_either_reading_is_in_doubt
+  - package: countersign
+    target: test:client
     test: policy::matchers::a_file_systems_other_name_for_a_path_does_not_pass_a_deny_rule
   - package: countersign
     target: test:client
@@ -6538,10 +7549,28 @@ generalized:
     test: policy::matchers::under_compares_the_components_of_a_path
   - package: countersign
     target: test:client
+    test: policy::only_a_deny_or_ask_rule_that_applies_is_a_restriction
+  - package: countersign
+    target: test:client
+    test: policy::rules_that_are_written_as_json_hold_and_a_faulty_one_is_named
+  - package: countersign
+    target: test:client
+    test: previews::a_call_that_no_longer_fits_its_tool_after_the_lookup_fails
+  - package: countersign
+    target: test:client
+    test: previews::a_later_grant_does_not_settle_a_question_about_a_changed_preview
+  - package: countersign
+    target: test:client
     test: previews::a_rule_that_comes_during_the_lookup_spares_the_question
   - package: countersign
     target: test:client
+    test: previews::a_tool_that_looks_up_whether_to_ask_is_waited_for_and_then_obeyed
+  - package: countersign
+    target: test:client
     test: previews::a_turn_can_be_stopped_or_cut_off_while_a_preview_is_looked_up
+  - package: countersign
+    target: test:client
+    test: previews::the_audit_names_the_server_that_took_over_during_the_lookup
   - package: countersign
     target: test:client
     test: previews::the_tool_gets_the_approved_preview_and_goes_on_after_a_pause
@@ -6565,7 +7594,19 @@ generalized:
     test: records::a_plain_turn_takes_few_records_and_a_closed_message_is_saved_at_once
   - package: countersign
     target: test:client
+    test: records::a_record_that_leaves_a_branch_in_a_run_or_with_a_question_open_is_damage
+  - package: countersign
+    target: test:client
     test: records::a_run_that_closes_no_message_is_saved_in_large_parts_and_without_raw_events
+  - package: countersign
+    target: test:client
+    test: records::a_state_delta_that_is_too_deep_to_store_fails_its_run
+  - package: countersign
+    target: test:client
+    test: records::a_state_that_changed_a_little_is_saved_while_its_run_is_still_open
+  - package: countersign
+    target: test:client
+    test: records::a_text_delta_is_taken_however_deep_its_raw_event_is_since_that_is_not_stored
   - package: countersign
     target: test:client
     test: records::an_echoed_input_is_stored_only_as_far_as_it_is_new
@@ -6574,7 +7615,13 @@ generalized:
     test: records::each_command_is_dated_when_it_is_given
   - package: countersign
     target: test:client
+    test: records::reasoning_and_arguments_are_taken_however_deep_their_raw_events_are
+  - package: countersign
+    target: test:client
     test: records::records_that_no_thread_could_have_written_are_damage
+  - package: countersign
+    target: test:client
+    test: records::small_snapshots_wait_to_be_saved_together_and_a_huge_one_is_saved_at_once
   - package: countersign
     target: test:client
     test: restarts::a_consent_is_kept_while_its_tool_is_missing_and_spent_once_it_is_back
@@ -6628,13 +7675,25 @@ generalized:
     test: tool_questions::writing_on_dismisses_a_live_question_and_the_result_comes_before_the_message
   - package: countersign
     target: test:client
+    test: toolbox::a_paused_call_that_its_new_tool_does_not_take_has_an_unknown_outcome
+  - package: countersign
+    target: test:client
+    test: toolbox::a_toolboxs_context_goes_to_the_agent_and_outlasts_a_change_of_tools
+  - package: countersign
+    target: test:client
     test: toolbox::an_invalid_tool_is_left_out_and_costs_no_other
   - package: countersign
     target: test:client
     test: tools::a_manual_tool_that_needs_approval_asks_for_that_first
   - package: countersign
     target: test:client
+    test: tools::a_model_that_has_no_tools_is_told_so_when_it_calls_one
+  - package: countersign
+    target: test:client
     test: tools::a_turn_has_a_limit_of_runs_and_a_retry_renews_it
+  - package: countersign
+    target: test:client
+    test: tools::an_agents_claim_is_corrected_only_if_it_was_offered_a_tool_that_changes_something
   - package: countersign
     target: test:client
     test: tools::an_error_or_a_panic_is_a_result_and_the_chat_goes_on
@@ -6658,13 +7717,25 @@ generalized:
     test: updates::an_agents_question_is_announced_and_closed_whether_answered_or_expired
   - package: countersign
     target: test:client
+    test: views::a_call_names_the_model_that_wrote_it
+  - package: countersign
+    target: test:client
+    test: views::a_call_stops_streaming_at_its_own_end_while_its_run_goes_on
+  - package: countersign
+    target: test:client
     test: views::a_result_that_reads_like_an_edit_or_a_denial_forges_neither
+  - package: countersign
+    target: test:client
+    test: views::a_whole_call_is_proposed_until_its_run_ends_and_running_while_its_tool_works
   - package: countersign
     target: test:client
     test: views::an_agent_cannot_lend_a_persons_decision_to_other_arguments_or_another_tool
   - package: countersign
     target: test:client
     test: views::each_call_of_every_turn_has_its_whole_life_in_its_part
+  - package: countersign
+    target: test:client
+    test: views::our_questions_and_the_agents_never_share_an_id
   - package: countersign
     target: test:client
     test: withdrawal::a_grant_covers_no_call_from_the_moment_that_its_approval_is_withdrawn
@@ -6686,7 +7757,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::approval
     candidates:
-    - candidate: 142
+    - candidate: 188
       seeds: 1
       hits: 0
       misses: 0
@@ -6696,7 +7767,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::arguments
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
       misses: 0
@@ -6706,14 +7777,14 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::deadline
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 68
       samples: 2
       order: 25
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 1
       misses: 0
@@ -6723,7 +7794,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::edit
     candidates:
-    - candidate: 49
+    - candidate: 65
       seeds: 1
       hits: 0
       misses: 0
@@ -6733,7 +7804,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::edit_that_ran
     candidates:
-    - candidate: 56
+    - candidate: 75
       seeds: 1
       hits: 0
       misses: 0
@@ -6743,14 +7814,14 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::has_begun
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 66
       samples: 1
       order: 34
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -6760,7 +7831,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::inquiry
     candidates:
-    - candidate: 220
+    - candidate: 301
       seeds: 1
       hits: 1
       misses: 0
@@ -6770,7 +7841,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::is_ready
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 1
       misses: 0
@@ -6780,14 +7851,14 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::is_repeated_by
     candidates:
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 2
       misses: 2
       measuredMs: 81
       samples: 4
       order: 14
-    - candidate: 52
+    - candidate: 71
       seeds: 1
       hits: 1
       misses: 0
@@ -6797,7 +7868,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::is_started
     candidates:
-    - candidate: 50
+    - candidate: 69
       seeds: 1
       hits: 0
       misses: 1
@@ -6807,7 +7878,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::outcome
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -6817,21 +7888,21 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::result_content
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 29
       samples: 2
       order: 31
-    - candidate: 170
+    - candidate: 239
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 60
       samples: 1
       order: 32
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 0
       misses: 0
@@ -6841,7 +7912,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::result_text
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 2
       misses: 0
@@ -6851,7 +7922,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::resumed
     candidates:
-    - candidate: 220
+    - candidate: 301
       seeds: 1
       hits: 0
       misses: 0
@@ -6861,14 +7932,14 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::revise
     candidates:
-    - candidate: 30
+    - candidate: 40
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 45
       samples: 2
       order: 19
-    - candidate: 49
+    - candidate: 65
       seeds: 1
       hits: 0
       misses: 0
@@ -6878,35 +7949,35 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::step
     candidates:
-    - candidate: 230
+    - candidate: 316
       seeds: 1
       hits: 2
       misses: 4
       measuredMs: 277
       samples: 6
       order: 1
-    - candidate: 55
+    - candidate: 74
       seeds: 1
       hits: 0
       misses: 3
       measuredMs: 153
       samples: 3
       order: 4
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 87
       samples: 2
       order: 5
-    - candidate: 220
+    - candidate: 301
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
       order: 6
-    - candidate: 243
+    - candidate: 330
       seeds: 1
       hits: 0
       misses: 0
@@ -6916,7 +7987,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::unused_grants
     candidates:
-    - candidate: 95
+    - candidate: 124
       seeds: 1
       hits: 2
       misses: 0
@@ -6926,14 +7997,14 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: LedgerCall::was_declined
     candidates:
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 3
       misses: 2
       measuredMs: 155
       samples: 5
       order: 8
-    - candidate: 55
+    - candidate: 74
       seeds: 1
       hits: 1
       misses: 0
@@ -6953,7 +8024,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: Trail::judge
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 0
@@ -6963,7 +8034,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: Trail::show
     candidates:
-    - candidate: 25
+    - candidate: 33
       seeds: 1
       hits: 0
       misses: 0
@@ -6973,7 +8044,7 @@ generalized:
   - file: crates/client/src/calls/call.rs
     item: Trail::verdict
     candidates:
-    - candidate: 72
+    - candidate: 93
       seeds: 1
       hits: 1
       misses: 0
@@ -6983,14 +8054,14 @@ generalized:
   - file: crates/client/src/calls/decide.rs
     item: Calls::admit_edit
     candidates:
-    - candidate: 30
+    - candidate: 40
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 87
       samples: 1
       order: 24
-    - candidate: 186
+    - candidate: 257
       seeds: 1
       hits: 0
       misses: 0
@@ -7000,31 +8071,38 @@ generalized:
   - file: crates/client/src/calls/decide.rs
     item: Calls::answer
     candidates:
-    - candidate: 12
+    - candidate: 17
+      seeds: 1
+      hits: 0
+      misses: 2
+      measuredMs: 42
+      samples: 2
+      order: 27
+    - candidate: 301
       seeds: 1
       hits: 0
       misses: 1
-      measuredMs: 22
+      measuredMs: 64
       samples: 1
-      order: 27
-    - candidate: 220
+      order: 28
+    - candidate: 236
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 28
+      order: 31
   - file: crates/client/src/calls/decide.rs
     item: Calls::approve
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 1
       misses: 2
       measuredMs: 38
       samples: 3
       order: 6
-    - candidate: 30
+    - candidate: 40
       seeds: 1
       hits: 1
       misses: 0
@@ -7034,7 +8112,7 @@ generalized:
   - file: crates/client/src/calls/decide.rs
     item: Calls::check_relay
     candidates:
-    - candidate: 169
+    - candidate: 237
       seeds: 1
       hits: 1
       misses: 0
@@ -7044,31 +8122,38 @@ generalized:
   - file: crates/client/src/calls/decide.rs
     item: Calls::decide
     candidates:
-    - candidate: 12
+    - candidate: 17
+      seeds: 1
+      hits: 0
+      misses: 3
+      measuredMs: 90
+      samples: 3
+      order: 10
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 2
-      measuredMs: 77
+      measuredMs: 52
       samples: 2
-      order: 10
-    - candidate: 71
+      order: 11
+    - candidate: 100
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 19
-      samples: 1
-      order: 11
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 30
   - file: crates/client/src/calls/decide.rs
     item: Calls::grant
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 3
       misses: 1
       measuredMs: 65
       samples: 4
       order: 1
-    - candidate: 128
+    - candidate: 171
       seeds: 1
       hits: 0
       misses: 0
@@ -7078,7 +8163,7 @@ generalized:
   - file: crates/client/src/calls/decide.rs
     item: Calls::readmit
     candidates:
-    - candidate: 30
+    - candidate: 40
       seeds: 1
       hits: 0
       misses: 0
@@ -7088,7 +8173,7 @@ generalized:
   - file: crates/client/src/calls/decide.rs
     item: Calls::record_decision
     candidates:
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 0
       misses: 0
@@ -7098,7 +8183,7 @@ generalized:
   - file: crates/client/src/calls/decide.rs
     item: Calls::takes_decision
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
       misses: 1
@@ -7115,14 +8200,14 @@ generalized:
   - file: crates/client/src/calls/decide.rs
     item: refused
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 71
       samples: 2
       order: 14
-    - candidate: 49
+    - candidate: 65
       seeds: 1
       hits: 0
       misses: 0
@@ -7132,7 +8217,7 @@ generalized:
   - file: crates/client/src/calls/decide.rs
     item: supplied_result
     candidates:
-    - candidate: 254
+    - candidate: 345
       seeds: 1
       hits: 2
       misses: 0
@@ -7142,7 +8227,7 @@ generalized:
   - file: crates/client/src/calls/format_1.rs
     item: after_edit
     candidates:
-    - candidate: 119
+    - candidate: 160
       seeds: 1
       hits: 2
       misses: 0
@@ -7162,7 +8247,7 @@ generalized:
   - file: crates/client/src/calls/gate/consent.rs
     item: revision
     candidates:
-    - candidate: 124
+    - candidate: 166
       seeds: 1
       hits: 1
       misses: 0
@@ -7172,7 +8257,7 @@ generalized:
   - file: crates/client/src/calls/gate/nulls.rs
     item: find_refused
     candidates:
-    - candidate: 174
+    - candidate: 243
       seeds: 1
       hits: 1
       misses: 0
@@ -7182,14 +8267,14 @@ generalized:
   - file: crates/client/src/calls/gate/nulls.rs
     item: read_as_absent
     candidates:
-    - candidate: 66
+    - candidate: 86
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 32
       samples: 2
       order: 5
-    - candidate: 174
+    - candidate: 243
       seeds: 1
       hits: 1
       misses: 0
@@ -7199,14 +8284,14 @@ generalized:
   - file: crates/client/src/calls/gate/nulls.rs
     item: remove_all
     candidates:
-    - candidate: 66
+    - candidate: 86
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 93
       samples: 3
       order: 1
-    - candidate: 173
+    - candidate: 242
       seeds: 1
       hits: 0
       misses: 0
@@ -7216,7 +8301,7 @@ generalized:
   - file: crates/client/src/calls/gate/offer.rs
     item: Offer::find
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 1
@@ -7233,7 +8318,7 @@ generalized:
   - file: crates/client/src/calls/gate/offer.rs
     item: Offer::iter
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -7243,14 +8328,14 @@ generalized:
   - file: crates/client/src/calls/gate/offer.rs
     item: Offer::new
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 20
       samples: 3
       order: 1
-    - candidate: 248
+    - candidate: 337
       seeds: 1
       hits: 0
       misses: 0
@@ -7260,7 +8345,7 @@ generalized:
   - file: crates/client/src/calls/gate/permit.rs
     item: Clearance::resuming
     candidates:
-    - candidate: 220
+    - candidate: 301
       seeds: 1
       hits: 0
       misses: 0
@@ -7270,7 +8355,7 @@ generalized:
   - file: crates/client/src/calls/gate/permit.rs
     item: Clearance::timeout
     candidates:
-    - candidate: 50
+    - candidate: 69
       seeds: 1
       hits: 0
       misses: 0
@@ -7280,24 +8365,31 @@ generalized:
   - file: crates/client/src/calls/gate/recheck.rs
     item: Recheck::run
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
-      misses: 6
-      measuredMs: 254
-      samples: 6
+      misses: 7
+      measuredMs: 269
+      samples: 7
       order: 1
-    - candidate: 168
+    - candidate: 235
       seeds: 1
       hits: 3
-      misses: 1
-      measuredMs: 187
-      samples: 4
+      misses: 2
+      measuredMs: 225
+      samples: 5
       order: 2
+    - candidate: 238
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 3
   - file: crates/client/src/calls/gate.rs
     item: Gate::admit
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 1
       misses: 0
@@ -7307,7 +8399,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::admit_edit
     candidates:
-    - candidate: 30
+    - candidate: 40
       seeds: 1
       hits: 1
       misses: 0
@@ -7317,14 +8409,14 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::admit_edit::keeps
     candidates:
-    - candidate: 30
+    - candidate: 40
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 126
       samples: 2
       order: 14
-    - candidate: 64
+    - candidate: 84
       seeds: 1
       hits: 5
       misses: 0
@@ -7334,17 +8426,34 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::can_change
     candidates:
-    - candidate: 106
+    - candidate: 140
       seeds: 1
       hits: 1
-      misses: 1
-      measuredMs: 24
-      samples: 2
+      misses: 2
+      measuredMs: 49
+      samples: 3
       order: 24
+    - candidate: 341
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 66
+  - file: crates/client/src/calls/gate.rs
+    item: Gate::context
+    candidates:
+    - candidate: 336
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 65
   - file: crates/client/src/calls/gate.rs
     item: Gate::definitions
     candidates:
-    - candidate: 172
+    - candidate: 241
       seeds: 1
       hits: 0
       misses: 0
@@ -7354,31 +8463,38 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::find
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 13
-      samples: 1
+      misses: 2
+      measuredMs: 24
+      samples: 2
       order: 49
+    - candidate: 339
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 67
   - file: crates/client/src/calls/gate.rs
     item: Gate::has_grant_about
     candidates:
-    - candidate: 78
+    - candidate: 101
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 35
       samples: 2
       order: 27
-    - candidate: 63
+    - candidate: 83
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 65
       samples: 1
       order: 28
-    - candidate: 126
+    - candidate: 168
       seeds: 1
       hits: 0
       misses: 0
@@ -7388,14 +8504,14 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::has_preview
     candidates:
-    - candidate: 142
+    - candidate: 188
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 13
       samples: 1
       order: 41
-    - candidate: 59
+    - candidate: 78
       seeds: 1
       hits: 0
       misses: 0
@@ -7405,14 +8521,14 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::is_manual
     candidates:
-    - candidate: 254
+    - candidate: 345
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 83
       samples: 1
       order: 37
-    - candidate: 57
+    - candidate: 76
       seeds: 1
       hits: 0
       misses: 0
@@ -7422,14 +8538,14 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::is_read_only
     candidates:
-    - candidate: 102
+    - candidate: 136
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 55
       samples: 1
       order: 39
-    - candidate: 59
+    - candidate: 78
       seeds: 1
       hits: 0
       misses: 0
@@ -7439,7 +8555,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::new
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 1
       misses: 0
@@ -7449,7 +8565,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::offered
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -7459,7 +8575,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::offers
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 1
@@ -7476,7 +8592,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::offers_in_order
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -7486,42 +8602,42 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::pass
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 5
       misses: 7
       measuredMs: 284
       samples: 12
       order: 1
-    - candidate: 61
+    - candidate: 80
       seeds: 1
       hits: 0
       misses: 6
       measuredMs: 140
       samples: 6
       order: 3
-    - candidate: 142
+    - candidate: 188
       seeds: 1
       hits: 1
       misses: 3
       measuredMs: 67
       samples: 4
       order: 5
-    - candidate: 253
+    - candidate: 344
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 97
       samples: 2
       order: 9
-    - candidate: 239
+    - candidate: 326
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 24
       samples: 1
       order: 10
-    - candidate: 249
+    - candidate: 338
       seeds: 1
       hits: 0
       misses: 0
@@ -7531,14 +8647,14 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::propose
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 99
       samples: 1
       order: 43
-    - candidate: 62
+    - candidate: 82
       seeds: 1
       hits: 0
       misses: 0
@@ -7548,7 +8664,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::server_of
     candidates:
-    - candidate: 242
+    - candidate: 329
       seeds: 1
       hits: 2
       misses: 0
@@ -7558,7 +8674,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Gate::tools
     candidates:
-    - candidate: 106
+    - candidate: 140
       seeds: 1
       hits: 0
       misses: 0
@@ -7568,7 +8684,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Proposal::is_undecided
     candidates:
-    - candidate: 67
+    - candidate: 87
       seeds: 1
       hits: 0
       misses: 0
@@ -7578,7 +8694,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: Proposal::question
     candidates:
-    - candidate: 18
+    - candidate: 24
       seeds: 1
       hits: 1
       misses: 0
@@ -7598,7 +8714,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: compile_form
     candidates:
-    - candidate: 240
+    - candidate: 327
       seeds: 1
       hits: 0
       misses: 0
@@ -7608,14 +8724,14 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: parse_arguments
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 32
       samples: 2
       order: 30
-    - candidate: 65
+    - candidate: 85
       seeds: 1
       hits: 0
       misses: 0
@@ -7625,7 +8741,7 @@ generalized:
   - file: crates/client/src/calls/gate.rs
     item: parse_exactly
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 1
       misses: 0
@@ -7642,7 +8758,7 @@ generalized:
       measuredMs: 22
       samples: 1
       order: 56
-    - candidate: 28
+    - candidate: 38
       seeds: 1
       hits: 0
       misses: 0
@@ -7652,7 +8768,7 @@ generalized:
   - file: crates/client/src/calls/grants.rs
     item: Calls::give
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 0
@@ -7662,7 +8778,7 @@ generalized:
   - file: crates/client/src/calls/grants.rs
     item: Calls::give_unsaved_grants
     candidates:
-    - candidate: 144
+    - candidate: 192
       seeds: 1
       hits: 0
       misses: 0
@@ -7672,7 +8788,7 @@ generalized:
   - file: crates/client/src/calls/grants.rs
     item: Calls::grant_holds
     candidates:
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 1
       misses: 0
@@ -7682,31 +8798,38 @@ generalized:
   - file: crates/client/src/calls/grants.rs
     item: Calls::has_lost_its_grant
     candidates:
-    - candidate: 144
+    - candidate: 192
       seeds: 1
       hits: 2
-      misses: 3
-      measuredMs: 117
-      samples: 5
+      misses: 4
+      measuredMs: 132
+      samples: 6
       order: 3
-    - candidate: 120
+    - candidate: 161
       seeds: 1
       hits: 0
-      misses: 3
-      measuredMs: 80
-      samples: 3
+      misses: 4
+      measuredMs: 96
+      samples: 4
       order: 5
-    - candidate: 148
+    - candidate: 197
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 27
-      samples: 1
+      misses: 2
+      measuredMs: 44
+      samples: 2
       order: 7
+    - candidate: 196
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 26
   - file: crates/client/src/calls/grants.rs
     item: Calls::is_granted
     candidates:
-    - candidate: 78
+    - candidate: 101
       seeds: 1
       hits: 2
       misses: 4
@@ -7716,7 +8839,7 @@ generalized:
   - file: crates/client/src/calls/grants.rs
     item: Calls::recover_grants
     candidates:
-    - candidate: 261
+    - candidate: 356
       seeds: 1
       hits: 0
       misses: 0
@@ -7726,14 +8849,14 @@ generalized:
   - file: crates/client/src/calls/grants.rs
     item: Calls::review_grants
     candidates:
-    - candidate: 143
+    - candidate: 189
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 33
       samples: 1
       order: 9
-    - candidate: 144
+    - candidate: 192
       seeds: 1
       hits: 0
       misses: 0
@@ -7743,34 +8866,55 @@ generalized:
   - file: crates/client/src/calls/grants.rs
     item: Calls::settle_questions
     candidates:
-    - candidate: 78
+    - candidate: 101
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 155
-      samples: 1
+      misses: 2
+      measuredMs: 183
+      samples: 2
       order: 11
-  - file: crates/client/src/calls/grants.rs
-    item: Calls::spared_by_grant
-    candidates:
-    - candidate: 78
-      seeds: 1
-      hits: 3
-      misses: 4
-      measuredMs: 181
-      samples: 7
-      order: 1
-    - candidate: 142
+    - candidate: 191
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
+      order: 25
+  - file: crates/client/src/calls/grants.rs
+    item: Calls::spared_by_grant
+    candidates:
+    - candidate: 101
+      seeds: 1
+      hits: 3
+      misses: 7
+      measuredMs: 323
+      samples: 10
+      order: 1
+    - candidate: 188
+      seeds: 1
+      hits: 0
+      misses: 3
+      measuredMs: 94
+      samples: 3
       order: 21
+    - candidate: 190
+      seeds: 1
+      hits: 1
+      misses: 1
+      measuredMs: 94
+      samples: 2
+      order: 22
+    - candidate: 296
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 24
   - file: crates/client/src/calls/inquiry.rs
     item: Calls::deliver_replies
     candidates:
-    - candidate: 238
+    - candidate: 325
       seeds: 1
       hits: 0
       misses: 0
@@ -7780,17 +8924,17 @@ generalized:
   - file: crates/client/src/calls/inquiry.rs
     item: Calls::handle_inquiry
     candidates:
-    - candidate: 230
+    - candidate: 316
       seeds: 1
       hits: 1
-      misses: 1
-      measuredMs: 83
-      samples: 2
+      misses: 2
+      measuredMs: 92
+      samples: 3
       order: 1
   - file: crates/client/src/calls/inquiry.rs
     item: Calls::handle_withdrawal
     candidates:
-    - candidate: 241
+    - candidate: 328
       seeds: 1
       hits: 1
       misses: 0
@@ -7800,7 +8944,7 @@ generalized:
   - file: crates/client/src/calls/inquiry.rs
     item: Calls::pause
     candidates:
-    - candidate: 243
+    - candidate: 330
       seeds: 1
       hits: 0
       misses: 0
@@ -7810,14 +8954,14 @@ generalized:
   - file: crates/client/src/calls/inquiry.rs
     item: check
     candidates:
-    - candidate: 220
+    - candidate: 301
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 8
       samples: 1
       order: 6
-    - candidate: 241
+    - candidate: 328
       seeds: 1
       hits: 0
       misses: 0
@@ -7827,7 +8971,7 @@ generalized:
   - file: crates/client/src/calls/inquiry.rs
     item: reply
     candidates:
-    - candidate: 220
+    - candidate: 301
       seeds: 1
       hits: 0
       misses: 0
@@ -7837,7 +8981,7 @@ generalized:
   - file: crates/client/src/calls/lapse.rs
     item: Calls::abandon
     candidates:
-    - candidate: 60
+    - candidate: 79
       seeds: 1
       hits: 0
       misses: 0
@@ -7847,21 +8991,21 @@ generalized:
   - file: crates/client/src/calls/lapse.rs
     item: Calls::decline_questions
     candidates:
-    - candidate: 60
+    - candidate: 79
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 89
       samples: 2
       order: 4
-    - candidate: 247
+    - candidate: 334
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
       order: 5
-    - candidate: 246
+    - candidate: 333
       seeds: 1
       hits: 0
       misses: 0
@@ -7871,7 +9015,7 @@ generalized:
   - file: crates/client/src/calls/lapse.rs
     item: Calls::dismiss
     candidates:
-    - candidate: 49
+    - candidate: 65
       seeds: 1
       hits: 0
       misses: 0
@@ -7881,7 +9025,7 @@ generalized:
   - file: crates/client/src/calls/lapse.rs
     item: Calls::expire_questions
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 2
       misses: 1
@@ -7891,7 +9035,7 @@ generalized:
   - file: crates/client/src/calls/lapse.rs
     item: Calls::move_on
     candidates:
-    - candidate: 60
+    - candidate: 79
       seeds: 1
       hits: 1
       misses: 0
@@ -7901,7 +9045,7 @@ generalized:
   - file: crates/client/src/calls/lapse.rs
     item: Calls::record_implied_decision
     candidates:
-    - candidate: 74
+    - candidate: 95
       seeds: 1
       hits: 0
       misses: 0
@@ -7911,7 +9055,7 @@ generalized:
   - file: crates/client/src/calls/lapse.rs
     item: Calls::stop
     candidates:
-    - candidate: 68
+    - candidate: 88
       seeds: 1
       hits: 0
       misses: 0
@@ -7921,52 +9065,59 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::apply
     candidates:
-    - candidate: 9
+    - candidate: 10
+      seeds: 1
+      hits: 0
+      misses: 8
+      measuredMs: 199
+      samples: 8
+      order: 1
+    - candidate: 70
       seeds: 1
       hits: 0
       misses: 7
-      measuredMs: 183
+      measuredMs: 213
       samples: 7
-      order: 1
-    - candidate: 51
+      order: 2
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 6
-      measuredMs: 194
+      measuredMs: 211
       samples: 6
-      order: 2
-    - candidate: 71
-      seeds: 1
-      hits: 0
-      misses: 5
-      measuredMs: 185
-      samples: 5
       order: 3
-    - candidate: 220
+    - candidate: 301
       seeds: 1
       hits: 1
-      misses: 2
-      measuredMs: 107
-      samples: 3
+      misses: 3
+      measuredMs: 169
+      samples: 4
       order: 4
-    - candidate: 230
+    - candidate: 316
+      seeds: 1
+      hits: 0
+      misses: 2
+      measuredMs: 92
+      samples: 2
+      order: 6
+    - candidate: 329
       seeds: 1
       hits: 0
       misses: 1
-      measuredMs: 79
+      measuredMs: 59
       samples: 1
-      order: 6
-    - candidate: 242
+      order: 7
+    - candidate: 162
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 7
+      order: 58
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::approved_by
     candidates:
-    - candidate: 145
+    - candidate: 193
       seeds: 1
       hits: 3
       misses: 0
@@ -7976,7 +9127,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::asking
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 3
       misses: 0
@@ -7986,7 +9137,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::calls
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -7996,7 +9147,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::deadlines
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -8006,7 +9157,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::decided_by
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
       misses: 1
@@ -8026,35 +9177,42 @@ generalized:
     - candidate: 4
       seeds: 1
       hits: 0
-      misses: 4
-      measuredMs: 98
-      samples: 4
+      misses: 5
+      measuredMs: 112
+      samples: 5
       order: 10
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 1
-      misses: 2
-      measuredMs: 67
-      samples: 3
+      misses: 3
+      measuredMs: 88
+      samples: 4
       order: 13
-    - candidate: 72
+    - candidate: 93
       seeds: 1
       hits: 2
-      misses: 1
-      measuredMs: 105
-      samples: 3
+      misses: 2
+      measuredMs: 124
+      samples: 4
       order: 15
-    - candidate: 166
+    - candidate: 232
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 23
+      samples: 1
+      order: 19
+    - candidate: 192
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 19
+      order: 59
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::lapse
     candidates:
-    - candidate: 14
+    - candidate: 19
       seeds: 1
       hits: 0
       misses: 0
@@ -8064,24 +9222,24 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::make_overdue
     candidates:
-    - candidate: 118
+    - candidate: 159
       seeds: 1
-      hits: 2
+      hits: 3
       misses: 1
-      measuredMs: 86
-      samples: 3
+      measuredMs: 97
+      samples: 4
       order: 33
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::may_have_run
     candidates:
-    - candidate: 94
+    - candidate: 121
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 49
       samples: 2
       order: 20
-    - candidate: 18
+    - candidate: 24
       seeds: 1
       hits: 2
       misses: 1
@@ -8091,7 +9249,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::note_grant
     candidates:
-    - candidate: 135
+    - candidate: 180
       seeds: 1
       hits: 1
       misses: 0
@@ -8101,7 +9259,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::open
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -8111,7 +9269,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::open_where
     candidates:
-    - candidate: 60
+    - candidate: 79
       seeds: 1
       hits: 2
       misses: 0
@@ -8121,14 +9279,14 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::result_bytes
     candidates:
-    - candidate: 165
+    - candidate: 231
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 23
       samples: 1
       order: 47
-    - candidate: 166
+    - candidate: 232
       seeds: 1
       hits: 0
       misses: 0
@@ -8138,7 +9296,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::set_agent_deadline
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -8148,7 +9306,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::step
     candidates:
-    - candidate: 67
+    - candidate: 87
       seeds: 1
       hits: 0
       misses: 0
@@ -8158,7 +9316,7 @@ generalized:
   - file: crates/client/src/calls/ledger.rs
     item: Ledger::was_denied
     candidates:
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 2
       misses: 0
@@ -8168,7 +9326,7 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Aside::add
     candidates:
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 1
       misses: 0
@@ -8178,24 +9336,31 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Aside::contains
     candidates:
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 1
-      misses: 1
-      measuredMs: 37
-      samples: 2
+      misses: 2
+      measuredMs: 46
+      samples: 3
       order: 17
-    - candidate: 9
+    - candidate: 10
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 11
+      samples: 1
+      order: 20
+    - candidate: 123
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 20
+      order: 56
   - file: crates/client/src/calls/path.rs
     item: Ledger::begin_turn
     candidates:
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 0
       misses: 0
@@ -8205,7 +9370,7 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Ledger::begin_turn_again
     candidates:
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 0
       misses: 0
@@ -8215,14 +9380,14 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Ledger::is_on_branch
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 72
       samples: 2
       order: 21
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 0
       misses: 0
@@ -8232,14 +9397,14 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Ledger::path
     candidates:
-    - candidate: 91
+    - candidate: 115
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 28
       samples: 1
       order: 26
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 0
       misses: 0
@@ -8249,31 +9414,52 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Ledger::precedent
     candidates:
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 4
-      misses: 9
-      measuredMs: 497
-      samples: 13
+      misses: 15
+      measuredMs: 704
+      samples: 19
       order: 1
-    - candidate: 91
+    - candidate: 115
       seeds: 1
       hits: 0
-      misses: 8
-      measuredMs: 280
-      samples: 8
+      misses: 14
+      measuredMs: 526
+      samples: 14
       order: 2
-    - candidate: 96
+    - candidate: 125
       seeds: 1
       hits: 1
-      misses: 3
-      measuredMs: 67
-      samples: 4
+      misses: 8
+      measuredMs: 274
+      samples: 9
       order: 39
+    - candidate: 118
+      seeds: 1
+      hits: 2
+      misses: 3
+      measuredMs: 208
+      samples: 5
+      order: 46
+    - candidate: 122
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 47
+      samples: 1
+      order: 49
+    - candidate: 116
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 51
   - file: crates/client/src/calls/path.rs
     item: Ledger::proposed_in_turn
     candidates:
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 0
       misses: 0
@@ -8283,7 +9469,7 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Ledger::replaced
     candidates:
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 1
       misses: 0
@@ -8293,7 +9479,7 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Ledger::return_to
     candidates:
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 0
       misses: 0
@@ -8303,7 +9489,7 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Ledger::since
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -8313,7 +9499,7 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Ledger::turn
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -8323,7 +9509,7 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: Precedent::in_words
     candidates:
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 1
       misses: 0
@@ -8333,17 +9519,24 @@ generalized:
   - file: crates/client/src/calls/path.rs
     item: mean_the_same
     candidates:
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 6
-      misses: 4
-      measuredMs: 236
-      samples: 10
+      misses: 8
+      measuredMs: 390
+      samples: 14
       order: 6
+    - candidate: 117
+      seeds: 1
+      hits: 3
+      misses: 0
+      measuredMs: 114
+      samples: 3
+      order: 52
   - file: crates/client/src/calls/preview.rs
     item: Calls::cancel_previews
     candidates:
-    - candidate: 219
+    - candidate: 299
       seeds: 1
       hits: 0
       misses: 0
@@ -8351,16 +9544,33 @@ generalized:
       samples: 0
       order: 1
   - file: crates/client/src/calls/propose.rs
+    item: Calls::admit_or_fail
+    candidates:
+    - candidate: 335
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 23
+      samples: 1
+      order: 60
+    - candidate: 295
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 61
+  - file: crates/client/src/calls/propose.rs
     item: Calls::ask
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 10
       samples: 1
       order: 40
-    - candidate: 67
+    - candidate: 87
       seeds: 1
       hits: 0
       misses: 0
@@ -8370,24 +9580,31 @@ generalized:
   - file: crates/client/src/calls/propose.rs
     item: Calls::ask_with
     candidates:
-    - candidate: 67
+    - candidate: 87
       seeds: 1
       hits: 2
-      misses: 4
-      measuredMs: 126
-      samples: 6
+      misses: 6
+      measuredMs: 221
+      samples: 8
       order: 33
-    - candidate: 218
+    - candidate: 297
       seeds: 1
       hits: 0
-      misses: 3
-      measuredMs: 88
-      samples: 3
+      misses: 5
+      measuredMs: 178
+      samples: 5
       order: 34
+    - candidate: 298
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 62
   - file: crates/client/src/calls/propose.rs
     item: Calls::check_available
     candidates:
-    - candidate: 231
+    - candidate: 318
       seeds: 1
       hits: 0
       misses: 0
@@ -8397,7 +9614,7 @@ generalized:
   - file: crates/client/src/calls/propose.rs
     item: Calls::enter
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 3
       misses: 0
@@ -8407,38 +9624,52 @@ generalized:
   - file: crates/client/src/calls/propose.rs
     item: Calls::judge
     candidates:
-    - candidate: 70
+    - candidate: 90
       seeds: 1
       hits: 0
-      misses: 4
-      measuredMs: 111
-      samples: 4
+      misses: 6
+      measuredMs: 182
+      samples: 6
       order: 1
-    - candidate: 72
+    - candidate: 93
       seeds: 1
-      hits: 8
-      misses: 1
-      measuredMs: 204
-      samples: 9
+      hits: 9
+      misses: 3
+      measuredMs: 305
+      samples: 12
       order: 3
+    - candidate: 81
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 19
+      samples: 1
+      order: 57
+    - candidate: 300
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 59
   - file: crates/client/src/calls/propose.rs
     item: Calls::pass
     candidates:
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 42
       samples: 2
       order: 29
-    - candidate: 239
+    - candidate: 326
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 62
       samples: 1
       order: 30
-    - candidate: 61
+    - candidate: 80
       seeds: 1
       hits: 0
       misses: 0
@@ -8448,14 +9679,14 @@ generalized:
   - file: crates/client/src/calls/propose.rs
     item: Calls::precedent
     candidates:
-    - candidate: 92
+    - candidate: 119
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 62
       samples: 2
       order: 17
-    - candidate: 93
+    - candidate: 120
       seeds: 1
       hits: 0
       misses: 0
@@ -8465,80 +9696,87 @@ generalized:
   - file: crates/client/src/calls/propose.rs
     item: Calls::raise
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 1
-      misses: 13
-      measuredMs: 341
-      samples: 14
+      misses: 14
+      measuredMs: 367
+      samples: 15
       order: 42
-    - candidate: 181
+    - candidate: 252
       seeds: 1
       hits: 0
       misses: 5
       measuredMs: 193
       samples: 5
       order: 43
-    - candidate: 190
+    - candidate: 264
       seeds: 1
       hits: 0
       misses: 6
       measuredMs: 203
       samples: 6
       order: 44
-    - candidate: 18
+    - candidate: 24
       seeds: 1
       hits: 2
-      misses: 8
-      measuredMs: 183
-      samples: 10
+      misses: 9
+      measuredMs: 208
+      samples: 11
       order: 45
-    - candidate: 63
+    - candidate: 83
       seeds: 1
       hits: 0
       misses: 6
       measuredMs: 128
       samples: 6
       order: 47
-    - candidate: 124
+    - candidate: 166
       seeds: 1
       hits: 0
-      misses: 5
-      measuredMs: 135
-      samples: 5
+      misses: 6
+      measuredMs: 155
+      samples: 6
       order: 48
-    - candidate: 128
+    - candidate: 171
       seeds: 1
       hits: 1
-      misses: 4
-      measuredMs: 79
-      samples: 5
+      misses: 5
+      measuredMs: 141
+      samples: 6
       order: 50
-    - candidate: 131
+    - candidate: 176
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
       order: 52
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 0
-      misses: 2
-      measuredMs: 59
-      samples: 2
+      misses: 3
+      measuredMs: 136
+      samples: 3
       order: 54
-    - candidate: 142
+    - candidate: 188
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 30
+      samples: 1
+      order: 56
+    - candidate: 296
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 56
+      order: 63
   - file: crates/client/src/calls/propose.rs
     item: Calls::refuse
     candidates:
-    - candidate: 190
+    - candidate: 264
       seeds: 1
       hits: 0
       misses: 0
@@ -8548,28 +9786,28 @@ generalized:
   - file: crates/client/src/calls/propose.rs
     item: Calls::submit
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
       misses: 3
       measuredMs: 90
       samples: 3
       order: 23
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 1
       misses: 2
       measuredMs: 37
       samples: 3
       order: 24
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 71
       samples: 2
       order: 26
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 0
       misses: 0
@@ -8579,7 +9817,7 @@ generalized:
   - file: crates/client/src/calls/propose.rs
     item: in_words
     candidates:
-    - candidate: 18
+    - candidate: 24
       seeds: 1
       hits: 2
       misses: 0
@@ -8589,7 +9827,7 @@ generalized:
   - file: crates/client/src/calls/report.rs
     item: Ledger::interrupts
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
       misses: 0
@@ -8599,21 +9837,21 @@ generalized:
   - file: crates/client/src/calls/report.rs
     item: LedgerCall::interrupt
     candidates:
-    - candidate: 117
+    - candidate: 158
       seeds: 1
       hits: 1
       misses: 2
       measuredMs: 131
       samples: 3
       order: 8
-    - candidate: 54
+    - candidate: 73
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 62
       samples: 1
       order: 10
-    - candidate: 249
+    - candidate: 338
       seeds: 1
       hits: 0
       misses: 0
@@ -8623,14 +9861,14 @@ generalized:
   - file: crates/client/src/calls/report.rs
     item: LedgerCall::report
     candidates:
-    - candidate: 219
+    - candidate: 299
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 35
       samples: 1
       order: 15
-    - candidate: 263
+    - candidate: 358
       seeds: 1
       hits: 0
       misses: 0
@@ -8640,14 +9878,14 @@ generalized:
   - file: crates/client/src/calls/report.rs
     item: LedgerCall::result_metadata
     candidates:
-    - candidate: 171
+    - candidate: 240
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 39
       samples: 1
       order: 17
-    - candidate: 258
+    - candidate: 351
       seeds: 1
       hits: 0
       misses: 0
@@ -8657,14 +9895,14 @@ generalized:
   - file: crates/client/src/calls/report.rs
     item: closed_by
     candidates:
-    - candidate: 59
+    - candidate: 78
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 27
       samples: 2
       order: 12
-    - candidate: 244
+    - candidate: 331
       seeds: 1
       hits: 0
       misses: 0
@@ -8674,21 +9912,21 @@ generalized:
   - file: crates/client/src/calls/report.rs
     item: update_for
     candidates:
-    - candidate: 59
+    - candidate: 78
       seeds: 1
       hits: 4
       misses: 2
       measuredMs: 155
       samples: 6
       order: 1
-    - candidate: 256
+    - candidate: 347
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 15
       samples: 1
       order: 3
-    - candidate: 244
+    - candidate: 331
       seeds: 1
       hits: 0
       misses: 0
@@ -8708,21 +9946,21 @@ generalized:
   - file: crates/client/src/calls/running.rs
     item: Running::end
     candidates:
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 72
       samples: 2
       order: 1
-    - candidate: 130
+    - candidate: 175
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 64
       samples: 1
       order: 2
-    - candidate: 245
+    - candidate: 332
       seeds: 1
       hits: 0
       misses: 0
@@ -8732,17 +9970,17 @@ generalized:
   - file: crates/client/src/calls/running.rs
     item: Running::is_running
     candidates:
-    - candidate: 230
+    - candidate: 316
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 26
-      samples: 1
+      misses: 2
+      measuredMs: 47
+      samples: 2
       order: 4
   - file: crates/client/src/calls/running.rs
     item: Running::set_clocks
     candidates:
-    - candidate: 238
+    - candidate: 325
       seeds: 1
       hits: 0
       misses: 0
@@ -8752,59 +9990,66 @@ generalized:
   - file: crates/client/src/calls/wording.rs
     item: because
     candidates:
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 1
-      misses: 5
-      measuredMs: 157
-      samples: 6
+      misses: 6
+      measuredMs: 192
+      samples: 7
       order: 1
-    - candidate: 68
+    - candidate: 88
       seeds: 1
       hits: 0
-      misses: 2
-      measuredMs: 98
-      samples: 2
+      misses: 3
+      measuredMs: 122
+      samples: 3
       order: 3
     - candidate: 0
       seeds: 1
       hits: 6
-      misses: 1
-      measuredMs: 80
-      samples: 7
+      misses: 2
+      measuredMs: 96
+      samples: 8
       order: 5
+    - candidate: 124
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 25
   - file: crates/client/src/calls/wording.rs
     item: denied
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 2
       misses: 5
       measuredMs: 208
       samples: 7
       order: 13
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 1
       misses: 4
       measuredMs: 192
       samples: 5
       order: 16
-    - candidate: 60
+    - candidate: 79
       seeds: 1
       hits: 0
       misses: 3
       measuredMs: 91
       samples: 3
       order: 17
-    - candidate: 119
+    - candidate: 160
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 68
       samples: 2
       order: 18
-    - candidate: 95
+    - candidate: 124
       seeds: 1
       hits: 0
       misses: 1
@@ -8814,7 +10059,7 @@ generalized:
   - file: crates/client/src/calls/wording.rs
     item: edited
     candidates:
-    - candidate: 56
+    - candidate: 75
       seeds: 1
       hits: 1
       misses: 0
@@ -8824,7 +10069,7 @@ generalized:
   - file: crates/client/src/calls/wording.rs
     item: result
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 1
       misses: 0
@@ -8834,14 +10079,14 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::advance
     candidates:
-    - candidate: 142
+    - candidate: 188
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 19
       samples: 2
       order: 18
-    - candidate: 59
+    - candidate: 78
       seeds: 1
       hits: 0
       misses: 0
@@ -8851,7 +10096,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::can_advance
     candidates:
-    - candidate: 146
+    - candidate: 194
       seeds: 1
       hits: 4
       misses: 0
@@ -8861,7 +10106,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::check_can_start
     candidates:
-    - candidate: 166
+    - candidate: 232
       seeds: 1
       hits: 2
       misses: 0
@@ -8871,7 +10116,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::commit
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -8881,7 +10126,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::end
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -8891,7 +10136,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::handle_record
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -8901,7 +10146,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::handle_tool_end
     candidates:
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 0
       misses: 0
@@ -8911,7 +10156,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::is_busy
     candidates:
-    - candidate: 50
+    - candidate: 69
       seeds: 1
       hits: 2
       misses: 1
@@ -8921,7 +10166,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::is_settled
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 1
       misses: 0
@@ -8938,14 +10183,14 @@ generalized:
       measuredMs: 112
       samples: 5
       order: 24
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 21
       samples: 1
       order: 26
-    - candidate: 252
+    - candidate: 343
       seeds: 1
       hits: 1
       misses: 0
@@ -8955,7 +10200,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::notify
     candidates:
-    - candidate: 59
+    - candidate: 78
       seeds: 1
       hits: 0
       misses: 0
@@ -8965,7 +10210,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::poll_output
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -8975,7 +10220,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::push
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
       misses: 0
@@ -8985,7 +10230,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::recover
     candidates:
-    - candidate: 69
+    - candidate: 89
       seeds: 1
       hits: 0
       misses: 0
@@ -8995,7 +10240,7 @@ generalized:
   - file: crates/client/src/calls.rs
     item: Calls::set_time
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -9005,34 +10250,58 @@ generalized:
   - file: crates/client/src/grant/log.rs
     item: GrantLog::append
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 57
-      samples: 1
+      misses: 2
+      measuredMs: 86
+      samples: 2
       order: 18
+    - candidate: 169
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 22
+  - file: crates/client/src/grant/log.rs
+    item: GrantLog::give_up
+    candidates:
+    - candidate: 172
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 21
   - file: crates/client/src/grant/log.rs
     item: GrantLog::length
     candidates:
-    - candidate: 143
+    - candidate: 189
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 18
-      samples: 1
+      misses: 2
+      measuredMs: 41
+      samples: 2
       order: 16
+    - candidate: 174
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 20
   - file: crates/client/src/grant/log.rs
     item: GrantLog::refresh
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 95
       samples: 3
       order: 5
-    - candidate: 95
+    - candidate: 124
       seeds: 1
       hits: 0
       misses: 0
@@ -9042,7 +10311,7 @@ generalized:
   - file: crates/client/src/grant/log.rs
     item: Grants::add
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 0
@@ -9052,7 +10321,7 @@ generalized:
   - file: crates/client/src/grant/log.rs
     item: Grants::empty
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 1
       misses: 0
@@ -9062,14 +10331,14 @@ generalized:
   - file: crates/client/src/grant/log.rs
     item: Grants::lacks
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 1
       misses: 2
       measuredMs: 101
       samples: 3
       order: 1
-    - candidate: 129
+    - candidate: 173
       seeds: 1
       hits: 1
       misses: 0
@@ -9079,7 +10348,7 @@ generalized:
   - file: crates/client/src/grant/log.rs
     item: Grants::revoke
     candidates:
-    - candidate: 95
+    - candidate: 124
       seeds: 1
       hits: 1
       misses: 0
@@ -9089,14 +10358,14 @@ generalized:
   - file: crates/client/src/grant/log.rs
     item: Record::revocation_with
     candidates:
-    - candidate: 129
+    - candidate: 173
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 61
       samples: 2
       order: 9
-    - candidate: 136
+    - candidate: 181
       seeds: 1
       hits: 0
       misses: 0
@@ -9106,7 +10375,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: <Grant as fmt::Display>::fmt
     candidates:
-    - candidate: 135
+    - candidate: 180
       seeds: 1
       hits: 0
       misses: 0
@@ -9116,7 +10385,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::arguments
     candidates:
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 0
       misses: 0
@@ -9126,7 +10395,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::condition
     candidates:
-    - candidate: 135
+    - candidate: 180
       seeds: 1
       hits: 0
       misses: 0
@@ -9136,14 +10405,14 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::covers
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 34
       samples: 2
       order: 24
-    - candidate: 124
+    - candidate: 166
       seeds: 1
       hits: 1
       misses: 0
@@ -9153,7 +10422,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::given_at
     candidates:
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 1
       misses: 0
@@ -9163,14 +10432,14 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::holds_in
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 40
       samples: 2
       order: 21
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 0
       misses: 0
@@ -9180,7 +10449,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::id
     candidates:
-    - candidate: 95
+    - candidate: 124
       seeds: 1
       hits: 1
       misses: 0
@@ -9190,14 +10459,14 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::is_about
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 2
       misses: 3
       measuredMs: 105
       samples: 5
       order: 7
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 2
       misses: 0
@@ -9207,14 +10476,14 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::is_for
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 2
       misses: 2
       measuredMs: 130
       samples: 4
       order: 13
-    - candidate: 124
+    - candidate: 166
       seeds: 1
       hits: 0
       misses: 0
@@ -9224,7 +10493,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::list
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 0
@@ -9234,28 +10503,28 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::new
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 5
       measuredMs: 161
       samples: 5
       order: 1
-    - candidate: 133
+    - candidate: 178
       seeds: 1
       hits: 2
       misses: 2
       measuredMs: 121
       samples: 4
       order: 2
-    - candidate: 139
+    - candidate: 184
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 27
       samples: 1
       order: 4
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 0
       misses: 0
@@ -9265,17 +10534,24 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::repeats
     candidates:
-    - candidate: 78
+    - candidate: 101
       seeds: 1
       hits: 1
-      misses: 1
-      measuredMs: 64
-      samples: 2
+      misses: 2
+      measuredMs: 83
+      samples: 3
       order: 27
+    - candidate: 187
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 45
   - file: crates/client/src/grant.rs
     item: Grant::revoke
     candidates:
-    - candidate: 141
+    - candidate: 186
       seeds: 1
       hits: 0
       misses: 0
@@ -9285,7 +10561,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::target
     candidates:
-    - candidate: 127
+    - candidate: 170
       seeds: 1
       hits: 2
       misses: 0
@@ -9295,7 +10571,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::thread
     candidates:
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 0
       misses: 0
@@ -9305,7 +10581,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Grant::tool
     candidates:
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 1
       misses: 0
@@ -9315,7 +10591,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Scope::everywhere
     candidates:
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 0
       misses: 0
@@ -9325,7 +10601,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Scope::exact_arguments
     candidates:
-    - candidate: 125
+    - candidate: 167
       seeds: 1
       hits: 0
       misses: 0
@@ -9335,7 +10611,7 @@ generalized:
   - file: crates/client/src/grant.rs
     item: Scope::only
     candidates:
-    - candidate: 76
+    - candidate: 98
       seeds: 1
       hits: 0
       misses: 0
@@ -9345,17 +10621,17 @@ generalized:
   - file: crates/client/src/policy/condition/suggest.rs
     item: Condition::suggested
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 4
-      misses: 1
-      measuredMs: 149
-      samples: 5
+      misses: 2
+      measuredMs: 212
+      samples: 6
       order: 11
   - file: crates/client/src/policy/condition/suggest.rs
     item: common_folder
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 1
       misses: 0
@@ -9365,7 +10641,7 @@ generalized:
   - file: crates/client/src/policy/condition/suggest.rs
     item: first_words
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 3
       misses: 0
@@ -9375,7 +10651,7 @@ generalized:
   - file: crates/client/src/policy/condition/suggest.rs
     item: is_subfolder
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 9
       misses: 0
@@ -9385,7 +10661,7 @@ generalized:
   - file: crates/client/src/policy/condition/suggest.rs
     item: takes_folders
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 1
       misses: 0
@@ -9395,7 +10671,7 @@ generalized:
   - file: crates/client/src/policy/condition.rs
     item: <Condition as fmt::Display>::fmt
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 1
       misses: 0
@@ -9405,7 +10681,7 @@ generalized:
   - file: crates/client/src/policy/condition.rs
     item: Condition::any
     candidates:
-    - candidate: 76
+    - candidate: 98
       seeds: 1
       hits: 0
       misses: 0
@@ -9415,7 +10691,7 @@ generalized:
   - file: crates/client/src/policy/condition.rs
     item: Condition::check
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 2
       misses: 0
@@ -9425,7 +10701,7 @@ generalized:
   - file: crates/client/src/policy/condition.rs
     item: Condition::completed
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 5
       misses: 0
@@ -9435,7 +10711,7 @@ generalized:
   - file: crates/client/src/policy/condition.rs
     item: Condition::covers
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 5
       misses: 0
@@ -9445,7 +10721,7 @@ generalized:
   - file: crates/client/src/policy/condition.rs
     item: Condition::tables
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 0
       misses: 0
@@ -9455,7 +10731,7 @@ generalized:
   - file: crates/client/src/policy/condition.rs
     item: Condition::uses
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 1
       misses: 0
@@ -9465,41 +10741,55 @@ generalized:
   - file: crates/client/src/policy/condition.rs
     item: Condition::when
     candidates:
-    - candidate: 76
+    - candidate: 98
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 58
-      samples: 1
+      misses: 2
+      measuredMs: 89
+      samples: 2
       order: 38
+    - candidate: 250
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 51
   - file: crates/client/src/policy/condition.rs
     item: judge
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 9
-      misses: 6
-      measuredMs: 547
-      samples: 15
+      misses: 8
+      measuredMs: 609
+      samples: 17
       order: 1
-    - candidate: 134
+    - candidate: 179
       seeds: 1
       hits: 0
-      misses: 5
-      measuredMs: 242
-      samples: 5
+      misses: 7
+      measuredMs: 374
+      samples: 7
       order: 7
-    - candidate: 138
+    - candidate: 183
       seeds: 1
       hits: 2
-      misses: 0
-      measuredMs: 48
-      samples: 2
+      misses: 2
+      measuredMs: 141
+      samples: 4
       order: 14
+    - candidate: 263
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 29
+      samples: 1
+      order: 48
   - file: crates/client/src/policy/condition.rs
     item: plain_name
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 1
       misses: 0
@@ -9509,7 +10799,7 @@ generalized:
   - file: crates/client/src/policy/condition.rs
     item: quoted
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 5
       misses: 0
@@ -9619,21 +10909,21 @@ generalized:
     - candidate: 1
       seeds: 1
       hits: 3
-      misses: 1
-      measuredMs: 648
-      samples: 4
+      misses: 2
+      measuredMs: 1111
+      samples: 5
       order: 58
   - file: crates/client/src/policy/glob.rs
     item: Glob::is_match
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 67
       samples: 1
       order: 1
-    - candidate: 73
+    - candidate: 94
       seeds: 1
       hits: 0
       misses: 0
@@ -9643,7 +10933,7 @@ generalized:
   - file: crates/client/src/policy/glob.rs
     item: Glob::new
     candidates:
-    - candidate: 18
+    - candidate: 24
       seeds: 1
       hits: 0
       misses: 0
@@ -9653,7 +10943,7 @@ generalized:
   - file: crates/client/src/policy/glob.rs
     item: Glob::text
     candidates:
-    - candidate: 215
+    - candidate: 290
       seeds: 1
       hits: 1
       misses: 0
@@ -9663,7 +10953,7 @@ generalized:
   - file: crates/client/src/policy/judgement.rs
     item: <Authority as fmt::Display>::fmt
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 0
@@ -9673,7 +10963,7 @@ generalized:
   - file: crates/client/src/policy/judgement.rs
     item: <Permission as fmt::Display>::fmt
     candidates:
-    - candidate: 71
+    - candidate: 91
       seeds: 1
       hits: 0
       misses: 0
@@ -9683,14 +10973,14 @@ generalized:
   - file: crates/client/src/policy/matcher/command.rs
     item: CommandStart::judge
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 4
       misses: 1
       measuredMs: 127
       samples: 5
       order: 1
-    - candidate: 140
+    - candidate: 185
       seeds: 1
       hits: 0
       misses: 0
@@ -9700,14 +10990,14 @@ generalized:
   - file: crates/client/src/policy/matcher/command.rs
     item: CommandStart::new
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 2
       misses: 2
       measuredMs: 214
       samples: 4
       order: 7
-    - candidate: 133
+    - candidate: 178
       seeds: 1
       hits: 1
       misses: 0
@@ -9717,7 +11007,7 @@ generalized:
   - file: crates/client/src/policy/matcher/command.rs
     item: has_drive
     candidates:
-    - candidate: 140
+    - candidate: 185
       seeds: 1
       hits: 2
       misses: 0
@@ -9727,7 +11017,7 @@ generalized:
   - file: crates/client/src/policy/matcher/command.rs
     item: is_doubtful_option
     candidates:
-    - candidate: 140
+    - candidate: 185
       seeds: 1
       hits: 2
       misses: 0
@@ -9737,7 +11027,7 @@ generalized:
   - file: crates/client/src/policy/matcher/command.rs
     item: stays_in_folder
     candidates:
-    - candidate: 140
+    - candidate: 185
       seeds: 1
       hits: 2
       misses: 0
@@ -9747,7 +11037,7 @@ generalized:
   - file: crates/client/src/policy/matcher/narrow.rs
     item: Hazards::of
     candidates:
-    - candidate: 205
+    - candidate: 279
       seeds: 1
       hits: 0
       misses: 0
@@ -9757,7 +11047,7 @@ generalized:
   - file: crates/client/src/policy/matcher/narrow.rs
     item: Hazards::spelt_in
     candidates:
-    - candidate: 210
+    - candidate: 284
       seeds: 1
       hits: 0
       misses: 0
@@ -9767,28 +11057,28 @@ generalized:
   - file: crates/client/src/policy/matcher/narrow.rs
     item: NarrowGlob::judge
     candidates:
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 4
       misses: 7
       measuredMs: 2357
       samples: 11
       order: 33
-    - candidate: 200
+    - candidate: 274
       seeds: 1
       hits: 0
       misses: 3
       measuredMs: 98
       samples: 3
       order: 36
-    - candidate: 205
+    - candidate: 279
       seeds: 1
       hits: 1
       misses: 4
       measuredMs: 84
       samples: 5
       order: 39
-    - candidate: 206
+    - candidate: 280
       seeds: 1
       hits: 3
       misses: 0
@@ -9798,14 +11088,14 @@ generalized:
   - file: crates/client/src/policy/matcher/narrow.rs
     item: NarrowGlob::new
     candidates:
-    - candidate: 192
+    - candidate: 266
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 17
       samples: 1
       order: 45
-    - candidate: 210
+    - candidate: 284
       seeds: 1
       hits: 0
       misses: 0
@@ -9815,21 +11105,21 @@ generalized:
   - file: crates/client/src/policy/matcher/narrow.rs
     item: climbs
     candidates:
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 0
       misses: 13
       measuredMs: 2567
       samples: 13
       order: 1
-    - candidate: 205
+    - candidate: 279
       seeds: 1
       hits: 3
       misses: 5
       measuredMs: 226
       samples: 8
       order: 2
-    - candidate: 209
+    - candidate: 283
       seeds: 1
       hits: 10
       misses: 0
@@ -9839,14 +11129,14 @@ generalized:
   - file: crates/client/src/policy/matcher/narrow.rs
     item: compile
     candidates:
-    - candidate: 192
+    - candidate: 266
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 81
       samples: 2
       order: 17
-    - candidate: 208
+    - candidate: 282
       seeds: 1
       hits: 14
       misses: 0
@@ -9856,31 +11146,31 @@ generalized:
   - file: crates/client/src/policy/matcher/syntax.rs
     item: alternatives
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 0
-      misses: 7
-      measuredMs: 231
-      samples: 7
+      misses: 12
+      measuredMs: 408
+      samples: 12
       order: 1
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 7
-      misses: 6
-      measuredMs: 1424
-      samples: 13
+      misses: 11
+      measuredMs: 3326
+      samples: 18
       order: 2
-    - candidate: 202
+    - candidate: 276
       seeds: 1
-      hits: 0
+      hits: 5
       misses: 0
-      measuredMs: 0
-      samples: 0
+      measuredMs: 6865
+      samples: 5
       order: 14
   - file: crates/client/src/policy/matcher/syntax.rs
     item: any_of
     candidates:
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 2
       misses: 0
@@ -9890,45 +11180,45 @@ generalized:
   - file: crates/client/src/policy/matcher/syntax.rs
     item: check_size
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 0
-      misses: 4
-      measuredMs: 103
-      samples: 4
+      misses: 5
+      measuredMs: 135
+      samples: 5
       order: 35
-    - candidate: 202
+    - candidate: 276
       seeds: 1
       hits: 1
-      misses: 2
-      measuredMs: 403
-      samples: 3
+      misses: 3
+      measuredMs: 537
+      samples: 4
       order: 36
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 2
-      misses: 1
-      measuredMs: 360
-      samples: 3
+      misses: 2
+      measuredMs: 553
+      samples: 4
       order: 38
   - file: crates/client/src/policy/matcher/syntax.rs
     item: class_length
     candidates:
-    - candidate: 205
+    - candidate: 279
       seeds: 1
-      hits: 2
+      hits: 3
       misses: 8
-      measuredMs: 294
-      samples: 10
+      measuredMs: 326
+      samples: 11
       order: 16
-    - candidate: 207
+    - candidate: 281
       seeds: 1
       hits: 5
       misses: 2
       measuredMs: 140
       samples: 7
       order: 17
-    - candidate: 201
+    - candidate: 275
       seeds: 1
       hits: 0
       misses: 1
@@ -9938,28 +11228,28 @@ generalized:
   - file: crates/client/src/policy/matcher/syntax.rs
     item: pieces
     candidates:
-    - candidate: 192
+    - candidate: 266
       seeds: 1
       hits: 2
       misses: 3
       measuredMs: 94
       samples: 5
       order: 27
-    - candidate: 208
+    - candidate: 282
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 135
       samples: 3
       order: 30
-    - candidate: 204
+    - candidate: 278
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
       order: 33
-    - candidate: 205
+    - candidate: 279
       seeds: 1
       hits: 0
       misses: 0
@@ -9969,28 +11259,28 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: WideGlob::for_folder
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 0
       misses: 4
       measuredMs: 179
       samples: 4
       order: 46
-    - candidate: 198
+    - candidate: 272
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 275
       samples: 2
       order: 47
-    - candidate: 202
+    - candidate: 276
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
       order: 49
-    - candidate: 201
+    - candidate: 275
       seeds: 1
       hits: 0
       misses: 0
@@ -10000,21 +11290,21 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: WideGlob::for_value
     candidates:
-    - candidate: 128
+    - candidate: 171
       seeds: 1
       hits: 0
       misses: 4
       measuredMs: 237
       samples: 4
       order: 32
-    - candidate: 198
+    - candidate: 272
       seeds: 1
       hits: 2
       misses: 2
       measuredMs: 487
       samples: 4
       order: 33
-    - candidate: 211
+    - candidate: 285
       seeds: 1
       hits: 1
       misses: 0
@@ -10024,35 +11314,35 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: WideGlob::judge
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 2
       misses: 8
       measuredMs: 234
       samples: 10
       order: 19
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 2
       misses: 8
       measuredMs: 1599
       samples: 10
       order: 21
-    - candidate: 195
+    - candidate: 269
       seeds: 1
       hits: 2
       misses: 4
       measuredMs: 195
       samples: 6
       order: 22
-    - candidate: 203
+    - candidate: 277
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 63
       samples: 2
       order: 25
-    - candidate: 199
+    - candidate: 273
       seeds: 1
       hits: 0
       misses: 0
@@ -10062,21 +11352,21 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: WideGlob::meant_by
     candidates:
-    - candidate: 128
+    - candidate: 171
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 45
       samples: 2
       order: 51
-    - candidate: 198
+    - candidate: 272
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 135
       samples: 1
       order: 52
-    - candidate: 211
+    - candidate: 285
       seeds: 1
       hits: 0
       misses: 0
@@ -10086,14 +11376,14 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: WideGlob::new
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 8
       samples: 1
       order: 60
-    - candidate: 195
+    - candidate: 269
       seeds: 1
       hits: 0
       misses: 0
@@ -10103,21 +11393,21 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: check
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 2
       misses: 4
       measuredMs: 185
       samples: 6
       order: 39
-    - candidate: 202
+    - candidate: 276
       seeds: 1
       hits: 1
       misses: 2
       measuredMs: 154
       samples: 3
       order: 40
-    - candidate: 212
+    - candidate: 286
       seeds: 1
       hits: 1
       misses: 0
@@ -10127,7 +11417,7 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: compile
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 0
       misses: 0
@@ -10137,14 +11427,14 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: framed
     candidates:
-    - candidate: 195
+    - candidate: 269
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 70
       samples: 2
       order: 54
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 0
       misses: 0
@@ -10154,7 +11444,7 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: is_stars
     candidates:
-    - candidate: 198
+    - candidate: 272
       seeds: 1
       hits: 2
       misses: 0
@@ -10164,35 +11454,35 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: paths
     candidates:
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 6
       misses: 11
       measuredMs: 2076
       samples: 17
       order: 1
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 2
       misses: 8
       measuredMs: 213
       samples: 10
       order: 4
-    - candidate: 198
+    - candidate: 272
       seeds: 1
       hits: 2
       misses: 5
       measuredMs: 488
       samples: 7
       order: 5
-    - candidate: 199
+    - candidate: 273
       seeds: 1
       hits: 3
       misses: 1
       measuredMs: 84
       samples: 4
       order: 11
-    - candidate: 195
+    - candidate: 269
       seeds: 1
       hits: 0
       misses: 0
@@ -10202,7 +11492,7 @@ generalized:
   - file: crates/client/src/policy/matcher/wide.rs
     item: trim
     candidates:
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 1
       misses: 0
@@ -10212,14 +11502,14 @@ generalized:
   - file: crates/client/src/policy/matcher.rs
     item: <Matcher as fmt::Display>::fmt
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 41
       samples: 3
       order: 54
-    - candidate: 188
+    - candidate: 260
       seeds: 1
       hits: 0
       misses: 0
@@ -10229,7 +11519,7 @@ generalized:
   - file: crates/client/src/policy/matcher.rs
     item: Matcher::excludes
     candidates:
-    - candidate: 192
+    - candidate: 266
       seeds: 1
       hits: 1
       misses: 0
@@ -10239,7 +11529,7 @@ generalized:
   - file: crates/client/src/policy/matcher.rs
     item: Matcher::may_be_respelt_as
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 6
       misses: 0
@@ -10249,24 +11539,31 @@ generalized:
   - file: crates/client/src/policy/matcher.rs
     item: Matcher::written
     candidates:
-    - candidate: 76
+    - candidate: 98
       seeds: 1
       hits: 1
-      misses: 3
-      measuredMs: 142
-      samples: 4
+      misses: 4
+      measuredMs: 209
+      samples: 5
       order: 44
-    - candidate: 135
+    - candidate: 180
       seeds: 1
       hits: 1
-      misses: 1
-      measuredMs: 61
-      samples: 2
+      misses: 2
+      measuredMs: 96
+      samples: 3
       order: 46
+    - candidate: 262
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 64
   - file: crates/client/src/policy/matcher.rs
     item: Reading::of
     candidates:
-    - candidate: 137
+    - candidate: 182
       seeds: 1
       hits: 0
       misses: 0
@@ -10276,28 +11573,28 @@ generalized:
   - file: crates/client/src/policy/matcher.rs
     item: Test::as_written
     candidates:
-    - candidate: 128
+    - candidate: 171
       seeds: 1
       hits: 1
       misses: 3
       measuredMs: 269
       samples: 4
       order: 38
-    - candidate: 192
+    - candidate: 266
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 66
       samples: 1
       order: 40
-    - candidate: 197
+    - candidate: 271
       seeds: 1
       hits: 1
       misses: 0
       measuredMs: 24
       samples: 1
       order: 41
-    - candidate: 195
+    - candidate: 269
       seeds: 1
       hits: 0
       misses: 0
@@ -10307,66 +11604,73 @@ generalized:
   - file: crates/client/src/policy/matcher.rs
     item: Test::judge
     candidates:
-    - candidate: 128
+    - candidate: 171
       seeds: 1
       hits: 3
-      misses: 7
-      measuredMs: 328
-      samples: 10
+      misses: 8
+      measuredMs: 340
+      samples: 11
       order: 17
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 2
-      misses: 9
-      measuredMs: 538
-      samples: 11
+      misses: 10
+      measuredMs: 635
+      samples: 12
       order: 19
-    - candidate: 180
+    - candidate: 251
+      seeds: 1
+      hits: 0
+      misses: 8
+      measuredMs: 209
+      samples: 8
+      order: 21
+    - candidate: 271
       seeds: 1
       hits: 0
       misses: 7
-      measuredMs: 184
+      measuredMs: 1666
       samples: 7
-      order: 21
-    - candidate: 197
-      seeds: 1
-      hits: 0
-      misses: 6
-      measuredMs: 1416
-      samples: 6
       order: 22
-    - candidate: 198
+    - candidate: 272
       seeds: 1
       hits: 1
-      misses: 4
-      measuredMs: 645
-      samples: 5
+      misses: 5
+      measuredMs: 721
+      samples: 6
       order: 23
-    - candidate: 147
+    - candidate: 195
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 19
-      samples: 1
+      misses: 2
+      measuredMs: 39
+      samples: 2
       order: 25
-    - candidate: 188
+    - candidate: 260
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
       order: 30
+    - candidate: 288
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 65
   - file: crates/client/src/policy/matcher.rs
     item: Test::new
     candidates:
-    - candidate: 128
+    - candidate: 171
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 36
       samples: 1
       order: 58
-    - candidate: 198
+    - candidate: 272
       seeds: 1
       hits: 1
       misses: 0
@@ -10376,21 +11680,21 @@ generalized:
   - file: crates/client/src/policy/matcher.rs
     item: judge_options
     candidates:
-    - candidate: 140
+    - candidate: 185
       seeds: 1
       hits: 1
       misses: 3
       measuredMs: 353
       samples: 4
       order: 49
-    - candidate: 147
+    - candidate: 195
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 105
       samples: 2
       order: 51
-    - candidate: 182
+    - candidate: 253
       seeds: 1
       hits: 0
       misses: 0
@@ -10400,28 +11704,28 @@ generalized:
   - file: crates/client/src/policy/matcher.rs
     item: same
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 1
       misses: 14
       measuredMs: 959
       samples: 15
       order: 1
-    - candidate: 140
+    - candidate: 185
       seeds: 1
       hits: 0
       misses: 3
       measuredMs: 359
       samples: 3
       order: 2
-    - candidate: 216
+    - candidate: 291
       seeds: 1
       hits: 11
       misses: 0
       measuredMs: 342
       samples: 11
       order: 3
-    - candidate: 213
+    - candidate: 287
       seeds: 1
       hits: 0
       misses: 0
@@ -10431,7 +11735,7 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: <Path as fmt::Display>::fmt
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 1
       misses: 0
@@ -10441,7 +11745,7 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: Path::is_relative
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 2
       misses: 0
@@ -10451,7 +11755,7 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: Path::is_under
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 2
       misses: 0
@@ -10461,7 +11765,7 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: Path::names
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 0
       misses: 0
@@ -10471,35 +11775,35 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: Path::new
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 9
       misses: 6
       measuredMs: 470
       samples: 15
       order: 1
-    - candidate: 134
+    - candidate: 179
       seeds: 1
       hits: 0
       misses: 4
       measuredMs: 186
       samples: 4
       order: 3
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 1
       misses: 5
       measuredMs: 165
       samples: 6
       order: 6
-    - candidate: 199
+    - candidate: 273
       seeds: 1
       hits: 2
       misses: 5
       measuredMs: 173
       samples: 7
       order: 8
-    - candidate: 217
+    - candidate: 292
       seeds: 1
       hits: 1
       misses: 0
@@ -10509,7 +11813,7 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: Path::parent
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 0
       misses: 0
@@ -10519,7 +11823,7 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: Path::shared_with
     candidates:
-    - candidate: 138
+    - candidate: 183
       seeds: 1
       hits: 0
       misses: 0
@@ -10529,21 +11833,21 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: Path::starts_elsewhere
     candidates:
-    - candidate: 182
+    - candidate: 253
       seeds: 1
       hits: 2
       misses: 2
       measuredMs: 88
       samples: 4
       order: 38
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 0
       misses: 3
       measuredMs: 88
       samples: 3
       order: 39
-    - candidate: 195
+    - candidate: 269
       seeds: 1
       hits: 0
       misses: 0
@@ -10563,7 +11867,7 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: caseless
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 1
       misses: 0
@@ -10573,21 +11877,21 @@ generalized:
   - file: crates/client/src/policy/path.rs
     item: refuse_variable
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 1
       misses: 7
       measuredMs: 220
       samples: 8
       order: 29
-    - candidate: 202
+    - candidate: 276
       seeds: 1
       hits: 5
       misses: 1
       measuredMs: 141
       samples: 6
       order: 30
-    - candidate: 211
+    - candidate: 285
       seeds: 1
       hits: 0
       misses: 0
@@ -10597,7 +11901,7 @@ generalized:
   - file: crates/client/src/policy/rule.rs
     item: <Compiled as fmt::Display>::fmt
     candidates:
-    - candidate: 187
+    - candidate: 259
       seeds: 1
       hits: 0
       misses: 0
@@ -10607,7 +11911,7 @@ generalized:
   - file: crates/client/src/policy/rule.rs
     item: <Fit as fmt::Display>::fmt
     candidates:
-    - candidate: 182
+    - candidate: 253
       seeds: 1
       hits: 0
       misses: 0
@@ -10617,14 +11921,14 @@ generalized:
   - file: crates/client/src/policy/rule.rs
     item: Compiled::fit
     candidates:
-    - candidate: 180
+    - candidate: 251
       seeds: 1
       hits: 4
       misses: 1
       measuredMs: 103
       samples: 5
       order: 9
-    - candidate: 214
+    - candidate: 289
       seeds: 1
       hits: 0
       misses: 0
@@ -10634,24 +11938,31 @@ generalized:
   - file: crates/client/src/policy/rule.rs
     item: Compiled::fit_call
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
-      misses: 2
-      measuredMs: 49
-      samples: 2
+      misses: 3
+      measuredMs: 72
+      samples: 3
       order: 29
-    - candidate: 184
+    - candidate: 255
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 25
+      samples: 1
+      order: 30
+    - candidate: 258
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 30
+      order: 34
   - file: crates/client/src/policy/rule.rs
     item: Compiled::has_conditions
     candidates:
-    - candidate: 189
+    - candidate: 261
       seeds: 1
       hits: 2
       misses: 0
@@ -10661,28 +11972,28 @@ generalized:
   - file: crates/client/src/policy/rule.rs
     item: Compiled::names
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
       misses: 3
       measuredMs: 140
       samples: 3
       order: 15
-    - candidate: 73
+    - candidate: 94
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 27
       samples: 2
       order: 16
-    - candidate: 185
+    - candidate: 256
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
       order: 17
-    - candidate: 196
+    - candidate: 270
       seeds: 1
       hits: 0
       misses: 0
@@ -10692,28 +12003,28 @@ generalized:
   - file: crates/client/src/policy/rule.rs
     item: Compiled::new
     candidates:
-    - candidate: 194
+    - candidate: 268
       seeds: 1
       hits: 1
       misses: 3
       measuredMs: 68
       samples: 4
       order: 1
-    - candidate: 202
+    - candidate: 276
       seeds: 1
       hits: 3
       misses: 2
       measuredMs: 289
       samples: 5
       order: 3
-    - candidate: 185
+    - candidate: 256
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
       order: 7
-    - candidate: 192
+    - candidate: 266
       seeds: 1
       hits: 0
       misses: 0
@@ -10723,7 +12034,7 @@ generalized:
   - file: crates/client/src/policy/rule.rs
     item: Compiled::warning
     candidates:
-    - candidate: 183
+    - candidate: 254
       seeds: 1
       hits: 3
       misses: 0
@@ -10733,14 +12044,14 @@ generalized:
   - file: crates/client/src/policy/rule.rs
     item: Rule::text
     candidates:
-    - candidate: 73
+    - candidate: 94
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 50
       samples: 2
       order: 23
-    - candidate: 187
+    - candidate: 259
       seeds: 1
       hits: 0
       misses: 0
@@ -10750,7 +12061,7 @@ generalized:
   - file: crates/client/src/policy/written.rs
     item: WrittenRule<Argument,Matchers>::into_rule
     candidates:
-    - candidate: 73
+    - candidate: 94
       seeds: 1
       hits: 1
       misses: 0
@@ -10758,16 +12069,26 @@ generalized:
       samples: 1
       order: 27
   - file: crates/client/src/policy/written.rs
+    item: from_json
+    candidates:
+    - candidate: 294
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 30
+  - file: crates/client/src/policy/written.rs
     item: from_toml
     candidates:
-    - candidate: 73
+    - candidate: 94
       seeds: 1
       hits: 3
       misses: 2
       measuredMs: 125
       samples: 5
       order: 11
-    - candidate: 194
+    - candidate: 268
       seeds: 1
       hits: 0
       misses: 0
@@ -10777,7 +12098,7 @@ generalized:
   - file: crates/client/src/policy/written.rs
     item: json
     candidates:
-    - candidate: 137
+    - candidate: 182
       seeds: 1
       hits: 1
       misses: 0
@@ -10787,14 +12108,14 @@ generalized:
   - file: crates/client/src/policy/written.rs
     item: matcher
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 3
       misses: 6
       measuredMs: 553
       samples: 9
       order: 1
-    - candidate: 192
+    - candidate: 266
       seeds: 1
       hits: 4
       misses: 0
@@ -10804,14 +12125,14 @@ generalized:
   - file: crates/client/src/policy/written.rs
     item: matchers
     candidates:
-    - candidate: 132
+    - candidate: 177
       seeds: 1
       hits: 3
       misses: 1
       measuredMs: 105
       samples: 4
       order: 17
-    - candidate: 133
+    - candidate: 178
       seeds: 1
       hits: 0
       misses: 0
@@ -10821,7 +12142,7 @@ generalized:
   - file: crates/client/src/policy/written.rs
     item: refuse_strays
     candidates:
-    - candidate: 191
+    - candidate: 265
       seeds: 1
       hits: 1
       misses: 0
@@ -10831,7 +12152,7 @@ generalized:
   - file: crates/client/src/policy/written.rs
     item: refuse_strays_in
     candidates:
-    - candidate: 191
+    - candidate: 265
       seeds: 1
       hits: 2
       misses: 0
@@ -10841,7 +12162,7 @@ generalized:
   - file: crates/client/src/policy.rs
     item: Policy::by_rule
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
       misses: 0
@@ -10851,7 +12172,7 @@ generalized:
   - file: crates/client/src/policy.rs
     item: Policy::explain
     candidates:
-    - candidate: 62
+    - candidate: 82
       seeds: 1
       hits: 0
       misses: 0
@@ -10859,9 +12180,19 @@ generalized:
       samples: 0
       order: 18
   - file: crates/client/src/policy.rs
+    item: Policy::from_json
+    candidates:
+    - candidate: 294
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 24
+  - file: crates/client/src/policy.rs
     item: Policy::from_toml
     candidates:
-    - candidate: 73
+    - candidate: 94
       seeds: 1
       hits: 0
       misses: 0
@@ -10869,9 +12200,19 @@ generalized:
       samples: 0
       order: 17
   - file: crates/client/src/policy.rs
+    item: Policy::is
+    candidates:
+    - candidate: 238
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 25
+  - file: crates/client/src/policy.rs
     item: Policy::new
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
       misses: 0
@@ -10881,14 +12222,14 @@ generalized:
   - file: crates/client/src/policy.rs
     item: Policy::outlook
     candidates:
-    - candidate: 135
+    - candidate: 180
       seeds: 1
       hits: 1
       misses: 3
       measuredMs: 116
       samples: 4
       order: 1
-    - candidate: 149
+    - candidate: 198
       seeds: 1
       hits: 2
       misses: 0
@@ -10896,9 +12237,19 @@ generalized:
       samples: 2
       order: 2
   - file: crates/client/src/policy.rs
+    item: Policy::restriction
+    candidates:
+    - candidate: 293
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 26
+      samples: 1
+      order: 21
+  - file: crates/client/src/policy.rs
     item: Policy::rules
     candidates:
-    - candidate: 193
+    - candidate: 267
       seeds: 1
       hits: 2
       misses: 0
@@ -10908,7 +12259,7 @@ generalized:
   - file: crates/client/src/policy.rs
     item: Policy::warnings
     candidates:
-    - candidate: 183
+    - candidate: 254
       seeds: 1
       hits: 2
       misses: 0
@@ -10918,7 +12269,7 @@ generalized:
   - file: crates/client/src/policy.rs
     item: PolicyError::line
     candidates:
-    - candidate: 191
+    - candidate: 265
       seeds: 1
       hits: 2
       misses: 0
@@ -10938,14 +12289,14 @@ generalized:
   - file: crates/client/src/thread/advance.rs
     item: Thread::can_go_on
     candidates:
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 66
       samples: 2
       order: 6
-    - candidate: 59
+    - candidate: 78
       seeds: 1
       hits: 1
       misses: 1
@@ -10955,14 +12306,14 @@ generalized:
   - file: crates/client/src/thread/advance.rs
     item: Thread::exceeded_limit
     candidates:
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 3
       misses: 1
       measuredMs: 76
       samples: 4
       order: 1
-    - candidate: 250
+    - candidate: 340
       seeds: 1
       hits: 0
       misses: 0
@@ -10982,14 +12333,14 @@ generalized:
   - file: crates/client/src/thread/advance.rs
     item: Thread::next_run
     candidates:
-    - candidate: 87
+    - candidate: 111
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 10
       samples: 1
       order: 13
-    - candidate: 22
+    - candidate: 28
       seeds: 1
       hits: 0
       misses: 0
@@ -10999,7 +12350,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestion::call
     candidates:
-    - candidate: 16
+    - candidate: 21
       seeds: 1
       hits: 0
       misses: 0
@@ -11016,7 +12367,7 @@ generalized:
       measuredMs: 14
       samples: 1
       order: 33
-    - candidate: 17
+    - candidate: 23
       seeds: 1
       hits: 1
       misses: 0
@@ -11026,7 +12377,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestion::entry
     candidates:
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
       misses: 0
@@ -11036,14 +12387,14 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestion::kind
     candidates:
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 64
       samples: 1
       order: 49
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 0
       misses: 0
@@ -11053,7 +12404,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestion::message
     candidates:
-    - candidate: 15
+    - candidate: 20
       seeds: 1
       hits: 1
       misses: 0
@@ -11063,7 +12414,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestion::on_the_wire
     candidates:
-    - candidate: 26
+    - candidate: 35
       seeds: 1
       hits: 0
       misses: 0
@@ -11073,7 +12424,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestion::record
     candidates:
-    - candidate: 36
+    - candidate: 50
       seeds: 1
       hits: 0
       misses: 0
@@ -11083,7 +12434,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestion::repeated
     candidates:
-    - candidate: 45
+    - candidate: 60
       seeds: 1
       hits: 1
       misses: 0
@@ -11093,14 +12444,14 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestion::to_interrupt
     candidates:
-    - candidate: 24
+    - candidate: 32
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 21
       samples: 1
       order: 53
-    - candidate: 28
+    - candidate: 38
       seeds: 1
       hits: 0
       misses: 0
@@ -11110,7 +12461,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::about
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 1
       misses: 0
@@ -11120,7 +12471,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::answer
     candidates:
-    - candidate: 14
+    - candidate: 19
       seeds: 1
       hits: 1
       misses: 0
@@ -11130,14 +12481,14 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::answered
     candidates:
-    - candidate: 17
+    - candidate: 23
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 15
       samples: 2
       order: 22
-    - candidate: 10
+    - candidate: 13
       seeds: 1
       hits: 1
       misses: 1
@@ -11157,7 +12508,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::ask_again
     candidates:
-    - candidate: 39
+    - candidate: 54
       seeds: 1
       hits: 0
       misses: 0
@@ -11167,7 +12518,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::deadlines
     candidates:
-    - candidate: 14
+    - candidate: 19
       seeds: 1
       hits: 0
       misses: 0
@@ -11177,7 +12528,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::denied_calls
     candidates:
-    - candidate: 38
+    - candidate: 53
       seeds: 1
       hits: 0
       misses: 0
@@ -11194,7 +12545,7 @@ generalized:
       measuredMs: 24
       samples: 2
       order: 29
-    - candidate: 10
+    - candidate: 13
       seeds: 1
       hits: 0
       misses: 0
@@ -11214,7 +12565,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::is_empty
     candidates:
-    - candidate: 43
+    - candidate: 58
       seeds: 1
       hits: 1
       misses: 0
@@ -11224,7 +12575,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::make_overdue
     candidates:
-    - candidate: 116
+    - candidate: 157
       seeds: 1
       hits: 2
       misses: 0
@@ -11234,7 +12585,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::mark_heard
     candidates:
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
       misses: 0
@@ -11244,21 +12595,21 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::mark_sent
     candidates:
-    - candidate: 10
+    - candidate: 13
       seeds: 1
       hits: 4
       misses: 2
       measuredMs: 204
       samples: 6
       order: 1
-    - candidate: 33
+    - candidate: 46
       seeds: 1
       hits: 1
       misses: 4
       measuredMs: 142
       samples: 5
       order: 2
-    - candidate: 17
+    - candidate: 23
       seeds: 1
       hits: 0
       misses: 0
@@ -11288,7 +12639,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::reopen
     candidates:
-    - candidate: 47
+    - candidate: 62
       seeds: 1
       hits: 1
       misses: 0
@@ -11298,7 +12649,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::resume
     candidates:
-    - candidate: 10
+    - candidate: 13
       seeds: 1
       hits: 0
       misses: 0
@@ -11308,7 +12659,7 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::sent
     candidates:
-    - candidate: 36
+    - candidate: 50
       seeds: 1
       hits: 0
       misses: 0
@@ -11328,17 +12679,24 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::with_resend_warning
     candidates:
-    - candidate: 17
+    - candidate: 23
       seeds: 1
       hits: 4
-      misses: 1
-      measuredMs: 199
-      samples: 5
+      misses: 2
+      measuredMs: 238
+      samples: 6
       order: 16
+    - candidate: 52
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 71
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::withdraw_answers
     candidates:
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
       misses: 0
@@ -11348,14 +12706,14 @@ generalized:
   - file: crates/client/src/thread/agent.rs
     item: AgentQuestions::withdrawable
     candidates:
-    - candidate: 47
+    - candidate: 62
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 90
       samples: 3
       order: 9
-    - candidate: 33
+    - candidate: 46
       seeds: 1
       hits: 3
       misses: 2
@@ -11365,90 +12723,125 @@ generalized:
   - file: crates/client/src/thread/answer.rs
     item: AgentQuestion::check_clear
     candidates:
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
-      misses: 9
-      measuredMs: 392
-      samples: 9
+      misses: 11
+      measuredMs: 434
+      samples: 11
       order: 8
-    - candidate: 25
+    - candidate: 33
       seeds: 1
       hits: 4
-      misses: 4
-      measuredMs: 257
-      samples: 8
+      misses: 6
+      measuredMs: 291
+      samples: 10
       order: 9
-    - candidate: 27
+    - candidate: 37
       seeds: 1
       hits: 0
-      misses: 3
-      measuredMs: 106
-      samples: 3
+      misses: 5
+      measuredMs: 152
+      samples: 5
       order: 10
-    - candidate: 43
+    - candidate: 58
       seeds: 1
       hits: 0
-      misses: 2
-      measuredMs: 68
-      samples: 2
+      misses: 4
+      measuredMs: 95
+      samples: 4
       order: 11
+    - candidate: 15
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 20
+      samples: 1
+      order: 28
+    - candidate: 66
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 29
   - file: crates/client/src/thread/answer.rs
     item: AgentQuestion::decide
     candidates:
     - candidate: 8
       seeds: 1
       hits: 1
-      misses: 9
-      measuredMs: 301
-      samples: 10
+      misses: 12
+      measuredMs: 434
+      samples: 13
       order: 1
-    - candidate: 22
+    - candidate: 28
+      seeds: 1
+      hits: 0
+      misses: 11
+      measuredMs: 306
+      samples: 11
+      order: 2
+    - candidate: 21
       seeds: 1
       hits: 0
       misses: 8
-      measuredMs: 208
+      measuredMs: 204
       samples: 8
-      order: 2
-    - candidate: 16
-      seeds: 1
-      hits: 0
-      misses: 7
-      measuredMs: 184
-      samples: 7
       order: 3
-    - candidate: 29
+    - candidate: 39
       seeds: 1
       hits: 0
       misses: 5
       measuredMs: 190
       samples: 5
       order: 4
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
-      misses: 5
-      measuredMs: 210
-      samples: 5
+      misses: 8
+      measuredMs: 363
+      samples: 8
       order: 5
-    - candidate: 13
+    - candidate: 18
+      seeds: 1
+      hits: 0
+      misses: 7
+      measuredMs: 308
+      samples: 7
+      order: 7
+    - candidate: 50
       seeds: 1
       hits: 0
       misses: 4
-      measuredMs: 125
+      measuredMs: 145
       samples: 4
-      order: 7
-    - candidate: 36
+      order: 24
+    - candidate: 29
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 21
-      samples: 1
-      order: 24
+      misses: 2
+      measuredMs: 189
+      samples: 2
+      order: 25
+    - candidate: 68
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 26
+    - candidate: 11
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 27
   - file: crates/client/src/thread/answer.rs
     item: AgentQuestion::edit
     candidates:
-    - candidate: 13
+    - candidate: 18
       seeds: 1
       hits: 3
       misses: 0
@@ -11458,14 +12851,14 @@ generalized:
   - file: crates/client/src/thread/answer.rs
     item: AgentQuestion::takes_denial
     candidates:
-    - candidate: 16
+    - candidate: 21
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 45
       samples: 2
       order: 19
-    - candidate: 29
+    - candidate: 39
       seeds: 1
       hits: 0
       misses: 0
@@ -11473,9 +12866,19 @@ generalized:
       samples: 0
       order: 20
   - file: crates/client/src/thread/answer.rs
+    item: edit_in
+    candidates:
+    - candidate: 15
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 30
+  - file: crates/client/src/thread/answer.rs
     item: with_edit
     candidates:
-    - candidate: 20
+    - candidate: 26
       seeds: 1
       hits: 1
       misses: 0
@@ -11485,14 +12888,14 @@ generalized:
   - file: crates/client/src/thread/asking.rs
     item: Ask::of_confirmation
     candidates:
-    - candidate: 31
+    - candidate: 43
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 46
       samples: 2
       order: 16
-    - candidate: 123
+    - candidate: 165
       seeds: 1
       hits: 0
       misses: 0
@@ -11502,7 +12905,7 @@ generalized:
   - file: crates/client/src/thread/asking.rs
     item: Ask::plain_no
     candidates:
-    - candidate: 26
+    - candidate: 35
       seeds: 1
       hits: 1
       misses: 0
@@ -11512,24 +12915,31 @@ generalized:
   - file: crates/client/src/thread/asking.rs
     item: Ask::read_review
     candidates:
-    - candidate: 26
+    - candidate: 35
       seeds: 1
       hits: 1
-      misses: 1
-      measuredMs: 29
-      samples: 2
+      misses: 2
+      measuredMs: 47
+      samples: 3
       order: 19
+    - candidate: 34
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 33
   - file: crates/client/src/thread/asking.rs
     item: StatedCall::in_metadata
     candidates:
-    - candidate: 15
+    - candidate: 20
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 8
       samples: 1
       order: 23
-    - candidate: 24
+    - candidate: 32
       seeds: 1
       hits: 0
       misses: 0
@@ -11539,13 +12949,20 @@ generalized:
   - file: crates/client/src/thread/asking.rs
     item: StatedCall::in_object
     candidates:
-    - candidate: 15
+    - candidate: 20
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 8
-      samples: 1
+      misses: 2
+      measuredMs: 24
+      samples: 2
       order: 25
+    - candidate: 30
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 34
   - file: crates/client/src/thread/asking.rs
     item: approval
     candidates:
@@ -11559,34 +12976,48 @@ generalized:
   - file: crates/client/src/thread/asking.rs
     item: in_words
     candidates:
-    - candidate: 27
+    - candidate: 37
       seeds: 1
       hits: 3
-      misses: 1
-      measuredMs: 139
-      samples: 4
+      misses: 2
+      measuredMs: 160
+      samples: 5
       order: 7
+    - candidate: 36
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 35
   - file: crates/client/src/thread/asking.rs
     item: is_made_up
     candidates:
-    - candidate: 123
+    - candidate: 165
       seeds: 1
       hits: 2
-      misses: 3
-      measuredMs: 440
-      samples: 5
+      misses: 6
+      measuredMs: 785
+      samples: 8
       order: 1
+    - candidate: 41
+      seeds: 1
+      hits: 2
+      misses: 0
+      measuredMs: 107
+      samples: 2
+      order: 30
   - file: crates/client/src/thread/asking.rs
     item: objects
     candidates:
-    - candidate: 15
+    - candidate: 20
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 19
       samples: 1
       order: 26
-    - candidate: 24
+    - candidate: 32
       seeds: 1
       hits: 0
       misses: 0
@@ -11596,14 +13027,14 @@ generalized:
   - file: crates/client/src/thread/asking.rs
     item: resumes_alone
     candidates:
-    - candidate: 22
+    - candidate: 28
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 71
       samples: 3
       order: 12
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
       misses: 0
@@ -11623,7 +13054,7 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: AgentApproval::decline
     candidates:
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 0
       misses: 0
@@ -11631,16 +13062,33 @@ generalized:
       samples: 0
       order: 53
   - file: crates/client/src/thread/audit.rs
+    item: AgentApproval::is_about
+    candidates:
+    - candidate: 29
+      seeds: 1
+      hits: 1
+      misses: 2
+      measuredMs: 125
+      samples: 3
+      order: 68
+    - candidate: 34
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 32
+      samples: 1
+      order: 69
+  - file: crates/client/src/thread/audit.rs
     item: AgentApprovals::answer
     candidates:
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 40
       samples: 2
       order: 25
-    - candidate: 25
+    - candidate: 33
       seeds: 1
       hits: 1
       misses: 0
@@ -11650,31 +13098,45 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: AgentApprovals::ask
     candidates:
-    - candidate: 23
+    - candidate: 29
       seeds: 1
-      hits: 2
-      misses: 6
-      measuredMs: 314
-      samples: 8
+      hits: 3
+      misses: 10
+      measuredMs: 569
+      samples: 13
       order: 11
-    - candidate: 28
+    - candidate: 38
       seeds: 1
       hits: 0
-      misses: 5
-      measuredMs: 522
-      samples: 5
+      misses: 9
+      measuredMs: 727
+      samples: 9
       order: 12
-    - candidate: 27
+    - candidate: 37
       seeds: 1
       hits: 0
-      misses: 4
-      measuredMs: 171
-      samples: 4
+      misses: 8
+      measuredMs: 328
+      samples: 8
       order: 14
+    - candidate: 96
+      seeds: 1
+      hits: 0
+      misses: 2
+      measuredMs: 54
+      samples: 2
+      order: 79
+    - candidate: 230
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 20
+      samples: 1
+      order: 80
   - file: crates/client/src/thread/audit.rs
     item: AgentApprovals::ask_again
     candidates:
-    - candidate: 39
+    - candidate: 54
       seeds: 1
       hits: 0
       misses: 0
@@ -11684,17 +13146,17 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: AgentApprovals::denial_of
     candidates:
-    - candidate: 23
+    - candidate: 29
       seeds: 1
-      hits: 6
+      hits: 8
       misses: 3
-      measuredMs: 308
-      samples: 9
+      measuredMs: 357
+      samples: 11
       order: 1
   - file: crates/client/src/thread/audit.rs
     item: AgentApprovals::expire
     candidates:
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 0
       misses: 0
@@ -11704,7 +13166,7 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: AgentApprovals::find
     candidates:
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 0
       misses: 0
@@ -11714,7 +13176,7 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: AgentApprovals::iter
     candidates:
-    - candidate: 25
+    - candidate: 33
       seeds: 1
       hits: 0
       misses: 0
@@ -11724,7 +13186,7 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: AgentApprovals::name_decider
     candidates:
-    - candidate: 74
+    - candidate: 95
       seeds: 1
       hits: 0
       misses: 0
@@ -11734,7 +13196,7 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: AgentApprovals::on_branch
     candidates:
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 1
       misses: 0
@@ -11742,16 +13204,63 @@ generalized:
       samples: 1
       order: 34
   - file: crates/client/src/thread/audit.rs
+    item: AgentApprovals::path
+    candidates:
+    - candidate: 215
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 34
+      samples: 1
+      order: 72
+  - file: crates/client/src/thread/audit.rs
+    item: AgentApprovals::return_to
+    candidates:
+    - candidate: 215
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 78
+  - file: crates/client/src/thread/audit.rs
+    item: AskingCall::find
+    candidates:
+    - candidate: 230
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 19
+      samples: 1
+      order: 76
+  - file: crates/client/src/thread/audit.rs
+    item: AskingCall::is
+    candidates:
+    - candidate: 230
+      seeds: 1
+      hits: 1
+      misses: 2
+      measuredMs: 155
+      samples: 3
+      order: 60
+    - candidate: 229
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 26
+      samples: 1
+      order: 61
+  - file: crates/client/src/thread/audit.rs
     item: Thread::agents_entry
     candidates:
-    - candidate: 28
+    - candidate: 38
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 18
       samples: 1
       order: 38
-    - candidate: 74
+    - candidate: 95
       seeds: 1
       hits: 0
       misses: 0
@@ -11761,21 +13270,21 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: Thread::audit
     candidates:
-    - candidate: 25
+    - candidate: 33
       seeds: 1
-      hits: 0
+      hits: 1
       misses: 2
-      measuredMs: 98
-      samples: 2
+      measuredMs: 126
+      samples: 3
       order: 28
-    - candidate: 74
+    - candidate: 95
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 24
       samples: 1
       order: 29
-    - candidate: 28
+    - candidate: 38
       seeds: 1
       hits: 0
       misses: 0
@@ -11785,7 +13294,7 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: Thread::entry
     candidates:
-    - candidate: 75
+    - candidate: 97
       seeds: 1
       hits: 1
       misses: 0
@@ -11795,14 +13304,14 @@ generalized:
   - file: crates/client/src/thread/audit.rs
     item: Thread::own_entry
     candidates:
-    - candidate: 69
+    - candidate: 89
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 56
       samples: 2
       order: 31
-    - candidate: 75
+    - candidate: 97
       seeds: 1
       hits: 0
       misses: 0
@@ -11810,9 +13319,43 @@ generalized:
       samples: 0
       order: 33
   - file: crates/client/src/thread/audit.rs
+    item: Thread::stands_in_for
+    candidates:
+    - candidate: 38
+      seeds: 1
+      hits: 2
+      misses: 2
+      measuredMs: 307
+      samples: 4
+      order: 55
+    - candidate: 81
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 57
+  - file: crates/client/src/thread/audit.rs
+    item: may_hold
+    candidates:
+    - candidate: 29
+      seeds: 1
+      hits: 2
+      misses: 1
+      measuredMs: 127
+      samples: 3
+      order: 64
+    - candidate: 92
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 67
+  - file: crates/client/src/thread/audit.rs
     item: stands_in_for
     candidates:
-    - candidate: 28
+    - candidate: 38
       seeds: 1
       hits: 2
       misses: 2
@@ -11822,24 +13365,38 @@ generalized:
   - file: crates/client/src/thread/branches.rs
     item: Branches::are_mixed_up
     candidates:
-    - candidate: 82
+    - candidate: 106
       seeds: 1
       hits: 6
-      misses: 2
-      measuredMs: 146
-      samples: 8
+      misses: 4
+      measuredMs: 190
+      samples: 10
       order: 1
+    - candidate: 218
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 9
+      samples: 1
+      order: 47
+    - candidate: 217
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 48
   - file: crates/client/src/thread/branches.rs
     item: Branches::current
     candidates:
-    - candidate: 80
+    - candidate: 104
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 65
       samples: 1
       order: 41
-    - candidate: 85
+    - candidate: 109
       seeds: 1
       hits: 0
       misses: 0
@@ -11849,7 +13406,7 @@ generalized:
   - file: crates/client/src/thread/branches.rs
     item: Branches::end_of
     candidates:
-    - candidate: 80
+    - candidate: 104
       seeds: 1
       hits: 2
       misses: 0
@@ -11859,7 +13416,7 @@ generalized:
   - file: crates/client/src/thread/branches.rs
     item: Branches::forks
     candidates:
-    - candidate: 85
+    - candidate: 109
       seeds: 1
       hits: 5
       misses: 0
@@ -11869,7 +13426,7 @@ generalized:
   - file: crates/client/src/thread/branches.rs
     item: Branches::forks_at
     candidates:
-    - candidate: 90
+    - candidate: 114
       seeds: 1
       hits: 2
       misses: 0
@@ -11879,14 +13436,14 @@ generalized:
   - file: crates/client/src/thread/branches.rs
     item: Branches::list
     candidates:
-    - candidate: 84
+    - candidate: 108
       seeds: 1
       hits: 1
       misses: 3
       measuredMs: 83
       samples: 4
       order: 10
-    - candidate: 98
+    - candidate: 127
       seeds: 1
       hits: 3
       misses: 0
@@ -11896,7 +13453,7 @@ generalized:
   - file: crates/client/src/thread/branches.rs
     item: Branches::note_answer
     candidates:
-    - candidate: 82
+    - candidate: 106
       seeds: 1
       hits: 0
       misses: 0
@@ -11906,31 +13463,38 @@ generalized:
   - file: crates/client/src/thread/branches.rs
     item: Branches::note_prompt
     candidates:
-    - candidate: 82
+    - candidate: 106
       seeds: 1
       hits: 1
-      misses: 1
-      measuredMs: 38
-      samples: 2
+      misses: 2
+      measuredMs: 54
+      samples: 3
       order: 34
+    - candidate: 214
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 49
   - file: crates/client/src/thread/branches.rs
     item: State::branch
     candidates:
-    - candidate: 81
+    - candidate: 105
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 72
       samples: 2
       order: 27
-    - candidate: 85
+    - candidate: 109
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 23
       samples: 2
       order: 28
-    - candidate: 176
+    - candidate: 246
       seeds: 1
       hits: 0
       misses: 0
@@ -11940,24 +13504,31 @@ generalized:
   - file: crates/client/src/thread/branches.rs
     item: State::go_back
     candidates:
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 0
-      misses: 3
-      measuredMs: 86
-      samples: 3
+      misses: 4
+      measuredMs: 108
+      samples: 4
       order: 22
-    - candidate: 85
+    - candidate: 109
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 26
+      samples: 1
+      order: 25
+    - candidate: 308
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 25
+      order: 50
   - file: crates/client/src/thread/branches.rs
     item: State::restore
     candidates:
-    - candidate: 81
+    - candidate: 105
       seeds: 1
       hits: 0
       misses: 0
@@ -11967,17 +13538,81 @@ generalized:
   - file: crates/client/src/thread/branches.rs
     item: edited
     candidates:
-    - candidate: 86
+    - candidate: 110
       seeds: 1
       hits: 1
       misses: 0
       measuredMs: 10
       samples: 1
       order: 43
+  - file: crates/client/src/thread/briefing.rs
+    item: Thread::add_briefings
+    candidates:
+    - candidate: 130
+      seeds: 1
+      hits: 1
+      misses: 1
+      measuredMs: 103
+      samples: 2
+      order: 13
+    - candidate: 131
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 33
+      samples: 1
+      order: 14
+  - file: crates/client/src/thread/briefing.rs
+    item: Thread::briefed_messages
+    candidates:
+    - candidate: 132
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 18
+  - file: crates/client/src/thread/briefing.rs
+    item: Thread::handle_briefing
+    candidates:
+    - candidate: 130
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 22
+      samples: 1
+      order: 16
+  - file: crates/client/src/thread/briefing.rs
+    item: Thread::request_to_brief
+    candidates:
+    - candidate: 130
+      seeds: 1
+      hits: 3
+      misses: 2
+      measuredMs: 152
+      samples: 5
+      order: 1
+    - candidate: 133
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 33
+      samples: 1
+      order: 4
+  - file: crates/client/src/thread/briefing.rs
+    item: Thread::was_just_told
+    candidates:
+    - candidate: 131
+      seeds: 1
+      hits: 4
+      misses: 1
+      measuredMs: 427
+      samples: 5
+      order: 7
   - file: crates/client/src/thread/checkpoint.rs
     item: Backlog::add
     candidates:
-    - candidate: 89
+    - candidate: 113
       seeds: 1
       hits: 4
       misses: 0
@@ -11987,92 +13622,120 @@ generalized:
   - file: crates/client/src/thread/checkpoint.rs
     item: Backlog::has_enough_bytes
     candidates:
-    - candidate: 89
+    - candidate: 113
+      seeds: 1
+      hits: 0
+      misses: 9
+      measuredMs: 644
+      samples: 9
+      order: 16
+    - candidate: 204
       seeds: 1
       hits: 0
       misses: 5
-      measuredMs: 263
+      measuredMs: 17876
       samples: 5
-      order: 16
-    - candidate: 152
-      seeds: 1
-      hits: 0
-      misses: 1
-      measuredMs: 930
-      samples: 1
       order: 53
+    - candidate: 200
+      seeds: 1
+      hits: 2
+      misses: 1
+      measuredMs: 235
+      samples: 3
+      order: 54
   - file: crates/client/src/thread/checkpoint.rs
     item: Backlog::is_due
     candidates:
-    - candidate: 89
+    - candidate: 113
       seeds: 1
       hits: 1
-      misses: 3
-      measuredMs: 193
-      samples: 4
+      misses: 6
+      measuredMs: 364
+      samples: 7
       order: 27
-  - file: crates/client/src/thread/checkpoint.rs
-    item: Fold::can_take
-    candidates:
-    - candidate: 152
-      seeds: 1
-      hits: 0
-      misses: 2
-      measuredMs: 2128
-      samples: 2
-      order: 34
-    - candidate: 89
+    - candidate: 200
       seeds: 1
       hits: 1
       misses: 1
-      measuredMs: 96
+      measuredMs: 79
       samples: 2
+      order: 62
+  - file: crates/client/src/thread/checkpoint.rs
+    item: Fold::can_take
+    candidates:
+    - candidate: 204
+      seeds: 1
+      hits: 0
+      misses: 3
+      measuredMs: 4029
+      samples: 3
+      order: 34
+    - candidate: 113
+      seeds: 1
+      hits: 1
+      misses: 2
+      measuredMs: 155
+      samples: 3
       order: 35
   - file: crates/client/src/thread/checkpoint.rs
     item: Fold::from_checkpoint
     candidates:
-    - candidate: 152
+    - candidate: 204
       seeds: 1
       hits: 2
-      misses: 1
-      measuredMs: 4372
-      samples: 3
+      misses: 2
+      measuredMs: 6055
+      samples: 4
       order: 38
+    - candidate: 201
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 67
   - file: crates/client/src/thread/checkpoint.rs
     item: Fold::load
     candidates:
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
-      misses: 7
-      measuredMs: 266
-      samples: 7
+      misses: 8
+      measuredMs: 301
+      samples: 8
       order: 1
-    - candidate: 89
+    - candidate: 113
       seeds: 1
       hits: 6
-      misses: 2
-      measuredMs: 358
-      samples: 8
+      misses: 3
+      measuredMs: 418
+      samples: 9
       order: 2
-    - candidate: 150
+    - candidate: 199
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 1251
-      samples: 1
+      misses: 2
+      measuredMs: 2354
+      samples: 2
       order: 4
+    - candidate: 205
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 65
   - file: crates/client/src/thread/checkpoint.rs
     item: Fold::with
     candidates:
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 1
       misses: 2
       measuredMs: 51
       samples: 3
       order: 30
-    - candidate: 120
+    - candidate: 161
       seeds: 1
       hits: 1
       misses: 0
@@ -12082,14 +13745,14 @@ generalized:
   - file: crates/client/src/thread/checkpoint.rs
     item: Thread::checkpoint
     candidates:
-    - candidate: 89
+    - candidate: 113
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 43
       samples: 2
       order: 42
-    - candidate: 152
+    - candidate: 204
       seeds: 1
       hits: 1
       misses: 0
@@ -12099,31 +13762,38 @@ generalized:
   - file: crates/client/src/thread/checkpoint.rs
     item: Thread::poll_checkpoint
     candidates:
-    - candidate: 89
+    - candidate: 113
       seeds: 1
       hits: 0
-      misses: 5
-      measuredMs: 217
-      samples: 5
+      misses: 8
+      measuredMs: 532
+      samples: 8
       order: 11
-    - candidate: 152
+    - candidate: 204
       seeds: 1
       hits: 0
-      misses: 3
-      measuredMs: 4760
-      samples: 3
+      misses: 6
+      measuredMs: 13318
+      samples: 6
       order: 12
+    - candidate: 200
+      seeds: 1
+      hits: 2
+      misses: 0
+      measuredMs: 338
+      samples: 2
+      order: 59
   - file: crates/client/src/thread/checkpoint.rs
     item: destination
     candidates:
-    - candidate: 82
+    - candidate: 106
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 78
       samples: 2
       order: 45
-    - candidate: 89
+    - candidate: 113
       seeds: 1
       hits: 0
       misses: 0
@@ -12133,7 +13803,7 @@ generalized:
   - file: crates/client/src/thread/checkpoint.rs
     item: seal
     candidates:
-    - candidate: 150
+    - candidate: 199
       seeds: 1
       hits: 1
       misses: 0
@@ -12143,7 +13813,7 @@ generalized:
   - file: crates/client/src/thread/claims/words.rs
     item: has
     candidates:
-    - candidate: 102
+    - candidate: 136
       seeds: 1
       hits: 2
       misses: 0
@@ -12156,24 +13826,45 @@ generalized:
     - candidate: 5
       seeds: 1
       hits: 3
-      misses: 13
-      measuredMs: 405
-      samples: 16
+      misses: 17
+      measuredMs: 700
+      samples: 20
       order: 1
     - candidate: 7
       seeds: 1
       hits: 10
-      misses: 15
-      measuredMs: 412
-      samples: 25
+      misses: 19
+      measuredMs: 560
+      samples: 29
       order: 2
     - candidate: 6
       seeds: 1
       hits: 10
-      misses: 4
-      measuredMs: 177
-      samples: 14
+      misses: 8
+      measuredMs: 286
+      samples: 18
       order: 8
+    - candidate: 147
+      seeds: 1
+      hits: 0
+      misses: 2
+      measuredMs: 82
+      samples: 2
+      order: 130
+    - candidate: 144
+      seeds: 1
+      hits: 0
+      misses: 2
+      measuredMs: 72
+      samples: 2
+      order: 131
+    - candidate: 146
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 37
+      samples: 1
+      order: 132
   - file: crates/client/src/thread/claims.rs
     item: Request::of
     candidates:
@@ -12204,61 +13895,82 @@ generalized:
   - file: crates/client/src/thread/claims.rs
     item: claims_change
     candidates:
-    - candidate: 102
+    - candidate: 136
       seeds: 1
       hits: 5
-      misses: 3
-      measuredMs: 252
-      samples: 8
+      misses: 4
+      measuredMs: 288
+      samples: 9
       order: 32
     - candidate: 6
       seeds: 1
-      hits: 9
-      misses: 5
-      measuredMs: 161
-      samples: 14
+      hits: 11
+      misses: 9
+      measuredMs: 338
+      samples: 20
       order: 36
     - candidate: 7
+      seeds: 1
+      hits: 3
+      misses: 1
+      measuredMs: 86
+      samples: 4
+      order: 52
+    - candidate: 142
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 52
+      order: 122
   - file: crates/client/src/thread/claims.rs
     item: is_english
     candidates:
     - candidate: 7
       seeds: 1
-      hits: 5
-      misses: 3
-      measuredMs: 113
-      samples: 8
+      hits: 7
+      misses: 4
+      measuredMs: 205
+      samples: 11
       order: 53
     - candidate: 6
       seeds: 1
-      hits: 7
-      misses: 7
-      measuredMs: 196
-      samples: 14
+      hits: 9
+      misses: 10
+      measuredMs: 323
+      samples: 19
       order: 54
+    - candidate: 143
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 128
   - file: crates/client/src/thread/claims.rs
     item: is_file
     candidates:
     - candidate: 6
       seeds: 1
       hits: 2
-      misses: 2
-      measuredMs: 94
-      samples: 4
+      misses: 3
+      measuredMs: 108
+      samples: 5
       order: 94
     - candidate: 7
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 12
-      samples: 1
+      misses: 2
+      measuredMs: 26
+      samples: 2
       order: 95
+    - candidate: 145
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 135
   - file: crates/client/src/thread/claims.rs
     item: is_negation
     candidates:
@@ -12294,6 +14006,30 @@ generalized:
       samples: 5
       order: 75
   - file: crates/client/src/thread/claims.rs
+    item: seems_english
+    candidates:
+    - candidate: 7
+      seeds: 1
+      hits: 2
+      misses: 2
+      measuredMs: 89
+      samples: 4
+      order: 107
+    - candidate: 6
+      seeds: 1
+      hits: 3
+      misses: 3
+      measuredMs: 216
+      samples: 6
+      order: 108
+    - candidate: 143
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 114
+  - file: crates/client/src/thread/claims.rs
     item: sentences
     candidates:
     - candidate: 5
@@ -12316,21 +14052,21 @@ generalized:
   - file: crates/client/src/thread/correction.rs
     item: Thread::correct_reply
     candidates:
-    - candidate: 101
+    - candidate: 135
       seeds: 1
       hits: 0
       misses: 3
       measuredMs: 85
       samples: 3
       order: 33
-    - candidate: 37
+    - candidate: 51
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 15
       samples: 1
       order: 34
-    - candidate: 104
+    - candidate: 138
       seeds: 1
       hits: 1
       misses: 0
@@ -12340,48 +14076,55 @@ generalized:
   - file: crates/client/src/thread/correction.rs
     item: Thread::correction
     candidates:
-    - candidate: 101
+    - candidate: 135
       seeds: 1
       hits: 10
-      misses: 3
-      measuredMs: 347
-      samples: 13
+      misses: 4
+      measuredMs: 356
+      samples: 14
       order: 1
-    - candidate: 105
+    - candidate: 139
       seeds: 1
       hits: 0
-      misses: 2
-      measuredMs: 65
-      samples: 2
+      misses: 3
+      measuredMs: 77
+      samples: 3
       order: 3
-    - candidate: 102
+    - candidate: 136
       seeds: 1
       hits: 0
-      misses: 0
-      measuredMs: 0
-      samples: 0
+      misses: 1
+      measuredMs: 26
+      samples: 1
       order: 13
   - file: crates/client/src/thread/correction.rs
     item: Thread::has_agents_calls
     candidates:
-    - candidate: 106
+    - candidate: 140
       seeds: 1
       hits: 1
-      misses: 3
-      measuredMs: 67
-      samples: 4
+      misses: 5
+      measuredMs: 118
+      samples: 6
       order: 28
-    - candidate: 102
+    - candidate: 136
       seeds: 1
       hits: 0
-      misses: 0
-      measuredMs: 0
-      samples: 0
+      misses: 2
+      measuredMs: 138
+      samples: 2
       order: 31
+    - candidate: 141
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 37
+      samples: 1
+      order: 36
   - file: crates/client/src/thread/correction.rs
     item: Thread::has_made_change
     candidates:
-    - candidate: 104
+    - candidate: 138
       seeds: 1
       hits: 4
       misses: 0
@@ -12391,31 +14134,38 @@ generalized:
   - file: crates/client/src/thread/correction.rs
     item: failures
     candidates:
-    - candidate: 101
+    - candidate: 135
       seeds: 1
       hits: 5
-      misses: 2
-      measuredMs: 127
-      samples: 7
+      misses: 3
+      measuredMs: 180
+      samples: 8
       order: 15
-    - candidate: 105
+    - candidate: 139
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 68
-      samples: 1
+      misses: 2
+      measuredMs: 112
+      samples: 2
       order: 19
+    - candidate: 134
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 39
   - file: crates/client/src/thread/encrypted.rs
     item: Origins::change
     candidates:
-    - candidate: 87
+    - candidate: 111
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 79
       samples: 2
       order: 7
-    - candidate: 109
+    - candidate: 150
       seeds: 1
       hits: 1
       misses: 0
@@ -12425,7 +14175,7 @@ generalized:
   - file: crates/client/src/thread/encrypted.rs
     item: Origins::withhold
     candidates:
-    - candidate: 87
+    - candidate: 111
       seeds: 1
       hits: 1
       misses: 0
@@ -12435,14 +14185,14 @@ generalized:
   - file: crates/client/src/thread/encrypted.rs
     item: slots
     candidates:
-    - candidate: 87
+    - candidate: 111
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 32
       samples: 2
       order: 1
-    - candidate: 110
+    - candidate: 151
       seeds: 1
       hits: 3
       misses: 1
@@ -12452,27 +14202,41 @@ generalized:
   - file: crates/client/src/thread/going_back.rs
     item: Thread::check_agent_went_back
     candidates:
-    - candidate: 82
+    - candidate: 106
       seeds: 1
       hits: 2
-      misses: 1
-      measuredMs: 41
-      samples: 3
+      misses: 2
+      measuredMs: 85
+      samples: 4
       order: 9
+    - candidate: 217
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 30
   - file: crates/client/src/thread/going_back.rs
     item: Thread::check_not_at_work
     candidates:
-    - candidate: 80
+    - candidate: 104
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 23
-      samples: 1
+      misses: 2
+      measuredMs: 44
+      samples: 2
       order: 21
+    - candidate: 216
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 31
   - file: crates/client/src/thread/going_back.rs
     item: Thread::commit_return
     candidates:
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 0
       misses: 0
@@ -12482,7 +14246,7 @@ generalized:
   - file: crates/client/src/thread/going_back.rs
     item: Thread::go_back
     candidates:
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 1
       misses: 0
@@ -12492,7 +14256,7 @@ generalized:
   - file: crates/client/src/thread/going_back.rs
     item: Thread::plan_edit
     candidates:
-    - candidate: 81
+    - candidate: 105
       seeds: 1
       hits: 0
       misses: 0
@@ -12502,17 +14266,24 @@ generalized:
   - file: crates/client/src/thread/going_back.rs
     item: Thread::plan_regenerate
     candidates:
-    - candidate: 97
+    - candidate: 126
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 34
+      samples: 1
+      order: 25
+    - candidate: 219
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 25
+      order: 29
   - file: crates/client/src/thread/going_back.rs
     item: Thread::plan_switch
     candidates:
-    - candidate: 80
+    - candidate: 104
       seeds: 1
       hits: 1
       misses: 0
@@ -12522,14 +14293,14 @@ generalized:
   - file: crates/client/src/thread/going_back.rs
     item: Thread::regeneration_note
     candidates:
-    - candidate: 82
+    - candidate: 106
       seeds: 1
       hits: 6
       misses: 1
       measuredMs: 188
       samples: 7
       order: 1
-    - candidate: 46
+    - candidate: 61
       seeds: 1
       hits: 0
       misses: 0
@@ -12539,7 +14310,7 @@ generalized:
   - file: crates/client/src/thread/going_back.rs
     item: Thread::start_of_turn
     candidates:
-    - candidate: 81
+    - candidate: 105
       seeds: 1
       hits: 0
       misses: 0
@@ -12549,14 +14320,14 @@ generalized:
   - file: crates/client/src/thread/going_back.rs
     item: is_prompt
     candidates:
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 8
       samples: 1
       order: 23
-    - candidate: 88
+    - candidate: 112
       seeds: 1
       hits: 0
       misses: 0
@@ -12566,7 +14337,7 @@ generalized:
   - file: crates/client/src/thread/going_back.rs
     item: position
     candidates:
-    - candidate: 80
+    - candidate: 104
       seeds: 1
       hits: 2
       misses: 0
@@ -12576,7 +14347,7 @@ generalized:
   - file: crates/client/src/thread/handover.rs
     item: Thread::abandon_run
     candidates:
-    - candidate: 38
+    - candidate: 53
       seeds: 1
       hits: 1
       misses: 0
@@ -12586,14 +14357,14 @@ generalized:
   - file: crates/client/src/thread/handover.rs
     item: Thread::cross_check
     candidates:
-    - candidate: 53
+    - candidate: 72
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 54
       samples: 3
       order: 16
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 0
       misses: 1
@@ -12603,52 +14374,66 @@ generalized:
   - file: crates/client/src/thread/handover.rs
     item: Thread::hand_over
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 7
-      misses: 13
-      measuredMs: 495
-      samples: 20
+      misses: 15
+      measuredMs: 572
+      samples: 22
       order: 23
-    - candidate: 22
+    - candidate: 28
       seeds: 1
       hits: 1
-      misses: 9
-      measuredMs: 306
-      samples: 10
+      misses: 11
+      measuredMs: 398
+      samples: 12
       order: 25
-    - candidate: 82
+    - candidate: 106
       seeds: 1
       hits: 1
-      misses: 9
-      measuredMs: 376
-      samples: 10
+      misses: 11
+      measuredMs: 484
+      samples: 12
       order: 30
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 3
-      misses: 4
-      measuredMs: 204
-      samples: 7
+      misses: 6
+      measuredMs: 320
+      samples: 9
       order: 31
-    - candidate: 53
+    - candidate: 72
       seeds: 1
       hits: 0
-      misses: 3
-      measuredMs: 141
-      samples: 3
+      misses: 5
+      measuredMs: 242
+      samples: 5
       order: 32
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 1
-      misses: 2
-      measuredMs: 55
-      samples: 3
+      misses: 4
+      measuredMs: 182
+      samples: 5
       order: 38
+    - candidate: 9
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 52
+    - candidate: 211
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 53
   - file: crates/client/src/thread/handover.rs
     item: Thread::has_result
     candidates:
-    - candidate: 154
+    - candidate: 207
       seeds: 1
       hits: 2
       misses: 0
@@ -12661,42 +14446,63 @@ generalized:
     - candidate: 8
       seeds: 1
       hits: 2
-      misses: 14
-      measuredMs: 590
-      samples: 16
+      misses: 18
+      measuredMs: 810
+      samples: 20
       order: 1
-    - candidate: 73
+    - candidate: 94
       seeds: 1
       hits: 0
-      misses: 7
-      measuredMs: 239
-      samples: 7
+      misses: 11
+      measuredMs: 441
+      samples: 11
       order: 2
-    - candidate: 33
+    - candidate: 46
       seeds: 1
       hits: 4
-      misses: 7
-      measuredMs: 382
-      samples: 11
+      misses: 11
+      measuredMs: 561
+      samples: 15
       order: 3
-    - candidate: 31
+    - candidate: 43
       seeds: 1
       hits: 2
-      misses: 5
-      measuredMs: 274
-      samples: 7
+      misses: 9
+      measuredMs: 389
+      samples: 11
       order: 8
-    - candidate: 34
+    - candidate: 47
+      seeds: 1
+      hits: 0
+      misses: 4
+      measuredMs: 179
+      samples: 4
+      order: 46
+    - candidate: 42
+      seeds: 1
+      hits: 1
+      misses: 2
+      measuredMs: 137
+      samples: 3
+      order: 48
+    - candidate: 48
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 46
+      order: 50
+    - candidate: 44
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 51
   - file: crates/client/src/thread/handover.rs
     item: Thread::take_call
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -12726,7 +14532,7 @@ generalized:
   - file: crates/client/src/thread/history.rs
     item: History::add_orphan
     candidates:
-    - candidate: 158
+    - candidate: 220
       seeds: 1
       hits: 1
       misses: 0
@@ -12736,14 +14542,14 @@ generalized:
   - file: crates/client/src/thread/history.rs
     item: History::add_result
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 16
       samples: 1
       order: 65
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 0
       misses: 0
@@ -12753,24 +14559,31 @@ generalized:
   - file: crates/client/src/thread/history.rs
     item: History::awaited
     candidates:
-    - candidate: 31
+    - candidate: 43
       seeds: 1
       hits: 0
-      misses: 2
-      measuredMs: 43
-      samples: 2
+      misses: 3
+      measuredMs: 81
+      samples: 3
       order: 53
-    - candidate: 33
+    - candidate: 46
       seeds: 1
       hits: 2
-      misses: 1
-      measuredMs: 54
-      samples: 3
+      misses: 2
+      measuredMs: 172
+      samples: 4
       order: 54
+    - candidate: 44
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 84
   - file: crates/client/src/thread/history.rs
     item: History::describe_media
     candidates:
-    - candidate: 170
+    - candidate: 239
       seeds: 1
       hits: 1
       misses: 0
@@ -12787,21 +14600,21 @@ generalized:
       measuredMs: 174
       samples: 6
       order: 33
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 89
       samples: 2
       order: 34
-    - candidate: 159
+    - candidate: 222
       seeds: 1
       hits: 5
       misses: 1
       measuredMs: 123
       samples: 6
       order: 38
-    - candidate: 157
+    - candidate: 213
       seeds: 1
       hits: 0
       misses: 0
@@ -12821,62 +14634,62 @@ generalized:
   - file: crates/client/src/thread/history.rs
     item: put_back
     candidates:
-    - candidate: 158
+    - candidate: 220
       seeds: 1
       hits: 5
-      misses: 10
-      measuredMs: 477
-      samples: 15
+      misses: 12
+      measuredMs: 541
+      samples: 17
       order: 1
-    - candidate: 160
+    - candidate: 223
       seeds: 1
       hits: 2
-      misses: 5
-      measuredMs: 189
-      samples: 7
+      misses: 7
+      measuredMs: 261
+      samples: 9
       order: 6
-    - candidate: 162
+    - candidate: 226
       seeds: 1
-      hits: 1
-      misses: 1
-      measuredMs: 58
-      samples: 2
+      hits: 2
+      misses: 2
+      measuredMs: 115
+      samples: 4
       order: 7
-    - candidate: 159
+    - candidate: 222
       seeds: 1
-      hits: 4
-      misses: 1
-      measuredMs: 150
-      samples: 5
+      hits: 9
+      misses: 3
+      measuredMs: 403
+      samples: 12
       order: 10
   - file: crates/client/src/thread/history.rs
     item: restated
     candidates:
-    - candidate: 65
+    - candidate: 85
       seeds: 1
       hits: 2
-      misses: 1
-      measuredMs: 76
-      samples: 3
+      misses: 2
+      measuredMs: 95
+      samples: 4
       order: 75
-    - candidate: 54
+    - candidate: 73
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 23
-      samples: 1
+      misses: 2
+      measuredMs: 48
+      samples: 2
       order: 76
   - file: crates/client/src/thread/history.rs
     item: result_of
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 12
       samples: 1
       order: 71
-    - candidate: 251
+    - candidate: 342
       seeds: 1
       hits: 0
       misses: 0
@@ -12886,28 +14699,28 @@ generalized:
   - file: crates/client/src/thread/history.rs
     item: room_in_turn
     candidates:
-    - candidate: 158
+    - candidate: 220
       seeds: 1
       hits: 0
       misses: 6
       measuredMs: 232
       samples: 6
       order: 17
-    - candidate: 159
+    - candidate: 222
       seeds: 1
       hits: 11
       misses: 3
       measuredMs: 490
       samples: 14
       order: 18
-    - candidate: 161
+    - candidate: 225
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 118
       samples: 2
       order: 26
-    - candidate: 163
+    - candidate: 227
       seeds: 1
       hits: 1
       misses: 0
@@ -12920,28 +14733,35 @@ generalized:
     - candidate: 8
       seeds: 1
       hits: 4
-      misses: 3
-      measuredMs: 179
-      samples: 7
+      misses: 4
+      measuredMs: 239
+      samples: 8
       order: 45
-    - candidate: 121
+    - candidate: 163
       seeds: 1
       hits: 1
-      misses: 0
-      measuredMs: 20
-      samples: 1
+      misses: 1
+      measuredMs: 66
+      samples: 2
       order: 50
+    - candidate: 221
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 85
   - file: crates/client/src/thread/output.rs
     item: Thread::add_demands
     candidates:
-    - candidate: 90
+    - candidate: 114
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 17
       samples: 2
       order: 5
-    - candidate: 177
+    - candidate: 247
       seeds: 1
       hits: 0
       misses: 0
@@ -12971,14 +14791,14 @@ generalized:
   - file: crates/client/src/thread/output.rs
     item: Thread::output
     candidates:
-    - candidate: 175
+    - candidate: 244
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 11
       samples: 1
       order: 1
-    - candidate: 176
+    - candidate: 246
       seeds: 1
       hits: 2
       misses: 0
@@ -12986,9 +14806,19 @@ generalized:
       samples: 2
       order: 2
   - file: crates/client/src/thread/output.rs
+    item: Thread::schema
+    candidates:
+    - candidate: 245
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 12
+  - file: crates/client/src/thread/output.rs
     item: unfenced
     candidates:
-    - candidate: 175
+    - candidate: 244
       seeds: 1
       hits: 1
       misses: 0
@@ -12998,14 +14828,14 @@ generalized:
   - file: crates/client/src/thread/parts.rs
     item: Thread::is_streaming
     candidates:
-    - candidate: 234
+    - candidate: 321
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 789
       samples: 2
       order: 12
-    - candidate: 122
+    - candidate: 164
       seeds: 1
       hits: 1
       misses: 1
@@ -13015,38 +14845,45 @@ generalized:
   - file: crates/client/src/thread/parts.rs
     item: Thread::parts
     candidates:
-    - candidate: 83
+    - candidate: 107
       seeds: 1
       hits: 0
-      misses: 4
-      measuredMs: 68
-      samples: 4
+      misses: 5
+      measuredMs: 142
+      samples: 5
       order: 7
-    - candidate: 234
+    - candidate: 321
+      seeds: 1
+      hits: 0
+      misses: 3
+      measuredMs: 1791
+      samples: 3
+      order: 9
+    - candidate: 164
       seeds: 1
       hits: 0
       misses: 2
-      measuredMs: 730
+      measuredMs: 44
       samples: 2
-      order: 9
-    - candidate: 122
+      order: 10
+    - candidate: 165
       seeds: 1
       hits: 0
       misses: 1
-      measuredMs: 22
+      measuredMs: 122
       samples: 1
-      order: 10
-    - candidate: 123
+      order: 11
+    - candidate: 349
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 11
+      order: 21
   - file: crates/client/src/thread/parts.rs
     item: add_approval
     candidates:
-    - candidate: 123
+    - candidate: 165
       seeds: 1
       hits: 1
       misses: 0
@@ -13056,7 +14893,7 @@ generalized:
   - file: crates/client/src/thread/parts.rs
     item: add_correction
     candidates:
-    - candidate: 103
+    - candidate: 137
       seeds: 1
       hits: 0
       misses: 0
@@ -13066,24 +14903,31 @@ generalized:
   - file: crates/client/src/thread/parts.rs
     item: add_own
     candidates:
-    - candidate: 119
+    - candidate: 160
       seeds: 1
       hits: 0
-      misses: 5
-      measuredMs: 136
-      samples: 5
+      misses: 6
+      measuredMs: 168
+      samples: 6
       order: 1
-    - candidate: 260
+    - candidate: 354
       seeds: 1
       hits: 2
-      misses: 1
-      measuredMs: 215
-      samples: 3
+      misses: 2
+      measuredMs: 274
+      samples: 4
       order: 2
+    - candidate: 352
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 22
   - file: crates/client/src/thread/parts.rs
     item: parsed
     candidates:
-    - candidate: 259
+    - candidate: 353
       seeds: 1
       hits: 1
       misses: 0
@@ -13093,14 +14937,14 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::can_withdraw
     candidates:
-    - candidate: 263
+    - candidate: 358
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 61
       samples: 3
       order: 30
-    - candidate: 264
+    - candidate: 359
       seeds: 1
       hits: 0
       misses: 0
@@ -13110,7 +14954,7 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::deadlines
     candidates:
-    - candidate: 115
+    - candidate: 156
       seeds: 1
       hits: 0
       misses: 0
@@ -13123,21 +14967,35 @@ generalized:
     - candidate: 8
       seeds: 1
       hits: 1
-      misses: 5
-      measuredMs: 166
-      samples: 6
+      misses: 8
+      measuredMs: 231
+      samples: 9
       order: 9
-    - candidate: 79
+    - candidate: 102
       seeds: 1
       hits: 1
-      misses: 3
-      measuredMs: 181
-      samples: 4
+      misses: 6
+      measuredMs: 323
+      samples: 7
       order: 11
+    - candidate: 103
+      seeds: 1
+      hits: 1
+      misses: 1
+      measuredMs: 46
+      samples: 2
+      order: 54
+    - candidate: 100
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 56
   - file: crates/client/src/thread/questions.rs
     item: Thread::decline_agents_questions
     candidates:
-    - candidate: 10
+    - candidate: 13
       seeds: 1
       hits: 0
       misses: 0
@@ -13147,14 +15005,14 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::expire_questions
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 118
       samples: 2
       order: 38
-    - candidate: 14
+    - candidate: 19
       seeds: 1
       hits: 0
       misses: 0
@@ -13164,7 +15022,7 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::in_history
     candidates:
-    - candidate: 15
+    - candidate: 20
       seeds: 1
       hits: 1
       misses: 0
@@ -13174,7 +15032,7 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::note_made_up_calls
     candidates:
-    - candidate: 123
+    - candidate: 165
       seeds: 1
       hits: 2
       misses: 0
@@ -13184,14 +15042,14 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::note_overdue
     candidates:
-    - candidate: 116
+    - candidate: 157
       seeds: 1
       hits: 2
       misses: 2
       measuredMs: 138
       samples: 4
       order: 26
-    - candidate: 118
+    - candidate: 159
       seeds: 1
       hits: 0
       misses: 0
@@ -13201,27 +15059,34 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::relay
     candidates:
-    - candidate: 77
+    - candidate: 99
       seeds: 1
       hits: 0
-      misses: 4
-      measuredMs: 156
-      samples: 4
+      misses: 5
+      measuredMs: 180
+      samples: 5
       order: 16
-    - candidate: 115
+    - candidate: 156
       seeds: 1
       hits: 1
-      misses: 2
-      measuredMs: 69
-      samples: 3
+      misses: 3
+      measuredMs: 88
+      samples: 4
       order: 17
-    - candidate: 224
+    - candidate: 305
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 25
+      samples: 1
+      order: 19
+    - candidate: 12
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 19
+      order: 57
   - file: crates/client/src/thread/questions.rs
     item: Thread::resolve
     candidates:
@@ -13235,7 +15100,7 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::settle_on_opening
     candidates:
-    - candidate: 146
+    - candidate: 194
       seeds: 1
       hits: 4
       misses: 0
@@ -13245,20 +15110,27 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::subject_of
     candidates:
-    - candidate: 15
+    - candidate: 20
       seeds: 1
       hits: 5
-      misses: 2
-      measuredMs: 128
-      samples: 7
+      misses: 3
+      measuredMs: 140
+      samples: 8
       order: 1
-    - candidate: 21
+    - candidate: 27
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 39
+      samples: 1
+      order: 8
+    - candidate: 31
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 8
+      order: 58
   - file: crates/client/src/thread/questions.rs
     item: Thread::take_questions
     candidates:
@@ -13269,7 +15141,7 @@ generalized:
       measuredMs: 57
       samples: 1
       order: 46
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 0
       misses: 0
@@ -13279,7 +15151,7 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::tell_agent
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -13289,7 +15161,7 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::tell_of_conflicts
     candidates:
-    - candidate: 15
+    - candidate: 20
       seeds: 1
       hits: 3
       misses: 0
@@ -13299,7 +15171,7 @@ generalized:
   - file: crates/client/src/thread/questions.rs
     item: Thread::withdrawal
     candidates:
-    - candidate: 262
+    - candidate: 357
       seeds: 1
       hits: 2
       misses: 0
@@ -13309,7 +15181,7 @@ generalized:
   - file: crates/client/src/thread/queue.rs
     item: Thread::go_on_with_queue
     candidates:
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 1
       misses: 0
@@ -13319,7 +15191,7 @@ generalized:
   - file: crates/client/src/thread/queue.rs
     item: Thread::resume
     candidates:
-    - candidate: 146
+    - candidate: 194
       seeds: 1
       hits: 0
       misses: 0
@@ -13329,7 +15201,7 @@ generalized:
   - file: crates/client/src/thread/queue.rs
     item: Thread::send_queued
     candidates:
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 3
       misses: 0
@@ -13339,17 +15211,17 @@ generalized:
   - file: crates/client/src/thread/queue.rs
     item: Thread::withdraw
     candidates:
-    - candidate: 221
+    - candidate: 302
       seeds: 1
-      hits: 0
+      hits: 1
       misses: 1
-      measuredMs: 64
-      samples: 1
+      measuredMs: 91
+      samples: 2
       order: 5
   - file: crates/client/src/thread/restore.rs
     item: Thread::absorb
     candidates:
-    - candidate: 77
+    - candidate: 99
       seeds: 1
       hits: 1
       misses: 0
@@ -13359,7 +15231,7 @@ generalized:
   - file: crates/client/src/thread/restore.rs
     item: Thread::import
     candidates:
-    - candidate: 88
+    - candidate: 112
       seeds: 1
       hits: 1
       misses: 0
@@ -13367,9 +15239,19 @@ generalized:
       samples: 1
       order: 1
   - file: crates/client/src/thread/restore.rs
+    item: Thread::new
+    candidates:
+    - candidate: 355
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 11
+  - file: crates/client/src/thread/restore.rs
     item: Thread::recover
     candidates:
-    - candidate: 222
+    - candidate: 303
       seeds: 1
       hits: 3
       misses: 0
@@ -13379,7 +15261,7 @@ generalized:
   - file: crates/client/src/thread/restore.rs
     item: Thread::rewind
     candidates:
-    - candidate: 223
+    - candidate: 304
       seeds: 1
       hits: 0
       misses: 0
@@ -13389,14 +15271,14 @@ generalized:
   - file: crates/client/src/thread/resuming.rs
     item: Thread::add_answers
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 2
       misses: 4
       measuredMs: 121
       samples: 6
       order: 16
-    - candidate: 27
+    - candidate: 37
       seeds: 1
       hits: 3
       misses: 0
@@ -13406,24 +15288,31 @@ generalized:
   - file: crates/client/src/thread/resuming.rs
     item: Thread::ask_again
     candidates:
-    - candidate: 39
+    - candidate: 54
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 16
-      samples: 1
+      misses: 2
+      measuredMs: 49
+      samples: 2
       order: 39
+    - candidate: 52
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 48
   - file: crates/client/src/thread/resuming.rs
     item: Thread::calls_passed_over
     candidates:
-    - candidate: 41
+    - candidate: 56
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 87
       samples: 2
       order: 34
-    - candidate: 33
+    - candidate: 46
       seeds: 1
       hits: 0
       misses: 1
@@ -13433,14 +15322,14 @@ generalized:
   - file: crates/client/src/thread/resuming.rs
     item: Thread::hold_prompt
     candidates:
-    - candidate: 22
+    - candidate: 28
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 58
       samples: 3
       order: 30
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
       misses: 0
@@ -13457,7 +15346,7 @@ generalized:
       measuredMs: 125
       samples: 6
       order: 9
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 1
       misses: 0
@@ -13467,17 +15356,24 @@ generalized:
   - file: crates/client/src/thread/resuming.rs
     item: Thread::prepare_request
     candidates:
-    - candidate: 42
+    - candidate: 57
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 12
-      samples: 1
+      misses: 2
+      measuredMs: 31
+      samples: 2
       order: 37
+    - candidate: 64
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 46
   - file: crates/client/src/thread/resuming.rs
     item: Thread::repeat_answers
     candidates:
-    - candidate: 45
+    - candidate: 60
       seeds: 1
       hits: 0
       misses: 0
@@ -13487,34 +15383,58 @@ generalized:
   - file: crates/client/src/thread/resuming.rs
     item: Thread::settle_resume
     candidates:
-    - candidate: 36
+    - candidate: 50
       seeds: 1
       hits: 5
-      misses: 1
-      measuredMs: 125
-      samples: 6
+      misses: 2
+      measuredMs: 161
+      samples: 7
       order: 23
+    - candidate: 22
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 47
   - file: crates/client/src/thread/resuming.rs
     item: insert
     candidates:
-    - candidate: 33
+    - candidate: 46
       seeds: 1
       hits: 3
-      misses: 4
-      measuredMs: 201
-      samples: 7
+      misses: 7
+      measuredMs: 341
+      samples: 10
       order: 1
-    - candidate: 123
+    - candidate: 165
       seeds: 1
       hits: 0
-      misses: 3
-      measuredMs: 265
-      samples: 3
+      misses: 6
+      measuredMs: 603
+      samples: 6
       order: 2
+    - candidate: 44
+      seeds: 1
+      hits: 2
+      misses: 0
+      measuredMs: 54
+      samples: 2
+      order: 43
+  - file: crates/client/src/thread/resuming.rs
+    item: member
+    candidates:
+    - candidate: 16
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 49
   - file: crates/client/src/thread/resuming.rs
     item: tool_message
     candidates:
-    - candidate: 33
+    - candidate: 46
       seeds: 1
       hits: 1
       misses: 0
@@ -13524,7 +15444,7 @@ generalized:
   - file: crates/client/src/thread/run.rs
     item: Run::attribute
     candidates:
-    - candidate: 83
+    - candidate: 107
       seeds: 1
       hits: 0
       misses: 0
@@ -13534,7 +15454,7 @@ generalized:
   - file: crates/client/src/thread/run.rs
     item: Run::call_mut
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -13542,9 +15462,19 @@ generalized:
       samples: 0
       order: 18
   - file: crates/client/src/thread/run.rs
+    item: Run::close_call
+    candidates:
+    - candidate: 350
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 19
+  - file: crates/client/src/thread/run.rs
     item: Run::extend_call
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -13554,17 +15484,24 @@ generalized:
   - file: crates/client/src/thread/run.rs
     item: Run::is_open
     candidates:
-    - candidate: 234
+    - candidate: 321
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 370
-      samples: 1
+      misses: 2
+      measuredMs: 1423
+      samples: 2
       order: 10
+    - candidate: 350
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 20
   - file: crates/client/src/thread/run.rs
     item: Run::mark_answered
     candidates:
-    - candidate: 111
+    - candidate: 152
       seeds: 1
       hits: 0
       misses: 0
@@ -13574,14 +15511,14 @@ generalized:
   - file: crates/client/src/thread/run.rs
     item: Run::open_call
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 81
       samples: 2
       order: 5
-    - candidate: 114
+    - candidate: 155
       seeds: 1
       hits: 1
       misses: 0
@@ -13598,7 +15535,7 @@ generalized:
       measuredMs: 35
       samples: 3
       order: 1
-    - candidate: 156
+    - candidate: 209
       seeds: 1
       hits: 1
       misses: 0
@@ -13608,7 +15545,7 @@ generalized:
   - file: crates/client/src/thread/run.rs
     item: Run::unanswered
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 1
       misses: 0
@@ -13616,67 +15553,105 @@ generalized:
       samples: 1
       order: 8
   - file: crates/client/src/thread/signs.rs
+    item: Signs::new
+    candidates:
+    - candidate: 42
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 7
+      samples: 1
+      order: 42
+  - file: crates/client/src/thread/signs.rs
     item: Signs::note
     candidates:
     - candidate: 8
       seeds: 1
       hits: 0
-      misses: 22
-      measuredMs: 523
-      samples: 22
+      misses: 30
+      measuredMs: 767
+      samples: 30
       order: 1
-    - candidate: 22
+    - candidate: 28
       seeds: 1
       hits: 5
-      misses: 19
-      measuredMs: 756
-      samples: 24
+      misses: 27
+      measuredMs: 975
+      samples: 32
       order: 2
-    - candidate: 38
+    - candidate: 53
       seeds: 1
       hits: 0
-      misses: 15
-      measuredMs: 521
-      samples: 15
+      misses: 23
+      measuredMs: 781
+      samples: 23
       order: 3
-    - candidate: 32
+    - candidate: 45
       seeds: 1
       hits: 1
       misses: 12
       measuredMs: 385
       samples: 13
       order: 4
-    - candidate: 123
+    - candidate: 165
       seeds: 1
       hits: 4
-      misses: 17
-      measuredMs: 1489
-      samples: 21
+      misses: 25
+      measuredMs: 2179
+      samples: 29
       order: 7
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 0
-      misses: 9
-      measuredMs: 346
-      samples: 9
+      misses: 17
+      measuredMs: 661
+      samples: 17
       order: 23
-    - candidate: 37
+    - candidate: 51
       seeds: 1
       hits: 2
-      misses: 4
-      measuredMs: 151
-      samples: 6
+      misses: 12
+      measuredMs: 372
+      samples: 14
       order: 24
-  - file: crates/client/src/thread/signs.rs
-    item: is_blank
-    candidates:
-    - candidate: 37
+    - candidate: 42
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
+      order: 34
+    - candidate: 234
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 35
+    - candidate: 210
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 38
+  - file: crates/client/src/thread/signs.rs
+    item: is_blank
+    candidates:
+    - candidate: 51
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 29
+      samples: 1
       order: 33
+    - candidate: 210
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 44
   - file: crates/client/src/thread/state.rs
     item: State::add
     candidates:
@@ -13687,7 +15662,7 @@ generalized:
       measuredMs: 64
       samples: 1
       order: 23
-    - candidate: 85
+    - candidate: 109
       seeds: 1
       hits: 0
       misses: 0
@@ -13724,28 +15699,28 @@ generalized:
       measuredMs: 197
       samples: 6
       order: 1
-    - candidate: 120
+    - candidate: 161
       seeds: 1
       hits: 0
       misses: 3
       measuredMs: 91
       samples: 3
       order: 2
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 20
       samples: 1
       order: 5
-    - candidate: 51
+    - candidate: 70
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
       order: 6
-    - candidate: 110
+    - candidate: 151
       seeds: 1
       hits: 0
       misses: 0
@@ -13765,14 +15740,14 @@ generalized:
   - file: crates/client/src/thread/state.rs
     item: State::date
     candidates:
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 24
       samples: 3
       order: 8
-    - candidate: 82
+    - candidate: 106
       seeds: 1
       hits: 0
       misses: 0
@@ -13782,7 +15757,7 @@ generalized:
   - file: crates/client/src/thread/state.rs
     item: State::observe
     candidates:
-    - candidate: 36
+    - candidate: 50
       seeds: 1
       hits: 0
       misses: 0
@@ -13792,7 +15767,7 @@ generalized:
   - file: crates/client/src/thread/state.rs
     item: State::prompt
     candidates:
-    - candidate: 22
+    - candidate: 28
       seeds: 1
       hits: 0
       misses: 0
@@ -13802,14 +15777,14 @@ generalized:
   - file: crates/client/src/thread/state.rs
     item: State::release_prompt
     candidates:
-    - candidate: 22
+    - candidate: 28
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 121
       samples: 2
       order: 18
-    - candidate: 44
+    - candidate: 59
       seeds: 1
       hits: 1
       misses: 0
@@ -13822,28 +15797,35 @@ generalized:
     - candidate: 8
       seeds: 1
       hits: 0
-      misses: 3
-      measuredMs: 39
-      samples: 3
+      misses: 4
+      measuredMs: 67
+      samples: 4
       order: 12
-    - candidate: 11
+    - candidate: 14
+      seeds: 1
+      hits: 0
+      misses: 3
+      measuredMs: 112
+      samples: 3
+      order: 13
+    - candidate: 28
       seeds: 1
       hits: 0
       misses: 2
-      measuredMs: 84
+      measuredMs: 140
       samples: 2
-      order: 13
-    - candidate: 22
+      order: 14
+    - candidate: 224
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 63
-      samples: 1
-      order: 14
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 30
   - file: crates/client/src/thread/state.rs
     item: State::title
     candidates:
-    - candidate: 84
+    - candidate: 108
       seeds: 1
       hits: 1
       misses: 0
@@ -13853,7 +15835,7 @@ generalized:
   - file: crates/client/src/thread/stream.rs
     item: Reader::deadline
     candidates:
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
       misses: 0
@@ -13863,7 +15845,7 @@ generalized:
   - file: crates/client/src/thread/stream.rs
     item: Thread::check_refusal
     candidates:
-    - candidate: 39
+    - candidate: 54
       seeds: 1
       hits: 1
       misses: 0
@@ -13873,7 +15855,7 @@ generalized:
   - file: crates/client/src/thread/stream.rs
     item: Thread::check_stream_closed
     candidates:
-    - candidate: 113
+    - candidate: 154
       seeds: 1
       hits: 0
       misses: 0
@@ -13883,7 +15865,7 @@ generalized:
   - file: crates/client/src/thread/stream.rs
     item: Thread::fail_in_middleware
     candidates:
-    - candidate: 179
+    - candidate: 249
       seeds: 1
       hits: 0
       misses: 0
@@ -13920,35 +15902,35 @@ generalized:
       measuredMs: 344
       samples: 10
       order: 1
-    - candidate: 17
+    - candidate: 23
       seeds: 1
       hits: 0
       misses: 4
       measuredMs: 167
       samples: 4
       order: 2
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 0
       misses: 4
       measuredMs: 125
       samples: 4
       order: 3
-    - candidate: 225
+    - candidate: 306
       seeds: 1
       hits: 0
       misses: 1
       measuredMs: 28
       samples: 1
       order: 4
-    - candidate: 10
+    - candidate: 13
       seeds: 1
       hits: 2
       misses: 0
       measuredMs: 59
       samples: 2
       order: 6
-    - candidate: 155
+    - candidate: 208
       seeds: 1
       hits: 0
       misses: 0
@@ -13958,7 +15940,7 @@ generalized:
   - file: crates/client/src/thread/stream.rs
     item: Thread::save_stream_if_due
     candidates:
-    - candidate: 108
+    - candidate: 149
       seeds: 1
       hits: 0
       misses: 0
@@ -13975,21 +15957,21 @@ generalized:
       measuredMs: 61
       samples: 4
       order: 13
-    - candidate: 100
+    - candidate: 129
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 27
       samples: 2
       order: 14
-    - candidate: 22
+    - candidate: 28
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 34
       samples: 2
       order: 15
-    - candidate: 226
+    - candidate: 307
       seeds: 1
       hits: 0
       misses: 0
@@ -13999,7 +15981,7 @@ generalized:
   - file: crates/client/src/thread/stream.rs
     item: Thread::warn
     candidates:
-    - candidate: 112
+    - candidate: 153
       seeds: 1
       hits: 0
       misses: 0
@@ -14009,7 +15991,7 @@ generalized:
   - file: crates/client/src/thread/stream.rs
     item: failure_for
     candidates:
-    - candidate: 167
+    - candidate: 233
       seeds: 1
       hits: 0
       misses: 0
@@ -14019,69 +16001,97 @@ generalized:
   - file: crates/client/src/thread/stream.rs
     item: is_shallow_delta
     candidates:
-    - candidate: 225
+    - candidate: 306
       seeds: 1
       hits: 0
-      misses: 6
-      measuredMs: 137
-      samples: 6
+      misses: 13
+      measuredMs: 386
+      samples: 13
       order: 30
+    - candidate: 312
+      seeds: 1
+      hits: 1
+      misses: 5
+      measuredMs: 195
+      samples: 6
+      order: 31
+    - candidate: 315
+      seeds: 1
+      hits: 0
+      misses: 3
+      measuredMs: 80
+      samples: 3
+      order: 33
+    - candidate: 310
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 15
+      samples: 1
+      order: 35
   - file: crates/client/src/thread/tally.rs
     item: State::tally
     candidates:
     - candidate: 8
       seeds: 1
       hits: 1
-      misses: 9
-      measuredMs: 348
-      samples: 10
+      misses: 10
+      measuredMs: 360
+      samples: 11
       order: 1
-    - candidate: 106
+    - candidate: 140
       seeds: 1
       hits: 0
-      misses: 5
-      measuredMs: 145
-      samples: 5
+      misses: 6
+      measuredMs: 187
+      samples: 6
       order: 3
-    - candidate: 102
+    - candidate: 136
       seeds: 1
       hits: 2
-      misses: 4
-      measuredMs: 250
-      samples: 6
+      misses: 5
+      measuredMs: 276
+      samples: 7
       order: 4
-    - candidate: 83
+    - candidate: 107
       seeds: 1
       hits: 0
-      misses: 3
-      measuredMs: 167
-      samples: 3
+      misses: 4
+      measuredMs: 190
+      samples: 4
       order: 5
-    - candidate: 9
+    - candidate: 10
+      seeds: 1
+      hits: 0
+      misses: 2
+      measuredMs: 52
+      samples: 2
+      order: 9
+    - candidate: 152
       seeds: 1
       hits: 0
       misses: 1
-      measuredMs: 28
+      measuredMs: 37
       samples: 1
-      order: 9
-    - candidate: 111
+      order: 10
+    - candidate: 350
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 10
+      order: 17
   - file: crates/client/src/thread/tally.rs
     item: Tally::say
     candidates:
-    - candidate: 40
+    - candidate: 55
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 76
       samples: 2
       order: 14
-    - candidate: 44
+    - candidate: 59
       seeds: 1
       hits: 0
       misses: 0
@@ -14091,7 +16101,7 @@ generalized:
   - file: crates/client/src/thread/title.rs
     item: as_title
     candidates:
-    - candidate: 84
+    - candidate: 108
       seeds: 1
       hits: 1
       misses: 0
@@ -14101,7 +16111,7 @@ generalized:
   - file: crates/client/src/thread/title.rs
     item: title_of
     candidates:
-    - candidate: 84
+    - candidate: 108
       seeds: 1
       hits: 1
       misses: 0
@@ -14111,7 +16121,7 @@ generalized:
   - file: crates/client/src/thread/title.rs
     item: typed
     candidates:
-    - candidate: 84
+    - candidate: 108
       seeds: 1
       hits: 1
       misses: 0
@@ -14121,27 +16131,34 @@ generalized:
   - file: crates/client/src/thread/unsaved.rs
     item: Unsaved::is_full
     candidates:
-    - candidate: 227
+    - candidate: 309
       seeds: 1
       hits: 2
-      misses: 1
-      measuredMs: 221
-      samples: 3
+      misses: 2
+      measuredMs: 408
+      samples: 4
       order: 17
   - file: crates/client/src/thread/unsaved.rs
     item: Unsaved::keep
     candidates:
-    - candidate: 44
+    - candidate: 59
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 15
+      samples: 1
+      order: 28
+    - candidate: 317
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 28
+      order: 35
   - file: crates/client/src/thread/unsaved.rs
     item: Unsaved::keep_whole
     candidates:
-    - candidate: 232
+    - candidate: 319
       seeds: 1
       hits: 0
       misses: 0
@@ -14151,52 +16168,66 @@ generalized:
   - file: crates/client/src/thread/unsaved.rs
     item: Unsaved::plan
     candidates:
-    - candidate: 255
+    - candidate: 346
       seeds: 1
       hits: 0
-      misses: 8
-      measuredMs: 248
-      samples: 8
+      misses: 12
+      measuredMs: 368
+      samples: 12
       order: 1
-    - candidate: 164
-      seeds: 1
-      hits: 0
-      misses: 6
-      measuredMs: 148
-      samples: 6
-      order: 3
     - candidate: 228
       seeds: 1
       hits: 0
-      misses: 5
-      measuredMs: 209
-      samples: 5
-      order: 4
-    - candidate: 82
+      misses: 10
+      measuredMs: 233
+      samples: 10
+      order: 3
+    - candidate: 313
       seeds: 1
       hits: 0
-      misses: 5
-      measuredMs: 183
-      samples: 5
+      misses: 9
+      measuredMs: 326
+      samples: 9
+      order: 4
+    - candidate: 106
+      seeds: 1
+      hits: 0
+      misses: 9
+      measuredMs: 312
+      samples: 9
       order: 5
-    - candidate: 152
+    - candidate: 204
       seeds: 1
       hits: 3
-      misses: 3
-      measuredMs: 15724
-      samples: 6
+      misses: 7
+      measuredMs: 28364
+      samples: 10
       order: 6
+    - candidate: 202
+      seeds: 1
+      hits: 0
+      misses: 3
+      measuredMs: 70
+      samples: 3
+      order: 31
+    - candidate: 311
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 33
   - file: crates/client/src/thread/unsaved.rs
     item: Unsaved::plan_save
     candidates:
-    - candidate: 107
+    - candidate: 148
       seeds: 1
       hits: 1
       misses: 2
       measuredMs: 44
       samples: 3
       order: 13
-    - candidate: 108
+    - candidate: 149
       seeds: 1
       hits: 1
       misses: 0
@@ -14206,14 +16237,14 @@ generalized:
   - file: crates/client/src/thread/unsaved.rs
     item: Unsaved::push
     candidates:
-    - candidate: 36
+    - candidate: 50
       seeds: 1
       hits: 1
       misses: 2
       measuredMs: 152
       samples: 3
       order: 21
-    - candidate: 227
+    - candidate: 309
       seeds: 1
       hits: 1
       misses: 0
@@ -14223,7 +16254,7 @@ generalized:
   - file: crates/client/src/thread/unsaved.rs
     item: Unsaved::push_patch
     candidates:
-    - candidate: 99
+    - candidate: 128
       seeds: 1
       hits: 1
       misses: 0
@@ -14233,7 +16264,7 @@ generalized:
   - file: crates/client/src/thread/unsaved.rs
     item: Unsaved::settle_state
     candidates:
-    - candidate: 151
+    - candidate: 203
       seeds: 1
       hits: 0
       misses: 0
@@ -14243,7 +16274,7 @@ generalized:
   - file: crates/client/src/thread/view.rs
     item: Thread::holder_of
     candidates:
-    - candidate: 234
+    - candidate: 321
       seeds: 1
       hits: 0
       misses: 0
@@ -14263,7 +16294,7 @@ generalized:
   - file: crates/client/src/thread/view.rs
     item: Thread::is_asking
     candidates:
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 1
@@ -14273,14 +16304,14 @@ generalized:
   - file: crates/client/src/thread/view.rs
     item: Thread::is_at_work
     candidates:
-    - candidate: 69
+    - candidate: 89
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 79
       samples: 2
       order: 7
-    - candidate: 107
+    - candidate: 148
       seeds: 1
       hits: 1
       misses: 0
@@ -14290,13 +16321,23 @@ generalized:
   - file: crates/client/src/thread/view.rs
     item: Thread::is_busy
     candidates:
-    - candidate: 50
+    - candidate: 69
       seeds: 1
       hits: 2
       misses: 0
       measuredMs: 69
       samples: 2
       order: 10
+  - file: crates/client/src/thread/view.rs
+    item: Thread::runs
+    candidates:
+    - candidate: 219
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 26
+      samples: 1
+      order: 26
   - file: crates/client/src/thread/view.rs
     item: Thread::saved
     candidates:
@@ -14310,7 +16351,7 @@ generalized:
   - file: crates/client/src/thread/view.rs
     item: Thread::snapshot
     candidates:
-    - candidate: 99
+    - candidate: 128
       seeds: 1
       hits: 0
       misses: 0
@@ -14320,14 +16361,14 @@ generalized:
   - file: crates/client/src/thread/view.rs
     item: Thread::status
     candidates:
-    - candidate: 50
+    - candidate: 69
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 32
       samples: 2
       order: 1
-    - candidate: 9
+    - candidate: 10
       seeds: 1
       hits: 0
       misses: 0
@@ -14337,14 +16378,14 @@ generalized:
   - file: crates/client/src/thread/view.rs
     item: Thread::takes_decisions
     candidates:
-    - candidate: 77
+    - candidate: 99
       seeds: 1
       hits: 2
       misses: 1
       measuredMs: 55
       samples: 3
       order: 3
-    - candidate: 58
+    - candidate: 77
       seeds: 1
       hits: 0
       misses: 2
@@ -14354,7 +16395,7 @@ generalized:
   - file: crates/client/src/thread/view.rs
     item: Thread::turn_text
     candidates:
-    - candidate: 233
+    - candidate: 320
       seeds: 1
       hits: 1
       misses: 0
@@ -14364,7 +16405,7 @@ generalized:
   - file: crates/client/src/thread/view.rs
     item: Thread::used_at
     candidates:
-    - candidate: 235
+    - candidate: 322
       seeds: 1
       hits: 1
       misses: 0
@@ -14374,7 +16415,7 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: Field::answer
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
       misses: 0
@@ -14384,7 +16425,7 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: Field::reason_name
     candidates:
-    - candidate: 23
+    - candidate: 29
       seeds: 1
       hits: 1
       misses: 0
@@ -14394,7 +16435,7 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: Field::values
     candidates:
-    - candidate: 25
+    - candidate: 33
       seeds: 1
       hits: 0
       misses: 0
@@ -14411,7 +16452,7 @@ generalized:
       measuredMs: 66
       samples: 1
       order: 18
-    - candidate: 17
+    - candidate: 23
       seeds: 1
       hits: 2
       misses: 0
@@ -14431,17 +16472,24 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: YesNo::is_worded
     candidates:
-    - candidate: 25
+    - candidate: 33
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 82
+      samples: 1
+      order: 43
+    - candidate: 67
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 43
+      order: 49
   - file: crates/client/src/thread/yes_no.rs
     item: YesNo::no
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 1
       misses: 0
@@ -14451,7 +16499,7 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: YesNo::of
     candidates:
-    - candidate: 26
+    - candidate: 35
       seeds: 1
       hits: 0
       misses: 0
@@ -14471,17 +16519,24 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: YesNo::read
     candidates:
-    - candidate: 25
+    - candidate: 33
       seeds: 1
       hits: 6
-      misses: 1
-      measuredMs: 165
-      samples: 7
+      misses: 2
+      measuredMs: 244
+      samples: 8
       order: 1
+    - candidate: 68
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 48
   - file: crates/client/src/thread/yes_no.rs
     item: YesNo::yes
     candidates:
-    - candidate: 12
+    - candidate: 17
       seeds: 1
       hits: 0
       misses: 0
@@ -14491,7 +16546,7 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: bare
     candidates:
-    - candidate: 26
+    - candidate: 35
       seeds: 1
       hits: 1
       misses: 0
@@ -14501,7 +16556,7 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: branches
     candidates:
-    - candidate: 26
+    - candidate: 35
       seeds: 1
       hits: 0
       misses: 0
@@ -14518,7 +16573,7 @@ generalized:
       measuredMs: 19
       samples: 1
       order: 35
-    - candidate: 28
+    - candidate: 38
       seeds: 1
       hits: 0
       misses: 0
@@ -14528,24 +16583,31 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: fields
     candidates:
-    - candidate: 26
+    - candidate: 35
       seeds: 1
       hits: 4
-      misses: 2
-      measuredMs: 172
-      samples: 6
+      misses: 3
+      measuredMs: 209
+      samples: 7
       order: 9
-    - candidate: 28
+    - candidate: 38
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 129
+      samples: 1
+      order: 13
+    - candidate: 39
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 13
+      order: 51
   - file: crates/client/src/thread/yes_no.rs
     item: member_names
     candidates:
-    - candidate: 26
+    - candidate: 35
       seeds: 1
       hits: 2
       misses: 0
@@ -14555,17 +16617,24 @@ generalized:
   - file: crates/client/src/thread/yes_no.rs
     item: names
     candidates:
-    - candidate: 25
+    - candidate: 33
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 134
+      samples: 1
+      order: 46
+    - candidate: 15
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 46
+      order: 50
   - file: crates/client/src/thread.rs
     item: Thread::announce
     candidates:
-    - candidate: 59
+    - candidate: 78
       seeds: 1
       hits: 1
       misses: 0
@@ -14582,14 +16651,14 @@ generalized:
       measuredMs: 98
       samples: 3
       order: 5
-    - candidate: 178
+    - candidate: 248
       seeds: 1
       hits: 0
       misses: 2
       measuredMs: 125
       samples: 2
       order: 6
-    - candidate: 257
+    - candidate: 348
       seeds: 1
       hits: 1
       misses: 0
@@ -14609,7 +16678,7 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::configure
     candidates:
-    - candidate: 19
+    - candidate: 25
       seeds: 1
       hits: 0
       misses: 0
@@ -14619,7 +16688,7 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::create
     candidates:
-    - candidate: 237
+    - candidate: 324
       seeds: 1
       hits: 1
       misses: 0
@@ -14629,7 +16698,7 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::end_turn
     candidates:
-    - candidate: 48
+    - candidate: 63
       seeds: 1
       hits: 0
       misses: 0
@@ -14639,7 +16708,7 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::handle_tool
     candidates:
-    - candidate: 34
+    - candidate: 47
       seeds: 1
       hits: 0
       misses: 0
@@ -14649,21 +16718,21 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::has_turn_open
     candidates:
-    - candidate: 48
+    - candidate: 63
       seeds: 1
       hits: 0
       misses: 4
       measuredMs: 95
       samples: 4
       order: 1
-    - candidate: 58
+    - candidate: 77
       seeds: 1
       hits: 1
       misses: 2
       measuredMs: 87
       samples: 3
       order: 2
-    - candidate: 94
+    - candidate: 121
       seeds: 1
       hits: 0
       misses: 1
@@ -14673,7 +16742,7 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::move_on
     candidates:
-    - candidate: 10
+    - candidate: 13
       seeds: 1
       hits: 0
       misses: 0
@@ -14683,7 +16752,7 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::notify
     candidates:
-    - candidate: 22
+    - candidate: 28
       seeds: 1
       hits: 0
       misses: 0
@@ -14693,7 +16762,7 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::poll_timeout
     candidates:
-    - candidate: 35
+    - candidate: 49
       seeds: 1
       hits: 0
       misses: 0
@@ -14703,24 +16772,31 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::rename
     candidates:
-    - candidate: 236
+    - candidate: 323
       seeds: 1
       hits: 1
-      misses: 1
-      measuredMs: 218
-      samples: 2
+      misses: 2
+      measuredMs: 493
+      samples: 3
       order: 15
+    - candidate: 200
+      seeds: 1
+      hits: 0
+      misses: 0
+      measuredMs: 0
+      samples: 0
+      order: 33
   - file: crates/client/src/thread.rs
     item: Thread::retry
     candidates:
-    - candidate: 11
+    - candidate: 14
       seeds: 1
       hits: 1
       misses: 1
       measuredMs: 111
       samples: 2
       order: 12
-    - candidate: 229
+    - candidate: 314
       seeds: 1
       hits: 0
       misses: 0
@@ -14733,21 +16809,28 @@ generalized:
     - candidate: 8
       seeds: 1
       hits: 0
-      misses: 2
-      measuredMs: 143
-      samples: 2
+      misses: 3
+      measuredMs: 182
+      samples: 3
       order: 9
-    - candidate: 178
+    - candidate: 248
+      seeds: 1
+      hits: 0
+      misses: 1
+      measuredMs: 71
+      samples: 1
+      order: 10
+    - candidate: 212
       seeds: 1
       hits: 0
       misses: 0
       measuredMs: 0
       samples: 0
-      order: 10
+      order: 32
   - file: crates/client/src/thread.rs
     item: Thread::set_state
     candidates:
-    - candidate: 153
+    - candidate: 206
       seeds: 1
       hits: 0
       misses: 0
@@ -14757,7 +16840,7 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::stop
     candidates:
-    - candidate: 48
+    - candidate: 63
       seeds: 1
       hits: 0
       misses: 0
@@ -14767,7 +16850,7 @@ generalized:
   - file: crates/client/src/thread.rs
     item: Thread::suspend
     candidates:
-    - candidate: 151
+    - candidate: 203
       seeds: 1
       hits: 0
       misses: 0
@@ -14821,9 +16904,9 @@ generalized:
     - candidate: 1
       seeds: 1
       hits: 0
-      misses: 1
-      measuredMs: 38968
-      samples: 1
+      misses: 2
+      measuredMs: 49233
+      samples: 2
       order: 1
   - file: crates/client/src/calls/gate/nulls.rs
     candidates:
@@ -14857,18 +16940,18 @@ generalized:
     - candidate: 1
       seeds: 1
       hits: 0
-      misses: 0
-      measuredMs: 0
-      samples: 0
+      misses: 1
+      measuredMs: 6718
+      samples: 1
       order: 1
   - file: crates/client/src/calls/gate.rs
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 3
+      hits: 4
       misses: 0
-      measuredMs: 4932
-      samples: 3
+      measuredMs: 11691
+      samples: 4
       order: 1
   - file: crates/client/src/calls/grants.rs
     candidates:
@@ -14935,10 +17018,10 @@ generalized:
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 0
+      hits: 1
       misses: 0
-      measuredMs: 0
-      samples: 0
+      measuredMs: 9747
+      samples: 1
       order: 1
   - file: crates/client/src/calls/report.rs
     candidates:
@@ -14987,10 +17070,10 @@ generalized:
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 5
+      hits: 6
       misses: 0
-      measuredMs: 2460
-      samples: 5
+      measuredMs: 3020
+      samples: 6
       order: 1
   - file: crates/client/src/grant.rs
     candidates:
@@ -15015,9 +17098,9 @@ generalized:
     - candidate: 1
       seeds: 1
       hits: 0
-      misses: 0
-      measuredMs: 0
-      samples: 0
+      misses: 1
+      measuredMs: 14253
+      samples: 1
       order: 1
   - file: crates/client/src/policy/glob/automaton.rs
     candidates:
@@ -15087,9 +17170,9 @@ generalized:
     - candidate: 1
       seeds: 1
       hits: 1
-      misses: 0
-      measuredMs: 1154
-      samples: 1
+      misses: 3
+      measuredMs: 43738
+      samples: 4
       order: 1
   - file: crates/client/src/policy/path.rs
     candidates:
@@ -15120,19 +17203,19 @@ generalized:
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 6
+      hits: 7
       misses: 1
-      measuredMs: 13501
-      samples: 7
+      measuredMs: 24464
+      samples: 8
       order: 1
   - file: crates/client/src/policy.rs
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 3
-      misses: 2
-      measuredMs: 20128
-      samples: 5
+      hits: 4
+      misses: 3
+      measuredMs: 33231
+      samples: 7
       order: 1
   - file: crates/client/src/thread/advance.rs
     candidates:
@@ -15163,10 +17246,10 @@ generalized:
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 1
+      hits: 2
       misses: 0
-      measuredMs: 61
-      samples: 1
+      measuredMs: 107
+      samples: 2
       order: 1
   - file: crates/client/src/thread/asking.rs
     candidates:
@@ -15181,10 +17264,10 @@ generalized:
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 0
+      hits: 1
       misses: 0
-      measuredMs: 0
-      samples: 0
+      measuredMs: 246
+      samples: 1
       order: 1
   - file: crates/client/src/thread/branches.rs
     candidates:
@@ -15194,6 +17277,15 @@ generalized:
       misses: 0
       measuredMs: 0
       samples: 0
+      order: 1
+  - file: crates/client/src/thread/briefing.rs
+    candidates:
+    - candidate: 1
+      seeds: 1
+      hits: 1
+      misses: 0
+      measuredMs: 1097
+      samples: 1
       order: 1
   - file: crates/client/src/thread/checkpoint.rs
     candidates:
@@ -15217,17 +17309,17 @@ generalized:
     candidates:
     - candidate: 0
       seeds: 1
-      hits: 0
+      hits: 1
       misses: 0
-      measuredMs: 0
-      samples: 0
+      measuredMs: 871
+      samples: 1
       order: 1
     - candidate: 1
       seeds: 1
-      hits: 0
+      hits: 4
       misses: 0
-      measuredMs: 0
-      samples: 0
+      measuredMs: 4836
+      samples: 4
       order: 32
   - file: crates/client/src/thread/correction.rs
     candidates:
@@ -15278,10 +17370,10 @@ generalized:
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 4
+      hits: 5
       misses: 1
-      measuredMs: 7049
-      samples: 5
+      measuredMs: 14797
+      samples: 6
       order: 1
   - file: crates/client/src/thread/parts.rs
     candidates:
@@ -15314,37 +17406,37 @@ generalized:
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 1
+      hits: 2
       misses: 1
-      measuredMs: 5369
-      samples: 2
+      measuredMs: 16087
+      samples: 3
       order: 1
   - file: crates/client/src/thread/resuming.rs
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 0
+      hits: 1
       misses: 0
-      measuredMs: 0
-      samples: 0
+      measuredMs: 41
+      samples: 1
       order: 1
   - file: crates/client/src/thread/run.rs
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 3
+      hits: 4
       misses: 0
-      measuredMs: 5438
-      samples: 3
+      measuredMs: 13905
+      samples: 4
       order: 1
   - file: crates/client/src/thread/signs.rs
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 0
+      hits: 1
       misses: 0
-      measuredMs: 0
-      samples: 0
+      measuredMs: 83
+      samples: 1
       order: 1
   - file: crates/client/src/thread/state.rs
     candidates:
@@ -15395,10 +17487,10 @@ generalized:
     candidates:
     - candidate: 1
       seeds: 1
-      hits: 5
-      misses: 1
-      measuredMs: 10084
-      samples: 6
+      hits: 6
+      misses: 2
+      measuredMs: 36662
+      samples: 8
       order: 1
   - file: crates/client/src/thread/yes_no.rs
     candidates:

@@ -32,7 +32,7 @@ pub(super) struct AgentApproval {
     pub(super) call: ToolCallId,
     pub(super) holder: Option<MessageId>,
     proposed: String,
-    /// The call that asked, if that is not the one which it asked about.
+    /// The call that asked, if a call did. It may be another than the one which it asked about.
     asked_by: Option<AskingCall>,
     /// Whether a no means that the call does not run.
     pub(super) is_decisive: bool,
@@ -90,9 +90,7 @@ impl AgentApprovals {
             question: id.clone(),
             holder: conversation.holder_of(&call).cloned(),
             asked_by: match &route.channel {
-                Channel::ToolMessage(asking) if *asking != call => {
-                    AskingCall::find(asking, conversation)
-                }
+                Channel::ToolMessage(asking) => AskingCall::find(asking, conversation),
                 _ => None,
             },
             call,

@@ -272,3 +272,13 @@ async fn a_later_call_with_the_same_id_and_tool_has_an_entry_of_its_own() {
     chat.send("again").await.unwrap();
     assert_eq!(tools_and_outcomes(&h).await, json!([["deploy", null], ["deploy", "unknown"]]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_refused_call_has_an_entry_of_its_own_though_a_snapshot_took_its_namesakes_message() {
+    let h = Harness::default();
+    let chat = having_deployed(&h).await;
+    let prompt = json!([{"id": "u", "role": "user", "content": "again"}]);
+    h.plays(run([vec![snapshot(prompt)], call("c1", "deploy", "{}")].concat(), Value::Null));
+    chat.send("again").await.unwrap();
+    assert_eq!(tools_and_outcomes(&h).await, json!([["deploy", null], ["deploy", "failed"]]));
+}

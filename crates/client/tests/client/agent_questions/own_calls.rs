@@ -187,6 +187,8 @@ async fn a_denied_confirmation_closes_its_own_call_and_leaves_another_to_the_age
     let results = h.sent().split_off(2);
     assert_holds(&results[0], "c1 = The user declined this call");
     assert_eq!(results[1..], [r#"c2 = {"confirmed":false}"#, "c4 = look null"]);
+    chat.send("next").await.unwrap();
+    assert_holds(&h.sent().join("\n"), "c3 = The outcome of this call is unknown");
 }
 
 #[tokio::test(start_paused = true)]
