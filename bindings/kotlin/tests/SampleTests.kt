@@ -28,6 +28,6 @@ val sampleTests = listOf(
         val turn = chat.send("Add milk")
         assertContains(drawn(chat.snapshot()), "item: \"milk\"\nRun add_item?")
         chat.submit(turn.interrupts.first().id, Decision.Approve())
-        assertContains(drawn(chat.snapshot()), "add_item is DONE\nASSISTANT: Done.\n")
+        assertContains(drawn(chat.snapshot()), "add_item is ENDED\nASSISTANT: Done.\n")
     },
 )

@@ -6,7 +6,7 @@ import Testing
     @Test func theManualsSamplesDrawACardAndTheReply() async throws {
         let printed = try await Program("Samples", in: try newFolder()).answering("")
         #expect(printed.contains("item: milk\nRun add_item?"))
-        #expect(printed.hasSuffix("add_item is done\nassistant: Done.\n"))
+        #expect(printed.hasSuffix("add_item is ended\nassistant: Done.\n"))
     }
 
     @Test func theSnapshotsOfAFeedMatchTheThreadAfterEveryPiece() async throws {
