@@ -15,6 +15,7 @@ class Conversations:
     written_in_batch = "a.txt"
     # The rules for which a check of `countersign check` fails.
     faults: tuple[str, ...] = ()
+    faults_when_slow: tuple[str, ...] = ()
 
     def card(self, turn: dict, tool: str, arguments: dict, *, remote: bool) -> str:
         shown = [
@@ -50,7 +51,8 @@ class Conversations:
         # Whether it streams is told by time. Most turn a stray resume entry away, and some give
         # the model a broken history for it.
         self.model.refused.clear()
-        self.assertEqual(failed - {"not-streamed", "stray-resume-refused"}, set(self.faults))
+        unsure = {"not-streamed", "stray-resume-refused", *self.faults_when_slow}
+        self.assertEqual(failed - unsure, set(self.faults))
 
     def test_client_tool_approved(self) -> None:
         question = self.write_card(self.send(WRITE))
@@ -112,12 +114,9 @@ class Conversations:
 
 class Adk(Conversations, harness.Harness):
     command = python("adk")
-    faults = (
-        "sse-line-ending",
-        "optional-input-required",
-        "tool-schema-refused",
-        "interrupt-as-success",
-    )
+    faults = ("optional-input-required", "tool-schema-refused", "interrupt-as-success")
+    # Only its keep-alive, after 15 seconds of silence, ends in CRLF.
+    faults_when_slow = ("sse-line-ending",)
 
 
 class AgentFramework(Conversations, harness.Harness):
