@@ -323,9 +323,7 @@ async fn arguments_that_metadata_gives_as_text_are_shown_as_their_value() {
 #[tokio::test(start_paused = true)]
 async fn a_confirmation_of_another_tool_does_not_share_the_question_of_our_call_with_its_id() {
     let h = Harness::remote();
-    let about = json!({"originalFunctionCall": {"id": "c1", "name": "deploy", "args": {}}});
-    let calls =
-        [call("c1", "pay", "{}"), call("c2", "adk_request_confirmation", &about.to_string())];
+    let calls = [call("c1", "pay", "{}"), confirms_deploy("c2", "c1")];
     let turn = h.plays(run(calls.concat(), Value::Null)).chat().send("go").await.unwrap();
     let remote = turn.interrupts().iter().map(Interrupt::is_remote);
     assert_eq!(Vec::from_iter(remote), [false, true]);

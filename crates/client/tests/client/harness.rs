@@ -211,6 +211,12 @@ pub(crate) fn call(id: &str, tool: &str, arguments: &str) -> Vec<Value> {
     ]
 }
 
+/// The call `id` with which ADK asks whether its call `about`, to `deploy`, may run.
+pub(crate) fn confirms_deploy(id: &str, about: &str) -> Vec<Value> {
+    let arguments = json!({"originalFunctionCall": {"id": about, "name": "deploy", "args": {}}});
+    call(id, "adk_request_confirmation", &arguments.to_string())
+}
+
 pub(crate) fn asks(body: Vec<Value>, interrupts: Value) -> Vec<Value> {
     run(body, json!({"type": "interrupt", "interrupts": interrupts}))
 }

@@ -47,9 +47,7 @@ async fn a_denial_is_not_lent_to_a_later_call_with_the_same_id() {
 #[tokio::test(start_paused = true)]
 async fn a_denial_whose_run_broke_off_is_the_result_of_the_call_and_of_its_confirmation() {
     let h = Harness::remote();
-    let about = json!({"originalFunctionCall": {"id": "c1", "name": "deploy", "args": {}}});
-    let calls =
-        [call("c1", "deploy", "{}"), call("c2", "adk_request_confirmation", &about.to_string())];
+    let calls = [call("c1", "deploy", "{}"), confirms_deploy("c2", "c1")];
     let chat = h.plays(run(calls.concat(), Value::Null)).plays(vec![started()]).chat();
     decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::deny("no")).await;
     chat.retry().await.unwrap();
@@ -59,9 +57,7 @@ async fn a_denial_whose_run_broke_off_is_the_result_of_the_call_and_of_its_confi
 #[tokio::test(start_paused = true)]
 async fn a_denial_is_not_lent_to_a_later_call_with_the_id_of_its_confirmation() {
     let h = Harness::remote();
-    let about = json!({"originalFunctionCall": {"id": "c0", "name": "deploy", "args": {}}});
-    let calls =
-        [call("c0", "deploy", "{}"), call("c1", "adk_request_confirmation", &about.to_string())];
+    let calls = [call("c0", "deploy", "{}"), confirms_deploy("c1", "c0")];
     let chat = h.plays(run(calls.concat(), Value::Null)).chat();
     decide(&chat, &chat.send("go").await.unwrap(), 0, Decision::deny("no")).await;
     h.proposes(&[("weather", "{}"), ("look", "{}")]);
