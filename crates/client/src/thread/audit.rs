@@ -116,9 +116,10 @@ impl AgentApprovals {
         call: &Proposed,
         conversation: &Conversation,
     ) -> Option<CallResult> {
+        let is_it =
+            |it: &AskingCall| is_call((&it.id, &it.tool, Some(&it.holder)), call, conversation);
         let concerns_it = |it: &&AgentApproval| {
-            it.is_about(call, conversation)
-                || it.asked_by.as_ref().is_some_and(|asking| asking.is(call, conversation))
+            it.is_about(call, conversation) || it.asked_by.as_ref().is_some_and(is_it)
         };
         self.on_branch().filter(concerns_it).last()?.denial.clone()
     }
@@ -170,22 +171,22 @@ impl AskingCall {
         let call = conversation.message(holder)?.tool_calls().iter().rfind(|it| it.id == *id)?;
         Some(Self { id: id.clone(), tool: call.function.name.clone(), holder: holder.clone() })
     }
-
-    fn is(&self, call: &Proposed, conversation: &Conversation) -> bool {
-        (&self.id, &self.tool) == (&call.id, &call.tool)
-            && may_hold(&self.holder, call, conversation)
-    }
 }
 
 /// Agents reuse the ids of calls, so the message counts too, unless a snapshot has renamed it.
-fn may_hold(holder: &MessageId, call: &Proposed, conversation: &Conversation) -> bool {
-    *holder == call.holder || conversation.message(holder).is_none()
+fn is_call(
+    (id, tool, holder): (&ToolCallId, &str, Option<&MessageId>),
+    call: &Proposed,
+    conversation: &Conversation,
+) -> bool {
+    *id == call.id
+        && tool == call.tool
+        && holder.is_none_or(|it| *it == call.holder || conversation.message(it).is_none())
 }
 
 impl AgentApproval {
     fn is_about(&self, call: &Proposed, conversation: &Conversation) -> bool {
-        (&self.call, &self.trail.tool) == (&call.id, &call.tool)
-            && self.holder.as_ref().is_none_or(|holder| may_hold(holder, call, conversation))
+        is_call((&self.call, &self.trail.tool, self.holder.as_ref()), call, conversation)
     }
 
     fn decline(&mut self, at: u64, cause: Cause, reason: &str) {

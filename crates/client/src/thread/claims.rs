@@ -35,12 +35,16 @@ pub(super) fn claims_change(Exchange { request, reply, has_calls }: Exchange<'_>
     if said.is_empty() {
         return false;
     }
-    if !is_english(&said, &said) && OTHER_CLAIMS.split(' ').any(|claim| reply.contains(claim)) {
-        return true;
-    }
-    let names_file = request.names_file || said.iter().any(|word| is_file(word));
-    if !is_english(&said, &asked) && (has_calls || names_file) {
-        return true;
+    let is_latin = said.iter().filter(|word| word.is_ascii()).count() * 4 >= said.len() * 3;
+    if !(is_latin && seems_english(&said)) {
+        // A name or a list shows no language, so a reply in Latin letters may take that of the request.
+        let may_be_english = is_latin && seems_english(&asked);
+        let is_file_work = || has_calls || request.names_file || said.iter().any(|it| is_file(it));
+        if OTHER_CLAIMS.split(' ').any(|claim| reply.contains(claim))
+            || !may_be_english && is_file_work()
+        {
+            return true;
+        }
     }
     let mut statements = sentences(&reply).filter(|it| !it.trim_end().ends_with('?')).peekable();
     // Whoever asked for a change takes any answer but a refusal or a question for a yes.
@@ -157,12 +161,6 @@ fn is_file(word: &str) -> bool {
 
 fn is_negation(word: &str) -> bool {
     word.ends_with("n't") || has(NEGATIONS, word)
-}
-
-/// A name or a list shows no language, so a reply in Latin letters may take that of the request.
-fn is_english(reply: &[&str], request: &[&str]) -> bool {
-    let is_latin = reply.iter().filter(|word| word.is_ascii()).count() * 4 >= reply.len() * 3;
-    is_latin && (seems_english(reply) || seems_english(request))
 }
 
 fn seems_english(words: &[&str]) -> bool {

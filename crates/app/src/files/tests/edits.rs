@@ -116,6 +116,14 @@ fn the_preview_of_a_hidden_file_does_not_tell_whether_a_piece_matches() {
 }
 
 #[test]
+fn a_preview_counts_one_byte_in_the_singular() {
+    let (_outer, folder) = folder();
+    folder.write("a.txt", "x", None).unwrap();
+    let preview = folder.preview_delete("a.txt").unwrap();
+    assert_eq!(lines(&preview), ["This deletes a file of 1 byte."]);
+}
+
+#[test]
 fn a_search_finds_names_and_lines_but_nothing_hidden_reserved_or_linked() {
     let (_outer, folder) = folder();
     for path in [".env", ".git/a", "notes/.secret", "notes/a.md"] {

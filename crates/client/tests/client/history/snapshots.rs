@@ -118,6 +118,14 @@ async fn calls_keep_the_models_order_when_one_is_put_back_or_is_the_agents() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn results_follow_the_order_that_a_snapshot_gives_their_calls() {
+    let calls = [call_in("m", "c1", "look", "{}"), call_in("m", "c2", "look", "{}")].concat();
+    let reordered = snapshot(json!([holding("m", &[("c2", "look"), ("c1", "look")])]));
+    let sent = after_one_run([calls, vec![reordered]].concat()).await;
+    assert_eq!(sent, ["assistant: [c2 look {}][c1 look {}]", "c2 = look null", LOOKED[1]]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn two_calls_with_one_id_never_share_a_message() {
     let h = Harness::default();
     h.plays(run(call_in("m", "c1", "look", "{}"), Value::Null));
