@@ -83,6 +83,27 @@ fn one_problem_does_not_hide_the_next() {
 }
 
 #[test]
+fn a_broken_folder_policy_or_mcp_file_does_not_hide_the_others() {
+    let place = Place::new();
+    let script = place.script(&[run(&[])]);
+    let gone = json!({"mcpServers": {"gone": {"command": "no-such-program"}}}).to_string();
+    let rule = "[[rule]]\ntool = 'write_file'\ndecision = 'deny'";
+    for (policy, mcp, expected) in [
+        ("[[rule", &*gone, ["problem tools", "problem policy", "problem mcp"]),
+        (rule, "{", ["problem mcp", "problem tools", "ok policy"]),
+    ] {
+        let (policy, mcp) = (place.save("rules.toml", policy), place.save("mcp.json", mcp));
+        let options = ["--replay", &script, "--dir", "absent", "--policy", &policy, "--mcp", &mcp];
+        let (status, checks) = place.json(&[&["doctor"][..], &options].concat());
+        assert_eq!(
+            (status, &states(&checks)[2..]),
+            (1, &expected.map(String::from)[..]),
+            "{checks}"
+        );
+    }
+}
+
+#[test]
 fn a_file_that_cannot_be_read_is_named() {
     let place = Place::new();
     let (script, policy) = (place.script(&[run(&[])]), place.save("rules.toml", "[[rule"));
@@ -92,6 +113,9 @@ fn a_file_that_cannot_be_read_is_named() {
 
     fs::write(place.store(), [7; 8192]).unwrap();
     let (status, checks) = place.json(&["doctor"]);
-    assert_eq!((status, states(&checks)), (1, vec!["problem store".to_owned()]));
+    assert_eq!(
+        (status, states(&checks)),
+        (1, ["problem store", "warning rest"].map(String::from).into())
+    );
     assert!(message(&checks, 0).contains("store.db"), "{checks}");
 }

@@ -45,7 +45,10 @@ pub(crate) async fn run(
     DoctorOptions { json, options }: DoctorOptions,
 ) -> Result<ExitCode, BoxError> {
     let mut checks = Checks::default();
-    checks.all(options).await;
+    if checks.all(options).await.is_none() {
+        let advice = "not checked; fix the last problem, and run this again";
+        checks.add("rest", State::Warning, advice.to_owned());
+    }
     let printed = match json {
         true => output::json(&checks.0),
         false => checks.0.iter().try_for_each(|check| output::safe(&check.line())),
@@ -137,16 +140,23 @@ impl Checks {
     async fn tools(&mut self, home: &Home, mut options: Options) -> Option<()> {
         // The model has had its own check, and its faults must not hide those of the tools.
         options.source = Default::default();
-        let toolset = match Toolset::open(home, options).await {
-            Ok(toolset) => toolset,
-            Err(problem) => {
-                let part = match &*problem.code {
-                    "invalid-policy" => "policy",
-                    "invalid-mcp-file" => "mcp",
-                    _ => "tools",
-                };
-                return self.or_problem(part, Err(problem));
+        let mut left_out = Vec::new();
+        let toolset = loop {
+            let problem = match Toolset::open(home, options.clone()).await {
+                Ok(toolset) => break toolset,
+                Err(problem) => problem,
+            };
+            let (part, path) = match &*problem.code {
+                "invalid-policy" => ("policy", &mut options.policy),
+                "invalid-mcp-file" => ("mcp", &mut options.mcp),
+                _ => ("tools", &mut options.dir),
+            };
+            if left_out.contains(&part) {
+                return None;
             }
+            self.add(part, State::Problem, problem.message);
+            left_out.push(part);
+            *path = None;
         };
         if let Some(folder) = toolset.folder() {
             self.add("tools", State::Ok, format!("the file tools can reach {}", folder.display()));
@@ -160,8 +170,16 @@ impl Checks {
             Some(path) => format!("{}; rules: {}", path.display(), policy.rules().len()),
             None => "none, so each tool asks by its own default".to_owned(),
         };
-        self.add("policy", State::Ok, message);
-        policy.warnings(&tools).into_iter().for_each(|it| self.add("policy", State::Warning, it));
+        if !left_out.contains(&"policy") {
+            self.add("policy", State::Ok, message);
+        }
+        // With some tools left out, the rules for them would seem to be mistakes.
+        if left_out.is_empty() {
+            policy
+                .warnings(&tools)
+                .into_iter()
+                .for_each(|it| self.add("policy", State::Warning, it));
+        }
 
         let mut problems = Vec::new();
         for status in statuses {
