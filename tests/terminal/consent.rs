@@ -94,7 +94,7 @@ fn a_rule_that_is_added_behind_the_card_holds_and_a_broken_file_runs_nothing() {
     place.save("rules.toml", "[[rule]]\ntool = ");
     assert!(terminal.enter("y").contains("no call can start: cannot use the policy"));
     place.save("rules.toml", DENY);
-    assert!(terminal.enter("/retry").contains("✗ write_file did not run"));
+    assert!(terminal.enter("/retry").contains("✗ write_file a.txt did not run"));
     assert_eq!(place.read("a.txt"), None);
 }
 
@@ -106,7 +106,7 @@ fn a_policy_that_is_added_to_the_config_reaches_threads_that_have_none() {
     let mut terminal = at_card(&place, &[]);
     place.save("home/rules.toml", DENY);
     place.save("home/config.toml", "policy = 'rules.toml'");
-    assert!(terminal.enter("y").contains("✗ write_file did not run"));
+    assert!(terminal.enter("y").contains("✗ write_file a.txt did not run"));
     assert_eq!(place.json(&["approve", stored]).1["calls"][0]["outcome"], "denied");
     assert_eq!(place.json(&["approve", apart]).1["calls"][0]["outcome"], "done");
     assert_eq!(place.json(&["tools", "--thread", "t"]).1[3]["decision"], "deny");
@@ -116,7 +116,7 @@ fn a_policy_that_is_added_to_the_config_reaches_threads_that_have_none() {
 fn a_policy_from_a_pipe_is_not_lost_by_reading_it_again() {
     let place = Place::new();
     let send = ["send", "go", "--replay", &place.script(&one_write("a")), "--policy", "/dev/stdin"];
-    assert!(place.pipe(&send, DENY).out.contains("✗ write_file did not run"));
+    assert!(place.pipe(&send, DENY).out.contains("✗ write_file a did not run"));
 }
 
 #[test]

@@ -76,6 +76,20 @@ fn show_shortens_a_result_only_in_a_terminal_and_keeps_its_lines_inside_a_margin
 }
 
 #[test]
+fn the_audits_table_has_the_edited_arguments_of_a_call_that_did_not_run() {
+    let place = Place::new();
+    std::fs::write(place.file("there"), "old").unwrap();
+    let id = &place.ask("t", &one_write("a"), &[])[0];
+    let edit = json!({"path": "there", "content": "mine"}).to_string();
+    let (status, again) = place.json(&["approve", id, "--args", &edit]);
+    assert_eq!(status, 3, "{again}");
+    let row = || place.pipe(&["audit"], "").out.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(row().ends_with(&format!("as a precaution, edited waiting {edit}")), "{}", row());
+    place.json(&["deny", again["interrupts"][0]["id"].as_str().unwrap()]);
+    assert!(row().ends_with(&format!(", edited denied {edit}")), "{}", row());
+}
+
+#[test]
 fn the_audit_has_what_was_proposed_shown_decided_and_run() {
     let place = Place::new();
     let id = &place.ask("t", &one_write("a"), &[])[0];

@@ -16,7 +16,8 @@ fn with_no_terminal_nothing_is_approved_and_nothing_hangs() {
     let chat = place.pipe(&["--replay", &script], "\u{feff}go\r\n\r\ny\r\n");
     assert_eq!((chat.status, place.read("a.txt")), (0, None), "{chat:?}");
     assert!(
-        chat.out.ends_with("✗ write_file did not run\nNo?\nYes?\n") && !chat.out.contains('\u{1b}'),
+        chat.out.ends_with("✗ write_file a.txt did not run\nNo?\nYes?\n")
+            && !chat.out.contains('\u{1b}'),
         "{chat:?}"
     );
     assert!(chat.err.contains("no terminal"));

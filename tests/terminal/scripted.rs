@@ -57,7 +57,7 @@ fn an_overwrite_shows_its_diff_and_honours_no_color() {
         assert!(card.contains(&format!("│     same\n│   - old\n{end}")), "{card}");
         assert_eq!(terminal.has_colour(), coloured);
         terminal.enter("n");
-        assert!(terminal.enter("").contains("✗ write_file did not run\n\n  Done."));
+        assert!(terminal.enter("").contains("✗ write_file a.txt did not run\n\n  Done."));
         assert_eq!(place.read("a.txt").as_deref(), Some("same\nold\n"));
     }
 }

@@ -39,6 +39,11 @@ pub(crate) fn headline(tool: &str, arguments: Option<&Value>, room: usize) -> St
     }
 }
 
+pub(crate) fn not_run(tool: &str, arguments: Option<&Value>, width: usize) -> String {
+    let headline = headline(tool, arguments, width.saturating_sub(14));
+    Style::new().dim().apply_to(format!("✗ {headline} did not run")).to_string()
+}
+
 fn subject(arguments: &Value) -> Option<String> {
     let words = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let named = Vec::from_iter(SUBJECTS.iter().filter_map(|name| arguments.get(name)).map(words));

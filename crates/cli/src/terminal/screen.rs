@@ -285,19 +285,9 @@ impl Screen {
         self.end_text()?;
         let (tool, result) = (&call.tool, call.result.as_deref().unwrap_or_default());
         match call.outcome {
-            Some(Outcome::Done) if self.is_interactive() => {
-                self.done(tool, call.arguments.as_ref())
-            }
-            Some(Outcome::Done) => {
-                let arguments =
-                    call.arguments.as_ref().and_then(|arguments| arguments["path"].as_str());
-                self.summary(
-                    format!("✓ {tool} {}", arguments.unwrap_or_default()).trim_end(),
-                    &Style::new().green(),
-                )
-            }
+            Some(Outcome::Done) => self.done(tool, call.arguments.as_ref()),
             Some(Outcome::Denied | Outcome::NotRun) => {
-                self.summary(&format!("✗ {tool} did not run"), &Style::new().dim())
+                self.print(&call::not_run(tool, call.arguments.as_ref(), output::width()))
             }
             // It may belong to an earlier turn, which the JSON does not cover.
             Some(Outcome::Unknown) if self.mode == Mode::Quiet => {

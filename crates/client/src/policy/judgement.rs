@@ -122,7 +122,7 @@ impl fmt::Display for Authority {
             Self::Default => f.write_str("the tool's default"),
             Self::Person { name } => f.write_str(name.as_deref().unwrap_or("a person")),
             Self::Expiry => f.write_str("expiry"),
-            Self::Doubt => f.write_str("a doubt"),
+            Self::Doubt => f.write_str("the client, as a precaution"),
             Self::Repeat => f.write_str("an earlier denial"),
         }
     }

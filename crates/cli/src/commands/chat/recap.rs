@@ -92,7 +92,10 @@ impl Chat<'_> {
             }
             Some(CallResult::Failed { .. }) => format!("! {} failed: /result {number}", call.tool),
             Some(CallResult::Unknown { .. }) => format!("! {} has an unknown outcome", call.tool),
-            Some(_) => format!("✗ {} did not run", call.tool),
+            Some(_) => {
+                let line = call::not_run(&call.tool, call.arguments.as_deref(), output::width());
+                return Ok(screen.print(&line)?);
+            }
         };
         Ok(screen.print(&dim_row(&ending, output::width()))?)
     }

@@ -89,16 +89,17 @@ impl Options {
 }
 
 fn row(entry: &AuditEntry) -> [String; 7] {
-    let ruling = entry.decisions.last();
-    let decision = ruling.map_or("-".into(), |ruling| {
-        let edited = if ruling.edited.is_some() { ", edited" } else { "" };
+    let edit = entry.decisions.iter().rev().find_map(|ruling| ruling.edited.as_deref());
+    let decision = entry.decisions.last().map_or("-".into(), |ruling| {
+        let edited = if edit.is_some() { ", edited" } else { "" };
         format!("{} by {}{edited}", ruling.judgement.permission, ruling.judgement.by)
     });
     let open = if entry.started_at.is_some() { "running" } else { "waiting" };
     let outcome = entry
         .outcome
         .map_or(if entry.remote { "the agent's" } else { open }.into(), report::name_of);
-    let arguments = entry.ran.as_ref().map_or_else(|| entry.proposed.clone(), ToString::to_string);
+    let arguments =
+        entry.ran.as_ref().or(edit).map_or_else(|| entry.proposed.clone(), ToString::to_string);
     let (time, arguments) = (output::second(&entry.proposed_at), output::shortened(&arguments, 60));
     let (thread, branch) = (entry.thread.to_string(), entry.branch.to_string());
     [time, thread, branch, entry.tool.clone(), decision, outcome, arguments]
