@@ -310,7 +310,8 @@ impl Tool {
         self
     }
 
-    /// Words the question that a person is asked about a call. The default is "Run *name*?".
+    /// Words the question that a person is asked about a call. The default is "Run *name*?". It is
+    /// worded again just before the call starts, and if the words have changed they are asked again.
     #[must_use]
     pub fn question<A: DeserializeOwned>(
         mut self,
@@ -476,6 +477,11 @@ impl Tool {
         any_holds(&self.approval, arguments) || self.is_sensitive(arguments)
     }
 
+    /// Whether it needs approval for any call, sensitive ones aside.
+    pub(crate) fn may_ask(&self) -> bool {
+        !self.approval.is_empty()
+    }
+
     /// The tool as it is for calls that are not sensitive, if any are.
     pub(crate) fn for_ordinary_calls(&self) -> Option<Self> {
         (!self.sensitive.is_empty()).then(|| Self { sensitive: Vec::new(), ..self.clone() })
@@ -489,6 +495,10 @@ impl Tool {
         self.escape
             .as_ref()
             .is_some_and(|leads_out| guard(|| leads_out(folder, path)).unwrap_or(true))
+    }
+
+    pub(crate) fn has_question(&self) -> bool {
+        self.question.is_some()
     }
 
     pub(crate) fn question_about(&self, arguments: &Value) -> String {

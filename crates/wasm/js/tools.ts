@@ -14,7 +14,7 @@ export interface Tool<Schema extends InputSchema = InputSchema, Name extends str
   /** A function lets a call run unasked only by returning `false`, within the tool's `timeout`. */
   needsApproval?:
     boolean | { asks(args: ArgumentsOf<Schema>): boolean | PromiseLike<boolean> }["asks"];
-  /** Words the question. The default is "Run *name*?". */
+  /** Words the question, by default "Run *name*?". If the words change, the person is asked again. */
   question?(args: ArgumentsOf<Schema>): string;
   /**
    * Looks up what a call would do, for the person who is asked. It is looked up again just before

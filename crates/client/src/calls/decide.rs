@@ -157,14 +157,18 @@ impl Calls {
         kind: DecisionKind,
         previewed: Option<String>,
     ) -> Result<Consequence, String> {
+        let mut wording = question.wording.clone();
         let (fingerprint, edited) = match kind {
             DecisionKind::Approve {} => (shown.clone(), None),
             DecisionKind::Edit { arguments } => {
                 let edit = self.admit_edit(call, &arguments)?;
                 // If the tool is not the one that was shown, the stale fingerprint makes the gate ask.
-                let is_same_tool =
-                    self.readmit(call, None).is_some_and(|now| now.fingerprint() == shown);
-                let fingerprint = if is_same_tool { edit.fingerprint() } else { shown };
+                let same = self.readmit(call, None).filter(|now| now.fingerprint() == shown);
+                let fingerprint = if same.is_some() { edit.fingerprint() } else { shown };
+                // So does stale wording, if the card was already out of date.
+                if same.is_some_and(|now| now.question().1 == wording) {
+                    wording = edit.question().1;
+                }
                 (fingerprint.clone(), Some(edit.arguments().clone()))
             }
             kind => {
@@ -175,7 +179,7 @@ impl Calls {
         let on_card = || Some(question.preview.as_ref()?.digest().to_owned());
         let preview = previewed.filter(|_| edited.is_some()).or_else(on_card);
         Ok(Consequence::Allow {
-            consent: Consent { fingerprint, by: Signer::Person, preview },
+            consent: Consent { fingerprint, by: Signer::Person, preview, wording },
             edited,
         })
     }

@@ -159,6 +159,9 @@ pub(crate) struct Question {
     pub(crate) doubt: Option<Doubt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) preview: Option<Arc<Preview>>,
+    /// The part of the message that the tool worded, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) wording: Option<Fingerprint>,
 }
 
 /// Why a person is asked, whatever the policy says.

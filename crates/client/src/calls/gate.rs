@@ -170,11 +170,14 @@ impl Gate {
         may_have_run: bool,
     ) -> Passage {
         let changed = consent.fingerprint != proposal.fingerprint;
-        let is_as_previewed = consent.preview.as_deref() == preview.map(|now| now.digest());
+        let is_as_shown = || {
+            consent.preview.as_deref() == preview.map(|now| now.digest())
+                && (consent.wording.is_none() || consent.wording == proposal.question().1)
+        };
         match (judgement.permission, consent.by) {
             (Permission::Deny, _) => Passage::Deny,
             (_, Signer::Person) if changed => Passage::Ask(proposal, Some(Doubt::ToolChanged)),
-            (_, Signer::Person) if !is_as_previewed => {
+            (_, Signer::Person) if !is_as_shown() => {
                 Passage::Ask(proposal, Some(Doubt::PreviewChanged))
             }
             (_, Signer::Rule) if may_have_run => Passage::Ask(proposal, Some(Doubt::MayHaveRun)),
@@ -235,8 +238,11 @@ impl Proposal {
         self.tool.lookup(&self.arguments).is_some()
     }
 
-    pub(crate) fn question(&self) -> String {
-        self.tool.question_about(&self.arguments)
+    /// What a person is asked, and its fingerprint if the tool words it.
+    pub(crate) fn question(&self) -> (String, Option<Fingerprint>) {
+        let words = self.tool.question_about(&self.arguments);
+        let wording = self.tool.has_question().then(|| Fingerprint::of_wording(&words));
+        (words, wording)
     }
 }
 

@@ -60,7 +60,7 @@ impl Calls {
     /// Lets a call run with no person's consent. The gate judges it again before it starts.
     pub(super) fn allow(&mut self, call: usize, proposal: &Proposal) {
         let fingerprint = proposal.fingerprint().clone();
-        let consent = Consent { fingerprint, by: Signer::Rule, preview: None };
+        let consent = Consent { fingerprint, by: Signer::Rule, preview: None, wording: None };
         self.commit(CallEntry::Allowed { call, consent, edited: None });
     }
 

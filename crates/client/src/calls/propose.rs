@@ -86,8 +86,10 @@ impl Calls {
         let held = &self.ledger[call];
         let mut consent = held.consent.clone().expect("a call is ready only with a consent");
         let resumed = held.resumed();
-        // A call that has begun may itself have changed what its preview described.
-        consent.preview.take_if(|_| resumed.is_some());
+        // A call that has begun may itself have changed what its card described.
+        if resumed.is_some() {
+            (consent.preview, consent.wording) = (None, None);
+        }
         let may_have_run = resumed.is_none() && self.ledger.may_have_run(&held.proposed.tool);
         let ids = (self.settings.thread.clone(), held.proposed.id.clone());
         match self.gate.pass(proposal, preview.as_ref(), &judgement, ids, &consent, may_have_run) {
@@ -163,8 +165,8 @@ impl Calls {
     ) -> Question {
         let expires = expiry.map(|expiry| millis(self.now.saturating_add(expiry)));
         let server = self.gate.server_of(&self.ledger[call].proposed.tool);
-        let (grantable, suggestion, doubt, preview) = Default::default();
-        Question { id, message, expires, server, grantable, suggestion, doubt, preview }
+        let (grantable, suggestion, doubt, preview, wording) = Default::default();
+        Question { id, message, expires, server, grantable, suggestion, doubt, preview, wording }
     }
 
     fn enter(&mut self, call: Proposed) -> usize {
@@ -178,14 +180,14 @@ impl Calls {
         if judgement.by == Authority::Default && proposal.is_undecided() {
             return judgement;
         }
-        let (held, tool) = (&self.ledger[call], proposal.tool());
+        let held = &self.ledger[call];
+        let (tool, target) = (proposal.tool().qualified_name(), proposal.tool().target.clone());
         let consent = held.consent.as_ref();
         let by_person = consent.is_some_and(|consent| consent.by == Signer::Person);
         let counts = !by_person || judgement.permission == Permission::Deny;
         let changed = consent.is_some_and(|consent| consent.fingerprint != *proposal.fingerprint())
-            || (&held.trail.tool, &held.trail.target) != (&tool.qualified_name(), &tool.target);
+            || (&held.trail.tool, &held.trail.target) != (&tool, &target);
         if changed || counts && held.judgement.as_ref() != Some(&judgement) {
-            let (tool, target) = (tool.qualified_name(), tool.target.clone());
             self.commit(CallEntry::Judged { call, tool, target, judgement: judgement.clone() });
         }
         judgement
@@ -193,8 +195,11 @@ impl Calls {
 
     /// A tool that never asks is taken to have no effect that matters.
     fn precedent(&self, proposal: &Proposal, judgement: &Judgement) -> Option<Precedent> {
+        let tool = proposal.tool();
         let asks = || {
-            judgement.permission == Permission::Ask || proposal.tool().asks(proposal.arguments())
+            judgement.permission == Permission::Ask
+                || tool.may_ask()
+                || tool.is_sensitive(proposal.arguments())
         };
         self.ledger.precedent(proposal).filter(|_| asks())
     }
@@ -236,7 +241,8 @@ impl Calls {
             }
             _ => {}
         }
-        sentences.push(proposal.question());
+        let (words, wording) = proposal.question();
+        sentences.push(words);
 
         let grantable =
             by_default && precedent.is_none() && doubt.is_none_or(|it| it == Doubt::PreviewChanged);
@@ -247,6 +253,7 @@ impl Calls {
                 .flatten(),
             doubt,
             preview,
+            wording,
             ..self.question(call, id, sentences.join(" "), self.settings.expiry)
         };
         let (arguments, fingerprint) =

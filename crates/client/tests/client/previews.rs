@@ -45,6 +45,54 @@ async fn a_call_whose_preview_has_changed_is_asked_about_again_even_after_a_rest
     assert_eq!(h.ran(), json!([{"pay": {"n": 5}}]));
 }
 
+/// `pay`, whose question names a payee that is not among its arguments.
+fn naming_payee(h: &Harness) -> (Tool, Arc<Mutex<&'static str>>) {
+    let payee = Arc::new(Mutex::new("Alice"));
+    let seen = payee.clone();
+    let question = move |bill: Value| format!("Pay {} to {}?", bill["n"], seen.lock().unwrap());
+    (h.tool("pay").needs_approval().question(question), payee)
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_whose_question_has_changed_is_asked_about_again_even_after_a_restart() {
+    for (decision, n) in [(Decision::approve(), 5), (Decision::edit(json!({"n": 6})), 6)] {
+        let h = Harness::default();
+        let (pay, payee) = naming_payee(h.proposes(&[PAY]));
+        let turn = h.chat_with([pay.clone()]).send("pay").await.unwrap();
+        assert_eq!(asked(&turn).message(), "Pay 5 to Alice?");
+
+        *payee.lock().unwrap() = "Bob";
+        let chat = h.chat_with([pay]);
+        let again = decide(&chat, &turn, 0, decision).await;
+        let message =
+            format!("What this call would do has changed since it was shown. Pay {n} to Bob?");
+        assert_eq!((asked(&again).message(), h.ran()), (&*message, json!([])));
+        decide(&chat, &again, 0, Decision::approve()).await;
+        assert_eq!(h.ran(), json!([{"pay": {"n": n}}]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_question_that_only_an_edit_changes_is_not_asked_again() {
+    let h = Harness::default();
+    let chat = h.chat_with([naming_payee(h.proposes(&[PAY])).0]);
+    decide(&chat, &chat.send("pay").await.unwrap(), 0, Decision::edit(json!({"n": 6}))).await;
+    assert_eq!(h.ran(), json!([{"pay": {"n": 6}}]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edited_call_is_asked_about_again_if_its_question_changes_while_it_waits_its_turn() {
+    let h = Harness::default();
+    let (pay, payee) = naming_payee(h.proposes(&[("first", "{}"), PAY]));
+    let chat = h.chat_with([h.tool("first").needs_approval(), pay]);
+    let turn = chat.send("pay").await.unwrap();
+    decide(&chat, &turn, 1, Decision::edit(json!({"n": 6}))).await;
+    *payee.lock().unwrap() = "Bob";
+    let again = decide(&chat, &turn, 0, Decision::approve()).await;
+    assert_holds(asked(&again).message(), "Pay 6 to Bob?");
+    assert_eq!(h.ran(), json!([{"first": {}}]));
+}
+
 #[tokio::test(start_paused = true)]
 async fn denying_a_call_that_was_asked_again_takes_back_every_grant_that_came_with_it() {
     let h = Harness::default();

@@ -18,6 +18,9 @@ pub(crate) struct Consent {
     /// The digest of the preview that the person saw.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) preview: Option<String>,
+    /// The tool's own words for the question that the person answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) wording: Option<Fingerprint>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -27,11 +30,12 @@ pub(crate) enum Signer {
     Person,
 }
 
-/// A SHA-256 over a tool's definition, its target, its revision and the exact arguments.
+/// A SHA-256 over something that was agreed to.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fingerprint(String);
 
 impl Fingerprint {
+    /// Covers a tool's definition, its target, its revision and the exact arguments.
     pub(super) fn of(tool: &Tool, arguments: &Value) -> Self {
         let definition = &tool.definition;
         let (name, description) = (&definition.name, &definition.description);
@@ -54,6 +58,10 @@ impl Fingerprint {
         let schema = tool.given_schema().clone();
         let parts = [json!(GRANT_FORM), name, json!(description), schema, json!(tool.target)];
         Self::of_form(parts.iter().chain(&revision(tool)))
+    }
+
+    pub(super) fn of_wording(question: &str) -> Self {
+        Self::of_form([&json!(question)])
     }
 
     /// Hashes the parts as one JSON array.

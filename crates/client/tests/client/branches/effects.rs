@@ -82,6 +82,30 @@ async fn an_allow_rule_repeats_nothing_either_but_a_tool_that_never_asks_just_ru
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_tool_that_asks_only_for_some_calls_repeats_none_unasked() {
+    let h = Harness::default();
+    let pay = h.tool("pay").needs_approval_if(|bill: Value| bill["n"] != 5);
+    let chat = h.proposes(&[("pay", FIVE)]).chat_with([pay]);
+    chat.send("Pay").await.unwrap();
+    h.proposes(&[("pay", FIVE)]);
+    assert_holds(asked(&chat.regenerate().await.unwrap()).message(), "has run before");
+    assert_eq!(executions(&h), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tool_with_only_sensitive_calls_to_ask_about_repeats_the_others() {
+    let h = Harness::default();
+    let look = h.tool("look").sensitive_if(|at: Value| at["n"] == 5);
+    let allowed = Policy::new([Rule::allow("look")]).unwrap();
+    let calls = [("look", "{}"), ("look", FIVE)];
+    let chat = h.proposes(&calls).builder().tool(look).policy(allowed).build().unwrap();
+    chat.send("Look").await.unwrap();
+    h.proposes(&calls);
+    assert_holds(asked(&chat.regenerate().await.unwrap()).message(), "has run before");
+    assert_eq!(h.ran(), json!([{"look": {}}, {"look": {"n": 5}}, {"look": {}}]));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_call_that_did_not_run_is_no_precedent() {
     let h = Harness::default();
     let chat = having_paid(&h).await;
