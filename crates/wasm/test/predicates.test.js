@@ -100,10 +100,14 @@ test("a rule that asks outweighs a promise of false", async () => {
   assert.deepEqual([chat.getSnapshot().status, ran], ["waiting", []]);
 });
 
-test("a regenerated call that is spared runs again, as with a plain false", async () => {
-  const tool = addCards({ needsApproval: async () => false });
+test("an approved call is not repeated unasked, though its function would now spare it", async () => {
+  let isCareful = true;
+  const tool = addCards({ needsApproval: async () => isCareful });
   const connection = agent(call("c1", SOL_RING), [], call("c2", SOL_RING));
   const chat = await createChatClient({ connection, tools: [tool] });
   await chat.sendMessage("go");
-  assert.deepEqual([(await chat.regenerate()).status, tool.ran.length], ["idle", 2]);
+  await approval(chat).resolveInterrupt(true);
+  isCareful = false;
+  assert.deepEqual([(await chat.regenerate()).status, tool.ran.length], ["waiting", 1]);
+  assert.match(approval(chat).message, /has run before/);
 });
