@@ -52,8 +52,10 @@ fn check(input: &[u8]) -> bool {
             return false;
         }
     };
+    let unmarked = text.trim_start_matches('\u{feff}');
     if !text.contains('\r') && !text.contains("'''") && !text.contains("\"\"\"") {
-        let from_windows = Policy::from_toml(&format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        let resaved = format!("\u{feff}{}", unmarked.replace('\n', "\r\n"));
+        let from_windows = Policy::from_toml(&resaved);
         assert_eq!(from_windows.map(|policy| policy.rules()), Ok(policy.rules()));
     }
     policy.warnings(&[tool()]);
@@ -62,7 +64,7 @@ fn check(input: &[u8]) -> bool {
     let call = text.lines().find_map(|line| line.strip_prefix('#').filter(|c| c.starts_with('{')));
     let Ok(explanation) = policy.explain(&tool(), call.unwrap_or("{}"), &[]) else { return true };
     let (judgement, arguments) = (explanation.judgement, explanation.arguments);
-    let file: Value = toml::from_str(text.trim_start_matches('\u{feff}')).expect("it was read");
+    let file: Value = toml::from_str(unmarked).expect("it was read");
     let rules = file["rule"].as_array().map_or(&[][..], Vec::as_slice);
     assert_eq!(rules.len(), policy.rules().len());
     let strictest = rules.iter().filter_map(|rule| check_rule(rule, &arguments)).max();
