@@ -11,8 +11,6 @@ use serde::{Deserialize, Serialize};
 use crate::meter::Meter;
 use crate::story;
 
-/// They come to about 2,000 tokens.
-pub(crate) const TURNS: usize = 15;
 pub(crate) const REQUEST: &str = "Call write_file to create town.txt with the word harbour.";
 const EXPECTED: &str = r#"{"path": "town.txt", "content": "harbour"}"#;
 
@@ -34,7 +32,7 @@ pub(crate) async fn measure(model: &LocalModel, folder: &Path) -> Result<Approva
     let whole = first_token(model, EXPECTED).await?;
 
     // This cuts the cache back, so that it holds nothing of the outcome.
-    let request = with_tools(story::chat(TURNS, REQUEST));
+    let request = with_tools(asking());
     let (pieces, cost) = Meter::new(model.clone().reply_limit(64)).reply(request).await?;
     let arguments = pieces.iter().filter_map(|piece| match piece {
         Piece::Arguments(text) => Some(text.as_str()),
@@ -58,13 +56,17 @@ pub(crate) async fn measure(model: &LocalModel, folder: &Path) -> Result<Approva
 
 /// The time until the first token of the reply to the call's result.
 pub(crate) async fn first_token(model: &LocalModel, arguments: &str) -> Result<Duration, BoxError> {
-    let request = with_tools([waiting(arguments), vec![story::result()]].concat());
+    let request = with_tools([waiting(arguments), vec![story::result("c")]].concat());
     let (_, cost) = Meter::new(model.clone().reply_limit(4)).reply(request).await?;
     Ok(cost.until_first_piece)
 }
 
+fn asking() -> Vec<Message> {
+    [story::long_chat(), vec![Message::user("request", REQUEST)]].concat()
+}
+
 fn waiting(arguments: &str) -> Vec<Message> {
-    [story::chat(TURNS, REQUEST), vec![story::call(arguments)]].concat()
+    [asking(), vec![story::call("c", arguments)]].concat()
 }
 
 fn with_tools(messages: Vec<Message>) -> ModelRequest {

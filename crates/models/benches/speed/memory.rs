@@ -3,9 +3,8 @@
 use countersign::{BoxError, ModelRequest};
 use countersign_models::LocalModel;
 
-use crate::approval::TURNS;
 use crate::meter::Meter;
-use crate::story;
+use crate::story::{self, TURNS};
 
 /// The most gigabytes that this process has had resident, loading included. Linux alone tells.
 pub(crate) async fn peak(model: LocalModel) -> Result<Option<f64>, BoxError> {

@@ -8,7 +8,7 @@ use countersign_models::LocalModel;
 use futures::StreamExt;
 use serde::{Deserialize, Serialize};
 
-use crate::approval::{REQUEST, TURNS};
+use crate::approval::REQUEST;
 use crate::meter::Meter;
 use crate::story;
 
@@ -29,14 +29,14 @@ pub(crate) async fn measure(model: LocalModel) -> Result<Regenerate, BoxError> {
         let schema = tool.parameters.unwrap_or_default();
         Tool::from_schema(tool.name, tool.description, schema, |_, _| async { Ok("Written.") })
     });
-    let mut earlier = story::chat(TURNS, "");
-    earlier.pop();
-    let chat =
-        ChatClient::builder(Bridge::new(meter.clone())).tools(tools).messages(earlier).build()?;
+    let chat = ChatClient::builder(Bridge::new(meter.clone()))
+        .tools(tools)
+        .messages(story::long_chat())
+        .build()?;
 
     let (fresh, turn) = first_token(&chat, chat.send(REQUEST)).await?;
     if turn.calls().is_empty() {
-        return Err("the model proposed no call".into());
+        return Err(format!("the model proposed no call, and said {:?}", turn.text()).into());
     }
     let (with_a_call, _) = first_token(&chat, chat.regenerate()).await?;
     chat.send("Why do the boats leave before dawn?").await?;

@@ -12,6 +12,9 @@ pub(crate) const PARAGRAPH: &str = "The town lies where a slow river meets the s
     garden, a few hens and an opinion about the weather. Visitors come in August for the regatta, \
     stay a week, and ask why the church clock runs ten minutes fast. Nobody has ever told them. ";
 
+/// They come to about 2,000 tokens.
+pub(crate) const TURNS: usize = 15;
+
 /// `turns` paragraphs with a short answer to each, and then `request`.
 pub(crate) fn chat(turns: usize, request: &str) -> Vec<Message> {
     let earlier = (0..turns).flat_map(|turn| {
@@ -31,11 +34,21 @@ pub(crate) fn tools() -> Vec<ToolDefinition> {
     vec![ToolDefinition::new("write_file", description).parameters(schema)]
 }
 
-pub(crate) fn call(arguments: &str) -> Message {
-    let call = ToolCall::new("c", FunctionCall::new("write_file", arguments));
-    Message::Assistant(AssistantMessage::new("call").tool_calls(vec![call]))
+/// It ends with a call, since after nothing but talk the model goes on talking.
+pub(crate) fn long_chat() -> Vec<Message> {
+    let saving = [
+        call("earlier", r#"{"path": "event.txt", "content": "regatta"}"#),
+        result("earlier"),
+        Message::assistant("saved", "I created event.txt."),
+    ];
+    [chat(TURNS, "Create event.txt with the word regatta."), saving.into()].concat()
 }
 
-pub(crate) fn result() -> Message {
-    Message::Tool(ToolMessage::new("result", "c", "Written."))
+pub(crate) fn call(id: &str, arguments: &str) -> Message {
+    let call = ToolCall::new(id, FunctionCall::new("write_file", arguments));
+    Message::Assistant(AssistantMessage::new(format!("{id}-call")).tool_calls(vec![call]))
+}
+
+pub(crate) fn result(id: &str) -> Message {
+    Message::Tool(ToolMessage::new(format!("{id}-result"), id, "Written."))
 }
