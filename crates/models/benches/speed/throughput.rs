@@ -79,7 +79,7 @@ impl Work {
     async fn time(self, model: &LocalModel, round: usize) -> Result<(u64, f64), BoxError> {
         let (messages, tools, limit) = match self {
             Self::Call(turns) => {
-                let request = format!("Create a file named town.txt containing: {PARAGRAPH}");
+                let request = format!("Call write_file to create town.txt containing: {PARAGRAPH}");
                 (story::chat(turns, &request), story::tools(), 24 + TIMED_STEPS)
             }
             Self::Words(turns) => {
@@ -103,7 +103,7 @@ impl Work {
                 Ok((cost.prompt - cost.read, per_second))
             }
             Self::Call(_) if !pieces.iter().any(|piece| matches!(piece, Piece::Call(_))) => {
-                Err("the model proposed no call".into())
+                Err(format!("the model proposed no call, and gave {pieces:?}").into())
             }
             _ => {
                 let step = cost.step.ok_or("the reply was too short to time")?;
