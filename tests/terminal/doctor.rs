@@ -10,11 +10,8 @@ use crate::peer::Peer;
 
 const HINT: &str = "To use it instead, add: --ollama --model handy:latest";
 
-/// With no model in the cache and no hub, beside this Ollama.
 fn on_a_new_machine(place: &Place, ollama: &Peer, arguments: &[&str]) -> Output {
-    let mut command = place.command(arguments);
-    command.env("HF_HOME", place.file("hub")).env_remove("HF_HUB_CACHE").env("HF_HUB_OFFLINE", "1");
-    command.env("OLLAMA_HOST", &ollama.url).output().unwrap()
+    place.command_with_no_model(arguments).env("OLLAMA_HOST", &ollama.url).output().unwrap()
 }
 
 /// Each check as "STATE PART".

@@ -41,6 +41,16 @@ impl Place {
         path.to_str().unwrap().into()
     }
 
+    /// A command that has no model in its cache, and no hub.
+    pub(crate) fn command_with_no_model(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(arguments);
+        command
+            .env("HF_HOME", self.file("hub"))
+            .env_remove("HF_HUB_CACHE")
+            .env("HF_HUB_OFFLINE", "1");
+        command
+    }
+
     /// A recording of these runs.
     pub(crate) fn script(&self, runs: &[Vec<Value>]) -> String {
         self.save("script", lines(runs))

@@ -92,8 +92,6 @@ fn a_number_in_an_agents_state_is_not_rounded_in_silence() {
 fn a_folder_cannot_stand_in_for_the_default_model() {
     let place = Place::new();
     fs::create_dir_all(place.file(countersign_models::DEFAULT_MODEL)).unwrap();
-    let mut send = place.command(&["send", "hi"]);
-    send.env("HF_HOME", place.file("hub")).env_remove("HF_HUB_CACHE");
-    let sent = send.env("HF_HUB_OFFLINE", "1").output().unwrap();
+    let sent = place.command_with_no_model(&["send", "hi"]).output().unwrap();
     assert!(String::from_utf8_lossy(&sent.stderr).contains("not in the cache"), "{sent:?}");
 }
