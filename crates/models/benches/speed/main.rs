@@ -1,8 +1,7 @@
 //! The in-process model's speed beside llama.cpp's own programs, its cache reuse and its memory.
 //!
-//! `scripts/bench-model [ENGINE] [MODEL] [--rates] [--card] [--cache] [--memory]`
-//!
-//! It fails if a target is missed. `spec/details/methods.md` describes the method.
+//! `scripts/bench-model` runs it. It fails if a target is missed.
+//! `spec/details/methods.md` describes the method.
 
 mod approval;
 mod card;
@@ -26,12 +25,9 @@ use regenerate::Regenerate;
 use role::Role;
 use throughput::{Rates, Work};
 
-/// Each with the share of llama-bench's speed at reading a prompt that it must reach.
-const ENGINES: &[(&str, f64)] = &[
-    ("candle", 1.0),
-    #[cfg(feature = "llama-cpp")]
-    ("llama-cpp", 0.9),
-];
+/// A build with llama.cpp prefers it to the default engine.
+const IS_DEFAULT_ENGINE: bool = !cfg!(feature = "llama-cpp");
+const READING_TARGET: f64 = if IS_DEFAULT_ENGINE { 1.0 } else { 0.9 };
 const GENERATING_TARGET: f64 = 0.9;
 const CARD_TARGET: f64 = 0.75;
 const SAME_PROCESS_TARGET: f64 = 0.1;
@@ -42,46 +38,39 @@ fn main() -> Result<ExitCode, BoxError> {
     if role::play()? {
         return Ok(ExitCode::SUCCESS);
     }
-    let (flags, words): (Vec<_>, Vec<_>) =
+    let (flags, models): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|arg| arg.starts_with("--"));
     // `cargo test --all-targets` runs this too, without the flag.
     if !flags.iter().any(|flag| flag == "--bench") {
         return Ok(ExitCode::SUCCESS);
     }
-    let (chosen, models): (Vec<_>, Vec<_>) =
-        words.iter().partition(|word| ENGINES.iter().any(|(engine, _)| engine == word));
     let file = LocalModel::fetch(models.first().map_or(DEFAULT_MODEL, |it| it), |_| {})?;
     let threads = candle_core::utils::get_num_threads();
-    println!("{}\n{threads} threads", file.display());
+    let engine = if IS_DEFAULT_ENGINE { "candle" } else { "llama-cpp" };
+    println!("{}\n{engine}, {threads} threads", file.display());
     let wants = |part: &str| flags.len() == 1 || flags.iter().any(|flag| flag == part);
     if wants("--rates") || wants("--card") {
         llama_cpp::find_or_build()?;
     }
 
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let cast = role::Cast { engine, model: &file, folder: folder.path() };
     let mut met = true;
-    for &(engine, target) in ENGINES {
-        if !chosen.is_empty() && !chosen.iter().any(|it| *it == engine) {
-            continue;
-        }
-        println!("\n{engine}");
-        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-        let cast = role::Cast { engine, model: &file, folder: folder.path() };
-        if wants("--rates") {
-            met &= report_rates(&cast.run::<Vec<_>>(Role::Rates)?, target);
-        }
-        if wants("--card") {
-            met &= report_cards(&cast.run(Role::Card)?, engine == "candle");
-        }
-        if wants("--cache") {
-            met &= report_regenerate(&cast.run(Role::Regenerate)?);
-            let approval: Approval = cast.run(Role::Propose)?;
-            let started = Instant::now();
-            let _: Duration = cast.run(Role::Approve(approval.arguments.clone()))?;
-            met &= report_approval(&approval, started.elapsed());
-        }
-        if wants("--memory") && engine == "candle" {
-            met &= report_memory(cast.run(Role::Memory)?);
-        }
+    if wants("--rates") {
+        met &= report_rates(&cast.run::<Vec<_>>(Role::Rates)?);
+    }
+    if wants("--card") {
+        met &= report_cards(&cast.run(Role::Card)?);
+    }
+    if wants("--cache") {
+        met &= report_regenerate(&cast.run(Role::Regenerate)?);
+        let approval: Approval = cast.run(Role::Propose)?;
+        let started = Instant::now();
+        let _: Duration = cast.run(Role::Approve(approval.arguments.clone()))?;
+        met &= report_approval(&approval, started.elapsed());
+    }
+    if wants("--memory") && IS_DEFAULT_ENGINE {
+        met &= report_memory(cast.run(Role::Memory)?);
     }
     Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -122,21 +111,21 @@ fn report_regenerate(times: &Regenerate) -> bool {
     met
 }
 
-fn report_cards(Cards(times): &Cards, has_target: bool) -> bool {
+fn report_cards(Cards(times): &Cards) -> bool {
     let (ours, theirs): (Vec<_>, Vec<_>) = times.iter().copied().unzip();
     let ratio = ours.iter().sum::<Duration>().div_duration_f64(theirs.iter().sum());
     let line = format!(
         "From a request to its card: {ratio:.2} (at most {CARD_TARGET} for the default engine); \
          {ours:.1?}, llama-server {theirs:.1?}"
     );
-    report(&line, !has_target || ratio <= CARD_TARGET)
+    report(&line, !IS_DEFAULT_ENGINE || ratio <= CARD_TARGET)
 }
 
-fn report_rates(all: &[Rates], reading_target: f64) -> bool {
+fn report_rates(all: &[Rates]) -> bool {
     let mut met = true;
     for rates @ Rates { work, depths: (our_depth, depth), ours, theirs } in all {
         let target =
-            if matches!(work, Work::Prompt(_)) { reading_target } else { GENERATING_TARGET };
+            if matches!(work, Work::Prompt(_)) { READING_TARGET } else { GENERATING_TARGET };
         let ratio = rates.ratio();
         let line = format!(
             "{work}: {ratio:.2} (at least {target}); tokens a second {ours:.1?} at {our_depth}, \
