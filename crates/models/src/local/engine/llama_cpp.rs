@@ -26,19 +26,35 @@ pub(super) struct LlamaEngine {
 }
 
 impl LlamaEngine {
+    /// The work is done on a thread that then ends, while this one reports. A thread keeps the
+    /// OpenMP workers that it has used, and with more workers than cores, those that generate sleep
+    /// at each step where they would spin.
     pub(super) fn load(path: &Path, progress: &mut dyn FnMut(Progress)) -> Result<Self, LoadError> {
-        let rejected = |reason| LoadError::Rejected { path: path.to_owned(), reason };
-        let mut report =
-            |done| progress(Progress::Loading { path: path.to_owned(), done, total: STEPS });
-        let model = Arc::new(load_model(path, &mut report).map_err(rejected)?);
+        let (advanced, shares) = mpsc::channel();
+        let loaded = std::thread::scope(|scope| {
+            let loader = scope.spawn(|| Self::load_and_try(path, advanced));
+            for share in shares {
+                let done = (share * STEPS as f32) as u64;
+                progress(Progress::Loading { path: path.to_owned(), done, total: STEPS });
+            }
+            loader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        loaded.map_err(|reason| LoadError::Rejected { path: path.to_owned(), reason })
+    }
+
+    fn load_and_try(path: &Path, advanced: mpsc::Sender<f32>) -> Result<Self, String> {
+        let settings = LlamaModelParams::default()
+            .with_progress_callback(move |share| advanced.send(share).is_ok());
+        let load = || LlamaModel::load_from_file(backend(), path, &settings);
+        let model = Arc::new(complaints::explain(load)?);
         let engine = Self {
-            vocabulary: Arc::new(tokens::vocabulary(&model).map_err(rejected)?),
+            vocabulary: Arc::new(tokens::vocabulary(&model)?),
             chat_template: model.chat_template(None).ok().and_then(|it| it.to_string().ok()),
             model,
         };
         // One token finds weights that are not numbers, and a model that cannot generate.
         let trial = engine.sequence().feed(&[engine.vocabulary.eos()], &|| false);
-        trial.map_err(|error| rejected(error.to_string()))?;
+        trial.map_err(|error| error.to_string())?;
         Ok(engine)
     }
 }
@@ -69,20 +85,4 @@ fn backend() -> &'static LlamaBackend {
         LlamaBackend::init().unwrap_or(LlamaBackend {})
     });
     &BACKEND
-}
-
-/// llama.cpp's callback cannot borrow, so it loads on another thread and this one reports.
-fn load_model(path: &Path, report: &mut dyn FnMut(u64)) -> Result<LlamaModel, String> {
-    let (advanced, shares) = mpsc::channel();
-    std::thread::scope(|scope| {
-        let loader = scope.spawn(move || {
-            let settings = LlamaModelParams::default()
-                .with_progress_callback(move |share| advanced.send(share).is_ok());
-            complaints::explain(|| LlamaModel::load_from_file(backend(), path, &settings))
-        });
-        for share in shares {
-            report((share * STEPS as f32) as u64);
-        }
-        loader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }
